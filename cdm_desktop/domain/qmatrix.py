@@ -1,0 +1,32 @@
+"""Which skills each question needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cdm_desktop.domain.arrays import Flags
+
+
+@dataclass(frozen=True, eq=False)
+class QMatrix:
+    questions: tuple[str, ...]
+    skills: tuple[str, ...]
+    needs: Flags
+    """(questions, skills)"""
+    source: str = ""
+    """The name of the file that it came from, for messages."""
+
+    def select(self, questions: Sequence[str], skills: Sequence[str]) -> "QMatrix":
+        """These rows and columns, in this order. One that the matrix lacks has no ticks."""
+        row = {name: place for place, name in enumerate(self.questions)}
+        column = {name: place for place, name in enumerate(self.skills)}
+        padded = np.zeros((len(row) + 1, len(column) + 1), dtype=bool)
+        padded[:-1, :-1] = self.needs
+        needs = padded[[row.get(name, -1) for name in questions]][
+            :, [column.get(name, -1) for name in skills]
+        ]
+        return QMatrix(tuple(questions), tuple(skills), needs, self.source)
+
+    def skills_of(self, question: int) -> tuple[str, ...]:
+        return tuple(self.skills[skill] for skill in np.flatnonzero(self.needs[question]))

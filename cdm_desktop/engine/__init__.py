@@ -1,0 +1,1 @@
+"""The model, inference and estimation: arrays in, arrays out."""
