@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from cdm_desktop.domain.diagnosis import Diagnosis
-from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.qmatrix import QMatrix
@@ -71,9 +71,7 @@ class Project:
             raise InputError("There are no answers yet. Open a file of responses first.")
         if self.qmatrix is None:
             raise InputError("The questions have no skills yet. Open a Q-matrix first.")
-        rows = zip(self.qmatrix.questions, self.qmatrix.needs, strict=True)
-        if untagged := [question for question, needs in rows if not needs.any()]:
-            raise InputError(f"No skill is ticked for {quoted(untagged)}. Give every question a skill.")
+        self.qmatrix.require_skills()
         return self.sitting.responses, self.qmatrix
 
     @cached_property

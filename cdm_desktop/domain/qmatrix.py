@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags
+from cdm_desktop.domain.errors import InputError, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,3 +31,8 @@ class QMatrix:
 
     def skills_of(self, question: int) -> tuple[str, ...]:
         return tuple(self.skills[skill] for skill in np.flatnonzero(self.needs[question]))
+
+    def require_skills(self) -> None:
+        if untagged := [self.questions[row] for row in np.flatnonzero(~self.needs.any(axis=1))]:
+            where = f"{self.source}: no" if self.source else "No"
+            raise InputError(f"{where} skill is ticked for {quoted(untagged)}. Give every question a skill.")

@@ -1,0 +1,33 @@
+"""When a fit has ended, and how far along it is."""
+
+from math import log
+
+from cdm_desktop.domain.progress import Task
+
+
+class Convergence:
+    """Judges full passes by the squared length of an EM step, in standard errors.
+
+    A rule on the parameters' own movement stops on plateaus, where they creep but have far to go.
+    """
+
+    STEP = "Fitting the model"
+    SHARE_BEFORE = 0.15
+    """Of the progress bar, for what comes before the full passes."""
+
+    def __init__(self, task: Task, tolerance: float, most_passes: int = 4000) -> None:
+        self.task, self.tolerance, self.most_passes = task, tolerance, most_passes
+        self.passes = 0
+        self.reached = False
+        self._first_distance = 0.0
+        self._share = 0.0
+
+    def ends(self, log_likelihood: float, length: float) -> bool:
+        self.passes += 1
+        self.reached = length < self.tolerance
+        # Steps shrink geometrically, so the logarithm of their length falls evenly.
+        distance = log(max(length / self.tolerance, 1.001))
+        self._first_distance = self._first_distance or distance
+        self._share = max(self._share, 1 - distance / self._first_distance, self.passes / self.most_passes)
+        self.task.report(self.STEP, self.SHARE_BEFORE + (1 - self.SHARE_BEFORE) * self._share, log_likelihood)
+        return self.reached or self.passes >= self.most_passes

@@ -1,0 +1,77 @@
+"""The one EM loop: incremental sweeps, then accelerated full passes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.engine.blocks import Blocks, total
+from cdm_desktop.engine.convergence import Convergence
+from cdm_desktop.engine.network import Counts, Network, Part, Tables
+
+WAVES = 4
+FEWEST_ROWS_IN_A_WAVE = 1000
+"""A first update from fewer could rule out a profile that later students have."""
+
+
+class Step(NamedTuple):
+    parameters: Floats
+    log_likelihood: float
+    """Before the step."""
+    length: float
+
+
+def sweep(network: Network[Part, Part], blocks: Blocks, parameters: Floats, sweeps: int) -> Floats:
+    """Algorithm 1: refresh one wave of blocks, keep the others' last counts, and update the parameters."""
+    waves = min(WAVES, blocks.count // 2, blocks.rows // FEWEST_ROWS_IN_A_WAVE)
+    latest: dict[int, Counts] = {}
+    for step in range(sweeps * waves if waves > 1 else 0):
+        wave = range(step % waves, blocks.count, waves)
+        latest.update(zip(wave, blocks.counts(network.tables(parameters), wave), strict=True))
+        counts = total(latest.values())
+        parameters = network.maximise(parameters, counts.expected)
+        blocks.task.report(
+            Convergence.STEP,
+            Convergence.SHARE_BEFORE * (step + 1) / (sweeps * waves),
+            counts.log_likelihood * blocks.count / len(latest),
+        )
+    return parameters
+
+
+def em_step(network: Network[Part, Part], blocks: Blocks, parameters: Floats) -> Step:
+    before = network.tables(parameters)
+    counts = blocks.full_pass(before)
+    parameters = network.maximise(parameters, counts.expected)
+    return Step(
+        parameters, counts.log_likelihood, _length(before, network.tables(parameters), counts.expected)
+    )
+
+
+def accelerated_em(
+    network: Network[Part, Part], blocks: Blocks, parameters: Floats, convergence: Convergence
+) -> Floats:
+    """SQUAREM (Varadhan and Roland, 2008): two steps, a leap along them, and a step to settle it."""
+    longest = 4.0
+    while True:
+        first = em_step(network, blocks, parameters)
+        if convergence.ends(first.log_likelihood, first.length):
+            return first.parameters
+        second = em_step(network, blocks, first.parameters)
+        if convergence.ends(second.log_likelihood, second.length):
+            return second.parameters
+        stride = first.parameters - parameters
+        bend = second.parameters - first.parameters - stride
+        leap = min(max(np.sqrt(stride @ stride / (bend @ bend + 1e-300)), 1), longest)
+        settled = em_step(network, blocks, parameters + 2 * leap * stride + leap**2 * bend)
+        if settled.log_likelihood >= second.log_likelihood - 1:
+            parameters, longest = settled.parameters, max(longest, 4 * leap)
+        else:
+            parameters, longest = second.parameters, max(leap / 4, 1)
+
+
+def _length(before: Tables, after: Tables, counts: Tables) -> float:
+    """A step's squared length, in standard errors of the counts."""
+    return sum(
+        float(np.vdot(count, np.log((new + 1e-300) / (old + 1e-300)) ** 2))
+        for old, new, count in zip(before, after, counts, strict=True)
+    )

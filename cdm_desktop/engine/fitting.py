@@ -1,0 +1,91 @@
+"""From scores to a diagnosis. Everything is put in order of name, so the order in a file changes nothing."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+
+import numpy as np
+
+from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.domain.diagnosis import Diagnosis
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.method import Method
+from cdm_desktop.domain.model import FittedModel
+from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.engine.blocks import Blocks
+from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.enumeration import MOST_SKILLS, Enumeration
+from cdm_desktop.engine.methods import ESTIMATORS, Problem
+from cdm_desktop.engine.network import Tables
+from cdm_desktop.engine.patterns import Patterns, merge_students
+from cdm_desktop.engine.tied import both_outcomes
+
+
+def places(names: Sequence[str], among: Sequence[str]) -> Integers:
+    place = {name: number for number, name in enumerate(among)}
+    return np.array([place[name] for name in names])
+
+
+def fit(
+    scores: Floats,
+    qmatrix: QMatrix,
+    prerequisites: Prerequisites,
+    method: Method,
+    executor: Executor | None,
+    task: Task,
+) -> Diagnosis:
+    """`scores` is (students, the questions of `qmatrix`), NaN where not given."""
+    started = time.perf_counter()
+    if len(qmatrix.skills) > MOST_SKILLS:
+        raise InputError(f"{method.title} holds at most {MOST_SKILLS} skills. Merge some, or split the test.")
+    task.report("Preparing the answers", 0)
+    ordered = replace(qmatrix.select(sorted(qmatrix.questions), sorted(qmatrix.skills)), source="")
+    patterns = merge_students(scores, places(ordered.questions, qmatrix.questions), method.seed)
+    if patterns.absent.all():
+        raise InputError("No student has any answer. Check that the file holds the scores.")
+    families = Cells(prerequisites.parents(ordered.skills))
+    problem = Problem(
+        patterns.present(), Cells(ordered.needs), families, method, executor, task.part(0, 0.95)
+    )
+    estimate = ESTIMATORS[method.name](problem)
+    model = FittedModel(ordered, estimate.tables.items[1], estimate.tables.structure)
+
+    task.report("Working out each student's skills", 0.95)
+    with _blocks(model, patterns, executor, task) as blocks:
+        posterior = blocks.posterior(_tables(model))
+    posterior.mastery[patterns.absent] = np.nan
+    columns = places(qmatrix.skills, ordered.skills)
+    log_likelihood = float(posterior.log_likelihood @ patterns.students)
+    task.report("Done", 1, log_likelihood)
+    return Diagnosis(
+        method,
+        model,
+        qmatrix.skills,
+        posterior.mastery[:, columns][patterns.of_student],
+        posterior.profiles[:, columns][patterns.of_student],
+        log_likelihood,
+        estimate.converged,
+        time.perf_counter() - started,
+    )
+
+
+def predict(
+    model: FittedModel, scores: Floats, questions: Sequence[str], executor: Executor | None, task: Task
+) -> Floats:
+    """(students, questions): the chance of a right answer. With no answers, it is the whole group's."""
+    patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0)
+    with _blocks(model, patterns, executor, task) as blocks:
+        chances = blocks.predict(_tables(model))
+    return chances[:, places(questions, model.qmatrix.questions)][patterns.of_student]
+
+
+def _tables(model: FittedModel) -> Tables:
+    return Tables(both_outcomes(model.success), model.structure)
+
+
+def _blocks(model: FittedModel, patterns: Patterns, executor: Executor | None, task: Task) -> Blocks:
+    ties = np.unique(model.success, return_inverse=True)[1]
+    return Blocks(Enumeration(Cells(model.qmatrix.needs), ties), patterns, executor, task)

@@ -1,0 +1,33 @@
+"""What estimation asks of a way to infer skills from answers."""
+
+from typing import NamedTuple, Protocol, TypeVar
+
+from cdm_desktop.domain.arrays import Flags, Floats
+from cdm_desktop.engine.network import Counts, Tables
+
+Block = TypeVar("Block")
+
+
+class Posterior(NamedTuple):
+    log_likelihood: Floats
+    """(rows,)"""
+    mastery: Floats
+    """(rows, skills)"""
+    profiles: Flags
+    """(rows, skills)"""
+
+
+class Inference(Protocol[Block]):
+    seconds_per_row: float
+    """A rough cost from sizes alone, never from a clock: it decides the blocks, and so the arithmetic."""
+
+    def block(self, scores: Floats, students: Floats) -> Block:
+        """Some rows of `Patterns`, arranged once for all the passes."""
+
+    def count(self, block: Block, tables: Tables) -> Counts:
+        """The E-step."""
+
+    def posterior(self, block: Block, tables: Tables) -> Posterior: ...
+
+    def predict(self, block: Block, tables: Tables) -> Floats:
+        """(rows, questions): the chance of a right answer."""

@@ -1,0 +1,77 @@
+"""A value that reaches each worker process once, through shared memory."""
+
+import pickle
+import shutil
+from itertools import accumulate, pairwise
+from multiprocessing.shared_memory import SharedMemory
+from pathlib import Path
+from threading import Lock
+from typing import Any, Generic, TypeVar
+
+Value = TypeVar("Value")
+Spans = list[tuple[int, int]]
+ALIGNMENT = 64
+
+
+class Shared(Generic[Value]):
+    """Threads use `value` as it is. The first pickling copies it out; after that only a name travels."""
+
+    def __init__(self, value: Value) -> None:
+        self.value = value
+        self._memory: SharedMemory | None = None
+        self._spans: Spans = []
+        self._closed = False
+        self._lock = Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with self._lock:
+            if self._closed:
+                raise pickle.PicklingError("The work has ended.")
+            self._memory = self._memory or self._publish()
+            return _attach, (self._memory.name, self._spans)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._memory:
+                self._memory.close()
+                self._memory.unlink()
+
+    def _publish(self) -> SharedMemory:
+        arrays: list[pickle.PickleBuffer] = []
+        skeleton = pickle.dumps(self.value, protocol=5, buffer_callback=arrays.append)
+        parts = [memoryview(skeleton), *(array.raw() for array in arrays)]
+        starts = list(accumulate((len(part) + -len(part) % ALIGNMENT for part in parts), initial=0))
+        # Linux grants more than it has, and then kills the process that writes to it.
+        if Path("/dev/shm").is_dir() and shutil.disk_usage("/dev/shm").free < starts[-1]:
+            raise OSError("Too little shared memory.")
+        memory = SharedMemory(create=True, size=starts[-1])
+        assert memory.buf is not None
+        for part, (start, _) in zip(parts, pairwise(starts), strict=True):
+            memory.buf[start : start + len(part)] = part
+            self._spans.append((start, start + len(part)))
+        return memory
+
+
+class _Attached:
+    """A worker's view of the latest value."""
+
+    def __init__(self, name: str, spans: Spans) -> None:
+        self.memory = SharedMemory(name)
+        assert self.memory.buf is not None
+        skeleton, *arrays = (self.memory.buf[start:end] for start, end in spans)
+        self.value = pickle.loads(skeleton, buffers=arrays)
+
+    def __del__(self) -> None:
+        # The arrays must go before the memory that they point into.
+        self.value = None
+
+
+_latest: dict[str, _Attached] = {}
+
+
+def _attach(name: str, spans: Spans) -> _Attached:
+    if name not in _latest:
+        _latest.clear()
+        _latest[name] = _Attached(name, spans)
+    return _latest[name]

@@ -1,0 +1,19 @@
+"""Students drawn at random, from a fitted model or from stated parameters."""
+
+import numpy as np
+
+from cdm_desktop.domain.arrays import Flags, Floats
+from cdm_desktop.domain.model import FittedModel
+from cdm_desktop.engine.cells import Cells
+
+
+def draw_profiles(model: FittedModel, students: int, random: np.random.Generator) -> Flags:
+    """(students, skills)"""
+    numbers = random.choice(len(model.structure), students, p=model.structure / model.structure.sum())
+    return (numbers[:, None] >> np.arange(len(model.qmatrix.skills)) & 1).astype(bool)
+
+
+def draw_answers(needs: Flags, success: Floats, profiles: Flags, random: np.random.Generator) -> Floats:
+    """(students, questions) of 0 and 1, given each question's table of chances."""
+    chances = success.astype(np.float32)[Cells(needs).of(profiles).T]
+    return (random.random(chances.shape, dtype=np.float32) < chances).astype(np.float32)

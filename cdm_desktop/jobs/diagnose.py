@@ -1,0 +1,50 @@
+"""The verb that fits a model and works out each student's skills."""
+
+from dataclasses import replace
+
+from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.diagnosis import Diagnosis
+from cdm_desktop.domain.method import Method
+from cdm_desktop.domain.model import FittedModel
+from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.engine import fitting
+from cdm_desktop.jobs.workers import Workers
+
+
+def diagnose_project(project: Project, workers: Workers, task: Task | None = None) -> Diagnosis:
+    responses, qmatrix = project.inputs()
+    method = project.sitting.method
+    diagnosis = diagnose_scores(responses.scores, qmatrix, project.prerequisites, method, workers, task)
+    return replace(diagnosis, fingerprint=project.fingerprint)
+
+
+def diagnose_scores(
+    scores: Floats,
+    qmatrix: QMatrix,
+    prerequisites: Prerequisites,
+    method: Method,
+    workers: Workers,
+    task: Task | None = None,
+) -> Diagnosis:
+    """`scores` is (students, the questions of `qmatrix`)."""
+    qmatrix.require_skills()
+    return workers.run(
+        lambda executor: fitting.fit(scores, qmatrix, prerequisites, method, executor, task or Task()),
+        _size(scores, qmatrix),
+    )
+
+
+def predict_scores(
+    model: FittedModel, scores: Floats, questions: tuple[str, ...], workers: Workers
+) -> Floats:
+    return workers.run(
+        lambda executor: fitting.predict(model, scores, questions, executor, Task()),
+        _size(scores, model.qmatrix),
+    )
+
+
+def _size(scores: Floats, qmatrix: QMatrix) -> float:
+    return scores.size * 2.0 ** min(len(qmatrix.skills), 12)

@@ -1,0 +1,80 @@
+"""The cores that a fit may use: this thread, a few threads, or a warm pool of processes."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import cache
+from typing import Self, TypeVar
+
+import numpy  # noqa: F401  (its BLAS must be loaded before it can be limited)
+from threadpoolctl import ThreadpoolController
+
+from cdm_desktop.domain.errors import InputError
+
+Outcome = TypeVar("Outcome")
+
+MOST_PROCESSES = 61
+"""Windows can wait on no more."""
+LARGE_JOB = 5e8
+"""Answers times profiles. A smaller job is over before new processes have started."""
+
+_blas = cache(ThreadpoolController)
+
+
+class Workers:
+    def __init__(self, count: int | None = None, processes: bool = True) -> None:
+        """With no `count`, each job's size decides between threads and processes."""
+        if count is not None and count < 1:
+            raise InputError(f"The number of workers cannot be {count}. Give 1 or more.")
+        self._count = min(count or _cores(), MOST_PROCESSES)
+        self._processes_from = float("inf") if not processes else 0 if count else LARGE_JOB
+        self._pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def run(self, job: Callable[[Executor | None], Outcome], size: float) -> Outcome:
+        with _blas().limit(limits=1, user_api="blas"):
+            if self._count == 1:
+                return job(None)
+            if size >= self._processes_from:
+                try:
+                    self._pool = self._pool or ProcessPoolExecutor(
+                        self._count, multiprocessing.get_context("spawn"), _start_worker
+                    )
+                    return job(self._pool)
+                except (BrokenExecutor, OSError):
+                    # A worker died or could not start. Threads do the same arithmetic.
+                    self.close()
+            with ThreadPoolExecutor(self._count) as threads:
+                return job(threads)
+
+    def close(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # Past this, each further process costs more memory than it saves time.
+    return min(cores or 1, 8)
+
+
+def _start_worker() -> None:
+    # Ctrl+C is the parent's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _blas().limit(limits=1, user_api="blas")
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
