@@ -1,0 +1,39 @@
+"""How the students did on each skill."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cdm_desktop.analysis.states import State, Verdicts
+from cdm_desktop.domain.project import Project
+
+
+@dataclass(frozen=True)
+class SkillResult:
+    name: str
+    questions: int
+    mastery: float
+    """The mean probability among the students assessed on it; NaN if there are none."""
+    students: dict[State, int]
+
+    @property
+    def assessed(self) -> int:
+        return sum(self.students.values()) - self.students[State.NOT_ASSESSED]
+
+    def share(self, state: State) -> float:
+        """Of the students assessed; NaN if there are none."""
+        return self.students[state] / self.assessed if self.assessed else np.nan
+
+
+def skill_results(project: Project, verdicts: Verdicts) -> list[SkillResult]:
+    """In the project's order."""
+    _, qmatrix = project.inputs()
+    assessed = verdicts.states != State.NOT_ASSESSED.value
+    total = project.current_diagnosis().mastery.sum(axis=0, where=assessed, dtype=float)
+    mastery = total / np.where(assessed.any(axis=0), assessed.sum(axis=0), np.nan)
+    counts = {state: (verdicts.states == state.value).sum(axis=0) for state in State}
+    questions = qmatrix.needs.sum(axis=0)
+    return [
+        SkillResult(name, int(questions[k]), float(mastery[k]), {s: int(counts[s][k]) for s in State})
+        for k, name in enumerate(qmatrix.skills)
+    ]

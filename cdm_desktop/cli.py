@@ -1,0 +1,109 @@
+"""The `cdm` command. Heavy imports wait inside the commands, so that --help is instant."""
+
+import multiprocessing
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from cdm_desktop import __version__
+from cdm_desktop.domain.errors import InputError, counted
+from cdm_desktop.domain.method import METHODS, Method
+from cdm_desktop.domain.progress import Progress, Task
+
+_PATH = click.Path(path_type=Path)
+
+
+class Refusal(click.ClickException):
+    exit_code = 2
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def cdm() -> None:
+    """Work out which skills each student has mastered."""
+
+
+@cdm.command()
+@click.argument("responses", nargs=-1, type=_PATH)
+@click.option("--qmatrix", type=_PATH, metavar="FILE", help="Which skills each question needs.")
+@click.option("--out", type=_PATH, metavar="DIR", required=True, help="The folder for the results.")
+@click.option("--prerequisites", type=_PATH, metavar="FILE", help='Arrows, in the columns "from" and "to".')
+@click.option("--method", type=click.Choice(list(METHODS)), default=Method.name, help="How to fit.")
+@click.option("--workers", type=click.IntRange(min=1), metavar="N", help="How many cores to use.")
+@click.option(
+    "--seed", type=click.IntRange(min=0), metavar="N", default=Method.seed, help="For random choices."
+)
+@click.option("--sample", is_flag=True, help="Diagnose the simulated sample in place of your own files.")
+def diagnose(
+    responses: tuple[Path, ...],
+    qmatrix: Path | None,
+    out: Path,
+    prerequisites: Path | None,
+    method: str,
+    workers: int | None,
+    seed: int,
+    sample: bool,
+) -> None:
+    """Diagnose a test from RESPONSES: CSV or Excel tables with a row of scores per student."""
+    if sample and (responses or qmatrix):
+        raise Refusal("--sample brings its own files. Leave out either it, or RESPONSES and --qmatrix.")
+    if not sample and not (responses and qmatrix):
+        raise Refusal("Give a file of responses and --qmatrix FILE, or try --sample.")
+
+    from cdm_desktop.domain.project import Project
+    from cdm_desktop.jobs import load
+    from cdm_desktop.jobs.diagnose import diagnose_project
+    from cdm_desktop.jobs.export import export_all
+    from cdm_desktop.jobs.workers import Workers
+
+    try:
+        with _progress_bar() as task:
+            if qmatrix is None:
+                project = load.sample_project()
+            else:
+                project = load.load_responses(Project(), responses, task.part(0, 0.3))
+                project = load.load_qmatrix(project, qmatrix)
+            if prerequisites:
+                project = load.load_prerequisites(project, prerequisites)
+            project = project.with_sitting(method=Method(name=method, seed=seed))
+            with Workers(workers) as pool:
+                diagnosis = diagnose_project(project, pool, task.part(0.3, 0.7))
+            export_all(project.with_sitting(diagnosis=diagnosis), out, task.part(0.7, 1))
+    except InputError as error:
+        raise Refusal(str(error)) from None
+
+    answers, _ = project.inputs()
+    for notice in answers.notices:
+        click.echo(notice)
+    if not diagnosis.converged:
+        click.echo("The fit stopped before it had settled, so treat these results with care.")
+    students, skills = counted(len(answers.students), "student"), counted(len(project.skills), "skill")
+    click.echo(f"Diagnosed {students} on {skills}. The results are in {out}.")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Task]:
+    """Drawn on a terminal only, and cleared at the end, so that a refusal stands alone."""
+    from tqdm import tqdm
+
+    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
+    with tqdm(total=1, bar_format=layout, leave=False, disable=None, miniters=0) as bar:
+
+        def show(progress: Progress) -> None:
+            fit = progress.log_likelihood
+            bar.set_description_str(progress.step, refresh=False)
+            bar.set_postfix_str("" if fit is None else f"log-likelihood {fit:,.1f}", refresh=False)
+            bar.update(min(progress.share_done, 1) - bar.n)
+
+        yield Task(show)
+
+
+def main() -> None:
+    multiprocessing.freeze_support()
+    cdm(prog_name="cdm")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+"""A sheet as text cells that know their addresses. Every layout is read from this."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.importing.names import plain
+
+Texts = NDArray[np.object_]
+
+_TOP_ROWS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    file: str
+    sheet: str
+    """Empty for a text file."""
+    cells: Texts
+    """(rows, columns) from cell A1 on, without spaces at either end."""
+
+    @property
+    def title(self) -> str:
+        return f'{self.file}, sheet "{self.sheet}"' if self.sheet else self.file
+
+    def place(self, row: int, column: int) -> str:
+        return f"{self.title}, cell {_letters(column)}{row + 1}"
+
+    def refusal(self, row: int, column: int, problem: str) -> InputError:
+        return InputError(f"{self.place(row, column)}: {problem}")
+
+    @cached_property
+    def filled_rows(self) -> Integers:
+        return np.flatnonzero([any(row) for row in self.cells])
+
+    @cached_property
+    def header_row(self) -> int:
+        """The first row that is about as full as the table, which a title above it is not."""
+        top = self.filled_rows[:_TOP_ROWS]
+        filled = (self.cells[top] != "").sum(axis=1)
+        return (
+            int(top[np.argmax(filled >= max(filled.max() * 2 / 3, min(2, filled.max())))]) if len(top) else 0
+        )
+
+    @property
+    def header(self) -> list[str]:
+        return self.cells[self.header_row].tolist()
+
+    @property
+    def body_rows(self) -> Integers:
+        return self.filled_rows[self.filled_rows > self.header_row]
+
+    @cached_property
+    def filled_columns(self) -> list[int]:
+        """Those with anything in the header or below it."""
+        return [at for at, column in enumerate(self.cells[self.header_row :].T) if any(column)]
+
+    def names(self, places: Iterable[tuple[int, int]], noun: str) -> tuple[str, ...]:
+        """The names in these (row, column) places. A missing or repeated one is refused."""
+        names: dict[str, str] = {}
+        for row, column in places:
+            name = self.cells[row, column]
+            if not name:
+                raise self.refusal(row, column, f"this {noun} has no name. Type one in.")
+            if plain(name) in names:
+                raise self.refusal(row, column, f'the {noun} "{name}" comes twice. Rename or remove one.')
+            names[plain(name)] = name
+        return tuple(names.values())
+
+
+def as_cells(rows: Sequence[list[str]]) -> Texts:
+    """(rows, longest row), with short rows filled out and equal texts held once."""
+    width = max(map(len, rows), default=0)
+    cells = np.array([row if len(row) == width else row + [""] * (width - len(row)) for row in rows], object)
+    codes, texts = pd.factorize(cells.ravel())
+    return np.array([text.strip() for text in texts], object)[codes].reshape(len(rows), width)
+
+
+def _letters(column: int) -> str:
+    before, last = divmod(column, 26)
+    return (_letters(before - 1) if before else "") + chr(ord("A") + last)

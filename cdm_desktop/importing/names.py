@@ -1,0 +1,22 @@
+"""When two spellings are one name."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+
+def plain(name: str) -> str:
+    """The name without regard to case, spaces or the way its accents are encoded."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def keyword(heading: str) -> str:
+    """A heading without its punctuation too, to look up among known ones: "Student_ID" is "studentid"."""
+    return "".join(filter(str.isalnum, plain(heading)))
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """' Did you mean "X"?', or nothing when no known name is near."""
+    spellings = {plain(other): other for other in known}
+    near = difflib.get_close_matches(plain(name), spellings, n=1)
+    return f' Did you mean "{spellings[near[0]]}"?' if near else ""

@@ -1,0 +1,89 @@
+"""The results as CSV and JSON, for other programs."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from cdm_desktop.analysis.questions import question_results
+from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project
+
+_FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+_BLOCK_CELLS = 200_000
+
+
+def write_scores(project: Project, path: Path, task: Task) -> None:
+    responses, _ = project.inputs()
+    _write_csv(path, _student_columns(project), responses.question_names, responses.scores, task)
+
+
+def write_mastery(project: Project, path: Path, task: Task) -> None:
+    mastery = project.current_diagnosis().mastery
+    _write_csv(path, _student_columns(project), project.skill_names, mastery, task)
+
+
+def write_items(project: Project, path: Path, task: Task) -> None:
+    results = question_results(project)
+    headings = ("guess", "slip", "share_right", "answered")
+    numbers = np.array([[getattr(result, heading) for heading in headings] for result in results])
+    _write_csv(path, {"item": [result.name for result in results]}, headings, numbers, task)
+
+
+def write_summary(project: Project, path: Path, task: Task) -> None:
+    task.check()
+    diagnosis = project.current_diagnosis()
+    responses, _ = project.inputs()
+    summary = {
+        "method": diagnosis.method.name,
+        "students": len(responses.students),
+        "items": len(responses.questions),
+        "skills": len(project.skills),
+        "log_likelihood": float(diagnosis.log_likelihood),
+        "converged": bool(diagnosis.converged),
+        "seconds": float(diagnosis.seconds),
+        "notices": responses.notices,
+        "checks": {},
+        "findings": [],
+    }
+    path.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
+
+
+def _student_columns(project: Project) -> dict[str, Sequence[str]]:
+    who = project.inputs()[0].students
+    return {"student": who.ids, "name": who.names, "school": who.schools, "class": who.classes}
+
+
+def _write_csv(
+    path: Path, labels: dict[str, Sequence[str]], headings: Sequence[str], numbers: Floats, task: Task
+) -> None:
+    """Columns of text, then `numbers` (rows, headings). Each distinct value in a block is spelled once."""
+    # Excel needs a byte-order mark to show accents; scripts are better off without one.
+    accents = not all("".join(texts).isascii() for texts in (headings, *labels.values()))
+    with path.open("w", encoding="utf-8-sig" if accents else "utf-8", newline="") as file:
+        file.write(",".join(map(_field, [*labels, *headings])) + "\n")
+        step = max(1, _BLOCK_CELLS // len(headings))
+        for start in range(0, len(numbers), step):
+            task.report("Writing the tables", start / len(numbers))
+            block = numbers[start : start + step]
+            cells = np.empty((len(block), len(labels) + len(headings)), object)
+            for column, texts in enumerate(labels.values()):
+                codes, distinct = pd.factorize(np.array(texts[start : start + step], object))
+                cells[:, column] = np.array([_field(text) for text in distinct], object)[codes]
+            codes, values = pd.factorize(block.ravel())
+            # NaN has the code -1, which picks the empty text at the end.
+            spelled = np.array([*(f"{value:.7g}" for value in values.tolist()), ""], object)
+            cells[:, len(labels) :] = spelled[codes].reshape(block.shape)
+            file.write("\n".join(map(",".join, cells.tolist())) + "\n")
+
+
+def _field(text: str) -> str:
+    """Text that a spreadsheet will neither run nor split, whichever separator it expects."""
+    if text.startswith(_FORMULA_START):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -1,0 +1,159 @@
+"""What the office's workbook says."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from cdm_desktop import __version__
+from cdm_desktop.analysis.classes import class_results
+from cdm_desktop.analysis.questions import question_results
+from cdm_desktop.analysis.skills import SkillResult, skill_results
+from cdm_desktop.analysis.states import (
+    FEWEST_QUESTIONS,
+    PRACTICE_UP_TO,
+    SECURE_FROM,
+    State,
+    Verdicts,
+    verdicts,
+)
+from cdm_desktop.domain.errors import counted, quoted
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.responses import Responses
+from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
+from cdm_desktop.reports.students import student_sheets
+
+_ASSESSED = (State.SECURE, State.NOT_SURE, State.NEEDS_PRACTICE)
+_MEANINGS = {
+    State.SECURE: f"The probability of mastery is at least {SECURE_FROM}, and at least two thirds of the "
+    "evidence is right. A missed question that also needs a less likely skill is put down to that skill.",
+    State.NOT_SURE: "Neither secure nor in need of practice, or the evidence is fewer than "
+    f"{FEWEST_QUESTIONS} questions.",
+    State.NEEDS_PRACTICE: f"The probability is at most {PRACTICE_UP_TO}, and under two thirds of the "
+    "evidence is right.",
+    State.NOT_ASSESSED: "The student was given no question on the skill.",
+}
+
+
+def office_sheets(project: Project) -> list[Sheet]:
+    judged = verdicts(project)
+    skills = skill_results(project, judged)
+    students, left_out = student_sheets(project, judged)
+    return [
+        _summary(project, skills, left_out),
+        *students,
+        _classes(project, judged),
+        _questions(project),
+        _skills(project, skills),
+        _making(project),
+    ]
+
+
+def _summary(project: Project, skills: Sequence[SkillResult], left_out: Sequence[str]) -> Sheet:
+    responses, _ = project.inputs()
+    sentences = [project.sitting.title or "Skills report", *_overview(responses, skills), *left_out]
+    if not project.current_diagnosis().converged:
+        sentences.append("The fit stopped before it had settled, so treat these results with care.")
+    columns = [
+        Column("Skill"),
+        *(Column(state.word, Kind.SHARE) for state in _ASSESSED),
+        Column("Students assessed", Kind.NUMBER),
+    ]
+    rows: list[list[Value]] = [[s.name, *map(s.share, _ASSESSED), s.assessed] for s in skills]
+    return Sheet("Summary", columns, rows, len(rows), 0, sentences, "Students by skill", _ASSESSED)
+
+
+def _overview(responses: Responses, skills: Sequence[SkillResult]) -> Iterator[str]:
+    absent = int(responses.absent.sum())
+    yield (
+        f"{counted(len(responses.students) - absent, 'student')} took a test of "
+        f"{counted(len(responses.questions), 'question')} on {counted(len(skills), 'skill')}."
+        + (f" {absent:,} more {'was' if absent == 1 else 'were'} absent." if absent else "")
+    )
+    for state, opening in (
+        (State.SECURE, "Most often secure"),
+        (State.NEEDS_PRACTICE, "Most in need of practice"),
+    ):
+        if most := max((skill.share(state) for skill in skills if skill.students[state]), default=0):
+            names = quoted(skill.name for skill in skills if skill.share(state) == most)
+            yield f"{opening}: {names}, for {most:.0%} of the students assessed."
+    if thin := [skill.name for skill in skills if skill.questions < FEWEST_QUESTIONS]:
+        yield f"The test has too few questions for a verdict on {quoted(thin)}."
+
+
+def _classes(project: Project, judged: Verdicts) -> Sheet:
+    results = class_results(project.inputs()[0], judged)
+    first = 0 if any(result.school for result in results) else 1
+    columns = [
+        *(
+            Column("School"),
+            Column("Class"),
+            Column("Students", Kind.NUMBER),
+            Column("Took part", Kind.NUMBER),
+        ),
+        *(Column(f"{name}: secure", Kind.SHARE) for name in project.skill_names),
+    ]
+    rows = (
+        [each.school, each.name or "No class given", each.students, each.took_part, *each.secure.tolist()][
+            first:
+        ]
+        for each in results
+    )
+    return Sheet("Classes", columns[first:], rows, len(results), frozen_columns=2 - first)
+
+
+def _questions(project: Project) -> Sheet:
+    columns = [
+        *(Column("Question"), Column("Skills", Kind.PROSE)),
+        *(Column("Points", Kind.NUMBER), Column("Answered", Kind.NUMBER), Column("Right", Kind.SHARE)),
+        Column("Guess: right with none of its skills", Kind.SHARE),
+        Column("Slip: wrong with all of its skills", Kind.SHARE),
+    ]
+    rows: list[list[Value]] = [
+        [
+            each.name,
+            ", ".join(each.skills),
+            question.points,
+            each.answered,
+            each.share_right,
+            each.guess,
+            each.slip,
+        ]
+        for each, question in zip(question_results(project), project.inputs()[0].questions, strict=True)
+    ]
+    return Sheet("Questions", columns, rows, len(rows))
+
+
+def _skills(project: Project, results: Sequence[SkillResult]) -> Sheet:
+    columns = [
+        *(Column("Skill"), Column("Description", Kind.PROSE), Column("Prerequisites", Kind.PROSE)),
+        *(Column("Questions", Kind.NUMBER), Column("Mean probability of mastery", Kind.PROBABILITY)),
+        *(Column(state.word, Kind.NUMBER) for state in State),
+    ]
+    names = project.skill_names
+    before = [
+        ", ".join(names[k] for k in np.flatnonzero(row)) for row in project.prerequisites.parents(names)
+    ]
+    rows: list[list[Value]] = [
+        [skill.name, skill.description, needs, result.questions, result.mastery, *result.students.values()]
+        for skill, needs, result in zip(project.skills, before, results, strict=True)
+    ]
+    return Sheet("Skills", columns, rows, len(rows))
+
+
+def _making(project: Project) -> Sheet:
+    diagnosis = project.current_diagnosis()
+    responses, qmatrix = project.inputs()
+    rows: list[tuple[Value, Value]] = [
+        ("Date", project.sitting.date.isoformat()),
+        *(("Responses", source) for source in responses.sources),
+        ("Q-matrix", qmatrix.source),
+        ("Prerequisites", counted(len(project.prerequisites.arrows), "arrow")),
+        *(("Reading", notice) for notice in responses.notices),
+        ("Method", diagnosis.method.title),
+        ("Seed", diagnosis.method.seed),
+        ("Log-likelihood", round(float(diagnosis.log_likelihood), 2)),
+        ("Converged", "Yes" if diagnosis.converged else "No"),
+        *((state.word, _MEANINGS[state]) for state in State),
+        ("Program", f"CDM Desktop {__version__}"),
+    ]
+    return Sheet("How it was made", [Column("About"), Column("Detail", Kind.PROSE)], rows, len(rows))

@@ -1,0 +1,40 @@
+"""What a sheet says, with nothing of how a workbook is written."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from cdm_desktop.analysis.states import State
+
+Value = str | float | State | None
+"""None and NaN are empty cells."""
+
+
+class Kind(Enum):
+    TEXT = "text"
+    PROSE = "prose"
+    STATE = "state"
+    NUMBER = "number"
+    SHARE = "share"
+    PROBABILITY = "probability"
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    kind: Kind = Kind.TEXT
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    columns: Sequence[Column]
+    rows: Iterable[Sequence[Value]]
+    """Gone through once, so that a long table need not be held whole."""
+    length: int
+    frozen_columns: int = 1
+    sentences: Sequence[str] = ()
+    """Above the table; the first is their heading."""
+    chart: str = ""
+    """The title of a chart of the columns that follow the first, one for each of `charted`."""
+    charted: Sequence[State] = ()

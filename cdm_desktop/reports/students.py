@@ -1,0 +1,66 @@
+"""The sheets that have a row per student."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from cdm_desktop.analysis.states import State, Verdicts
+from cdm_desktop.domain.project import Project
+from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
+
+MOST_STUDENTS = 50_000
+MOST_CELLS = 1_000_000
+
+
+def student_sheets(project: Project, judged: Verdicts) -> tuple[list[Sheet], list[str]]:
+    """The sheets that are small enough for Excel, and a sentence on each that is not."""
+    responses, _ = project.inputs()
+    mastery = project.current_diagnosis().mastery
+    students = responses.students
+    optional = {"Name": students.names, "School": students.schools, "Class": students.classes}
+    who = {"Student": students.ids} | {heading: texts for heading, texts in optional.items() if any(texts)}
+    points = np.array([question.points for question in responses.questions])
+    states = tuple(State)
+
+    def earned(student: int) -> list[float]:
+        # Rounded, because a share in float32 times its points is not quite the number that was typed.
+        return np.round(responses.scores[student] * points, 4).tolist()
+
+    def totals(student: int) -> list[Value]:
+        if responses.absent[student]:
+            return [None, None, None]
+        given = ~np.isnan(responses.scores[student])
+        total, possible = round(float(responses.scores[student, given] @ points[given]), 4), points @ given
+        return [total, float(possible), total / float(possible)]
+
+    sums = [Column("Points", Kind.NUMBER), Column("Out of", Kind.NUMBER), Column("Correct", Kind.SHARE)]
+    sheets: list[Sheet] = []
+    left_out: list[str] = []
+
+    def add(title: str, columns: list[Column], values: Callable[[int], Sequence[Value]], file: str) -> None:
+        columns = [*map(Column, who), *columns]
+        if len(students) > MOST_STUDENTS or len(students) * len(columns) > MOST_CELLS:
+            left_out.append(f'The sheet "{title}" would be too large. Its figures are in {file}.')
+            return
+        rows = ([*(texts[at] for texts in who.values()), *values(at)] for at in range(len(students)))
+        sheets.append(Sheet(title, columns, rows, len(students), frozen_columns=2 if "Name" in who else 1))
+
+    add(
+        "Students",
+        [*sums, *(Column(name, Kind.STATE) for name in project.skill_names)],
+        lambda student: [*totals(student), *(states[state] for state in judged.states[student].tolist())],
+        "mastery.csv",
+    )
+    add(
+        "Probabilities",
+        [Column(name, Kind.PROBABILITY) for name in project.skill_names],
+        lambda student: mastery[student].tolist(),
+        "mastery.csv",
+    )
+    add(
+        "Answers",
+        [*sums, *(Column(name, Kind.NUMBER) for name in responses.question_names)],
+        lambda student: [*totals(student), *earned(student)],
+        "scores.csv",
+    )
+    return sheets, left_out

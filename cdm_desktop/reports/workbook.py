@@ -1,0 +1,158 @@
+"""Sheets written as an Excel workbook."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from copy import copy
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.chart import BarChart, Reference
+from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
+from openpyxl.styles.fonts import DEFAULT_FONT
+from openpyxl.utils import get_column_letter
+
+from cdm_desktop.analysis.states import State
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_SAMPLE_ROWS = 200
+_LINE_POINTS = 15
+_MOST_BARS = 60
+
+
+def write_workbook(sheets: Sequence[Sheet], path: Path, task: Task) -> None:
+    book = Workbook(write_only=True)
+    for style in _styles():
+        book.add_named_style(style)
+    total = sum(sheet.length * len(sheet.columns) for sheet in sheets)
+    done = 0
+
+    def advance(cells: int) -> None:
+        nonlocal done
+        done += cells
+        task.report("Writing the workbook", done / total)
+
+    try:
+        for sheet in sheets:
+            _write_sheet(book.create_sheet(sheet.title), sheet, advance)
+    except BaseException:
+        # Only saving makes openpyxl delete its temporary files, which hold the students' data.
+        with suppress(OSError):
+            book.save(path)
+        raise
+    book.save(path)
+
+
+def _styles() -> list[NamedStyle]:
+    def style(name: str, **looks: Any) -> NamedStyle:
+        return NamedStyle(name, **{"font": copy(DEFAULT_FONT), **looks})
+
+    def fill(colour: str) -> PatternFill:
+        return PatternFill("solid", fgColor=colour.replace("#", "FF"))
+
+    wrapped = Alignment(horizontal="left", vertical="top", wrap_text=True)
+    bold = Font(name=DEFAULT_FONT.name, size=11, bold=True, color="FFFFFFFF")
+    return [
+        style("Report title", font=Font(name=DEFAULT_FONT.name, size=16, bold=True)),
+        style("Column heading", font=bold, fill=fill("#2F4B6E"), alignment=wrapped),
+        style(Kind.TEXT.value, number_format="@", alignment=Alignment(vertical="top")),
+        style(Kind.PROSE.value, alignment=wrapped),
+        style(Kind.SHARE.value, number_format="0%"),
+        style(Kind.PROBABILITY.value, number_format="0.00"),
+        *(style(state.word, fill=fill(state.colour)) for state in State),
+    ]
+
+
+def _write_sheet(page: Any, sheet: Sheet, advance: Callable[[int], None]) -> None:
+    rows = iter(sheet.rows)
+    sample = list(islice(rows, _SAMPLE_ROWS))
+    header = len(sheet.sentences) + 2 if sheet.sentences else 1
+    widths = [_width(column, [row[at] for row in sample]) for at, column in enumerate(sheet.columns)]
+    _lay_out(page, sheet, widths, header)
+    for at, sentence in enumerate(sheet.sentences):
+        page.append([_cell(page, sentence, Kind.PROSE.value if at else "Report title")])
+    if sheet.sentences:
+        page.append([])
+    page.append([_cell(page, column.heading, "Column heading") for column in sheet.columns])
+    styles = [None if column.kind is Kind.NUMBER else column.kind.value for column in sheet.columns]
+    rows = chain(sample, rows)
+    while block := list(islice(rows, max(1, 5_000 // len(styles)))):
+        for row in block:
+            page.append([_cell(page, value, style) for value, style in zip(row, styles, strict=True)])
+        advance(len(block) * len(styles))
+    if sheet.chart:
+        page.add_chart(_chart(page, sheet, header), f"{get_column_letter(len(widths) + 2)}2")
+
+
+def _cell(page: Any, value: Value, style: str | None) -> Any:
+    if isinstance(value, State):
+        value, style = f"{value.symbol} {value.word}", value.word
+    if value is None or value == "" or value != value:
+        return None
+    if isinstance(value, str):
+        cell = WriteOnlyCell(page, _NOT_IN_XML.sub(" ", value))
+        cell.data_type = "s"  # or else text that starts with "=" becomes a formula
+    elif style:
+        cell = WriteOnlyCell(page, value)
+    else:
+        return value
+    cell.style = style
+    return cell
+
+
+def _width(column: Column, sample: Sequence[Value]) -> int:
+    """In characters, with room for the filter's button. Headings and prose wrap."""
+    longest_word = max(map(len, column.heading.split()), default=0)
+    heading = max(longest_word, min(len(column.heading), 14)) + 4
+    content = max((len(value) + 2 for value in sample if isinstance(value, str)), default=0)
+    return min(max(heading, content, 18 if column.kind is Kind.STATE else 0), 70)
+
+
+def _lay_out(page: Any, sheet: Sheet, widths: Sequence[int], header: int) -> None:
+    def height(text: str, width: float) -> int:
+        return _LINE_POINTS * math.ceil(len(text) * 1.1 / width)
+
+    last = get_column_letter(len(widths))
+    for at, width in enumerate(widths, 1):
+        page.column_dimensions[get_column_letter(at)].width = width
+    tallest = max(height(column.heading, w - 2) for column, w in zip(sheet.columns, widths, strict=True))
+    page.row_dimensions[header].height = tallest + 4
+    # Excel does not fit a row's height to a merged cell.
+    for row, sentence in enumerate(sheet.sentences[1:], 2):
+        page.merged_cells.add(f"A{row}:{last}{row}")
+        page.row_dimensions[row].height = height(sentence, sum(widths)) + 4
+    if sheet.sentences:
+        page.sheet_view.showGridLines = False
+    else:
+        page.freeze_panes = f"{get_column_letter(sheet.frozen_columns + 1)}2"
+        page.auto_filter.ref = f"A1:{last}{sheet.length + 1}"
+        page.print_title_rows = "1:1"
+        page.print_title_cols = f"A:{get_column_letter(sheet.frozen_columns)}"
+    page.page_setup.orientation = "landscape"
+    page.sheet_properties.pageSetUpPr.fitToPage = True
+    page.page_setup.fitToWidth, page.page_setup.fitToHeight = math.ceil(sum(widths) / 220), 0
+
+
+def _chart(page: Any, sheet: Sheet, header: int) -> BarChart:
+    bars = min(sheet.length, _MOST_BARS)
+    chart = BarChart(barDir="bar", grouping="stacked", overlap=100, gapWidth=50)
+    chart.title = sheet.chart if bars == sheet.length else f"{sheet.chart} (the first {bars})"
+    chart.title.overlay = False
+    chart.add_data(Reference(page, 2, header, 1 + len(sheet.charted), header + bars), titles_from_data=True)
+    chart.set_categories(Reference(page, 1, header + 1, 1, header + bars))
+    for series, state in zip(chart.series, sheet.charted, strict=True):
+        series.graphicalProperties.solidFill = state.colour.removeprefix("#")
+    chart.x_axis.scaling.orientation = "maxMin"
+    chart.y_axis.scaling.min, chart.y_axis.scaling.max = 0, 1
+    chart.y_axis.number_format = "0%"
+    # Excel hides the axes that openpyxl leaves unmarked.
+    chart.x_axis.delete = chart.y_axis.delete = False
+    chart.legend.position = "b"
+    chart.width, chart.height = 17, 5 + 0.8 * bars
+    return chart

@@ -1,0 +1,59 @@
+"""Writing files so that a failure or a cancel leaves what was there before."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from cdm_desktop.domain.errors import InputError
+
+
+@contextmanager
+def replacing(*paths: Path) -> Iterator[list[Path]]:
+    """Gives a draft beside each path. The drafts take the paths' places once all are written."""
+    targets = [path.resolve() for path in paths]
+    drafts = [target.with_name(f".{secrets.token_hex(8)}.part") for target in targets]
+    try:
+        for target, draft in zip(targets, drafts, strict=True):
+            draft.touch()
+            if target.exists():
+                # A file that Excel holds open must stop the work before any other is replaced.
+                target.open("r+b").close()
+                shutil.copymode(target, draft)
+        yield drafts
+        for draft in drafts:
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())
+        for target, draft in zip(targets, drafts, strict=True):
+            draft.replace(target)
+    except OSError as error:
+        at_fault = (path for path in targets if str(path) in (error.filename, error.filename2))
+        raise _unwritable(next(at_fault, paths[0]), error) from error
+    finally:
+        for draft in drafts:
+            with suppress(OSError):
+                draft.unlink()
+
+
+@contextmanager
+def making(folder: Path) -> Iterator[None]:
+    """Makes the folder, and takes away what it made if nothing gets written there."""
+    made = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+    finally:
+        for path in made:
+            with suppress(OSError):
+                path.rmdir()
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    return InputError(
+        f"{path} could not be written ({error.strerror or error}). "
+        "Close it if it is open in another program, or choose another place."
+    )
