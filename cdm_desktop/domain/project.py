@@ -59,7 +59,7 @@ class Project:
 
     @cached_property
     def qmatrix(self) -> QMatrix | None:
-        """The sitting's Q-matrix, with the responses' questions as rows and the project's skills as columns."""
+        """The sitting's Q-matrix, in the order of the responses' questions and the project's skills."""
         qmatrix, responses = self.sitting.qmatrix, self.sitting.responses
         if qmatrix is None:
             return None

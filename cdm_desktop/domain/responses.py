@@ -49,7 +49,7 @@ class Responses:
     @cached_property
     def absent(self) -> Flags:
         """(students,): gave no answer at all."""
-        return np.isnan(self.scores).all(axis=1)
+        return np.asarray(np.isnan(self.scores).all(axis=1))
 
     @cached_property
     def digest(self) -> str:

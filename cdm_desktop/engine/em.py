@@ -61,7 +61,7 @@ def accelerated_em(
             return second.parameters
         stride = first.parameters - parameters
         bend = second.parameters - first.parameters - stride
-        leap = min(max(np.sqrt(stride @ stride / (bend @ bend + 1e-300)), 1), longest)
+        leap = min(max(float(stride @ stride / (bend @ bend + 1e-200)) ** 0.5, 1.0), longest)
         settled = em_step(network, blocks, parameters + 2 * leap * stride + leap**2 * bend)
         if settled.log_likelihood >= second.log_likelihood - 1:
             parameters, longest = settled.parameters, max(longest, 4 * leap)

@@ -38,7 +38,7 @@ class Patterns:
 
 
 def merge_students(scores: Floats, columns: Integers, seed: int) -> Patterns:
-    """Takes these `columns` of (students, questions). Sorting by a seeded hash deals the patterns at random."""
+    """Takes these `columns` of (students, questions). Sorting by a seeded hash shuffles the patterns."""
     rows = np.fmax(scores[:, columns], NOT_GIVEN, dtype=np.float32, order="C")
     rows += 0  # Makes -0.0 and 0.0 the same bits.
     multipliers = np.random.default_rng(seed).integers(2**64, size=len(columns), dtype=np.uint64)

@@ -1,10 +1,13 @@
 """Data frames from a script, checked and turned into arrays."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.qmatrix import QMatrix
 
 
@@ -31,6 +34,20 @@ def frame_qmatrix(frame: pd.DataFrame) -> QMatrix:
     return QMatrix(questions, skills, ticks == 1, "qmatrix")
 
 
+def frame_prerequisites(
+    pairs: pd.DataFrame | Iterable[tuple[str, str]], skills: tuple[str, ...]
+) -> Prerequisites:
+    rows = list(pairs.itertuples(index=False) if isinstance(pairs, pd.DataFrame) else pairs)
+    if any(np.shape(row) != (2,) for row in rows):
+        raise InputError('prerequisites: give pairs of skills, such as [("adding", "multiplying")].')
+    arrows = tuple((str(before), str(after)) for before, after in rows)
+    if unknown := sorted({skill for arrow in arrows for skill in arrow} - set(skills)):
+        raise InputError(
+            f"prerequisites: the Q-matrix has no {quoted(unknown)}. Use its skills: {quoted(skills)}."
+        )
+    return Prerequisites(arrows)
+
+
 def _names(labels: pd.Index, what: str, noun: str) -> tuple[str, ...]:
     names = tuple(map(str, labels.tolist()))
     if len(set(names)) < len(names):
@@ -43,7 +60,7 @@ def _numbers(frame: pd.DataFrame, what: str) -> Floats:
     if frame.empty:
         raise InputError(f"{what}: the table is empty. It needs at least one row and one column.")
     try:
-        return frame.to_numpy(dtype=np.float32)
+        return frame.to_numpy(dtype=np.float32, copy=True)
     except (TypeError, ValueError):
         numbers = frame.apply(pd.to_numeric, errors="coerce").astype(np.float32)
         remedy = "Keep only numbers in the table, with names as its index."

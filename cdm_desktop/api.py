@@ -1,0 +1,140 @@
+"""The Python call, over the same verbs as the window and the command line."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.diagnosis import Diagnosis
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.method import Method
+from cdm_desktop.domain.model import FittedModel
+from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.importing.frames import frame_prerequisites, frame_qmatrix, frame_scores
+from cdm_desktop.importing.pairing import pair_questions
+from cdm_desktop.importing.prerequisites import read_prerequisites
+from cdm_desktop.importing.qmatrix import read_qmatrix
+from cdm_desktop.importing.responses import read_responses
+from cdm_desktop.jobs.diagnose import diagnose_scores, predict_scores
+from cdm_desktop.jobs.workers import Workers
+
+File = str | os.PathLike[str]
+
+
+class Answers(NamedTuple):
+    scores: Floats
+    questions: tuple[str, ...]
+    rows: pd.Index
+    columns: pd.Index
+    """The questions as the caller labelled them, which need not be text."""
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A diagnosis, as data frames."""
+
+    _diagnosis: Diagnosis = field(repr=False)
+    _answers: Answers = field(repr=False)
+    _skills: pd.Index = field(repr=False)
+
+    @cached_property
+    def mastery(self) -> pd.DataFrame:
+        """Students by skills: the probability of mastery, NaN for a student with no answer."""
+        return pd.DataFrame(self._diagnosis.mastery, self._answers.rows, self._skills, copy=True)
+
+    @cached_property
+    def profiles(self) -> pd.DataFrame:
+        """Students by skills: the most probable whole profile, 0 or 1; NaN for a student with no answer."""
+        profiles, absent = self._diagnosis.profiles.astype(int), np.isnan(self._diagnosis.mastery)
+        values = np.where(absent, np.nan, profiles) if absent.any() else profiles
+        return pd.DataFrame(values, self._answers.rows, self._skills, copy=False)
+
+    @property
+    def log_likelihood(self) -> float:
+        return self._diagnosis.log_likelihood
+
+    @property
+    def converged(self) -> bool:
+        return self._diagnosis.converged
+
+    @property
+    def model(self) -> FittedModel:
+        return self._diagnosis.model
+
+    def predict(self) -> pd.DataFrame:
+        """Students by questions: the chance of a right answer, for questions not given too."""
+        scores, questions, rows, columns = self._answers
+        return pd.DataFrame(
+            predict_scores(self.model, scores, questions, _workers(None)), rows, columns, copy=False
+        )
+
+
+def diagnose(
+    responses: File | pd.DataFrame,
+    qmatrix: File | pd.DataFrame,
+    prerequisites: File | pd.DataFrame | Iterable[tuple[str, str]] | None = None,
+    method: str = Method.name,
+    workers: int | None = None,
+    seed: int = 0,
+) -> Result:
+    """Fits a model to the answers and works out each student's skills.
+
+    `responses` has students as its index, questions as its columns and values from 0 to 1 or NaN.
+    `qmatrix` has questions as its index, skills as its columns and values of 0 or 1.
+    `prerequisites` holds pairs of (earlier skill, later skill). Each may be a file instead.
+    `workers=None` starts no processes. `workers=N` uses N cores, and needs the `__main__` guard.
+    Refused input raises `InputError`.
+    """
+    chosen = Method(method, seed=seed)
+    answers = _answers(responses)
+    tags = pair_questions(_qmatrix(qmatrix), answers.questions)
+    tags = tags.select(answers.questions, tags.skills)
+    arrows = _prerequisites(prerequisites, tags.skills)
+    diagnosis = diagnose_scores(answers.scores, tags, arrows, chosen, _workers(workers))
+    return Result(
+        diagnosis, answers, qmatrix.columns if isinstance(qmatrix, pd.DataFrame) else pd.Index(tags.skills)
+    )
+
+
+@cache
+def _workers(count: int | None) -> Workers:
+    return Workers(count, processes=count is not None)
+
+
+def _answers(responses: File | pd.DataFrame) -> Answers:
+    if isinstance(responses, pd.DataFrame):
+        return Answers(*frame_scores(responses), responses.index, responses.columns)
+    read = read_responses([_path(responses, "responses")])
+    names = read.question_names
+    return Answers(read.scores, names, pd.Index(read.students.ids, name="student"), pd.Index(names))
+
+
+def _qmatrix(qmatrix: File | pd.DataFrame) -> QMatrix:
+    return (
+        frame_qmatrix(qmatrix)
+        if isinstance(qmatrix, pd.DataFrame)
+        else read_qmatrix(_path(qmatrix, "qmatrix"))
+    )
+
+
+def _prerequisites(
+    prerequisites: File | pd.DataFrame | Iterable[tuple[str, str]] | None, skills: tuple[str, ...]
+) -> Prerequisites:
+    if prerequisites is None:
+        return Prerequisites()
+    if isinstance(prerequisites, str | os.PathLike):
+        return read_prerequisites(Path(prerequisites), skills)
+    return frame_prerequisites(prerequisites, skills)
+
+
+def _path(file: object, what: str) -> Path:
+    if not isinstance(file, str | os.PathLike):
+        raise InputError(f"{what}: give a DataFrame or the path of a file, not a {type(file).__name__}.")
+    return Path(file)

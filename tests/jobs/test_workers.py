@@ -1,0 +1,47 @@
+import multiprocessing
+
+import numpy as np
+import pytest
+
+from cdm_desktop.domain.method import Method
+from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.progress import Cancelled, Task
+from cdm_desktop.importing.frames import frame_qmatrix, frame_scores
+from cdm_desktop.jobs.diagnose import diagnose_scores
+from cdm_desktop.jobs.workers import Workers
+from tests.cohorts import cohort
+
+
+def diagnose(workers, task=None):
+    test = cohort(10_000, questions=30, skills=6)
+    scores, qmatrix = frame_scores(test.responses)[0], frame_qmatrix(test.qmatrix)
+    return diagnose_scores(scores, qmatrix, Prerequisites(), Method(), workers, task)
+
+
+def test_the_pool_reports_progress_can_be_cancelled_and_then_serves_again():
+    others = set(multiprocessing.active_children())
+    with Workers(2) as workers:
+        task = Task(lambda progress: progress.log_likelihood and task.cancel.set())
+        with pytest.raises(Cancelled):
+            diagnose(workers, task)
+        assert len(set(multiprocessing.active_children()) - others) == 2
+        steps = []
+        diagnosis = diagnose(workers, Task(steps.append))
+    shares = [step.share_done for step in steps]
+    assert shares == sorted(shares)
+    assert (shares[-1], steps[-1].log_likelihood) == (1, diagnosis.log_likelihood)
+    assert set(multiprocessing.active_children()) == others
+
+
+def test_a_killed_worker_does_not_change_the_result():
+    others, killed = set(multiprocessing.active_children()), []
+
+    def kill_a_worker(progress):
+        if progress.log_likelihood and not killed:
+            killed.append((set(multiprocessing.active_children()) - others).pop())
+            killed[0].kill()
+
+    with Workers(2) as workers:
+        diagnosis = diagnose(workers, Task(kill_a_worker))
+    assert killed
+    np.testing.assert_array_equal(diagnosis.mastery, diagnose(Workers(1)).mastery)
