@@ -1,0 +1,53 @@
+"""Asks the user for files, starting from the folder that they used last."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QDir, QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+TABLES = "Spreadsheets (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.xlsb *.ods);;All files (*)"
+Answer = QMessageBox.StandardButton
+
+
+def ask(parent: QWidget, question: str, answers: Answer, default: Answer) -> Answer:
+    box = QMessageBox(QMessageBox.Icon.Question, "", question, answers, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(default)
+    answer = Answer(box.exec())
+    box.deleteLater()
+    return answer
+
+
+class Chooser:
+    def __init__(self, window: QWidget, settings: QSettings) -> None:
+        self._window, self._settings = window, settings
+
+    def existing(self, title: str, kinds: str = TABLES, *, several: bool = False) -> list[Path]:
+        """Empty if the user cancels."""
+        if several:
+            names = QFileDialog.getOpenFileNames(self._window, title, self._folder(), kinds)[0]
+        else:
+            names = [QFileDialog.getOpenFileName(self._window, title, self._folder(), kinds)[0]]
+        return [self._remember(Path(name)) for name in names if name]
+
+    def new(self, title: str, stem: str, kind: str, suffix: str) -> Path | None:
+        stem = "".join("-" if letter in '\\/:*?"<>|' else letter for letter in stem)
+        proposed = str(Path(self._folder(), stem + suffix))
+        name = QFileDialog.getSaveFileName(self._window, title, proposed, f"{kind} (*{suffix})")[0]
+        if not name:
+            return None
+        if name.lower().endswith(suffix):
+            return self._remember(Path(name))
+        # The dialog asked about the name as typed, which is not the file that would be replaced.
+        path = Path(name + suffix)
+        question = f"{path.name} already exists. Replace it?"
+        if path.exists() and ask(self._window, question, Answer.Yes | Answer.No, Answer.No) != Answer.Yes:
+            return None
+        return self._remember(path)
+
+    def _folder(self) -> str:
+        return str(self._settings.value("folder", QDir.homePath()))
+
+    def _remember(self, path: Path) -> Path:
+        self._settings.setValue("folder", str(path.parent))
+        return path

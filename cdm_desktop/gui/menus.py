@@ -1,0 +1,61 @@
+"""The menu bar and its shortcuts."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from cdm_desktop import __version__
+
+if TYPE_CHECKING:
+    from cdm_desktop.gui.window import MainWindow
+
+Key = QKeySequence.StandardKey
+
+
+def add_menus(window: "MainWindow", product: str) -> list[QAction]:
+    """Returns the actions that need an open project."""
+    files, history, bar = window.files, window.document.history, window.menuBar()
+
+    file = bar.addMenu("&File")
+    _add(file, "&New project", files.new, Key.New)
+    _add(file, "&Open…", files.choose, Key.Open)
+    _add(file, "Try the sa&mple", files.try_sample)
+    file.addSeparator()
+    saving = [
+        _add(file, "&Save", files.save, Key.Save),
+        _add(file, "Save &as…", files.save_as, "Ctrl+Shift+S"),
+    ]
+    file.addSeparator()
+    _add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    edit = bar.addMenu("&Edit")
+    for action, key in (
+        (history.createUndoAction(edit), Key.Undo),
+        (history.createRedoAction(edit), Key.Redo),
+    ):
+        action.setShortcuts(key)
+        edit.addAction(action)
+
+    def diagnose() -> None:
+        window.go_to(window.results)
+        window.results.diagnose()
+
+    steps = bar.addMenu("&Steps")
+    for number, step in enumerate(window.steps, 1):
+        _add(steps, f"&{number} {step.title}", partial(window.go_to, step), f"Ctrl+{number}")
+    steps.addSeparator()
+    _add(steps, "&Diagnose", diagnose, "Ctrl+R")
+
+    about = f"{product} {__version__}\n\nWorks out which skills each student has mastered, offline."
+    _add(bar.addMenu("&Help"), f"&About {product}", lambda: QMessageBox.about(window, product, about))
+    return [*saving, *steps.actions()]
+
+
+def _add(menu: QMenu, text: str, act: Callable[[], object], keys: Key | str = "") -> QAction:
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(keys))
+    action.triggered.connect(lambda: act())
+    return action

@@ -1,0 +1,57 @@
+"""Small widgets that every page is built from. All of them show users' text as plain text."""
+
+from collections.abc import Callable
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QVBoxLayout
+
+
+def label(text: str = "", role: str = "", *, centred: bool = False) -> QLabel:
+    """The roles are those of the theme's style sheet."""
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(True)
+    widget.setProperty("role", role)
+    if centred:
+        widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return widget
+
+
+def button(text: str, action: Callable[[], object], *, primary: bool = False) -> QPushButton:
+    widget = QPushButton(text)
+    widget.setProperty("primary", primary)
+    widget.setAutoDefault(True)  # so that Enter presses it when it has the focus
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def tooltip(text: str) -> str:
+    return f"<p>{escape(text)}</p>"
+
+
+class Prompt(QFrame):
+    """Fills a step that has nothing to show yet, and says what to do next."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.heading = label(role="heading", centred=True)
+        self.advice = label(role="muted", centred=True)
+        self._action: Callable[[], object] = lambda: None
+        self.button = button("", lambda: self._action(), primary=True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(120, 24, 120, 24)
+        layout.setSpacing(14)
+        layout.addStretch(2)
+        layout.addWidget(self.heading)
+        layout.addWidget(self.advice)
+        layout.addSpacing(6)
+        layout.addWidget(self.button, alignment=Qt.AlignmentFlag.AlignCenter)
+        layout.addStretch(3)
+
+    def say(self, heading: str, advice: str, offer: str, action: Callable[[], object]) -> None:
+        self.heading.setText(heading)
+        self.advice.setText(advice)
+        self.button.setText(offer)
+        self._action = action

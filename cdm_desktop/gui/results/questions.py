@@ -1,0 +1,41 @@
+"""How each question behaved."""
+
+import math
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from cdm_desktop.gui.parts import label
+from cdm_desktop.gui.results.outcome import Outcome
+from cdm_desktop.gui.tables import Column, Table
+
+MEANING = (
+    "Guess is how often students without the question's skills get it right. Slip is how often students "
+    "with them get it wrong. In a good question both are low."
+)
+
+
+class QuestionList(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = Table("Guess and slip of each question")
+        self.table.horizontalHeader().setStretchLastSection(True)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.table)
+        layout.addWidget(label(MEANING, "muted"))
+
+    def present(self, outcome: Outcome) -> None:
+        questions = outcome.questions
+
+        def share(title: str, values: list[float]) -> Column:
+            texts = ["–" if math.isnan(value) else f"{value:.0%}" for value in values]
+            return Column(title, texts.__getitem__, centred=True, width_of="  100%  ")
+
+        columns = [
+            Column("Question", lambda row: questions[row].name),
+            Column("Answered by", lambda row: f"{questions[row].answered:,}", centred=True),
+            share("Right", [question.share_right for question in questions]),
+            share("Guess", [question.guess if question.answered else math.nan for question in questions]),
+            share("Slip", [question.slip if question.answered else math.nan for question in questions]),
+            Column("Skills", lambda row: ", ".join(questions[row].skills)),
+        ]
+        self.table.fill(len(questions), columns)

@@ -1,0 +1,113 @@
+"""Runs all long work off the main thread, and brings back its progress, result or failure."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Any
+
+from PySide6.QtCore import QObject, QRunnable, Qt, QThreadPool, Signal
+
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.progress import Cancelled, Progress, Task
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    title: str
+    work: Callable[[Task], Any]
+    """Runs on a pool thread, so it touches no widget."""
+    done: Callable[[Any], object]
+    """Runs on the main thread with the work's result, unless the job failed or was cancelled."""
+    cancel: Event = field(default_factory=Event)
+
+
+class Runner(QObject):
+    progressed = Signal(Progress)
+    busy_changed = Signal(bool)
+    failed = Signal(str)
+    _reported = Signal(Job, Progress)
+    _ended = Signal(Job, object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._pool = QThreadPool(self)
+        self._queue: deque[Job] = deque()
+        self._running: set[Job] = set()
+        self._reported.connect(self._report, Qt.ConnectionType.QueuedConnection)
+        self._ended.connect(self._end, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._queue)
+
+    def start(self, job: Job) -> None:
+        """For what the user asked for: such jobs take turns, and show their progress."""
+        self._queue.append(job)
+        if len(self._queue) == 1:
+            self.busy_changed.emit(True)
+            self._launch(job)
+
+    def start_quietly(self, job: Job) -> None:
+        """For what a view needs: it runs beside the rest, unseen, and the view cancels it."""
+        self._launch(job)
+
+    def cancel(self) -> None:
+        for job in self._queue:
+            job.cancel.set()
+
+    def close(self) -> None:
+        for job in (*self._queue, *self._running):
+            job.cancel.set()
+        self._pool.waitForDone()
+
+    def _launch(self, job: Job) -> None:
+        self._running.add(job)
+        self._report(job, Progress(job.title, 0))
+        self._pool.start(_Run(job, self))
+
+    def _report(self, job: Job, progress: Progress) -> None:
+        if job in self._queue:
+            self.progressed.emit(progress)
+
+    def _end(self, job: Job, result: object, error: Exception | None) -> None:
+        self._running.remove(job)
+        queued = job in self._queue
+        try:
+            if job.cancel.is_set() or isinstance(error, Cancelled):
+                return
+            if error is None:
+                job.done(result)
+            else:
+                self.failed.emit(_explain(job, error))
+        finally:
+            if queued:
+                self._next()
+
+    def _next(self) -> None:
+        self._queue = deque(job for job in list(self._queue)[1:] if not job.cancel.is_set())
+        if self._queue:
+            self._launch(self._queue[0])
+        else:
+            self.busy_changed.emit(False)
+
+
+class _Run(QRunnable):
+    def __init__(self, job: Job, runner: Runner) -> None:
+        super().__init__()
+        self._job, self._runner = job, runner
+
+    def run(self) -> None:
+        job, runner = self._job, self._runner
+        try:
+            result = job.work(Task(lambda progress: runner._reported.emit(job, progress), job.cancel))
+        except Exception as error:
+            runner._ended.emit(job, None, error)
+        else:
+            runner._ended.emit(job, result, None)
+
+
+def _explain(job: Job, error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    return f"{job.title} did not finish, and your project is as it was. The cause: {error!r}"

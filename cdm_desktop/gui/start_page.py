@@ -1,0 +1,59 @@
+"""What the window shows before there is a project."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from cdm_desktop.domain.resources import resource
+from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.project_files import ProjectFiles
+
+
+class StartPage(QWidget):
+    def __init__(self, product: str, files: ProjectFiles) -> None:
+        super().__init__()
+        icon = QLabel()
+        icon.setPixmap(QIcon(str(resource("icon.svg"))).pixmap(84))
+        cards = QHBoxLayout()
+        cards.setSpacing(16)
+        cards.addStretch()
+        for heading, advice, offer in (
+            (
+                "Your own test",
+                "Start from a spreadsheet of scores, or drop one on this window.",
+                button("New project", files.new, primary=True),
+            ),
+            (
+                "Earlier work",
+                "Carry on with a project that you or a colleague saved.",
+                button("Open a project…", files.choose),
+            ),
+            (
+                "A first look",
+                "See every step with a simulated year group of three classes.",
+                button("Try the sample", files.try_sample),
+            ),
+        ):
+            card = QFrame()
+            card.setProperty("role", "card")
+            card.setFixedWidth(270)
+            inside = QVBoxLayout(card)
+            inside.setContentsMargins(22, 22, 22, 22)
+            inside.setSpacing(12)
+            inside.addWidget(label(heading, "heading"))
+            inside.addWidget(label(advice, "muted"), 1)
+            inside.addWidget(offer)
+            cards.addWidget(card)
+        cards.addStretch()
+
+        layout = QVBoxLayout(self)
+        layout.setSpacing(10)
+        layout.addStretch(2)
+        layout.addWidget(icon, alignment=Qt.AlignmentFlag.AlignCenter)
+        layout.addWidget(label(product, "hero", centred=True))
+        layout.addWidget(label("Find out which skills each student has mastered.", "muted", centred=True))
+        layout.addSpacing(28)
+        layout.addLayout(cards)
+        layout.addSpacing(20)
+        layout.addWidget(label("Everything stays on this computer.", "muted", centred=True))
+        layout.addStretch(3)

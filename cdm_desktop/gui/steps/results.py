@@ -1,0 +1,102 @@
+"""Step 4: diagnose, and read what came out."""
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QTabWidget
+
+from cdm_desktop.domain.diagnosis import Diagnosis
+from cdm_desktop.domain.errors import InputError, counted, listed
+from cdm_desktop.domain.project import Project
+from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.results.outcome import Outcome, analyse
+from cdm_desktop.gui.results.overview import Overview
+from cdm_desktop.gui.results.questions import QuestionList
+from cdm_desktop.gui.results.students import StudentGrid
+from cdm_desktop.gui.runner import Job
+from cdm_desktop.gui.steps.step import Step
+from cdm_desktop.jobs.diagnose import diagnose_project
+
+
+class ResultsStep(Step):
+    title = "Results"
+    purpose = "Which skills each student has mastered, and how each question behaved."
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._analysis: Job | None = None
+        self.overview, self.students, self.questions = Overview(), StudentGrid(), QuestionList()
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Views of the results")
+        self.tabs.addTab(self.overview, "Overview")
+        self.tabs.addTab(self.students, "Students")
+        self.tabs.addTab(self.questions, "Questions")
+        self._preparing = label("Preparing the results…", "muted", centred=True)
+        self.body.addWidget(self.tabs)
+        self.body.addWidget(self._preparing)
+        again = button("Diagnose again", self.diagnose)
+        self.tools.addWidget(again)
+        for starter in (again, self.prompt.button):
+            desk.runner.busy_changed.connect(starter.setDisabled)
+
+    def is_done(self, project: Project) -> bool:
+        return project.sitting.diagnosis is not None and not project.stale
+
+    def diagnose(self) -> None:
+        document, workers = self.desk.document, self.desk.workers
+        project = document.project
+
+        def done(diagnosis: Diagnosis) -> None:
+            document.edit("Diagnose", document.project.with_sitting(diagnosis=diagnosis))
+
+        self.desk.runner.start(Job("Diagnosing", lambda task: diagnose_project(project, workers, task), done))
+
+    def draw(self, project: Project) -> None:
+        if self._analysis:
+            self._analysis.cancel.set()
+        try:
+            responses, qmatrix = project.inputs()
+        except InputError as refusal:
+            self.show_waiting("An earlier step is not finished", str(refusal))
+            return
+        if project.stale:
+            advice = "The answers, skills or prerequisites have changed since the last diagnosis."
+            self.show_prompt("The results are out of date", advice, "Diagnose again", self.diagnose)
+        elif project.sitting.diagnosis is None:
+            sizes = [
+                counted(len(responses.students), "student"),
+                counted(len(qmatrix.questions), "question"),
+                counted(len(qmatrix.skills), "skill"),
+                counted(len(project.prerequisites.arrows), "prerequisite"),
+            ]
+            self.show_prompt("Ready to diagnose", f"{listed(sizes)}.", "Diagnose", self.diagnose)
+        else:
+            ink = QApplication.palette().text().color().name()
+            self._analysis = Job(
+                "Preparing the results", lambda task: analyse(project, ink, task), self._present
+            )
+            self.desk.runner.start_quietly(self._analysis)
+            self._show_tabs(False)
+            self.show_body(_summary(project))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self.redraw()  # the chart is lettered in the palette's ink
+
+    def _present(self, outcome: Outcome) -> None:
+        for view in (self.overview, self.students, self.questions):
+            view.present(outcome)
+        self._show_tabs(True)
+
+    def _show_tabs(self, ready: bool) -> None:
+        self.tabs.setVisible(ready)
+        self._preparing.setVisible(not ready)
+
+
+def _summary(project: Project) -> str:
+    diagnosis, absent = project.current_diagnosis(), project.inputs()[0].absent
+    sentences = [f"{counted(int((~absent).sum()), 'student')} diagnosed with {diagnosis.method.title}."]
+    if absent.any():
+        sentences.append(f"{absent.sum():,} gave no answers.")
+    if not diagnosis.converged:
+        sentences.append("The estimates had not settled when the work stopped, so read them with care.")
+    return " ".join(sentences)

@@ -1,0 +1,104 @@
+"""What the five steps share: a heading, tools, a body or a prompt, and a way on."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import ClassVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+
+from cdm_desktop.domain.project import Project
+from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.parts import Prompt, button, label
+
+
+class Step(QWidget):
+    title: ClassVar[str]
+    purpose: ClassVar[str]
+    refused = Signal(str)
+    finished = Signal()
+    """The step became done without an edit to the project."""
+    sent_back = Signal()
+    """The user asked to be taken to the earlier step that this one is waiting for."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+        self._drawn: Project | None = None
+        self.setAccessibleName(self.title)
+        self.prompt, self.summary = Prompt(), label(role="muted")
+        self._content, self._tool_bar, self._onward = QStackedWidget(), QWidget(), QWidget()
+        self._content.addWidget(self.prompt)
+        self.tools = QHBoxLayout(self._tool_bar)
+        body = QWidget()
+        self._content.addWidget(body)
+        self.body = QVBoxLayout(body)
+        self._onward_row = QHBoxLayout(self._onward)
+        for inner in (self.tools, self.body, self._onward_row):
+            inner.setContentsMargins(0, 0, 0, 0)
+            inner.setSpacing(8)
+
+        words = QVBoxLayout()
+        words.setSpacing(4)
+        words.addWidget(label(self.title, "title"))
+        words.addWidget(label(self.purpose, "muted"))
+        header, footer = QHBoxLayout(), QHBoxLayout()
+        header.addLayout(words, 1)
+        header.addWidget(self._tool_bar)
+        footer.addWidget(self.summary, 1)
+        footer.addWidget(self._onward)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(28, 22, 28, 18)
+        layout.setSpacing(14)
+        layout.addLayout(header)
+        layout.addWidget(self._content, 1)
+        layout.addLayout(footer)
+        desk.document.changed.connect(self._refresh_if_seen)
+
+    def is_done(self, project: Project) -> bool:
+        raise NotImplementedError
+
+    def draw(self, project: Project) -> None:
+        """Ends in `show_body` or `show_prompt`. Called only while the step is on screen."""
+        raise NotImplementedError
+
+    def take_files(self, paths: list[Path]) -> None:
+        self.refused.emit("Drop scores on Responses, a Q-matrix on Skills, or arrows on Prerequisites.")
+
+    def only_file(self, paths: list[Path]) -> Path | None:
+        if len(paths) > 1:
+            self.refused.emit(f"{self.title} are read from one file. Drop just that one.")
+        return paths[0] if len(paths) == 1 else None
+
+    def lead_to(self, title: str, go: Callable[[], object]) -> None:
+        self._onward_row.addWidget(button(f"Next: {title}", go, primary=True))
+
+    def show_body(self, summary: str) -> None:
+        self._show(summary, ready=True)
+
+    def show_prompt(self, heading: str, advice: str, offer: str, action: Callable[[], object]) -> None:
+        self.prompt.say(heading, advice, offer, action)
+        self._show("", ready=False)
+
+    def show_waiting(self, heading: str, advice: str) -> None:
+        self.show_prompt(heading, advice, "Take me there", self.sent_back.emit)
+
+    def redraw(self) -> None:
+        self._drawn = None
+        self._refresh_if_seen()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh_if_seen()
+
+    def _show(self, summary: str, *, ready: bool) -> None:
+        self.summary.setText(summary)
+        self._content.setCurrentIndex(int(ready))
+        self._tool_bar.setVisible(ready)
+        self._onward.setVisible(ready)
+
+    def _refresh_if_seen(self) -> None:
+        project = self.desk.document.project
+        if self.isVisible() and project is not self._drawn:
+            self._drawn = project
+            self.draw(project)

@@ -1,0 +1,150 @@
+"""The main window: a start page, then five steps."""
+
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+
+from cdm_desktop.gui.choosers import Chooser
+from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.document import Document
+from cdm_desktop.gui.menus import add_menus
+from cdm_desktop.gui.project_files import SUFFIX, ProjectFiles
+from cdm_desktop.gui.runner import Runner
+from cdm_desktop.gui.sidebar import Sidebar
+from cdm_desktop.gui.start_page import StartPage
+from cdm_desktop.gui.steps.prerequisites import PrerequisitesStep
+from cdm_desktop.gui.steps.reports import ReportsStep
+from cdm_desktop.gui.steps.responses import ResponsesStep
+from cdm_desktop.gui.steps.results import ResultsStep
+from cdm_desktop.gui.steps.skills import SkillsStep
+from cdm_desktop.gui.steps.step import Step
+from cdm_desktop.gui.strips import ProblemStrip, ProgressStrip
+from cdm_desktop.jobs.workers import Workers
+
+PRODUCT = "CDM Desktop"
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, settings: QSettings, workers: Workers) -> None:
+        """The window closes the workers when it closes."""
+        super().__init__()
+        self._settings, self._workers = settings, workers
+        self._may_close = False
+        self.document, self.runner = Document(self), Runner(self)
+        desk = Desk(self.document, self.runner, workers, Chooser(self, settings))
+        self.files = ProjectFiles(self, desk)
+
+        self.responses, self.skills = ResponsesStep(desk), SkillsStep(desk)
+        self.prerequisites = PrerequisitesStep(desk)
+        self.results, self.reports = ResultsStep(desk), ReportsStep(desk)
+        self.steps = (self.responses, self.skills, self.prerequisites, self.results, self.reports)
+        self.sidebar = Sidebar([step.title for step in self.steps])
+        self.problem, self.progress = ProblemStrip(), ProgressStrip(self.runner)
+        self._start_page = StartPage(PRODUCT, self.files)
+        self._pages = QStackedWidget()
+        self._lay_out()
+        self._project_actions = add_menus(self, PRODUCT)
+        self._connect()
+
+        self._show_project_controls(False)
+        self._follow_document()
+        self.setAcceptDrops(True)
+        geometry = settings.value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
+
+    def go_to(self, step: Step) -> None:
+        self.sidebar.setCurrentRow(self.steps.index(step))
+        self._pages.setCurrentWidget(step)
+
+    def _lay_out(self) -> None:
+        for page in (self._start_page, *self.steps):
+            self._pages.addWidget(page)
+        column = QVBoxLayout()
+        column.addWidget(self.problem)
+        column.addWidget(self._pages, 1)
+        column.addWidget(self.progress)
+        self.setCentralWidget(QWidget())
+        row = QHBoxLayout(self.centralWidget())
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        row.addWidget(self.sidebar)
+        row.addLayout(column, 1)
+
+    def _connect(self) -> None:
+        self.sidebar.currentRowChanged.connect(self._follow_sidebar)
+        self.document.changed.connect(self._follow_document)
+        self.document.replaced.connect(self._begin_project)
+        self.runner.failed.connect(self.problem.say)
+        self.runner.busy_changed.connect(self._clear_problem_on_new_work)
+        for step, following in pairwise(self.steps):
+            step.lead_to(following.title, partial(self.go_to, following))
+        for step in self.steps:
+            step.refused.connect(self.problem.say)
+            step.finished.connect(self._follow_document)
+            step.sent_back.connect(self._go_to_first_needed)
+
+    def _clear_problem_on_new_work(self, busy: bool) -> None:
+        if busy:
+            self.problem.hide()
+
+    def _follow_sidebar(self, row: int) -> None:
+        self._pages.setCurrentWidget(self.steps[row])
+
+    def _follow_document(self) -> None:
+        self.setWindowTitle(f"{self.document.name}[*] – {PRODUCT}")
+        self.setWindowModified(self.document.modified)
+        self.sidebar.mark([step.is_done(self.document.project) for step in self.steps])
+        self.problem.hide()
+
+    def _begin_project(self) -> None:
+        self.runner.cancel()
+        self._show_project_controls(True)
+        self.go_to(self.results if self.document.project.sitting.diagnosis else self.responses)
+
+    def _show_project_controls(self, shown: bool) -> None:
+        self.sidebar.setVisible(shown)
+        for action in self._project_actions:
+            action.setEnabled(shown)
+
+    def _go_to_first_needed(self) -> None:
+        needed = (self.responses, self.skills, self.results)
+        self.go_to(next(step for step in needed if not step.is_done(self.document.project)))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_files(event):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        # Later, since the program that the files came from waits until this returns.
+        QTimer.singleShot(0, self, partial(self._take_files, _dropped_files(event)))
+
+    def _take_files(self, paths: list[Path]) -> None:
+        if projects := [path for path in paths if path.suffix.lower() == SUFFIX]:
+            self.files.open(projects[0])
+            return
+        if self._pages.currentWidget() is self._start_page:
+            self.files.new()
+        self.steps[self.sidebar.currentRow()].take_files(paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.document.modified and not self._may_close:
+            event.ignore()
+            self.files.when_safe(self._close_anyway)
+            return
+        self._settings.setValue("geometry", self.saveGeometry())
+        self.runner.close()
+        self._workers.close()
+
+    def _close_anyway(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)  # Qt ignores a close from within a close
+
+
+def _dropped_files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
