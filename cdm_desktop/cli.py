@@ -57,6 +57,7 @@ def diagnose(
     from cdm_desktop.jobs.diagnose import diagnose_project
     from cdm_desktop.jobs.export import export_all
     from cdm_desktop.jobs.workers import Workers
+    from cdm_desktop.reports.office import UNSETTLED
 
     try:
         with _progress_bar() as task:
@@ -78,7 +79,7 @@ def diagnose(
     for notice in answers.notices:
         click.echo(notice)
     if not diagnosis.converged:
-        click.echo("The fit stopped before it had settled, so treat these results with care.")
+        click.echo(UNSETTLED)
     students, skills = counted(len(answers.students), "student"), counted(len(project.skills), "skill")
     click.echo(f"Diagnosed {students} on {skills}. The results are in {out}.")
 

@@ -44,7 +44,7 @@ def _question_columns(grid: Grid) -> list[int]:
 
 def _ticks(grid: Grid, rows: Integers, columns: list[int]) -> Flags:
     """(rows, columns)"""
-    codes, texts = pd.factorize(grid.cells[np.ix_(rows, columns)].ravel())
+    codes, texts = pd.factorize(grid.cells[rows][:, columns].ravel())
     values = np.array([_MARKS.get(text.lower(), number(text)) for text in texts])[codes]
     if len(faults := np.flatnonzero(~np.isin(values, (0, 1)))):
         row, column = divmod(int(faults[0]), len(columns))

@@ -27,7 +27,9 @@ def read_text_file(name: str, data: bytes, task: Task) -> list[Grid]:
     # Only the separator is taken: a detector can mistake the apostrophe in a name for the quote.
     dialect = clevercsv.Detector().detect("".join(islice(lines, _SAMPLE_LINES)), delimiters=_SEPARATORS)
     lines.seek(0)
-    reader = csv.reader(lines, delimiter=(dialect and dialect.delimiter) or ",", skipinitialspace=True)
+    separator = (dialect and dialect.delimiter) or ","
+    # Strict, or an unclosed quotation mark would swallow the students below it.
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     blocks = []
     try:
         while rows := list(islice(reader, _BLOCK_ROWS)):
@@ -35,7 +37,8 @@ def read_text_file(name: str, data: bytes, task: Task) -> list[Grid]:
             task.report(f"Reading {name}", lines.tell() / len(text))
     except csv.Error as error:
         raise InputError(
-            f"{name}, before line {reader.line_num:,}: a quotation mark is never closed. Close or remove it."
+            f"{name}, in or before line {reader.line_num:,}: a quotation mark is unclosed or out of place. "
+            "Close or remove it."
         ) from error
     width = max((block.shape[1] for block in blocks), default=0)
     cells = np.empty((sum(map(len, blocks)), width), object)

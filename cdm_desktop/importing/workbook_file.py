@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import re
+import zlib
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
@@ -25,7 +26,7 @@ def read_workbook_file(name: str, data: bytes, task: Task) -> list[Grid]:
         formulas = _formulas(data) if name.lower().endswith((".xlsx", ".xlsm")) else {}
         for done, sheet in enumerate(visible):
             task.report(f"Reading {name}", done / len(visible))
-            values = book.get_sheet_by_name(sheet).to_python(
+            values = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(
                 skip_empty_area=False, preserve_errors=True, empty_as_none=True
             )
             rows = [list(map(_text, row)) for row in values]
@@ -35,7 +36,7 @@ def read_workbook_file(name: str, data: bytes, task: Task) -> list[Grid]:
             grids.append(Grid(name, sheet, as_cells(rows)))
     except PasswordError as error:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from error
-    except (CalamineError, BadZipFile, OSError) as error:
+    except (CalamineError, BadZipFile, zlib.error, OSError) as error:
         raise InputError(
             f"{name} is damaged, or is not a workbook. Open it in Excel and save it again as .xlsx."
         ) from error

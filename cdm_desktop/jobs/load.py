@@ -17,7 +17,12 @@ from cdm_desktop.importing.responses import read_responses
 
 
 def load_responses(project: Project, paths: Sequence[Path], task: Task | None = None) -> Project:
-    return _paired(project, read_responses(paths, task), project.sitting.qmatrix)
+    responses = read_responses(paths, task)
+    diagnosis = project.sitting.diagnosis
+    if diagnosis is not None and set(diagnosis.model.qmatrix.questions) != set(responses.question_names):
+        # The model knows its questions by name, so it is stale even if the scores are the same.
+        project = project.with_sitting(diagnosis=replace(diagnosis, fingerprint="stale"))
+    return _paired(project, responses, project.sitting.qmatrix)
 
 
 def load_qmatrix(project: Project, path: Path, task: Task | None = None) -> Project:

@@ -22,6 +22,8 @@ from cdm_desktop.domain.responses import Responses
 from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
 from cdm_desktop.reports.students import student_sheets
 
+UNSETTLED = "The fit stopped before it had settled, so treat these results with care."
+
 _ASSESSED = (State.SECURE, State.NOT_SURE, State.NEEDS_PRACTICE)
 _MEANINGS = {
     State.SECURE: f"The probability of mastery is at least {SECURE_FROM}, and at least two thirds of the "
@@ -52,7 +54,7 @@ def _summary(project: Project, skills: Sequence[SkillResult], left_out: Sequence
     responses, _ = project.inputs()
     sentences = [project.sitting.title or "Skills report", *_overview(responses, skills), *left_out]
     if not project.current_diagnosis().converged:
-        sentences.append("The fit stopped before it had settled, so treat these results with care.")
+        sentences.append(UNSETTLED)
     columns = [
         Column("Skill"),
         *(Column(state.word, Kind.SHARE) for state in _ASSESSED),
@@ -92,12 +94,11 @@ def _classes(project: Project, judged: Verdicts) -> Sheet:
         ),
         *(Column(f"{name}: secure", Kind.SHARE) for name in project.skill_names),
     ]
-    rows = (
-        [each.school, each.name or "No class given", each.students, each.took_part, *each.secure.tolist()][
-            first:
-        ]
+    whole: list[list[Value]] = [
+        [each.school, each.name or "No class given", each.students, each.took_part, *each.secure.tolist()]
         for each in results
-    )
+    ]
+    rows = [row[first:] for row in whole]
     return Sheet("Classes", columns[first:], rows, len(results), frozen_columns=2 - first)
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
@@ -24,6 +25,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _SAMPLE_ROWS = 200
 _LINE_POINTS = 15
 _MOST_BARS = 60
+_REPORT_ROWS = 50
 
 
 def write_workbook(sheets: Sequence[Sheet], path: Path, task: Task) -> None:
@@ -36,7 +38,7 @@ def write_workbook(sheets: Sequence[Sheet], path: Path, task: Task) -> None:
     def advance(cells: int) -> None:
         nonlocal done
         done += cells
-        task.report("Writing the workbook", done / total)
+        task.report("Writing the workbook", min(done / total, 1))
 
     try:
         for sheet in sheets:
@@ -57,14 +59,17 @@ def _styles() -> list[NamedStyle]:
         return PatternFill("solid", fgColor=colour.replace("#", "FF"))
 
     wrapped = Alignment(horizontal="left", vertical="top", wrap_text=True)
+    centred = Alignment(horizontal="center", vertical="top", wrap_text=True)
     bold = Font(name=DEFAULT_FONT.name, size=11, bold=True, color="FFFFFFFF")
     return [
         style("Report title", font=Font(name=DEFAULT_FONT.name, size=16, bold=True)),
-        style("Column heading", font=bold, fill=fill("#2F4B6E"), alignment=wrapped),
+        style("Text heading", font=bold, fill=fill("#2F4B6E"), alignment=wrapped),
+        style("Number heading", font=bold, fill=fill("#2F4B6E"), alignment=centred),
+        style(Kind.NUMBER.value, alignment=centred),
         style(Kind.TEXT.value, number_format="@", alignment=Alignment(vertical="top")),
         style(Kind.PROSE.value, alignment=wrapped),
-        style(Kind.SHARE.value, number_format="0%"),
-        style(Kind.PROBABILITY.value, number_format="0.00"),
+        style(Kind.SHARE.value, number_format="0%", alignment=centred),
+        style(Kind.PROBABILITY.value, number_format="0.00", alignment=centred),
         *(style(state.word, fill=fill(state.colour)) for state in State),
     ]
 
@@ -79,29 +84,34 @@ def _write_sheet(page: Any, sheet: Sheet, advance: Callable[[int], None]) -> Non
         page.append([_cell(page, sentence, Kind.PROSE.value if at else "Report title")])
     if sheet.sentences:
         page.append([])
-    page.append([_cell(page, column.heading, "Column heading") for column in sheet.columns])
-    styles = [None if column.kind is Kind.NUMBER else column.kind.value for column in sheet.columns]
-    rows = chain(sample, rows)
-    while block := list(islice(rows, max(1, 5_000 // len(styles)))):
-        for row in block:
-            page.append([_cell(page, value, style) for value, style in zip(row, styles, strict=True)])
-        advance(len(block) * len(styles))
+    page.append([_heading(page, column) for column in sheet.columns])
+    styles = [column.kind.value for column in sheet.columns]
+    prose = [at for at, column in enumerate(sheet.columns) if column.kind is Kind.PROSE]
+    for number, row in enumerate(chain(sample, rows), header + 1):
+        if prose:
+            page.row_dimensions[number].height = max(_height(str(row[at]), widths[at]) for at in prose)
+        page.append([_cell(page, value, style) for value, style in zip(row, styles, strict=True)])
+        if number % _REPORT_ROWS == 0:
+            advance(_REPORT_ROWS * len(styles))
     if sheet.chart:
         page.add_chart(_chart(page, sheet, header), f"{get_column_letter(len(widths) + 2)}2")
 
 
-def _cell(page: Any, value: Value, style: str | None) -> Any:
+def _heading(page: Any, column: Column) -> Any:
+    words = column.kind in (Kind.TEXT, Kind.PROSE, Kind.STATE)
+    return _cell(page, column.heading, "Text heading" if words else "Number heading")
+
+
+def _cell(page: Any, value: Value, style: str) -> Any:
     if isinstance(value, State):
-        value, style = f"{value.symbol} {value.word}", value.word
+        return _cell(page, f"{value.symbol} {value.word}", value.word)
     if value is None or value == "" or value != value:
         return None
     if isinstance(value, str):
         cell = WriteOnlyCell(page, _NOT_IN_XML.sub(" ", value))
         cell.data_type = "s"  # or else text that starts with "=" becomes a formula
-    elif style:
-        cell = WriteOnlyCell(page, value)
     else:
-        return value
+        cell = WriteOnlyCell(page, value)
     cell.style = style
     return cell
 
@@ -114,19 +124,21 @@ def _width(column: Column, sample: Sequence[Value]) -> int:
     return min(max(heading, content, 18 if column.kind is Kind.STATE else 0), 70)
 
 
-def _lay_out(page: Any, sheet: Sheet, widths: Sequence[int], header: int) -> None:
-    def height(text: str, width: float) -> int:
-        return _LINE_POINTS * math.ceil(len(text) * 1.1 / width)
+def _height(text: str, width: float) -> int:
+    """In points, of text wrapped in a cell."""
+    return _LINE_POINTS * max(1, len(textwrap.wrap(text, int(width) - 2)))
 
+
+def _lay_out(page: Any, sheet: Sheet, widths: Sequence[int], header: int) -> None:
     last = get_column_letter(len(widths))
     for at, width in enumerate(widths, 1):
         page.column_dimensions[get_column_letter(at)].width = width
-    tallest = max(height(column.heading, w - 2) for column, w in zip(sheet.columns, widths, strict=True))
+    tallest = max(_height(column.heading, w) for column, w in zip(sheet.columns, widths, strict=True))
     page.row_dimensions[header].height = tallest + 4
     # Excel does not fit a row's height to a merged cell.
     for row, sentence in enumerate(sheet.sentences[1:], 2):
         page.merged_cells.add(f"A{row}:{last}{row}")
-        page.row_dimensions[row].height = height(sentence, sum(widths)) + 4
+        page.row_dimensions[row].height = _height(sentence, sum(widths)) + 4
     if sheet.sentences:
         page.sheet_view.showGridLines = False
     else:

@@ -1,0 +1,165 @@
+"""Loading, saving and exporting, on the sample."""
+
+import csv
+import json
+import tempfile
+from dataclasses import fields, is_dataclass, replace
+from zipfile import ZipFile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from cdm_desktop import InputError
+from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.progress import Cancelled, Task
+from cdm_desktop.domain.project import Project, Skill
+from cdm_desktop.domain.resources import resource
+from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.export import export_all, export_workbook
+from cdm_desktop.jobs.files import open_project, save_project
+from cdm_desktop.jobs.load import load_qmatrix, load_responses, sample_project
+from cdm_desktop.jobs.workers import Workers
+
+
+@pytest.fixture(scope="module")
+def project():
+    sample = sample_project()
+    with Workers(1) as workers:
+        return sample.with_sitting(diagnosis=diagnose_project(sample, workers, Task()))
+
+
+def with_students(project, **columns):
+    responses = project.sitting.responses
+    return project.with_sitting(responses=replace(responses, students=replace(responses.students, **columns)))
+
+
+def contents(value):
+    if is_dataclass(value):
+        return {field.name: contents(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.shape, value.tobytes()
+    return tuple(map(contents, value)) if isinstance(value, tuple) else value
+
+
+def test_files_pair_in_either_order_and_skills_that_stay_keep_their_work(tmp_path):
+    answers, blueprint = tmp_path / "answers.csv", tmp_path / "q.csv"
+    answers.write_text("id,Q1,Q2\na,1,0\n")
+    blueprint.write_text("item,add,Halve,New\n2,0,1,0\n1,1,0,1\n")
+    skills = (Skill("Add", "Sums", (1.0, 2.0)), Skill("Halve"), Skill("Gone"))
+    start = Project(skills, Prerequisites((("Add", "Halve"), ("Halve", "Gone"))))
+    for loaded in (
+        load_qmatrix(load_responses(start, [answers]), blueprint),
+        load_responses(load_qmatrix(start, blueprint), [answers]),
+    ):
+        assert loaded.qmatrix.needs.tolist() == [[1, 0, 1], [0, 1, 0]]
+        assert loaded.skills == (*skills[:2], Skill("New"))
+        assert loaded.prerequisites.arrows == (("Add", "Halve"),)
+        assert "by their numbers" in loaded.sitting.responses.notices[-1]
+
+
+def test_results_go_stale_when_the_questions_come_back_under_other_names(project, tmp_path):
+    original = resource("sample", "responses.csv")
+    (tmp_path / "renamed.csv").write_bytes(original.read_bytes().replace(b",Q1,", b",Question 1,"))
+    assert not load_responses(project, [original]).stale
+    assert load_responses(project, [tmp_path / "renamed.csv"]).stale
+
+
+def test_a_project_opens_exactly_as_it_was_saved(project, tmp_path):
+    placed = replace(project, skills=tuple(replace(skill, position=(1.5, -2.0)) for skill in project.skills))
+    for saved in (Project(), placed):
+        save_project(saved, tmp_path / "a.cdm")
+        opened = open_project(tmp_path / "a.cdm")
+        assert contents(opened) == contents(saved)
+        assert not opened.stale
+
+
+def test_a_cut_pickled_or_newer_project_is_refused(project, tmp_path):
+    path = tmp_path / "a.cdm"
+    save_project(project, path)
+    whole = path.read_bytes()
+    with ZipFile(path, "a") as archive, archive.open("arrays/objects.npy", "w") as member:
+        np.save(member, np.array([{}]))
+    for data in (path.read_bytes(), whole[: len(whole) // 2]):
+        path.write_bytes(data)
+        with pytest.raises(InputError, match="damaged"):
+            open_project(path)
+    with ZipFile(path, "w") as archive:
+        archive.writestr("format.json", '{"version": 99}')
+    with pytest.raises(InputError, match="newer version"):
+        open_project(path)
+
+
+def test_the_tables_hold_the_diagnosis_under_the_right_names(project, tmp_path):
+    export_all(project, tmp_path)
+    responses, diagnosis = project.sitting.responses, project.sitting.diagnosis
+    scores, mastery, items = (
+        pd.read_csv(tmp_path / f"{name}.csv") for name in ("scores", "mastery", "items")
+    )
+    assert list(mastery) == ["student", "name", "school", "class", *project.skill_names]
+    np.testing.assert_allclose(mastery.iloc[:, 4:], diagnosis.mastery, atol=1e-7)
+    np.testing.assert_allclose(scores[list(responses.question_names)], responses.scores, atol=1e-7)
+    assert tuple(items["item"]) == responses.question_names
+    in_model = items.set_index("item").loc[list(diagnosis.model.qmatrix.questions)]
+    np.testing.assert_allclose(in_model["guess"], diagnosis.model.guess, atol=1e-7)
+    np.testing.assert_allclose(items["share_right"], np.nanmean(responses.scores, axis=0), atol=1e-6)
+    assert json.loads((tmp_path / "summary.json").read_text())["students"] == len(mastery)
+
+
+def test_the_workbooks_sheets_agree_with_each_other(project, tmp_path):
+    export_workbook(project, tmp_path / "r.xlsx")
+    sheets = pd.read_excel(tmp_path / "r.xlsx", sheet_name=None, engine="openpyxl")
+    skill = project.skill_names[0]
+    present = sheets["Students"].dropna(subset="Points")
+    secure = present[skill] == "● Secure"
+    assert secure.sum() == sheets["Skills"]["Secure"][0] > 0
+    np.testing.assert_allclose(sheets["Classes"][f"{skill}: secure"], secure.groupby(present["Class"]).mean())
+    answers = sheets["Answers"][list(project.sitting.responses.question_names)]
+    np.testing.assert_allclose(answers.sum(axis=1, min_count=1), sheets["Students"]["Points"])
+    book = openpyxl.load_workbook(tmp_path / "r.xlsx")
+    assert len(book["Summary"]._charts) == 1
+    assert book["Students"].freeze_panes == "C2"
+
+
+def test_users_text_stays_text(project, tmp_path):
+    odd = ("=1+1", 'Li, "Zoë"\nMay', "#N/A", "bell\x07")
+    export_all(with_students(project, names=odd + project.sitting.responses.students.names[4:]), tmp_path)
+    with (tmp_path / "mastery.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [row["name"] for row in csv.DictReader(file)][:4] == ["'=1+1", *odd[1:]]
+    cells = openpyxl.load_workbook(tmp_path / "report.xlsx")["Students"]["B"][1:5]
+    assert [(cell.value, cell.data_type) for cell in cells] == [(text, "s") for text in (*odd[:3], "bell ")]
+
+
+def test_a_sheet_too_large_for_excel_gives_way_to_its_csv_file(project, tmp_path, monkeypatch):
+    monkeypatch.setattr("cdm_desktop.reports.students.MOST_CELLS", 1_500)
+    export_workbook(project, tmp_path / "r.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "r.xlsx")
+    assert "Students" in book.sheetnames and "Answers" not in book.sheetnames
+    assert any("scores.csv" in str(cell.value) for cell in book["Summary"]["A"])
+
+
+def test_a_stale_diagnosis_is_not_exported(project, tmp_path):
+    stale = replace(project, prerequisites=Prerequisites())
+    for export in (export_all, export_workbook):
+        with pytest.raises(InputError, match="Diagnose again"):
+            export(stale, tmp_path / "out")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("step", ["Writing the tables", "Writing the workbook", "Saving the project"])
+def test_a_cancelled_export_leaves_everything_as_it_was(project, tmp_path, monkeypatch, step):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (tmp_path / "scores.csv").write_text("earlier")
+    for folder in (tmp_path, tmp_path / "new" / "deeper"):
+        task = Task(lambda progress: progress.step == step and task.cancel.set())  # noqa: B023
+        with pytest.raises(Cancelled):
+            export_all(project, folder, task)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("scores.csv", "earlier")]
+
+
+def test_one_file_that_cannot_be_replaced_stops_them_all(project, tmp_path):
+    (tmp_path / "report.xlsx").mkdir()
+    with pytest.raises(InputError, match=r"report\.xlsx could not be written"):
+        export_all(project, tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["report.xlsx"]
