@@ -64,6 +64,7 @@ QFrame[role=notice] { background: $tint; }
 QFrame[role=problem] { background: $problem; }
 QTableView { gridline-color: $window; padding: 3px; }
 QPlainTextEdit { padding: 4px; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QCheckBox::indicator:unchecked { width: 12px; height: 12px; border: 1px solid $muted; border-radius: 2px; }
 QTabWidget QTableView, QScrollArea { border: none; }
 QHeaderView { background: transparent; }

@@ -132,3 +132,17 @@ def test_a_step_that_is_not_ready_leads_back_to_what_is_missing(user, sample):
     user.visit("Results")
     user.press("Take me there")
     assert user.window.skills.isVisible()
+
+
+def test_skill_names_that_look_like_markup_stay_text(user, sample, tmp_path):
+    qmatrix = (sample / "qmatrix.csv").read_text(encoding="utf-8-sig")
+    odd = qmatrix.replace("Mixed numbers", "<b>Bold</b>").replace("Word problems", "Change from $5^ or $10")
+    (tmp_path / "odd.csv").write_text(odd)
+    user.drop(sample / "responses.csv")
+    user.visit("Skills")
+    user.drop(tmp_path / "odd.csv")
+    user.visit("Prerequisites")
+    assert "&lt;b&gt;Bold" in user.skill("<b>Bold</b>").toolTip()
+    user.shortcut(Qt.Key.Key_R)
+    user.wait_for_results()
+    assert "Change from $5^ or $10" in user.read(user.window.results.students.table)
