@@ -1,6 +1,7 @@
 """From the text of cells to shares of a question's points."""
 
 import re
+import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -11,12 +12,13 @@ from cdm_desktop.importing.grid import Grid
 
 NOT_GIVEN = frozenset({"", "-", "–", "—", ".", "na", "n/a", "nan", "null", "abs", "absent"})
 _TRUTH = {"true": 1.0, "false": 0.0}
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e-\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]\d{1,2})?")
 
 
 def number(text: str) -> float:
     """With a decimal point or comma; NaN for anything that is no number."""
-    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else _TRUTH.get(text.lower(), np.nan)
+    text = unicodedata.normalize("NFKC", text).lower()
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else _TRUTH.get(text, np.nan)
 
 
 def read_scores(grid: Grid, rows: Integers, column: int, question: Question) -> tuple[Floats, set[str]]:

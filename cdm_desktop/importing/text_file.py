@@ -20,7 +20,9 @@ _BLOCK_ROWS = 2_000
 
 
 def read_text_file(name: str, data: bytes, task: Task) -> list[Grid]:
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
+    # Names full of accents can look tidier to the detector as Chinese, but UTF-8 is rarely valid by chance.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError(f'{name} is not a table that can be read. Save it as .xlsx or as "CSV UTF-8".')
     lines = io.StringIO(text, newline=None)

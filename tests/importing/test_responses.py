@@ -26,6 +26,19 @@ def test_a_table_reads_the_same_however_it_was_saved(csv_file, encoding, separat
     np.testing.assert_array_equal(read.scores, [[1, 0], [np.nan, 1], [np.nan, np.nan]])
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Reë Mîdü-Façrérô", "utf-8"), ("王小明", "utf-8"), ("王小明", "gb18030")]
+)
+def test_names_keep_their_letters(csv_file, name, encoding):
+    path = csv_file(f"Student ID,Name,Class,Q1\n1,{name},5A,1\n2,Tom Lee,5A,0\n", encoding=encoding)
+    assert read_responses([path]).students.names[0] == name
+
+
+def test_a_score_may_be_spelled_in_any_usual_way(csv_file):
+    path = csv_file("id;a;b;c;d;e\nx;0,5;5E-01;1E+00;０．５;TRUE\n")
+    assert read_responses([path]).scores.tolist() == [[0.5, 0.5, 1, 0.5, 1]]
+
+
 def test_the_reading_says_what_it_left_out_and_assumed(csv_file):
     said = " ".join(read_responses([csv_file(TABLE)]).notices)
     assert all(part in said for part in ('"Total"', '"abs"', "1 student had no score", "1 cell"))
