@@ -81,6 +81,8 @@ def diagnose(
     qmatrix: File | pd.DataFrame,
     prerequisites: File | pd.DataFrame | Iterable[tuple[str, str]] | None = None,
     method: str = Method.name,
+    model: str | None = None,
+    strict_prerequisites: bool = False,
     workers: int | None = None,
     seed: int = 0,
 ) -> Result:
@@ -92,7 +94,7 @@ def diagnose(
     `workers=None` starts no processes. `workers=N` uses N cores, and needs the `__main__` guard.
     Refused input raises `InputError`.
     """
-    chosen = Method(method, seed=seed)
+    chosen = Method(method, model, bool(strict_prerequisites), seed)
     answers = _answers(responses)
     tags = pair_questions(_qmatrix(qmatrix), answers.questions)
     tags = tags.select(answers.questions, tags.skills)

@@ -5,13 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.engine.cells import Cells
-from cdm_desktop.engine.network import Part
+from cdm_desktop.engine.network import Rule
 from cdm_desktop.engine.tied import BOUND, both_outcomes
 
 BARRIER = 1e-3
 """A sliver of a student for each outcome of each cell, which keeps every chance between 0 and 1."""
+
+
+def logit(chance: Floats) -> Floats:
+    return np.log(chance / (1 - chance))
+
+
+def logistic(value: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(value / 2)
 
 
 class Link(NamedTuple):
@@ -24,9 +32,11 @@ class Link(NamedTuple):
 
 
 LOG = Link(np.log, lambda x: np.exp(np.minimum(x, 1)), lambda p: p, lambda p, no, yes: no * p / (1 - p) ** 2)
+IDENTITY = Link(lambda p: p, lambda x: x, np.ones_like, lambda p, no, yes: yes / p**2 + no / (1 - p) ** 2)
+LOGIT = Link(logit, logistic, lambda p: p * (1 - p), lambda p, no, yes: (no + yes) * p * (1 - p))
 
 
-class Additive(Part):
+class Additive(Rule):
     """Each table has an intercept and one effect per skill, padded to the widest table."""
 
     def __init__(self, cells: Cells, link: Link, start: Floats) -> None:
@@ -43,6 +53,16 @@ class Additive(Part):
 
     def maximise(self, parameters: Floats, counts: Floats) -> Floats:
         return self._newton(parameters.reshape(self.even.shape), counts)
+
+    def jacobian(self, chances: Floats) -> Floats:
+        slopes = np.zeros((self.cells.count, *self.even.shape))
+        slopes[np.arange(self.cells.count), self.cells.table] = (
+            self.link.slope(chances)[:, None] * self.design
+        )
+        return slopes[:, self.cells.sum_by_table(self.design) > 0]
+
+    def freedom(self, reached: Flags) -> int:
+        return int(np.linalg.matrix_rank(self.cells.sum_by_table(self.outer * reached[:, None, None])).sum())
 
     def _chance(self, effects: Floats) -> Floats:
         return self.link.inverse((self.design * effects[self.cells.table]).sum(axis=1))

@@ -1,6 +1,9 @@
 """Finding a profile's cell in tables that lie end to end."""
 
+from functools import cached_property
+
 import numpy as np
+from scipy import sparse
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.model import table_offsets
@@ -47,3 +50,29 @@ class Cells:
     def sum_by_table(self, values: Floats) -> Floats:
         """(cells, ...) to (tables, ...)."""
         return np.add.reduceat(values, self.offsets[:-1], axis=0)
+
+    def highest_below(self, values: Floats) -> Floats:
+        """(cells,): the largest of a cell's value and those of the cells with only some of its skills."""
+        values = values.copy()
+        for without, holding in self._steps:
+            values[holding] = np.maximum(values[holding], values[without])
+        return values
+
+    def rising(self, values: Floats) -> Floats:
+        """(cells,): `values`, evened out wherever one more skill would lower them."""
+        ceiling = values.copy()
+        for without, holding in self._steps:
+            ceiling[without] = np.minimum(ceiling[without], ceiling[holding])
+        return (self.highest_below(values) + ceiling) / 2
+
+    @cached_property
+    def _steps(self) -> list[tuple[Integers, Integers]]:
+        """For each place in a table, the pairs of cells that differ only by that skill."""
+        holding = [np.flatnonzero(column) for column in self.bits.T]
+        return [(cells - (1 << place), cells) for place, cells in enumerate(holding)]
+
+
+def incidence(slots: Integers, width: int) -> sparse.csr_array:
+    """(rows, width): ones in each row's `slots`, which is (rows, any number)."""
+    starts = np.arange(0, slots.size + 1, slots.shape[1])
+    return sparse.csr_array((np.ones(slots.size), slots.ravel(), starts), shape=(len(slots), width))

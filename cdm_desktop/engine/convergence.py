@@ -4,6 +4,8 @@ from math import log
 
 from cdm_desktop.domain.progress import Task
 
+MOST_PASSES = 4000
+
 
 class Convergence:
     """Judges full passes by the squared length of an EM step, in standard errors.
@@ -15,8 +17,12 @@ class Convergence:
     SHARE_BEFORE = 0.15
     """Of the progress bar, for what comes before the full passes."""
 
-    def __init__(self, task: Task, tolerance: float, most_passes: int = 4000) -> None:
-        self.task, self.tolerance, self.most_passes = task, tolerance, most_passes
+    def __init__(self, task: Task, students: float) -> None:
+        self.task = task
+        # A large cohort's standard errors are tiny, so it can stop at more of them.
+        self.tolerance = 1e-7 * max(1, students / 3000) ** 2
+        self.most_passes = MOST_PASSES
+        self.log_likelihood = 0.0
         self.passes = 0
         self.reached = False
         self._first_distance = 0.0
@@ -24,6 +30,7 @@ class Convergence:
 
     def ends(self, log_likelihood: float, length: float) -> bool:
         self.passes += 1
+        self.log_likelihood = log_likelihood
         self.reached = length < self.tolerance
         # Steps shrink geometrically, so the logarithm of their length falls evenly.
         distance = log(max(length / self.tolerance, 1.001))

@@ -7,8 +7,9 @@ import numpy as np
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.engine.blocks import Blocks, total
 from cdm_desktop.engine.convergence import Convergence
-from cdm_desktop.engine.network import Counts, Network, Part, Tables
+from cdm_desktop.engine.network import Counts, Network, Tables
 
+SWEEPS = 3
 WAVES = 4
 FEWEST_ROWS_IN_A_WAVE = 1000
 """A first update from fewer could rule out a profile that later students have."""
@@ -18,38 +19,38 @@ class Step(NamedTuple):
     parameters: Floats
     log_likelihood: float
     """Before the step."""
+    objective: float
     length: float
 
 
-def sweep(network: Network[Part, Part], blocks: Blocks, parameters: Floats, sweeps: int) -> Floats:
+def sweep(network: Network, blocks: Blocks, parameters: Floats) -> Floats:
     """Algorithm 1: refresh one wave of blocks, keep the others' last counts, and update the parameters."""
     waves = min(WAVES, blocks.count // 2, blocks.rows // FEWEST_ROWS_IN_A_WAVE)
     latest: dict[int, Counts] = {}
-    for step in range(sweeps * waves if waves > 1 else 0):
+    for step in range(SWEEPS * waves if waves > 1 else 0):
         wave = range(step % waves, blocks.count, waves)
         latest.update(zip(wave, blocks.counts(network.tables(parameters), wave), strict=True))
         counts = total(latest.values())
         parameters = network.maximise(parameters, counts.expected)
         blocks.task.report(
             Convergence.STEP,
-            Convergence.SHARE_BEFORE * (step + 1) / (sweeps * waves),
+            Convergence.SHARE_BEFORE * (step + 1) / (SWEEPS * waves),
             counts.log_likelihood * blocks.count / len(latest),
         )
     return parameters
 
 
-def em_step(network: Network[Part, Part], blocks: Blocks, parameters: Floats) -> Step:
+def em_step(network: Network, blocks: Blocks, parameters: Floats) -> Step:
     before = network.tables(parameters)
     counts = blocks.full_pass(before)
-    parameters = network.maximise(parameters, counts.expected)
+    better = network.maximise(parameters, counts.expected)
+    objective = counts.log_likelihood + network.log_prior(parameters)
     return Step(
-        parameters, counts.log_likelihood, _length(before, network.tables(parameters), counts.expected)
+        better, counts.log_likelihood, objective, _length(before, network.tables(better), counts.expected)
     )
 
 
-def accelerated_em(
-    network: Network[Part, Part], blocks: Blocks, parameters: Floats, convergence: Convergence
-) -> Floats:
+def accelerated_em(network: Network, blocks: Blocks, parameters: Floats, convergence: Convergence) -> Floats:
     """SQUAREM (Varadhan and Roland, 2008): two steps, a leap along them, and a step to settle it."""
     longest = 4.0
     while True:
@@ -63,7 +64,7 @@ def accelerated_em(
         bend = second.parameters - first.parameters - stride
         leap = min(max(float(stride @ stride / (bend @ bend + 1e-200)) ** 0.5, 1.0), longest)
         settled = em_step(network, blocks, parameters + 2 * leap * stride + leap**2 * bend)
-        if settled.log_likelihood >= second.log_likelihood - 1:
+        if settled.objective >= second.objective - 1:
             parameters, longest = settled.parameters, max(longest, 4 * leap)
         else:
             parameters, longest = second.parameters, max(leap / 4, 1)

@@ -89,19 +89,28 @@ class Enumeration:
 
     def predict(self, block: Rows, tables: Tables) -> Floats:
         success = tables.items[1][self.cell_of]
-        chunks = self._chunks(block, tables, self._classes(tables)[0])
-        return np.concatenate([chunk.joint.T @ success / chunk.total[:, None] for chunk in chunks])
+        return np.concatenate([posterior @ success for posterior in self._posteriors(block, tables)])
+
+    def classes(self, block: Rows, tables: Tables) -> Floats:
+        """(rows, classes): the whole posterior, so for short blocks only."""
+        return np.concatenate(list(self._posteriors(block, tables)))
+
+    def _posteriors(self, block: Rows, tables: Tables) -> Iterator[Floats]:
+        return (
+            (chunk.joint / chunk.total).T for chunk in self._chunks(block, tables, self._classes(tables)[0])
+        )
 
     def _classes(self, tables: Tables) -> tuple[Floats, Floats]:
         """Each class's probability, and each profile's share of its class."""
-        prior = np.bincount(self.class_of, tables.structure) + TINY
-        return prior, tables.structure / prior[self.class_of]
+        prior = np.bincount(self.class_of, tables.structure)
+        return prior, tables.structure / (prior + TINY)[self.class_of]
 
     def _chunks(self, block: Rows, tables: Tables, prior: Floats) -> Iterator[Chunk]:
         log_wrong, log_right = np.log(tables.items)
         wrong = log_wrong[self.cell_of]
+        log_prior = np.log(prior, out=np.full_like(prior, -1e30), where=prior > 0)
         weights = np.column_stack(
-            [(log_right - log_wrong)[self.cell_of], -wrong[:, block.gappy], wrong.sum(axis=1) + np.log(prior)]
+            [(log_right - log_wrong)[self.cell_of], -wrong[:, block.gappy], wrong.sum(axis=1) + log_prior]
         )
         size = min(max(CHUNK_CELLS // len(prior), 128), 4096)
         for start in range(0, len(block.design), size):

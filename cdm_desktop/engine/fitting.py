@@ -1,7 +1,7 @@
 """From scores to a diagnosis. Everything is put in order of name, so the order in a file changes nothing."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 
@@ -18,10 +18,13 @@ from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.engine.blocks import Blocks
 from cdm_desktop.engine.cells import Cells
 from cdm_desktop.engine.enumeration import MOST_SKILLS, Enumeration
-from cdm_desktop.engine.methods import ESTIMATORS, Problem
+from cdm_desktop.engine.methods import ESTIMATORS
 from cdm_desktop.engine.network import Tables
 from cdm_desktop.engine.patterns import Patterns, merge_students
+from cdm_desktop.engine.problem import Estimate, Problem
+from cdm_desktop.engine.rules import rule
 from cdm_desktop.engine.tied import both_outcomes
+from cdm_desktop.engine.uncertainty import standard_errors
 
 
 def places(names: Sequence[str], among: Sequence[str]) -> Integers:
@@ -36,8 +39,12 @@ def fit(
     method: Method,
     executor: Executor | None,
     task: Task,
+    estimator: Callable[[Problem], Estimate] | None = None,
 ) -> Diagnosis:
-    """`scores` is (students, the questions of `qmatrix`), NaN where not given."""
+    """`scores` is (students, the questions of `qmatrix`), NaN where not given.
+
+    `estimator` stands in for the method's own, for comparisons.
+    """
     started = time.perf_counter()
     if len(qmatrix.skills) > MOST_SKILLS:
         raise InputError(f"{method.title} holds at most {MOST_SKILLS} skills. Merge some, or split the test.")
@@ -50,7 +57,7 @@ def fit(
     problem = Problem(
         patterns.present(), Cells(ordered.needs), families, method, executor, task.part(0, 0.95)
     )
-    estimate = ESTIMATORS[method.name](problem)
+    estimate = (estimator or ESTIMATORS[method.name])(problem)
     model = FittedModel(ordered, estimate.tables.items[1], estimate.tables.structure)
 
     task.report("Working out each student's skills", 0.95)
@@ -69,6 +76,7 @@ def fit(
         log_likelihood,
         estimate.converged,
         time.perf_counter() - started,
+        estimate.parameters,
     )
 
 
@@ -80,6 +88,14 @@ def predict(
     with _blocks(model, patterns, executor, task) as blocks:
         chances = blocks.predict(_tables(model))
     return chances[:, places(questions, model.qmatrix.questions)][patterns.of_student]
+
+
+def success_errors(diagnosis: Diagnosis, scores: Floats, questions: Sequence[str], task: Task) -> Floats:
+    """(cells,): the standard errors of `model.success`, for a fit by `ml` to these scores."""
+    model = diagnosis.model
+    patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0).present()
+    cells = Cells(model.qmatrix.needs)
+    return standard_errors(cells, rule(cells, diagnosis.method.rule), _tables(model), patterns, task)
 
 
 def _tables(model: FittedModel) -> Tables:

@@ -1,67 +1,112 @@
-"""Each method: a choice of structure, item rule, start and optimiser."""
+"""Each method: a choice of structure, item rule, priors, start and optimiser."""
 
 from collections.abc import Callable
-from concurrent.futures import Executor
-from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
-from cdm_desktop.domain.arrays import Flags, Floats, Integers
-from cdm_desktop.domain.method import Method
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.engine.additive import LOG, Additive
-from cdm_desktop.engine.blocks import Blocks
-from cdm_desktop.engine.cells import Cells
-from cdm_desktop.engine.convergence import Convergence
-from cdm_desktop.engine.em import accelerated_em, sweep
-from cdm_desktop.engine.enumeration import Enumeration
-from cdm_desktop.engine.network import Network, Part, Tables
-from cdm_desktop.engine.patterns import Patterns
-from cdm_desktop.engine.structures import Factored
-from cdm_desktop.engine.tied import Tied
+from cdm_desktop.engine.cells import all_profiles
+from cdm_desktop.engine.em import accelerated_em
+from cdm_desktop.engine.gradient import conjugate_gradients, quasi_newton
+from cdm_desktop.engine.ideal import ideal_patterns, tally
+from cdm_desktop.engine.network import Network
+from cdm_desktop.engine.orientation import Rising, relabelled, swapped_skills
+from cdm_desktop.engine.problem import Estimate, Optimiser, Problem
+from cdm_desktop.engine.rules import GATES, LINKS, rule
+from cdm_desktop.engine.structures import Factored, Free, permitted
+from cdm_desktop.engine.tied import Tied, full_table
 
-
-@dataclass(frozen=True, eq=False)
-class Problem:
-    patterns: Patterns
-    items: Cells
-    """Each question's table, over its skills."""
-    families: Cells
-    """Each skill's table, over its prerequisites."""
-    method: Method
-    executor: Executor | None
-    task: Task
-    sweeps: int = 3
-
-
-class Estimate(NamedTuple):
-    tables: Tables
-    converged: bool
-
-
-def by_em(problem: Problem, network: Network[Part, Part], ties: Integers) -> Estimate:
-    with Blocks(Enumeration(problem.items, ties), problem.patterns, problem.executor, problem.task) as blocks:
-        convergence = Convergence(problem.task, 1e-7 * max(1, blocks.students / 3000) ** 2)
-        parameters = sweep(network, blocks, network.start, problem.sweeps)
-        parameters = accelerated_em(network, blocks, parameters, convergence)
-    return Estimate(network.tables(parameters), convergence.reached)
-
-
-def share_succeeding(patterns: Patterns, needs: Flags) -> Floats:
-    """(skills,): equation 6, with a student's score on a skill taken from the questions that need it."""
-    earned = patterns.students.astype(np.float32) @ np.maximum(patterns.scores, 0)
-    asked = patterns.students.astype(np.float32) @ patterns.given
-    return (earned @ needs + 1.0) / (asked @ needs + 2.0)
+IDEAL_STUDENTS = 8
+"""As priors, all the ideal patterns together weigh as much as this many students."""
 
 
 def bnmi_dina(problem: Problem) -> Estimate:
     items, families = problem.items, problem.families
-    ready = items.held == items.needed
-    ties = 2 * items.table + ready
+    # Equation 6, with a student's score on a skill taken from the questions that need it.
+    earned, asked = problem.patterns.totals @ items.scopes
     # Equation 10's geometric mean of m⁺ and m⁻ is an additive table under the log link.
-    skills = Additive(families, LOG, share_succeeding(problem.patterns, items.scopes)[families.table])
-    return by_em(problem, Network(Tied(ties, 0.2 + 0.6 * ready), Factored(families, skills)), ties)
+    skills = Additive(families, LOG, ((earned + 1) / (asked + 2))[families.table])
+    network = Network(rule(items, "dina"), Factored(families, skills))
+    estimate = _masters_ahead(problem, network, problem.solve(network, accelerated_em))
+    return estimate._replace(
+        parameters=2 * len(items.scopes) + len(families.scopes) + int(families.scopes.sum())
+    )
 
 
-ESTIMATORS: dict[str, Callable[[Problem], Estimate]] = {"bnmi-dina": bnmi_dina}
+def maximum_likelihood(problem: Problem) -> Estimate:
+    items, model, strict = problem.items, problem.method.rule, problem.method.strict_prerequisites
+    possible = permitted(problem.families.scopes & strict)
+    questions = rule(items, model)
+    network = Network(questions, Free(possible))
+    estimate = problem.solve(network, accelerated_em if model in LINKS else quasi_newton)
+    if model in GATES or strict:
+        estimate = _masters_ahead(problem, network, estimate)
+    elif (swapped := swapped_skills(items, estimate.tables)).any():
+        estimate = estimate._replace(tables=relabelled(items, estimate.tables, swapped))
+    reached = np.ones(items.count, dtype=bool)
+    if strict:
+        reached = np.isin(np.arange(items.count), items.of(all_profiles(items.scopes.shape[1])[possible]))
+    return estimate._replace(parameters=questions.freedom(reached) + int(possible.sum()) - 1)
+
+
+def irp(problem: Problem) -> Estimate:
+    network = _ideal_network(problem, "dina", students=None)
+    return Estimate(network.tables(network.start), converged=True)
+
+
+def irp_trained(problem: Problem, optimiser: Optimiser) -> Estimate:
+    def train(gate: str) -> Estimate:
+        return problem.solve(_ideal_network(problem, gate, IDEAL_STUDENTS), optimiser)
+
+    first = train("dina")
+    if not _poor(problem, first):
+        return first
+    return max(
+        first,
+        train("dino"),
+        key=lambda one: (-swapped_skills(problem.items, one.tables).sum(), one.objective),
+    )
+
+
+def untaught(problem: Problem, optimiser: Optimiser) -> Estimate:
+    """The second paper's controls: the same network from a random start, with no ideal patterns."""
+    random = np.random.default_rng(problem.method.seed)
+    questions, skills = (
+        Tied(np.arange(cells.count), random.uniform(0.4, 0.6, cells.count))
+        for cells in (problem.items, problem.families)
+    )
+    return problem.solve(Network(questions, Factored(problem.families, skills)), optimiser)
+
+
+ESTIMATORS: dict[str, Callable[[Problem], Estimate]] = {
+    "bnmi-dina": bnmi_dina,
+    "irp": irp,
+    "irp-em": partial(irp_trained, optimiser=accelerated_em),
+    "irp-gd": partial(irp_trained, optimiser=conjugate_gradients),
+    "ml": maximum_likelihood,
+}
+
+
+def _masters_ahead(problem: Problem, network: Network, estimate: Estimate) -> Estimate:
+    """Where relabelling would leave the model's family, a swap is undone by fitting under constraint."""
+    if not swapped_skills(problem.items, estimate.tables).any():
+        return estimate
+    return problem.solve(Network(Rising(problem.items, network.items), network.structure), accelerated_em)
+
+
+def _ideal_network(problem: Problem, gate: str, students: int | None) -> Network:
+    profiles, answers = ideal_patterns(problem.items, problem.families, gate)
+    weight = students / len(profiles) if students else 1
+    # One is added to each outcome, or nearly every real student would be impossible.
+    questions = full_table(1 + weight * tally(problem.items, profiles, answers))
+    skills = full_table(1 + weight * tally(problem.families, profiles, profiles))
+    return Network(questions, Factored(problem.families, skills))
+
+
+def _poor(problem: Problem, estimate: Estimate) -> bool:
+    """The fit failed, swapped a skill, or left students with some of a question's skills nearer DINO."""
+    items, success = problem.items, estimate.tables.items[1]
+    middle = (success[items.offsets[:-1]] + success[items.offsets[1:] - 1]) / 2
+    above = (success - middle[items.table])[(items.held > 0) & (items.held < items.needed)]
+    return not estimate.converged or bool(above.sum() > 0 or swapped_skills(items, estimate.tables).any())

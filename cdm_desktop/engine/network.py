@@ -1,11 +1,11 @@
 """The two parts of every model, and what estimation asks of them."""
 
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.arrays import Flags, Floats
 
 
 class Tables(NamedTuple):
@@ -34,17 +34,32 @@ class Part:
         """The M-step: the parameters that suit `counts`, which has the table's shape."""
         raise NotImplementedError
 
+    def gradient(self, parameters: Floats, counts: Floats) -> tuple[Floats, Floats]:
+        """The slope of the log-likelihood and prior, and the inverse of EM's curvature. EM needs neither."""
+        raise NotImplementedError
 
-Items = TypeVar("Items", bound=Part, covariant=True)
-Structure = TypeVar("Structure", bound=Part, covariant=True)
+    def log_prior(self, parameters: Floats) -> float:
+        return 0.0
+
+
+class Rule(Part):
+    """Questions' tables under a standard model."""
+
+    def jacobian(self, chances: Floats) -> Floats:
+        """(cells, parameters): how each chance moves with each parameter."""
+        raise NotImplementedError
+
+    def freedom(self, reached: Flags) -> int:
+        """How many parameters the cells marked in `reached` determine."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
-class Network(Generic[Items, Structure]):
+class Network:
     """Both parts, over one vector of parameters."""
 
-    items: Items
-    structure: Structure
+    items: Part
+    structure: Part
 
     @property
     def start(self) -> Floats:
@@ -62,3 +77,13 @@ class Network(Generic[Items, Structure]):
         return np.concatenate(
             [self.items.maximise(items, counts.items), self.structure.maximise(structure, counts.structure)]
         )
+
+    def gradient(self, parameters: Floats, counts: Tables) -> tuple[Floats, Floats]:
+        items, structure = self.split(parameters)
+        first = self.items.gradient(items, counts.items)
+        second = self.structure.gradient(structure, counts.structure)
+        return np.concatenate([first[0], second[0]]), np.concatenate([first[1], second[1]])
+
+    def log_prior(self, parameters: Floats) -> float:
+        items, structure = self.split(parameters)
+        return self.items.log_prior(items) + self.structure.log_prior(structure)

@@ -23,6 +23,13 @@ class Patterns:
     def given(self) -> Flags:
         return self.scores != NOT_GIVEN
 
+    @property
+    def totals(self) -> Floats:
+        """(2, questions): the points earned, and the number of students who were asked."""
+        return np.array(
+            [np.einsum("i,ij->j", self.students, part) for part in (self.scores.clip(0), self.given)]
+        )
+
     @cached_property
     def absent(self) -> Flags:
         """(patterns,): the one with no answer at all, if any."""

@@ -1,6 +1,9 @@
 """Students drawn at random, from a fitted model or from stated parameters."""
 
+from graphlib import TopologicalSorter
+
 import numpy as np
+from scipy.special import ndtr
 
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.model import FittedModel
@@ -11,6 +14,20 @@ def draw_profiles(model: FittedModel, students: int, random: np.random.Generator
     """(students, skills)"""
     numbers = random.choice(len(model.structure), students, p=model.structure / model.structure.sum())
     return (numbers[:, None] >> np.arange(len(model.qmatrix.skills)) & 1).astype(bool)
+
+
+def draw_correlated_profiles(
+    parents: Flags, mastery: Floats, correlation: float, students: int, random: np.random.Generator
+) -> Flags:
+    """(students, skills): normal abilities, cut so that the share `mastery` is above each cut.
+
+    A skill is then lost where one of its prerequisites is lacking.
+    """
+    general, own = random.normal(size=(students, 1)), random.normal(size=(students, len(parents)))
+    profiles = ndtr(np.sqrt(correlation) * general + np.sqrt(1 - correlation) * own) < mastery
+    for skill in TopologicalSorter(dict(enumerate(map(np.flatnonzero, parents)))).static_order():
+        profiles[:, skill] &= profiles[:, parents[skill]].all(axis=1)
+    return profiles
 
 
 def draw_answers(needs: Flags, success: Floats, profiles: Flags, random: np.random.Generator) -> Floats:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cdm_desktop.domain.arrays import Floats, Integers
-from cdm_desktop.engine.network import Part
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.engine.network import Rule
 
 BOUND = 1e-4
 """No chance comes closer than this to 0 or 1, so no answer is impossible."""
@@ -16,19 +16,20 @@ def both_outcomes(chance: Floats) -> Floats:
 
 
 def angle_of(chance: Floats) -> Floats:
-    return np.arcsin(np.sqrt(np.clip((chance - BOUND) / SPAN, 0, 1)))
+    # Never quite on the bound, where the gradient vanishes and could not lead back.
+    return np.arcsin(np.sqrt(np.clip((chance - BOUND) / SPAN, 1e-9, 1 - 1e-9)))
 
 
 def chance_of(angle: Floats) -> Floats:
     return BOUND + SPAN * np.sin(angle) ** 2
 
 
-class Tied(Part):
+class Tied(Rule):
     """Cells with the same number in `ties` share one chance, which is kept as an angle."""
 
-    def __init__(self, ties: Integers, start: Floats) -> None:
-        """Both are (cells,)."""
-        self.ties = ties
+    def __init__(self, ties: Integers, start: Floats, prior: Floats | None = None) -> None:
+        """`ties` and `start` are (cells,). `prior` is (2, cells): counts that are added to the students'."""
+        self.ties, self.prior = ties, prior
         self.start = angle_of(np.bincount(ties, start) / np.bincount(ties))
 
     def table(self, parameters: Floats) -> Floats:
@@ -36,5 +37,27 @@ class Tied(Part):
 
     def maximise(self, parameters: Floats, counts: Floats) -> Floats:
         # Equations 16 to 21 of the BNMI-DINA paper.
-        no, yes = np.bincount(self.ties, counts[0]), np.bincount(self.ties, counts[1])
+        no, yes = self._pooled(counts)
         return angle_of(np.divide(yes, no + yes, out=chance_of(parameters), where=no + yes > 1e-12))
+
+    def gradient(self, parameters: Floats, counts: Floats) -> tuple[Floats, Floats]:
+        (no, yes), chance = self._pooled(counts), chance_of(parameters)
+        return (yes / chance - no / (1 - chance)) * SPAN * np.sin(2 * parameters), 0.25 / (no + yes + 1e-3)
+
+    def log_prior(self, parameters: Floats) -> float:
+        return 0.0 if self.prior is None else float(np.vdot(self.prior, np.log(self.table(parameters))))
+
+    def jacobian(self, chances: Floats) -> Floats:
+        return np.equal.outer(self.ties, np.arange(len(self.start))).astype(float)
+
+    def freedom(self, reached: Flags) -> int:
+        return len(np.unique(self.ties[reached]))
+
+    def _pooled(self, counts: Floats) -> tuple[Floats, Floats]:
+        no, yes = counts if self.prior is None else counts + self.prior
+        return np.bincount(self.ties, no), np.bincount(self.ties, yes)
+
+
+def full_table(prior: Floats) -> Tied:
+    """Free cells that start at, and are drawn to, these (2, cells) counts."""
+    return Tied(np.arange(prior.shape[1]), prior[1] / prior.sum(axis=0), prior)
