@@ -1,7 +1,7 @@
 """The Python call, over the same verbs as the window and the command line."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.diagnosis import Diagnosis
-from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.model import FittedModel
 from cdm_desktop.domain.prerequisites import Prerequisites
@@ -23,9 +23,11 @@ from cdm_desktop.importing.prerequisites import read_prerequisites
 from cdm_desktop.importing.qmatrix import read_qmatrix
 from cdm_desktop.importing.responses import read_responses
 from cdm_desktop.jobs.diagnose import diagnose_scores, predict_scores
+from cdm_desktop.jobs.simulate import simulate_fitted, simulate_stated
 from cdm_desktop.jobs.workers import Workers
 
 File = str | os.PathLike[str]
+Chances = float | Sequence[float] | Floats | Mapping[str, float] | pd.Series
 
 
 class Answers(NamedTuple):
@@ -75,6 +77,11 @@ class Result:
             predict_scores(self.model, scores, questions, _workers(None)), rows, columns, copy=False
         )
 
+    def simulate(self, students: int, seed: int = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """New students drawn from the fitted model: their answers, and their true profiles."""
+        drawn = simulate_fitted(self.model, self._answers.questions, self._diagnosis.skills, students, seed)
+        return _cohort(*drawn, self._answers.columns, self._skills)
+
 
 def diagnose(
     responses: File | pd.DataFrame,
@@ -103,6 +110,68 @@ def diagnose(
     return Result(
         diagnosis, answers, qmatrix.columns if isinstance(qmatrix, pd.DataFrame) else pd.Index(tags.skills)
     )
+
+
+def simulate(
+    qmatrix: File | pd.DataFrame,
+    students: int,
+    *,
+    model: str = "dina",
+    guess: Chances = 0.2,
+    slip: Chances = 0.2,
+    mastery: Chances = 0.5,
+    correlation: float = 0.0,
+    prerequisites: File | pd.DataFrame | Iterable[tuple[str, str]] | None = None,
+    seed: int = 0,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Students drawn from stated parameters: their answers, and their true profiles.
+
+    `guess` and `slip` are one number or one per question, and `mastery` one or one per skill.
+    A Series or a dict is matched by name, and a list follows the Q-matrix.
+    `correlation` is between the normal abilities behind the skills.
+    A student who lacks a prerequisite loses the skill, so its share falls below `mastery`.
+    """
+    tags = _qmatrix(qmatrix)
+    drawn = simulate_stated(
+        tags,
+        _prerequisites(prerequisites, tags.skills),
+        students,
+        model,
+        _chances(guess, "guess", tags.questions, "question"),
+        _chances(slip, "slip", tags.questions, "question"),
+        _chances(mastery, "mastery", tags.skills, "skill"),
+        correlation,
+        seed,
+    )
+    if isinstance(qmatrix, pd.DataFrame):
+        return _cohort(*drawn, qmatrix.index, qmatrix.columns)
+    return _cohort(*drawn, pd.Index(tags.questions), pd.Index(tags.skills))
+
+
+def _cohort(
+    answers: Floats, profiles: Flags, questions: pd.Index, skills: pd.Index
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    rows = pd.RangeIndex(len(answers), name="student")
+    return pd.DataFrame(answers, rows, questions), pd.DataFrame(profiles.astype(int), rows, skills)
+
+
+def _chances(given: Chances, what: str, names: tuple[str, ...], noun: str) -> Floats:
+    """(names,)"""
+    remedy = f"Give one number from 0 to 1, or one for each {noun} ({len(names):,} in all)."
+    if isinstance(given, Mapping | pd.Series):
+        by_name = {str(name): value for name, value in given.items()}
+        if lacking := [name for name in names if name not in by_name]:
+            raise InputError(f"{what}: there is no value for {quoted(lacking)}. {remedy}")
+        given = [by_name[name] for name in names]
+    try:
+        chances = np.asarray(given, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(f"{what}: this is not a number or a list of numbers. {remedy}") from None
+    if chances.shape not in ((), (len(names),)):
+        raise InputError(f"{what}: the values have the shape {chances.shape}. {remedy}")
+    if (faulty := chances[~((chances >= 0) & (chances <= 1))]).size:
+        raise InputError(f"{what} cannot be {faulty[0]:g}. {remedy}")
+    return np.broadcast_to(chances, len(names))
 
 
 @cache

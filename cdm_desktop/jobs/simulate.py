@@ -1,0 +1,72 @@
+"""The verbs that draw new students, from a fitted model or from stated parameters."""
+
+from collections.abc import Sequence
+from numbers import Integral, Real
+
+import numpy as np
+
+from cdm_desktop.domain.arrays import Flags, Floats
+from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.method import Method, require_model
+from cdm_desktop.domain.model import FittedModel
+from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.enumeration import MOST_SKILLS
+from cdm_desktop.engine.fitting import places
+from cdm_desktop.engine.rules import stated_success
+from cdm_desktop.engine.simulation import draw_answers, draw_correlated_profiles, draw_profiles
+
+_NEARLY_NEVER = 1e-12
+"""Stands in for a chance of 0, which has no logarithm."""
+
+
+def simulate_fitted(
+    model: FittedModel, questions: Sequence[str], skills: Sequence[str], students: int, seed: int
+) -> tuple[Floats, Flags]:
+    """Answers (students, questions) and true profiles (students, skills)."""
+    random = _generator(students, seed)
+    profiles = draw_profiles(model, students, random)
+    answers = draw_answers(model.qmatrix.needs, model.success, profiles, random)
+    return (
+        answers[:, places(questions, model.qmatrix.questions)],
+        profiles[:, places(skills, model.qmatrix.skills)],
+    )
+
+
+def simulate_stated(
+    qmatrix: QMatrix,
+    prerequisites: Prerequisites,
+    students: int,
+    model: str,
+    guess: Floats,
+    slip: Floats,
+    mastery: Floats,
+    correlation: float,
+    seed: int,
+) -> tuple[Floats, Flags]:
+    """The same, given `guess` and `slip` (questions,) and `mastery` (skills,)."""
+    random = _generator(students, seed)
+    require_model(model)
+    qmatrix.require_skills()
+    questions = np.array(qmatrix.questions, object)
+    if len(wide := questions[qmatrix.needs.sum(axis=1) > MOST_SKILLS]):
+        raise InputError(f"A question can need at most {MOST_SKILLS} skills. Untick some for {quoted(wide)}.")
+    if len(backward := questions[guess + slip > 1]):
+        raise InputError(
+            f"guess and slip add up to more than 1 for {quoted(backward)}, so masters would do worse. "
+            "Lower one of them."
+        )
+    if not isinstance(correlation, Real) or not 0 <= float(correlation) <= 1:
+        raise InputError(f"correlation cannot be {correlation!r}. Give a number from 0 to 1.")
+    guess, slip = np.clip([guess, slip], _NEARLY_NEVER, 1 - _NEARLY_NEVER)
+    success = stated_success(Cells(qmatrix.needs), model, guess, slip, random)
+    parents = prerequisites.parents(qmatrix.skills)
+    profiles = draw_correlated_profiles(parents, mastery, correlation, students, random)
+    return draw_answers(qmatrix.needs, success, profiles, random), profiles
+
+
+def _generator(students: int, seed: int) -> np.random.Generator:
+    if not isinstance(students, Integral) or students < 1:
+        raise InputError(f"The number of students cannot be {students!r}. Give a whole number, 1 or more.")
+    return np.random.default_rng(Method(seed=seed).seed)
