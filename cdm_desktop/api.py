@@ -1,7 +1,8 @@
 """The Python call, over the same verbs as the window and the command line."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,24 +11,27 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from cdm_desktop.analysis.fit import UNSETTLED
+from cdm_desktop.analysis.questions import cell_errors, guess_and_slip
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.diagnosis import Diagnosis
-from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.model import FittedModel
 from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.importing.frames import frame_prerequisites, frame_qmatrix, frame_scores
 from cdm_desktop.importing.pairing import pair_questions
 from cdm_desktop.importing.prerequisites import read_prerequisites
 from cdm_desktop.importing.qmatrix import read_qmatrix
 from cdm_desktop.importing.responses import read_responses
+from cdm_desktop.jobs.describe import profile_chances, question_cells
 from cdm_desktop.jobs.diagnose import diagnose_scores, predict_scores
-from cdm_desktop.jobs.simulate import simulate_fitted, simulate_stated
+from cdm_desktop.jobs.simulate import Chances, simulate_fitted, simulate_stated, stated_chances
 from cdm_desktop.jobs.workers import Workers
 
 File = str | os.PathLike[str]
-Chances = float | Sequence[float] | Floats | Mapping[str, float] | pd.Series
 
 
 class Answers(NamedTuple):
@@ -65,6 +69,46 @@ class Result:
     @property
     def converged(self) -> bool:
         return self._diagnosis.converged
+
+    @property
+    def parameters(self) -> int | None:
+        """How many were free. None, as are `aic` and `bic`, for a method whose priors hold them."""
+        return self._diagnosis.parameters
+
+    @property
+    def aic(self) -> float | None:
+        return self._diagnosis.aic
+
+    @property
+    def bic(self) -> float | None:
+        return self._diagnosis.bic
+
+    @cached_property
+    def items(self) -> pd.DataFrame:
+        """Each question's guess, slip and their standard errors: NaN if undetermined, or not by `ml`."""
+        values = guess_and_slip(self._diagnosis, self._errors, self._answers.questions)
+        return pd.DataFrame(values, self._answers.columns, ["guess", "slip", "guess_se", "slip_se"])
+
+    @cached_property
+    def success(self) -> pd.DataFrame:
+        """A row for each question and each set of its skills `mastered`: the chance, and its error."""
+        questions, skills = self._answers.columns.tolist(), self._skills.tolist()
+        rows = [
+            (questions[at], tuple(skills[k] for k in held), self.model.success[cell], self._errors[cell])
+            for at, held, cell in question_cells(self.model, self._answers.questions, self._diagnosis.skills)
+        ]
+        return pd.DataFrame(rows, columns=["item", "mastered", "success", "se"])
+
+    @cached_property
+    def structure(self) -> pd.Series:
+        """The probability of each profile, indexed by a level of 0 or 1 for each skill."""
+        profiles, chances = profile_chances(self.model, self._diagnosis.skills)
+        index = pd.MultiIndex.from_arrays(list(profiles.T.astype(int)), names=self._skills.tolist())
+        return pd.Series(chances, index, name="probability")
+
+    @cached_property
+    def _errors(self) -> Floats:
+        return cell_errors(self._diagnosis, self._answers.scores, self._answers.questions, Task())
 
     @property
     def model(self) -> FittedModel:
@@ -107,6 +151,8 @@ def diagnose(
     tags = tags.select(answers.questions, tags.skills)
     arrows = _prerequisites(prerequisites, tags.skills)
     diagnosis = diagnose_scores(answers.scores, tags, arrows, chosen, _workers(workers))
+    if not diagnosis.converged:
+        warnings.warn(UNSETTLED, RuntimeWarning, stacklevel=2)
     return Result(
         diagnosis, answers, qmatrix.columns if isinstance(qmatrix, pd.DataFrame) else pd.Index(tags.skills)
     )
@@ -137,9 +183,9 @@ def simulate(
         _prerequisites(prerequisites, tags.skills),
         students,
         model,
-        _chances(guess, "guess", tags.questions, "question"),
-        _chances(slip, "slip", tags.questions, "question"),
-        _chances(mastery, "mastery", tags.skills, "skill"),
+        stated_chances(guess, "guess", tags.questions, "question"),
+        stated_chances(slip, "slip", tags.questions, "question"),
+        stated_chances(mastery, "mastery", tags.skills, "skill"),
         correlation,
         seed,
     )
@@ -153,25 +199,6 @@ def _cohort(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     rows = pd.RangeIndex(len(answers), name="student")
     return pd.DataFrame(answers, rows, questions), pd.DataFrame(profiles.astype(int), rows, skills)
-
-
-def _chances(given: Chances, what: str, names: tuple[str, ...], noun: str) -> Floats:
-    """(names,)"""
-    remedy = f"Give one number from 0 to 1, or one for each {noun} ({len(names):,} in all)."
-    if isinstance(given, Mapping | pd.Series):
-        by_name = {str(name): value for name, value in given.items()}
-        if lacking := [name for name in names if name not in by_name]:
-            raise InputError(f"{what}: there is no value for {quoted(lacking)}. {remedy}")
-        given = [by_name[name] for name in names]
-    try:
-        chances = np.asarray(given, dtype=float)
-    except (TypeError, ValueError):
-        raise InputError(f"{what}: this is not a number or a list of numbers. {remedy}") from None
-    if chances.shape not in ((), (len(names),)):
-        raise InputError(f"{what}: the values have the shape {chances.shape}. {remedy}")
-    if (faulty := chances[~((chances >= 0) & (chances <= 1))]).size:
-        raise InputError(f"{what} cannot be {faulty[0]:g}. {remedy}")
-    return np.broadcast_to(chances, len(names))
 
 
 @cache

@@ -9,7 +9,7 @@ import click
 
 from cdm_desktop import __version__
 from cdm_desktop.domain.errors import InputError, counted
-from cdm_desktop.domain.method import METHODS, Method
+from cdm_desktop.domain.method import METHODS, MODELS, Method
 from cdm_desktop.domain.progress import Progress, Task
 
 _PATH = click.Path(path_type=Path)
@@ -30,7 +30,11 @@ def cdm() -> None:
 @click.option("--qmatrix", type=_PATH, metavar="FILE", help="Which skills each question needs.")
 @click.option("--out", type=_PATH, metavar="DIR", required=True, help="The folder for the results.")
 @click.option("--prerequisites", type=_PATH, metavar="FILE", help='Arrows, in the columns "from" and "to".')
-@click.option("--method", type=click.Choice(list(METHODS)), default=Method.name, help="How to fit.")
+@click.option(
+    "--method", metavar="|".join(METHODS), default=Method.name, show_default=True, help="How to fit."
+)
+@click.option("--model", metavar="|".join(MODELS), help=f"For ml.  [default: {Method('ml').rule}]")
+@click.option("--strict-prerequisites", is_flag=True, help="For ml: no skill without its prerequisites.")
 @click.option("--workers", type=click.IntRange(min=1), metavar="N", help="How many cores to use.")
 @click.option(
     "--seed", type=click.IntRange(min=0), metavar="N", default=Method.seed, help="For random choices."
@@ -42,38 +46,39 @@ def diagnose(
     out: Path,
     prerequisites: Path | None,
     method: str,
+    model: str | None,
+    strict_prerequisites: bool,
     workers: int | None,
     seed: int,
     sample: bool,
 ) -> None:
     """Diagnose a test from RESPONSES: CSV or Excel tables with a row of scores per student."""
+    with _refusing():
+        chosen = Method(method, model, strict_prerequisites, seed)
     if sample and (responses or qmatrix):
         raise Refusal("--sample brings its own files. Leave out either it, or RESPONSES and --qmatrix.")
     if not sample and not (responses and qmatrix):
         raise Refusal("Give a file of responses and --qmatrix FILE, or try --sample.")
 
+    from cdm_desktop.analysis.fit import UNSETTLED
     from cdm_desktop.domain.project import Project
     from cdm_desktop.jobs import load
     from cdm_desktop.jobs.diagnose import diagnose_project
     from cdm_desktop.jobs.export import export_all
     from cdm_desktop.jobs.workers import Workers
-    from cdm_desktop.reports.office import UNSETTLED
 
-    try:
-        with _progress_bar() as task:
-            if qmatrix is None:
-                project = load.sample_project()
-            else:
-                project = load.load_responses(Project(), responses, task.part(0, 0.3))
-                project = load.load_qmatrix(project, qmatrix)
-            if prerequisites:
-                project = load.load_prerequisites(project, prerequisites)
-            project = project.with_sitting(method=Method(name=method, seed=seed))
-            with Workers(workers) as pool:
-                diagnosis = diagnose_project(project, pool, task.part(0.3, 0.7))
-            export_all(project.with_sitting(diagnosis=diagnosis), out, task.part(0.7, 1))
-    except InputError as error:
-        raise Refusal(str(error)) from None
+    with _refusing(), _progress_bar() as task:
+        if qmatrix is None:
+            project = load.sample_project()
+        else:
+            project = load.load_responses(Project(), responses, task.part(0, 0.3))
+            project = load.load_qmatrix(project, qmatrix)
+        if prerequisites:
+            project = load.load_prerequisites(project, prerequisites)
+        project = project.with_sitting(method=chosen)
+        with Workers(workers) as pool:
+            diagnosis = diagnose_project(project, pool, task.part(0.3, 0.7))
+        export_all(project.with_sitting(diagnosis=diagnosis), out, task.part(0.7, 1))
 
     answers, _ = project.inputs()
     for notice in answers.notices:
@@ -82,6 +87,14 @@ def diagnose(
         click.echo(UNSETTLED)
     students, skills = counted(len(answers.students), "student"), counted(len(project.skills), "skill")
     click.echo(f"Diagnosed {students} on {skills}. The results are in {out}.")
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise Refusal(str(error)) from None
 
 
 @contextmanager

@@ -1,10 +1,15 @@
 """How each question behaved."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.diagnosis import Diagnosis
+from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.engine.fitting import places, success_errors
 
 
 @dataclass(frozen=True)
@@ -16,18 +21,39 @@ class QuestionResult:
     """Among those who answered; NaN if nobody did."""
     guess: float
     slip: float
+    guess_se: float
+    """The standard error; NaN where it is undetermined, or the method gives none."""
+    slip_se: float
 
 
-def question_results(project: Project) -> list[QuestionResult]:
+def has_errors(diagnosis: Diagnosis) -> bool:
+    return diagnosis.method.name == "ml"
+
+
+def cell_errors(diagnosis: Diagnosis, scores: Floats, questions: Sequence[str], task: Task) -> Floats:
+    """(cells,): the standard errors of the model's `success`. It takes a pass over the answers."""
+    if not has_errors(diagnosis):
+        return np.full(len(diagnosis.model.success), np.nan)
+    return success_errors(diagnosis, scores, questions, task)
+
+
+def guess_and_slip(diagnosis: Diagnosis, errors: Floats, questions: Sequence[str]) -> Floats:
+    """(questions, 4): guess, slip and the standard error of each, given those of all cells."""
+    model = diagnosis.model
+    columns = [model.guess, model.slip, errors[model.offsets[:-1]], errors[model.offsets[1:] - 1]]
+    return np.column_stack(columns)[places(questions, model.qmatrix.questions)]
+
+
+def question_results(project: Project, task: Task) -> list[QuestionResult]:
     """In the order of the responses."""
-    model = project.current_diagnosis().model
+    diagnosis = project.current_diagnosis()
     responses, qmatrix = project.inputs()
     given = ~np.isnan(responses.scores)
     answered = given.sum(axis=0)
     share = responses.scores.sum(axis=0, where=given, dtype=float) / np.where(answered, answered, np.nan)
-    guess = dict(zip(model.qmatrix.questions, model.guess.tolist(), strict=True))
-    slip = dict(zip(model.qmatrix.questions, model.slip.tolist(), strict=True))
+    errors = cell_errors(diagnosis, responses.scores, qmatrix.questions, task)
+    chances = guess_and_slip(diagnosis, errors, qmatrix.questions).tolist()
     return [
-        QuestionResult(name, qmatrix.skills_of(j), int(answered[j]), float(share[j]), guess[name], slip[name])
+        QuestionResult(name, qmatrix.skills_of(j), int(answered[j]), float(share[j]), *chances[j])
         for j, name in enumerate(qmatrix.questions)
     ]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout
 
 
 def label(text: str = "", role: str = "", *, centred: bool = False) -> QLabel:
@@ -48,6 +48,8 @@ class Prompt(QFrame):
         layout.addWidget(self.advice)
         layout.addSpacing(6)
         layout.addWidget(self.button, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.extras = QHBoxLayout()
+        layout.addLayout(self.extras)
         layout.addStretch(3)
 
     def say(self, heading: str, advice: str, offer: str, action: Callable[[], object]) -> None:

@@ -51,6 +51,7 @@ QLabel[role=hero] { font-size: 32px; font-weight: 600; }
 QLabel[role=title] { font-size: 22px; font-weight: 600; }
 QLabel[role=heading] { font-size: 16px; font-weight: 600; }
 QLabel[role=muted] { color: $muted; }
+QLabel[role=warning] { background: $problem; border-radius: 6px; padding: 10px; }
 QPushButton { background: $surface; border: 1px solid $line; border-radius: 6px; padding: 8px 16px;
     outline: none; }
 QPushButton:hover { background: $tint; }

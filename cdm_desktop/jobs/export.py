@@ -1,38 +1,64 @@
 """Writing a diagnosis out."""
 
+import os
+from collections.abc import Callable
+from functools import partial
+from itertools import count
 from pathlib import Path
 
+from cdm_desktop.analysis.questions import QuestionResult, question_results
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.reports.data_files import write_items, write_mastery, write_scores, write_summary
 from cdm_desktop.reports.office import office_sheets
+from cdm_desktop.reports.students import MASTERY_FILE, SCORES_FILE
 from cdm_desktop.reports.workbook import write_workbook
 from cdm_desktop.storage.drafts import making, replacing
 from cdm_desktop.storage.project_file import write_project
 
+Writer = Callable[[Path, Task], None]
+_TABLES = {SCORES_FILE: write_scores, MASTERY_FILE: write_mastery}
 
-def export_workbook(project: Project, path: Path, task: Task | None = None) -> None:
-    with replacing(Path(path)) as (draft,):
-        _write_office_workbook(project, draft, task or Task())
+
+def export_workbook(project: Project, path: Path, task: Task | None = None) -> list[Path]:
+    """The workbook, and beside it the CSV files of sheets too large for it. Returns those files."""
+    task, path = task or Task(), Path(path)
+    beside = {table: _unused(path.with_name(f"{path.stem} {table}")) for table in _TABLES}
+    names = {table: file.name for table, file in beside.items()}
+    sheets, needed = office_sheets(project, _questions(project, task), names)
+    tables: dict[Path, Writer] = {beside[table]: partial(_TABLES[table], project) for table in needed}
+    _write_all({path: partial(write_workbook, sheets), **tables}, task)
+    return list(tables)
 
 
 def export_all(project: Project, folder: Path, task: Task | None = None) -> None:
     """The results as data, as a workbook and as a project: all of the files, or none."""
     task, folder = task or Task(), Path(folder)
-    project.current_diagnosis()
-    writers = {
-        "scores.csv": write_scores,
-        "mastery.csv": write_mastery,
-        "items.csv": write_items,
-        "summary.json": write_summary,
-        "report.xlsx": _write_office_workbook,
-        "project.cdm": write_project,
+    questions = _questions(project, task)
+    sheets, _ = office_sheets(project, questions, {table: table for table in _TABLES})
+    writers: dict[str, Writer] = {
+        **{table: partial(write, project) for table, write in _TABLES.items()},
+        "items.csv": partial(write_items, project, questions),
+        "summary.json": partial(write_summary, project),
+        "report.xlsx": partial(write_workbook, sheets),
+        "project.cdm": partial(write_project, project),
     }
-    with making(folder), replacing(*(folder / name for name in writers)) as drafts:
+    with making(folder):
+        _write_all({folder / name: write for name, write in writers.items()}, task)
+
+
+def _questions(project: Project, task: Task) -> list[QuestionResult]:
+    task.report("Preparing the results", 0)
+    return question_results(project, task)
+
+
+def _write_all(writers: dict[Path, Writer], task: Task) -> None:
+    with replacing(*writers) as drafts:
         for done, (write, draft) in enumerate(zip(writers.values(), drafts, strict=True)):
-            write(project, draft, task.part(done / len(writers), (done + 1) / len(writers)))
+            write(draft, task.part(done / len(writers), (done + 1) / len(writers)))
 
 
-def _write_office_workbook(project: Project, path: Path, task: Task) -> None:
-    task.report("Preparing the workbook", 0)
-    write_workbook(office_sheets(project), path, task)
+def _unused(path: Path) -> Path:
+    """The user agreed to replace only the workbook, so a file that goes with it takes a free name."""
+    names = (path.with_stem(f"{path.stem} ({number})") if number > 1 else path for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))

@@ -1,9 +1,11 @@
 """The verbs that draw new students, from a fitted model or from stated parameters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
+from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.errors import InputError, quoted
@@ -16,6 +18,8 @@ from cdm_desktop.engine.enumeration import MOST_SKILLS
 from cdm_desktop.engine.fitting import places
 from cdm_desktop.engine.rules import stated_success
 from cdm_desktop.engine.simulation import draw_answers, draw_correlated_profiles, draw_profiles
+
+Chances: TypeAlias = float | Sequence[float] | Floats | Mapping[str, float] | pd.Series
 
 _NEARLY_NEVER = 1e-12
 """Stands in for a chance of 0, which has no logarithm."""
@@ -64,6 +68,25 @@ def simulate_stated(
     parents = prerequisites.parents(qmatrix.skills)
     profiles = draw_correlated_profiles(parents, mastery, correlation, students, random)
     return draw_answers(qmatrix.needs, success, profiles, random), profiles
+
+
+def stated_chances(given: Chances, what: str, names: tuple[str, ...], noun: str) -> Floats:
+    """(names,)"""
+    remedy = f"Give one number from 0 to 1, or one for each {noun} ({len(names):,} in all)."
+    if isinstance(given, Mapping | pd.Series):
+        by_name = {str(name): value for name, value in given.items()}
+        if lacking := [name for name in names if name not in by_name]:
+            raise InputError(f"{what}: there is no value for {quoted(lacking)}. {remedy}")
+        given = [by_name[name] for name in names]
+    try:
+        chances = np.asarray(given, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(f"{what}: this is not a number or a list of numbers. {remedy}") from None
+    if chances.shape not in ((), (len(names),)):
+        raise InputError(f"{what}: the values have the shape {chances.shape}. {remedy}")
+    if (faulty := chances[~((chances >= 0) & (chances <= 1))]).size:
+        raise InputError(f"{what} cannot be {faulty[0]:g}. {remedy}")
+    return np.broadcast_to(chances, len(names))
 
 
 def _generator(students: int, seed: int) -> np.random.Generator:

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cdm_desktop.analysis.questions import question_results
+from cdm_desktop.analysis.fit import UNSETTLED
+from cdm_desktop.analysis.questions import QuestionResult, has_errors
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
@@ -28,9 +29,9 @@ def write_mastery(project: Project, path: Path, task: Task) -> None:
     _write_csv(path, _student_columns(project), project.skill_names, mastery, task)
 
 
-def write_items(project: Project, path: Path, task: Task) -> None:
-    results = question_results(project)
-    headings = ("guess", "slip", "share_right", "answered")
+def write_items(project: Project, results: Sequence[QuestionResult], path: Path, task: Task) -> None:
+    errors = ("guess_se", "slip_se") if has_errors(project.current_diagnosis()) else ()
+    headings = ("guess", "slip", *errors, "share_right", "answered")
     numbers = np.array([[getattr(result, heading) for heading in headings] for result in results])
     _write_csv(path, {"item": [result.name for result in results]}, headings, numbers, task)
 
@@ -39,19 +40,28 @@ def write_summary(project: Project, path: Path, task: Task) -> None:
     task.check()
     diagnosis = project.current_diagnosis()
     responses, _ = project.inputs()
-    summary = {
-        "method": diagnosis.method.name,
+    method = diagnosis.method
+    standard = method.name == "ml"
+    summary: dict[str, object] = {
+        "method": method.name,
+        "model": method.rule if standard else None,
+        "strict_prerequisites": method.strict_prerequisites if standard else None,
         "students": len(responses.students),
         "items": len(responses.questions),
         "skills": len(project.skills),
         "log_likelihood": float(diagnosis.log_likelihood),
+        "parameters": diagnosis.parameters,
+        "aic": diagnosis.aic,
+        "bic": diagnosis.bic,
         "converged": bool(diagnosis.converged),
+        "warning": None if diagnosis.converged else UNSETTLED,
         "seconds": float(diagnosis.seconds),
         "notices": responses.notices,
         "checks": {},
         "findings": [],
     }
-    path.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
+    applying = {key: value for key, value in summary.items() if value is not None}
+    path.write_text(json.dumps(applying, indent=2) + "\n", encoding="utf-8")
 
 
 def _student_columns(project: Project) -> dict[str, Sequence[str]]:

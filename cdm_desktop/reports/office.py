@@ -1,12 +1,13 @@
 """What the office's workbook says."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from cdm_desktop import __version__
 from cdm_desktop.analysis.classes import class_results
-from cdm_desktop.analysis.questions import question_results
+from cdm_desktop.analysis.fit import UNSETTLED, fit_figures
+from cdm_desktop.analysis.questions import QuestionResult, has_errors
 from cdm_desktop.analysis.skills import SkillResult, skill_results
 from cdm_desktop.analysis.states import (
     FEWEST_QUESTIONS,
@@ -22,8 +23,6 @@ from cdm_desktop.domain.responses import Responses
 from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
 from cdm_desktop.reports.students import student_sheets
 
-UNSETTLED = "The fit stopped before it had settled, so treat these results with care."
-
 _ASSESSED = (State.SECURE, State.NOT_SURE, State.NEEDS_PRACTICE)
 _MEANINGS = {
     State.SECURE: f"The probability of mastery is at least {SECURE_FROM}, and at least two thirds of the "
@@ -36,18 +35,26 @@ _MEANINGS = {
 }
 
 
-def office_sheets(project: Project) -> list[Sheet]:
+def office_sheets(
+    project: Project, questions: Sequence[QuestionResult], saved_as: Mapping[str, str]
+) -> tuple[list[Sheet], list[str]]:
+    """The sheets, and the CSV files that stand in for any too large. `saved_as` names those on disk."""
     judged = verdicts(project)
     skills = skill_results(project, judged)
     students, left_out = student_sheets(project, judged)
-    return [
-        _summary(project, skills, left_out),
+    pointers = [
+        f'The sheet "{title}" would be too large. Its figures are in {saved_as[file]}.'
+        for title, file in left_out.items()
+    ]
+    sheets = [
+        _summary(project, skills, pointers),
         *students,
         _classes(project, judged),
-        _questions(project),
+        _questions(project, questions),
         _skills(project, skills),
         _making(project),
     ]
+    return sheets, sorted(set(left_out.values()))
 
 
 def _summary(project: Project, skills: Sequence[SkillResult], left_out: Sequence[str]) -> Sheet:
@@ -102,13 +109,15 @@ def _classes(project: Project, judged: Verdicts) -> Sheet:
     return Sheet("Classes", columns[first:], rows, len(results), frozen_columns=2 - first)
 
 
-def _questions(project: Project) -> Sheet:
+def _questions(project: Project, results: Sequence[QuestionResult]) -> Sheet:
     columns = [
         *(Column("Question"), Column("Skills", Kind.PROSE)),
         *(Column("Points", Kind.NUMBER), Column("Answered", Kind.NUMBER), Column("Right", Kind.SHARE)),
         Column("Guess: right with none of its skills", Kind.SHARE),
         Column("Slip: wrong with all of its skills", Kind.SHARE),
     ]
+    if has_errors(project.current_diagnosis()):
+        columns += [Column(f"Standard error of {chance}", Kind.ERROR) for chance in ("guess", "slip")]
     rows: list[list[Value]] = [
         [
             each.name,
@@ -118,10 +127,12 @@ def _questions(project: Project) -> Sheet:
             each.share_right,
             each.guess,
             each.slip,
+            each.guess_se,
+            each.slip_se,
         ]
-        for each, question in zip(question_results(project), project.inputs()[0].questions, strict=True)
+        for each, question in zip(results, project.inputs()[0].questions, strict=True)
     ]
-    return Sheet("Questions", columns, rows, len(rows))
+    return Sheet("Questions", columns, [row[: len(columns)] for row in rows], len(rows))
 
 
 def _skills(project: Project, results: Sequence[SkillResult]) -> Sheet:
@@ -152,8 +163,8 @@ def _making(project: Project) -> Sheet:
         *(("Reading", notice) for notice in responses.notices),
         ("Method", diagnosis.method.title),
         ("Seed", diagnosis.method.seed),
-        ("Log-likelihood", round(float(diagnosis.log_likelihood), 2)),
-        ("Converged", "Yes" if diagnosis.converged else "No"),
+        *fit_figures(diagnosis).items(),
+        ("Converged", "Yes" if diagnosis.converged else f"No. {UNSETTLED}"),
         *((state.word, _MEANINGS[state]) for state in State),
         ("Program", f"CDM Desktop {__version__}"),
     ]

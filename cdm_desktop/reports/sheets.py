@@ -17,6 +17,7 @@ class Kind(Enum):
     NUMBER = "number"
     SHARE = "share"
     PROBABILITY = "probability"
+    ERROR = "error"
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,11 @@ from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
 
 MOST_STUDENTS = 50_000
 MOST_CELLS = 1_000_000
+SCORES_FILE, MASTERY_FILE = "scores.csv", "mastery.csv"
 
 
-def student_sheets(project: Project, judged: Verdicts) -> tuple[list[Sheet], list[str]]:
-    """The sheets that are small enough for Excel, and a sentence on each that is not."""
+def student_sheets(project: Project, judged: Verdicts) -> tuple[list[Sheet], dict[str, str]]:
+    """The sheets that are small enough for Excel, and the CSV file for the title of each that is not."""
     responses, _ = project.inputs()
     mastery = project.current_diagnosis().mastery
     students = responses.students
@@ -35,12 +36,12 @@ def student_sheets(project: Project, judged: Verdicts) -> tuple[list[Sheet], lis
 
     sums = [Column("Points", Kind.NUMBER), Column("Out of", Kind.NUMBER), Column("Correct", Kind.SHARE)]
     sheets: list[Sheet] = []
-    left_out: list[str] = []
+    left_out: dict[str, str] = {}
 
     def add(title: str, columns: list[Column], values: Callable[[int], Sequence[Value]], file: str) -> None:
         columns = [*map(Column, who), *columns]
         if len(students) > MOST_STUDENTS or len(students) * len(columns) > MOST_CELLS:
-            left_out.append(f'The sheet "{title}" would be too large. Its figures are in {file}.')
+            left_out[title] = file
             return
         rows = ([*(texts[at] for texts in who.values()), *values(at)] for at in range(len(students)))
         sheets.append(Sheet(title, columns, rows, len(students), frozen_columns=2 if "Name" in who else 1))
@@ -49,18 +50,18 @@ def student_sheets(project: Project, judged: Verdicts) -> tuple[list[Sheet], lis
         "Students",
         [*sums, *(Column(name, Kind.STATE) for name in project.skill_names)],
         lambda student: [*totals(student), *(states[state] for state in judged.states[student].tolist())],
-        "mastery.csv",
+        MASTERY_FILE,
     )
     add(
         "Probabilities",
         [Column(name, Kind.PROBABILITY) for name in project.skill_names],
         lambda student: mastery[student].tolist(),
-        "mastery.csv",
+        MASTERY_FILE,
     )
     add(
         "Answers",
         [*sums, *(Column(name, Kind.NUMBER) for name in responses.question_names)],
         lambda student: [*totals(student), *earned(student)],
-        "scores.csv",
+        SCORES_FILE,
     )
     return sheets, left_out

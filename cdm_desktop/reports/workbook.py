@@ -70,6 +70,7 @@ def _styles() -> list[NamedStyle]:
         style(Kind.PROSE.value, alignment=wrapped),
         style(Kind.SHARE.value, number_format="0%", alignment=centred),
         style(Kind.PROBABILITY.value, number_format="0.00", alignment=centred),
+        style(Kind.ERROR.value, number_format="0.0%", alignment=centred),
         *(style(state.word, fill=fill(state.colour)) for state in State),
     ]
 

@@ -28,4 +28,4 @@ def analyse(project: Project, ink: str, task: Task) -> Outcome:
     skills = skill_results(project, judged)
     task.check()
     chart = QImage.fromData(mastery_chart(skills, ink))
-    return Outcome(project, judged, skills, question_results(project), chart)
+    return Outcome(project, judged, skills, question_results(project, task), chart)

@@ -4,6 +4,7 @@ import math
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from cdm_desktop.analysis.questions import has_errors
 from cdm_desktop.gui.parts import label
 from cdm_desktop.gui.results.outcome import Outcome
 from cdm_desktop.gui.tables import Column, Table
@@ -12,6 +13,7 @@ MEANING = (
     "Guess is how often students without the question's skills get it right. Slip is how often students "
     "with them get it wrong. In a good question both are low."
 )
+ERRORS = " SE is the standard error, left empty where the answers do not determine it."
 
 
 class QuestionList(QWidget):
@@ -21,21 +23,30 @@ class QuestionList(QWidget):
         self.table.horizontalHeader().setStretchLastSection(True)
         layout = QVBoxLayout(self)
         layout.addWidget(self.table)
-        layout.addWidget(label(MEANING, "muted"))
+        self._meaning = label(role="muted")
+        layout.addWidget(self._meaning)
 
     def present(self, outcome: Outcome) -> None:
         questions = outcome.questions
+        with_errors = has_errors(outcome.project.current_diagnosis())
+        self._meaning.setText(MEANING + ERRORS * with_errors)
 
         def share(title: str, values: list[float]) -> Column:
             texts = ["–" if math.isnan(value) else f"{value:.0%}" for value in values]
             return Column(title, texts.__getitem__, centred=True, width_of="  100%  ")
+
+        def error(title: str, values: list[float]) -> list[Column]:
+            texts = ["" if math.isnan(value) else f"{value:.1%}" for value in values]
+            return [Column(title, texts.__getitem__, centred=True)] if with_errors else []
 
         columns = [
             Column("Question", lambda row: questions[row].name),
             Column("Answered by", lambda row: f"{questions[row].answered:,}", centred=True),
             share("Right", [question.share_right for question in questions]),
             share("Guess", [question.guess if question.answered else math.nan for question in questions]),
+            *error("Guess SE", [question.guess_se for question in questions]),
             share("Slip", [question.slip if question.answered else math.nan for question in questions]),
+            *error("Slip SE", [question.slip_se for question in questions]),
             Column("Skills", lambda row: ", ".join(questions[row].skills)),
         ]
         self.table.fill(len(questions), columns)

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
-from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.errors import InputError, listed
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.parts import Prompt, button
@@ -21,6 +21,7 @@ class ReportsStep(Step):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._exported: tuple[Project, Path] | None = None
+        self._beside: list[Path] = []
         workbook = Prompt()
         workbook.say(
             "A workbook for the office",
@@ -43,7 +44,12 @@ class ReportsStep(Step):
             return
         path = self._export_of(project)
         self._open_folder.setVisible(path is not None)
-        self.show_body(f"✓ Saved as {path}" if path else "")
+        saved = f"✓ Saved as {path}"
+        if self._beside:
+            saved += (
+                f"\nWhat was too large for it is beside it, in {listed(file.name for file in self._beside)}."
+            )
+        self.show_body(saved if path else "")
 
     def _export_of(self, project: Project) -> Path | None:
         """Where the project's present results were saved, if they were."""
@@ -58,8 +64,8 @@ class ReportsStep(Step):
             return
         project = self.desk.document.project
 
-        def done(_: None) -> None:
-            self._exported = project, path
+        def done(beside: list[Path]) -> None:
+            self._exported, self._beside = (project, path), beside
             self.redraw()
             self.finished.emit()
 

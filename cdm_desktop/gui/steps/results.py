@@ -1,12 +1,14 @@
 """Step 4: diagnose, and read what came out."""
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QTabWidget
 
+from cdm_desktop.analysis.fit import UNSETTLED, fit_figures
 from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.errors import InputError, counted, listed
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.method_dialog import MethodDialog
 from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.results.outcome import Outcome, analyse
 from cdm_desktop.gui.results.overview import Overview
@@ -15,6 +17,8 @@ from cdm_desktop.gui.results.students import StudentGrid
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.steps.step import Step
 from cdm_desktop.jobs.diagnose import diagnose_project
+
+SETTINGS = "Advanced settings…"
 
 
 class ResultsStep(Step):
@@ -31,9 +35,14 @@ class ResultsStep(Step):
         self.tabs.addTab(self.students, "Students")
         self.tabs.addTab(self.questions, "Questions")
         self._preparing = label("Preparing the results…", "muted", centred=True)
+        self.unsettled = label(UNSETTLED, "warning")
+        self.body.addWidget(self.unsettled)
         self.body.addWidget(self.tabs)
         self.body.addWidget(self._preparing)
         again = button("Diagnose again", self.diagnose)
+        self._settings = button(SETTINGS, self._choose_method)
+        self.prompt.extras.addWidget(self._settings, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.tools.addWidget(button(SETTINGS, self._choose_method))
         self.tools.addWidget(again)
         for starter in (again, self.prompt.button):
             desk.runner.busy_changed.connect(starter.setDisabled)
@@ -56,10 +65,12 @@ class ResultsStep(Step):
         try:
             responses, qmatrix = project.inputs()
         except InputError as refusal:
+            self._settings.hide()
             self.show_waiting("An earlier step is not finished", str(refusal))
             return
+        self._settings.show()
         if project.stale:
-            advice = "The answers, skills or prerequisites have changed since the last diagnosis."
+            advice = "The answers, skills, prerequisites or settings have changed since the last diagnosis."
             self.show_prompt("The results are out of date", advice, "Diagnose again", self.diagnose)
         elif project.sitting.diagnosis is None:
             sizes = [
@@ -76,11 +87,25 @@ class ResultsStep(Step):
             )
             self.desk.runner.start_quietly(self._analysis)
             self._show_tabs(False)
+            self.unsettled.setVisible(not project.sitting.diagnosis.converged)
             self.show_body(_summary(project))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             self.redraw()  # the chart is lettered in the palette's ink
+
+    def _choose_method(self) -> None:
+        document = self.desk.document
+        dialog = MethodDialog(document.project.sitting.method, self)
+        before = dialog.chosen
+
+        def apply() -> None:
+            if dialog.chosen != before:
+                document.edit("Change the settings", document.project.with_sitting(method=dialog.chosen))
+
+        dialog.accepted.connect(apply)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
 
     def _present(self, outcome: Outcome) -> None:
         for view in (self.overview, self.students, self.questions):
@@ -97,6 +122,6 @@ def _summary(project: Project) -> str:
     sentences = [f"{counted(int((~absent).sum()), 'student')} diagnosed with {diagnosis.method.title}."]
     if absent.any():
         sentences.append(f"{absent.sum():,} gave no answers.")
-    if not diagnosis.converged:
-        sentences.append("The estimates had not settled when the work stopped, so read them with care.")
-    return " ".join(sentences)
+    figures = [f"{title} {value:,}" for title, value in fit_figures(diagnosis).items()]
+    figures.append("Converged" if diagnosis.converged else "Not converged")
+    return " ".join(sentences) + "\n" + "  ·  ".join(figures)

@@ -1,0 +1,18 @@
+"""How well the model was fitted, in the words that every report shares."""
+
+from cdm_desktop.domain.diagnosis import Diagnosis
+
+UNSETTLED = (
+    "The fit did not converge: it stopped before its estimates had settled, so treat these results with care."
+)
+
+
+def fit_figures(diagnosis: Diagnosis) -> dict[str, float]:
+    """By their titles, without those that do not apply to the method."""
+    figures = {
+        "Log-likelihood": diagnosis.log_likelihood,
+        "Parameters": diagnosis.parameters,
+        "AIC": diagnosis.aic,
+        "BIC": diagnosis.bic,
+    }
+    return {title: round(value, 2) for title, value in figures.items() if value is not None}
