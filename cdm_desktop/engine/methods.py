@@ -19,6 +19,8 @@ from cdm_desktop.engine.tied import Tied, full_table
 
 IDEAL_STUDENTS = 8
 """As priors, all the ideal patterns together weigh as much as this many students."""
+RULED_OUT = 0.05
+"""The prior count of a skill held without its prerequisites. A whole one lets training drift there."""
 
 
 def bnmi_dina(problem: Problem) -> Estimate:
@@ -100,7 +102,8 @@ def _ideal_network(problem: Problem, gate: str, students: int | None) -> Network
     weight = students / len(profiles) if students else 1
     # One is added to each outcome, or nearly every real student would be impossible.
     questions = full_table(1 + weight * tally(problem.items, profiles, answers))
-    skills = full_table(1 + weight * tally(problem.families, profiles, profiles))
+    counts = weight * tally(problem.families, profiles, profiles)
+    skills = full_table(np.where(counts > 0, 1 + counts, RULED_OUT if students else 1))
     return Network(questions, Factored(problem.families, skills))
 
 
