@@ -58,17 +58,14 @@ def irp(problem: Problem) -> Estimate:
 
 
 def irp_trained(problem: Problem, optimiser: Optimiser) -> Estimate:
-    def train(gate: str) -> Estimate:
-        return problem.solve(_ideal_network(problem, gate, IDEAL_STUDENTS), optimiser)
+    def train(gate: str) -> tuple[Network, Estimate]:
+        network = _ideal_network(problem, gate, IDEAL_STUDENTS)
+        return network, problem.solve(network, optimiser)
 
-    first = train("dina")
-    if not _poor(problem, first):
-        return first
-    return max(
-        first,
-        train("dino"),
-        key=lambda one: (-swapped_skills(problem.items, one.tables).sum(), one.objective),
-    )
+    fits = [train("dina")]
+    if _poor(problem, fits[0][1]):
+        fits.append(train("dino"))
+    return _masters_ahead(problem, *max(fits, key=lambda fit: fit[1].objective))
 
 
 def untaught(problem: Problem, optimiser: Optimiser) -> Estimate:
