@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import permutations, product
 
@@ -28,12 +29,12 @@ from cdm_desktop.engine.structures import permitted
 from cdm_desktop.importing.frames import frame_qmatrix
 
 METHODS = {
-    "EM": ("irp-em", partial(untaught, optimiser=accelerated_em)),
-    "GD": ("irp-gd", partial(untaught, optimiser=conjugate_gradients)),
-    "IRP": ("irp", None),
-    "IRP-EM": ("irp-em", None),
-    "IRP-GD": ("irp-gd", None),
-    "G-DINA": ("ml", None),
+    "EM": (Method("irp-em"), partial(untaught, optimiser=accelerated_em)),
+    "GD": (Method("irp-gd"), partial(untaught, optimiser=conjugate_gradients)),
+    "IRP": (Method("irp"), None),
+    "IRP-EM": (Method("irp-em"), None),
+    "IRP-GD": (Method("irp-gd"), None),
+    "G-DINA": (Method("ml", strict_prerequisites=True), None),
 }
 """The paper's columns: our method, and the control that stands in for its estimator."""
 NOISE = {"fixed": np.full(30, 0.2), "mixed": np.repeat([0.3, 0.2, 0.1], 10)}
@@ -99,8 +100,8 @@ def shares_right(
     shares = np.empty((repeats, len(columns), len(qmatrix.skills) + 2))
     for seed in range(repeats):
         answers, truth = draw(np.random.default_rng(seed))
-        for place, (name, control) in enumerate(METHODS[column] for column in columns):
-            found = fit(answers, qmatrix, arrows, Method(name, seed=seed), None, Task(), control)
+        for place, (method, control) in enumerate(METHODS[column] for column in columns):
+            found = fit(answers, qmatrix, arrows, replace(method, seed=seed), None, Task(), control)
             skills = ((found.mastery > 0.5) == truth).mean(axis=0)
             shares[seed, place] = *skills, skills.mean(), (found.profiles == truth).all(axis=1).mean()
     return shares
@@ -188,7 +189,7 @@ def buoyancy_study(repeats: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=10, help="cohorts for each figure; the paper has 30")
+    parser.add_argument("--repeats", type=int, default=30, help="cohorts for each figure")
     repeats = parser.parse_args().repeats
     print(f"Ours over {repeats} cohorts, with the paper's figure in brackets.")
     qmatrix = frame_qmatrix(thirty_questions())

@@ -88,6 +88,7 @@ def test_irp_gd_reaches_the_optimum_of_irp_em_without_an_em_step(monkeypatch):
     ],
     ids=str,
 )
+@pytest.mark.filterwarnings("ignore:The fit did not converge")
 def test_every_gradient_equals_a_finite_difference(monkeypatch, options):
     solve, gaps = Problem.solve, []
 
@@ -140,3 +141,31 @@ def test_the_switch_to_dino_gets_more_skills_right_on_dino_answers(monkeypatch, 
     switching = share_right()
     monkeypatch.setattr(methods, "_poor", lambda *_: False)
     assert switching > share_right() + 0.01
+
+
+@pytest.mark.parametrize("method", ["irp-em", "irp-gd"])
+def test_a_skill_never_asked_alone_is_not_credited_without_its_prerequisites(method):
+    qmatrix = tagged([[1], [2]] * 3 + [[1, 2, 3]] * 3, 3)
+    arrows = [("A1", "A3"), ("A2", "A3")]
+    answers, truth = cdm_desktop.simulate(qmatrix, 1000, model="gdina", prerequisites=arrows)
+    mastery = cdm_desktop.diagnose(answers, qmatrix, arrows, method=method).mastery
+    assert mastery["A3"][(truth["A1"] == 0) & (truth["A2"] == 0)].mean() < 0.1
+
+
+@pytest.mark.parametrize("method", ["irp-em", "irp-gd"])
+def test_the_answers_overrule_a_wrong_arrow(method):
+    qmatrix = thirty_questions()
+    answers, truth = cdm_desktop.simulate(qmatrix, 500)
+    mastery = cdm_desktop.diagnose(answers, qmatrix, [("A1", "A2")], method=method).mastery
+    assert mastery["A2"][(truth["A1"] == 0) & (truth["A2"] == 1)].mean() > 0.6
+
+
+@pytest.mark.parametrize("method", ["irp-em", "irp-gd"])
+def test_a_skill_that_nearly_everyone_holds_does_not_bring_in_a_worse_dino_fit(shared, method):
+    folder = shared / "data" / "fraction15"
+    source = cdm_desktop.diagnose(folder / "responses.csv", folder / "qmatrix.csv", method="irp-em")
+    for seed in range(15):
+        answers, truth = source.simulate(1000, seed)
+        result = cdm_desktop.diagnose(answers, folder / "qmatrix.csv", method=method)
+        assert result.converged
+        assert (result.profiles == truth).all(axis=1).mean() > 0.6

@@ -117,7 +117,8 @@ def test_a_class_with_gaps_and_constant_questions_gets_a_result(method, students
 def test_a_fit_that_runs_out_of_passes_says_so(monkeypatch, method):
     monkeypatch.setattr(convergence, "MOST_PASSES", 2)
     test = cohort(200)
-    result = diagnose(test.responses, test.qmatrix, method)
+    with pytest.warns(RuntimeWarning, match="did not converge"):
+        result = diagnose(test.responses, test.qmatrix, method)
     assert not result.converged
     assert np.isfinite(result.mastery).all(axis=None)
 
