@@ -72,6 +72,10 @@ class Cells:
         return [(cells - (1 << place), cells) for place, cells in enumerate(holding)]
 
 
+def sums_by(groups: Integers, values: Floats, count: int = 0) -> Floats:
+    return np.asarray(np.bincount(groups.ravel(), values.ravel(), count), dtype=float)
+
+
 def incidence(slots: Integers, width: int) -> sparse.csr_array:
     """(rows, width): ones in each row's `slots`, which is (rows, any number)."""
     starts = np.arange(0, slots.size + 1, slots.shape[1])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cdm_desktop.domain.arrays import Floats, Integers
-from cdm_desktop.engine.cells import Cells, all_profiles
+from cdm_desktop.engine.cells import Cells, all_profiles, sums_by
 from cdm_desktop.engine.inference import Posterior
 from cdm_desktop.engine.network import Counts, Tables
 from cdm_desktop.engine.patterns import NOT_GIVEN
@@ -102,7 +102,7 @@ class Enumeration:
 
     def _classes(self, tables: Tables) -> tuple[Floats, Floats]:
         """Each class's probability, and each profile's share of its class."""
-        prior = np.bincount(self.class_of, tables.structure)
+        prior = sums_by(self.class_of, tables.structure)
         return prior, tables.structure / (prior + TINY)[self.class_of]
 
     def _chunks(self, block: Rows, tables: Tables, prior: Floats) -> Iterator[Chunk]:

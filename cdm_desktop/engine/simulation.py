@@ -25,7 +25,8 @@ def draw_correlated_profiles(
     """
     general, own = random.normal(size=(students, 1)), random.normal(size=(students, len(parents)))
     profiles = ndtr(np.sqrt(correlation) * general + np.sqrt(1 - correlation) * own) < mastery
-    for skill in TopologicalSorter(dict(enumerate(map(np.flatnonzero, parents)))).static_order():
+    earlier: dict[int, list[int]] = {skill: np.flatnonzero(row).tolist() for skill, row in enumerate(parents)}
+    for skill in TopologicalSorter(earlier).static_order():
         profiles[:, skill] &= profiles[:, parents[skill]].all(axis=1)
     return profiles
 

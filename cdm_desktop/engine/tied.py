@@ -3,6 +3,7 @@
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.engine.cells import sums_by
 from cdm_desktop.engine.network import Rule
 
 BOUND = 1e-4
@@ -55,7 +56,7 @@ class Tied(Rule):
 
     def _pooled(self, counts: Floats) -> tuple[Floats, Floats]:
         no, yes = counts if self.prior is None else counts + self.prior
-        return np.bincount(self.ties, no), np.bincount(self.ties, yes)
+        return sums_by(self.ties, no), sums_by(self.ties, yes)
 
 
 def full_table(prior: Floats) -> Tied:

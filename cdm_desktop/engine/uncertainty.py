@@ -21,7 +21,7 @@ def standard_errors(cells: Cells, rule: Rule, tables: Tables, patterns: Patterns
     wrong, right = tables.items
     inside = np.minimum(wrong, right) > 2 * BOUND
     slopes = rule.jacobian(right)
-    if slopes.shape[1] > MOST_PARAMETERS:
+    if slopes.shape[1] > min(MOST_PARAMETERS, len(patterns.scores)):
         return np.full(cells.count, np.nan)
     inference = Enumeration(cells, np.unique(right, return_inverse=True)[1])
     prior = np.bincount(inference.class_of, tables.structure)
