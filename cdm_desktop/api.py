@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from cdm_desktop.analysis.cautions import cautions
 from cdm_desktop.analysis.fit import UNSETTLED
 from cdm_desktop.analysis.questions import cell_errors, guess_and_slip
 from cdm_desktop.domain.arrays import Flags, Floats
@@ -49,6 +50,7 @@ class Result:
     _diagnosis: Diagnosis = field(repr=False)
     _answers: Answers = field(repr=False)
     _skills: pd.Index = field(repr=False)
+    _qmatrix: QMatrix = field(repr=False)
 
     @cached_property
     def mastery(self) -> pd.DataFrame:
@@ -69,6 +71,11 @@ class Result:
     @property
     def converged(self) -> bool:
         return self._diagnosis.converged
+
+    @cached_property
+    def cautions(self) -> list[str]:
+        """Sentences on where the data can say little, each with its remedy."""
+        return cautions(self._answers.scores, self._qmatrix, self._diagnosis.mastery)
 
     @property
     def parameters(self) -> int | None:
@@ -154,7 +161,10 @@ def diagnose(
     if not diagnosis.converged:
         warnings.warn(UNSETTLED, RuntimeWarning, stacklevel=2)
     return Result(
-        diagnosis, answers, qmatrix.columns if isinstance(qmatrix, pd.DataFrame) else pd.Index(tags.skills)
+        diagnosis,
+        answers,
+        qmatrix.columns if isinstance(qmatrix, pd.DataFrame) else pd.Index(tags.skills),
+        tags,
     )
 
 

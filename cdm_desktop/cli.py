@@ -60,6 +60,7 @@ def diagnose(
     if not sample and not (responses and qmatrix):
         raise Refusal("Give a file of responses and --qmatrix FILE, or try --sample.")
 
+    from cdm_desktop.analysis.cautions import project_cautions
     from cdm_desktop.analysis.fit import UNSETTLED
     from cdm_desktop.domain.project import Project
     from cdm_desktop.jobs import load
@@ -81,7 +82,7 @@ def diagnose(
         export_all(project.with_sitting(diagnosis=diagnosis), out, task.part(0.7, 1))
 
     answers, _ = project.inputs()
-    for notice in answers.notices:
+    for notice in (*answers.notices, *project_cautions(project.with_sitting(diagnosis=diagnosis))):
         click.echo(notice)
     if not diagnosis.converged:
         click.echo(UNSETTLED)

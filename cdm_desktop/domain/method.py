@@ -6,6 +6,7 @@ from numbers import Integral
 from cdm_desktop.domain.errors import InputError
 
 METHODS = {
+    "recommended": "Recommended",
     "bnmi-dina": "BNMI-DINA",
     "irp": "Ideal response patterns",
     "irp-em": "Ideal response patterns, then EM",
@@ -19,7 +20,7 @@ MODELS = {"dina": "DINA", "dino": "DINO", "gdina": "G-DINA", "acdm": "A-CDM", "l
 
 @dataclass(frozen=True)
 class Method:
-    name: str = "bnmi-dina"
+    name: str = "recommended"
     model: str | None = None
     strict_prerequisites: bool = False
     seed: int = 0

@@ -27,6 +27,8 @@ class FittedModel:
     """(cells,): each question's chance of success, for each combination of its skills."""
     structure: Floats
     """(profiles,): the probability of each profile, a table over all skills."""
+    trust: float = 1.0
+    """The power that the tables are raised to in judging a student. Under 1, it allows for their error."""
 
     @cached_property
     def offsets(self) -> Integers:

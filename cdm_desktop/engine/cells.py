@@ -66,6 +66,11 @@ class Cells:
         return (self.highest_below(values) + ceiling) / 2
 
     @cached_property
+    def pairs(self) -> tuple[Integers, ...]:
+        """Each table with each of its skills."""
+        return np.nonzero(self.scopes)
+
+    @cached_property
     def _steps(self) -> list[tuple[Integers, Integers]]:
         """For each place in a table, the pairs of cells that differ only by that skill."""
         holding = [np.flatnonzero(column) for column in self.bits.T]

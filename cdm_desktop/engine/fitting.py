@@ -58,14 +58,16 @@ def fit(
         patterns.present(), Cells(ordered.needs), families, method, executor, task.part(0, 0.95)
     )
     estimate = (estimator or ESTIMATORS[method.name])(problem)
-    model = FittedModel(ordered, estimate.tables.items[1], estimate.tables.structure)
+    model = FittedModel(ordered, estimate.tables.items[1], estimate.tables.structure, float(estimate.trust))
 
     task.report("Working out each student's skills", 0.95)
     with _blocks(model, patterns, executor, task) as blocks:
-        posterior = blocks.posterior(_tables(model))
+        posterior = blocks.posterior(_trusted(model))
+        log_likelihood = float(posterior.log_likelihood @ patterns.students)
+        if model.trust != 1:
+            log_likelihood = blocks.full_pass(_tables(model)).log_likelihood
     posterior.mastery[patterns.absent] = np.nan
     columns = places(qmatrix.skills, ordered.skills)
-    log_likelihood = float(posterior.log_likelihood @ patterns.students)
     task.report("Done", 1, log_likelihood)
     return Diagnosis(
         method,
@@ -100,6 +102,11 @@ def success_errors(diagnosis: Diagnosis, scores: Floats, questions: Sequence[str
 
 def _tables(model: FittedModel) -> Tables:
     return Tables(both_outcomes(model.success), model.structure)
+
+
+def _trusted(model: FittedModel) -> Tables:
+    items, structure = (table**model.trust for table in _tables(model))
+    return Tables(items, structure / structure.sum(axis=0))
 
 
 def _blocks(model: FittedModel, patterns: Patterns, executor: Executor | None, task: Task) -> Blocks:

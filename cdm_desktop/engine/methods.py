@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from cdm_desktop.engine.ability import LEVELS, Ability
 from cdm_desktop.engine.additive import LOG, Additive
 from cdm_desktop.engine.cells import all_profiles
 from cdm_desktop.engine.em import accelerated_em
@@ -12,15 +13,27 @@ from cdm_desktop.engine.gradient import conjugate_gradients, quasi_newton
 from cdm_desktop.engine.ideal import ideal_patterns, tally
 from cdm_desktop.engine.network import Network
 from cdm_desktop.engine.orientation import Rising, relabelled, swapped_skills
+from cdm_desktop.engine.pooled import Pooled
 from cdm_desktop.engine.problem import Estimate, Optimiser, Problem
 from cdm_desktop.engine.rules import GATES, LINKS, rule
-from cdm_desktop.engine.structures import Factored, Free, permitted
+from cdm_desktop.engine.structures import Factored, Free, Shrunk, permitted
 from cdm_desktop.engine.tied import Tied, full_table
 
+SMOOTH_STUDENTS = 1000
+"""The profiles' probabilities leave the smooth structure once a cohort outgrows this."""
+DOUBT = 8
+"""Sets how much less a model from few students is trusted: half with none, 0.83 with 30, 0.93 with 100."""
 IDEAL_STUDENTS = 8
 """As priors, all the ideal patterns together weigh as much as this many students."""
 RULED_OUT = 0.05
 """The prior count of a skill held without its prerequisites. A whole one lets training drift there."""
+
+
+def recommended(problem: Problem) -> Estimate:
+    structure = Shrunk(Factored(problem.families, Ability(problem.families), LEVELS), SMOOTH_STUDENTS)
+    estimate = problem.solve(Network(Pooled(problem.items), structure), accelerated_em, tolerance=1e-4)
+    asked = problem.patterns.totals[1]
+    return estimate._replace(trust=1 - DOUBT / (2 * DOUBT + asked[asked > 0].mean()))
 
 
 def bnmi_dina(problem: Problem) -> Estimate:
@@ -79,6 +92,7 @@ def untaught(problem: Problem, optimiser: Optimiser) -> Estimate:
 
 
 ESTIMATORS: dict[str, Callable[[Problem], Estimate]] = {
+    "recommended": recommended,
     "bnmi-dina": bnmi_dina,
     "irp": irp,
     "irp-em": partial(irp_trained, optimiser=accelerated_em),

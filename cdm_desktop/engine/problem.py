@@ -29,6 +29,7 @@ class Estimate(NamedTuple):
     """The log-likelihood plus the log prior."""
     parameters: int | None = None
     """How many are free, where no prior holds them."""
+    trust: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +43,10 @@ class Problem:
     executor: Executor | None
     task: Task
 
-    def solve(self, network: Network, optimiser: Optimiser) -> Estimate:
+    def solve(self, network: Network, optimiser: Optimiser, tolerance: float = 1e-7) -> Estimate:
         ties = network.items.ties if isinstance(network.items, Tied) else np.arange(self.items.count)
         with Blocks(Enumeration(self.items, ties), self.patterns, self.executor, self.task) as blocks:
-            convergence = Convergence(self.task, blocks.students)
+            convergence = Convergence(self.task, blocks.students, tolerance)
             parameters = optimiser(network, blocks, sweep(network, blocks, network.start), convergence)
         objective = convergence.log_likelihood + network.log_prior(parameters)
         return Estimate(network.tables(parameters), convergence.reached, objective)

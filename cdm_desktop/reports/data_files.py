@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from cdm_desktop.analysis.cautions import project_cautions
 from cdm_desktop.analysis.fit import UNSETTLED
 from cdm_desktop.analysis.questions import QuestionResult, has_errors
 from cdm_desktop.domain.arrays import Floats
@@ -56,7 +57,7 @@ def write_summary(project: Project, path: Path, task: Task) -> None:
         "converged": bool(diagnosis.converged),
         "warning": None if diagnosis.converged else UNSETTLED,
         "seconds": float(diagnosis.seconds),
-        "notices": responses.notices,
+        "notices": [*responses.notices, *project_cautions(project)],
         "checks": {},
         "findings": [],
     }

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from cdm_desktop import __version__
+from cdm_desktop.analysis.cautions import project_cautions
 from cdm_desktop.analysis.classes import class_results
 from cdm_desktop.analysis.fit import UNSETTLED, fit_figures
 from cdm_desktop.analysis.questions import QuestionResult, has_errors
@@ -60,6 +61,7 @@ def office_sheets(
 def _summary(project: Project, skills: Sequence[SkillResult], left_out: Sequence[str]) -> Sheet:
     responses, _ = project.inputs()
     sentences = [project.sitting.title or "Skills report", *_overview(responses, skills), *left_out]
+    sentences += project_cautions(project)
     if not project.current_diagnosis().converged:
         sentences.append(UNSETTLED)
     columns = [
@@ -85,8 +87,6 @@ def _overview(responses: Responses, skills: Sequence[SkillResult]) -> Iterator[s
         if most := max((skill.share(state) for skill in skills if skill.students[state]), default=0):
             names = quoted(skill.name for skill in skills if skill.share(state) == most)
             yield f"{opening}: {names}, for {most:.0%} of the students assessed."
-    if thin := [skill.name for skill in skills if skill.questions < FEWEST_QUESTIONS]:
-        yield f"The test has too few questions for a verdict on {quoted(thin)}."
 
 
 def _classes(project: Project, judged: Verdicts) -> Sheet:

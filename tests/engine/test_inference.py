@@ -25,7 +25,7 @@ def brute_force(model, answers):
 def test_posteriors_equal_a_sum_over_profiles_with_missing_answers_and_partial_credit():
     test = cohort(60, questions=9, skills=3, missing=0.15)
     test.responses.iloc[::3, 2] = 0.25
-    result = cdm_desktop.diagnose(test.responses, test.qmatrix, [("S01", "S03"), ("S02", "S03")])
+    result = cdm_desktop.diagnose(test.responses, test.qmatrix, [("S01", "S03"), ("S02", "S03")], "bnmi-dina")
     expected = [brute_force(result.model, row) for row in test.responses.to_numpy()]
     likelihoods, mastery, profiles, chances = map(np.array, zip(*expected, strict=True))
     assert result.log_likelihood == pytest.approx(likelihoods.sum(), abs=1e-8)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QImage
 
+from cdm_desktop.analysis.cautions import project_cautions
 from cdm_desktop.analysis.questions import QuestionResult, question_results
 from cdm_desktop.analysis.skills import SkillResult, skill_results
 from cdm_desktop.analysis.states import Verdicts, verdicts
@@ -18,6 +19,7 @@ class Outcome:
     skills: list[SkillResult]
     questions: list[QuestionResult]
     chart: QImage
+    cautions: list[str]
 
 
 def analyse(project: Project, ink: str, task: Task) -> Outcome:
@@ -28,4 +30,4 @@ def analyse(project: Project, ink: str, task: Task) -> Outcome:
     skills = skill_results(project, judged)
     task.check()
     chart = QImage.fromData(mastery_chart(skills, ink))
-    return Outcome(project, judged, skills, question_results(project, task), chart)
+    return Outcome(project, judged, skills, question_results(project, task), chart, project_cautions(project))

@@ -37,7 +37,9 @@ class ResultsStep(Step):
         self._preparing = label("Preparing the results…", "muted", centred=True)
         self.unsettled = label(UNSETTLED, "warning")
         self.body.addWidget(self.unsettled)
+        self.cautions = label(role="muted")
         self.body.addWidget(self.tabs)
+        self.body.addWidget(self.cautions)
         self.body.addWidget(self._preparing)
         again = button("Diagnose again", self.diagnose)
         self._settings = button(SETTINGS, self._choose_method)
@@ -110,16 +112,18 @@ class ResultsStep(Step):
     def _present(self, outcome: Outcome) -> None:
         for view in (self.overview, self.students, self.questions):
             view.present(outcome)
+        self.cautions.setText(" ".join(outcome.cautions))
         self._show_tabs(True)
 
     def _show_tabs(self, ready: bool) -> None:
         self.tabs.setVisible(ready)
+        self.cautions.setVisible(ready and bool(self.cautions.text()))
         self._preparing.setVisible(not ready)
 
 
 def _summary(project: Project) -> str:
     diagnosis, absent = project.current_diagnosis(), project.inputs()[0].absent
-    sentences = [f"{counted(int((~absent).sum()), 'student')} diagnosed with {diagnosis.method.title}."]
+    sentences = [f"{counted(int((~absent).sum()), 'student')} diagnosed. Method: {diagnosis.method.title}."]
     if absent.any():
         sentences.append(f"{absent.sum():,} gave no answers.")
     figures = [f"{title} {value:,}" for title, value in fit_figures(diagnosis).items()]
