@@ -1,5 +1,6 @@
 """A sheet as text cells that know their addresses. Every layout is read from this."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,10 @@ from cdm_desktop.importing.names import plain
 
 Texts = NDArray[np.object_]
 
+UNSAVED_FORMULA = "#FORMULA WITH NO SAVED VALUE"
+
+# Excel's errors, also as German, French and Spanish Excel write them to CSV, and LibreOffice's.
+_ERROR = re.compile(r"#(N/[AD]|NV|ERROR!?|GETTING_DATA|[¡¿]?[A-ZÉ/0]{3,}[!?])|Err:\d{3}", re.IGNORECASE)
 _TOP_ROWS = 50
 
 
@@ -34,6 +39,13 @@ class Grid:
 
     def refusal(self, row: int, column: int, problem: str) -> InputError:
         return InputError(f"{self.place(row, column)}: {problem}")
+
+    def refuse_errors(self, rows: Integers, column: int) -> None:
+        """For a column that is read as scores, IDs or a key. Elsewhere an error does no harm."""
+        texts = self.cells[rows, column]
+        for text in pd.unique(texts):
+            if problem := error_problem(text):
+                raise self.refusal(rows[np.argmax(texts == text)], column, problem)
 
     @cached_property
     def filled_rows(self) -> Integers:
@@ -72,6 +84,15 @@ class Grid:
                 raise self.refusal(row, column, f'the {noun} "{name}" comes twice. Rename or remove one.')
             names[plain(name)] = name
         return tuple(names.values())
+
+
+def error_problem(text: str) -> str:
+    """The problem and its remedy if a cell holds an error or a formula with no saved value; else empty."""
+    if text == UNSAVED_FORMULA:
+        return "this formula has no saved value. Open the file in Excel and save it, or type the value in."
+    if _ERROR.fullmatch(text):
+        return f"this cell holds the error {text}. Put its formula right, or type the value in."
+    return ""
 
 
 def as_cells(rows: Sequence[list[str]]) -> Texts:

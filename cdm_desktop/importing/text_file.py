@@ -12,6 +12,8 @@ from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.importing.grid import Grid, as_cells
 
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+
 # Left to choose among all encodings, detectors take Western names for Central European ones.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 _SEPARATORS = [",", ";", "\t"]
@@ -25,6 +27,10 @@ def read_text_file(name: str, data: bytes, task: Task) -> list[Grid]:
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError(f'{name} is not a table that can be read. Save it as .xlsx or as "CSV UTF-8".')
+    return [read_text(name, text, task)]
+
+
+def read_text(name: str, text: str, task: Task) -> Grid:
     lines = io.StringIO(text, newline=None)
     # Only the separator is taken: a detector can mistake the apostrophe in a name for the quote.
     dialect = clevercsv.Detector().detect("".join(islice(lines, _SAMPLE_LINES)), delimiters=_SEPARATORS)
@@ -47,4 +53,4 @@ def read_text_file(name: str, data: bytes, task: Task) -> list[Grid]:
     for number, block in enumerate(blocks):
         part = cells[number * _BLOCK_ROWS :][: len(block)]
         part[:, : block.shape[1]], part[:, block.shape[1] :] = block, ""
-    return [Grid(name, "", cells)]
+    return Grid(name, "", cells)

@@ -10,10 +10,9 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, Password
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Task
-from cdm_desktop.importing.grid import Grid, as_cells
+from cdm_desktop.importing.grid import UNSAVED_FORMULA, Grid, as_cells
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-UNSAVED_FORMULA = "#FORMULA WITH NO SAVED VALUE"
 
 _FORMULA_WITHOUT_VALUE = re.compile(rb"</f>(?:<v ?/>|<v></v>|</c>)")
 
