@@ -42,6 +42,13 @@ def student_columns(students: Students) -> list[Column]:
     return [Column(title, values.__getitem__) for title, values in known.items() if any(values)]
 
 
+def see_through(tint: str | QColor, strength: float = 0.35) -> QColor:
+    """Text reads on it in either palette."""
+    colour = QColor(tint)
+    colour.setAlphaF(strength)
+    return colour
+
+
 class TableModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -68,9 +75,7 @@ class TableModel(QAbstractTableModel):
         if role == Role.ToolTipRole and (text := (column.detail or column.text)(row)):
             return tooltip(text)
         if role == Role.BackgroundRole and (tint := column.tint(row)):
-            colour = QColor(tint)
-            colour.setAlphaF(0.35)  # see-through, so that text reads on it in either palette
-            return colour
+            return see_through(tint)
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:

@@ -46,6 +46,8 @@ DARK = Theme(
     problem="#522b29",
 )
 
+FAULT = "#e5484d"
+
 STYLE = Template("""
 QLabel[role=hero] { font-size: 32px; font-weight: 600; }
 QLabel[role=title] { font-size: 22px; font-weight: 600; }
@@ -68,6 +70,16 @@ QPlainTextEdit { padding: 4px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QCheckBox::indicator:unchecked { width: 12px; height: 12px; border: 1px solid $muted; border-radius: 2px; }
 QTabWidget QTableView, QScrollArea { border: none; }
+SheetView { gridline-color: $line; selection-background-color: $tint; selection-color: $text; }
+SheetView QHeaderView::section { font-weight: 400; padding: 0 6px; border: none; }
+SheetView QTableCornerButton::section { background: transparent; border: none; }
+QFrame[role=question], QFrame[role=faults] { background: $tint; border-radius: 8px; }
+QFrame[role=faults] { background: $problem; }
+QFrame[role=faults] QListWidget { background: transparent; border: none; outline: none; }
+QFrame[role=faults] QListWidget::item { color: $text; padding: 4px; border-radius: 6px; }
+QFrame[role=faults] QListWidget::item:selected, QFrame[role=faults] QListWidget::item:hover {
+    background: $surface; }
+QLabel[role=strong] { font-weight: 600; }
 QHeaderView { background: transparent; }
 QHeaderView::section { background: transparent; color: $muted; font-weight: 600; padding: 8px 4px;
     border: none; border-bottom: 1px solid $line; }

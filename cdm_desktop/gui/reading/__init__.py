@@ -1,0 +1,1 @@
+"""A file as it was read, and the controls that correct the reading."""
