@@ -5,9 +5,9 @@ from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
 from cdm_desktop.domain.arrays import Floats
-from cdm_desktop.engine.additive import logistic
+from cdm_desktop.engine.additive import logistic, logit
 from cdm_desktop.engine.cells import Cells, incidence
-from cdm_desktop.engine.ends import UNIT
+from cdm_desktop.engine.ends import UNIT, USUAL_ENDS
 from cdm_desktop.engine.network import Part
 from cdm_desktop.engine.tied import BOUND, SPAN, both_outcomes
 
@@ -18,14 +18,15 @@ LEVELS = np.exp(-(ABILITIES**2) / 2) / np.exp(-(ABILITIES**2) / 2).sum()
 # For a skill's ease, its slope on ability and an arrow's penalty, in logits: the usual value, how far a
 # test's mean may be from that, and how far one skill or arrow may be from the test's mean.
 USUAL = np.array([0.3, 1.2, 2.5])
-TEST_SPREAD = np.array([4.0, 1.5, 1.5])
+TEST_SPREAD = np.array([1.5, 1.5, 1.5])
 OWN_SPREAD = np.array([1.5, 0.3, 1.5])
 
 
 class Ability(Part):
     """A logistic table of (2, levels, cells), over eases, slopes, penalties and the mean of each kind."""
 
-    def __init__(self, families: Cells) -> None:
+    def __init__(self, families: Cells, share_right: Floats) -> None:
+        """`share_right` is (skills,), over the questions that need each."""
         skills, parents = len(families.scopes), families.scopes.sum(axis=1)
         kind = np.repeat([0, 1, 2], [skills, skills, parents.sum()])
         size = len(kind) + len(USUAL)
@@ -41,6 +42,9 @@ class Ability(Part):
         departures = (sparse.eye_array(size) - means) / np.append(OWN_SPREAD[kind], TEST_SPREAD)[:, None]
         self.precision = (departures.T @ departures).tocsr()
         self.usual = np.append(USUAL[kind], USUAL)
+        # Where the likelihood cannot tell who has a skill, this settles it by what a teacher can count.
+        guess, top = logistic(USUAL_ENDS[0])
+        self.usual[:skills] += 1.3 * logit(np.clip((share_right - guess) / (top - guess), 0.005, 0.995))
         self.start = self.usual / UNIT
 
     def table(self, parameters: Floats) -> Floats:

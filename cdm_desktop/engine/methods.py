@@ -30,7 +30,9 @@ RULED_OUT = 0.05
 
 
 def recommended(problem: Problem) -> Estimate:
-    structure = Shrunk(Factored(problem.families, Ability(problem.families), LEVELS), SMOOTH_STUDENTS)
+    structure = Shrunk(
+        Factored(problem.families, Ability(problem.families, problem.share_right), LEVELS), SMOOTH_STUDENTS
+    )
     estimate = problem.solve(Network(Pooled(problem.items), structure), accelerated_em, tolerance=1e-4)
     asked = problem.patterns.totals[1]
     return estimate._replace(trust=1 - DOUBT / (2 * DOUBT + asked[asked > 0].mean()))
@@ -38,10 +40,9 @@ def recommended(problem: Problem) -> Estimate:
 
 def bnmi_dina(problem: Problem) -> Estimate:
     items, families = problem.items, problem.families
-    # Equation 6, with a student's score on a skill taken from the questions that need it.
-    earned, asked = problem.patterns.totals @ items.scopes
+    # Equation 6 is the start, with a skill's score taken from the questions that need it.
     # Equation 10's geometric mean of m⁺ and m⁻ is an additive table under the log link.
-    skills = Additive(families, LOG, ((earned + 1) / (asked + 2))[families.table])
+    skills = Additive(families, LOG, problem.share_right[families.table])
     network = Network(rule(items, "dina"), Factored(families, skills))
     estimate = _masters_ahead(problem, network, problem.solve(network, accelerated_em))
     return estimate._replace(

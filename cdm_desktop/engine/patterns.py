@@ -23,7 +23,7 @@ class Patterns:
     def given(self) -> Flags:
         return self.scores != NOT_GIVEN
 
-    @property
+    @cached_property
     def totals(self) -> Floats:
         """(2, questions): the points earned, and the number of students who were asked."""
         return np.array(

@@ -43,6 +43,12 @@ class Problem:
     executor: Executor | None
     task: Task
 
+    @property
+    def share_right(self) -> Floats:
+        """(skills,): over the questions that need each, with one added to each outcome."""
+        earned, asked = self.patterns.totals @ self.items.scopes
+        return (earned + 1) / (asked + 2)
+
     def solve(self, network: Network, optimiser: Optimiser, tolerance: float = 1e-7) -> Estimate:
         ties = network.items.ties if isinstance(network.items, Tied) else np.arange(self.items.count)
         with Blocks(Enumeration(self.items, ties), self.patterns, self.executor, self.task) as blocks:

@@ -64,6 +64,14 @@ def test_mastery_is_never_a_rank_within_the_class(students, low, high):
     assert ((mastery > 0.5) == (low > 0.5)).mean(axis=None) >= (1 if low == high else 0.96)
 
 
+@pytest.mark.parametrize("name", ["ecpe", "fraction15", "fraction20"])
+def test_a_real_class_of_only_strong_or_only_weak_students_is_shown_as_such(shared, name):
+    responses = pd.read_csv(shared / "data" / name / "responses.csv", index_col=0)
+    qmatrix, share = shared / "data" / name / "qmatrix.csv", responses.mean(axis=1)
+    assert (cdm_desktop.diagnose(responses[share >= 0.8][:30], qmatrix).mastery > 0.5).mean().min() >= 0.8
+    assert (cdm_desktop.diagnose(responses[share <= 0.3][:30], qmatrix).mastery > 0.5).mean().max() <= 0.1
+
+
 def test_one_more_skill_never_lowers_the_chance_of_success_even_with_a_wrong_key():
     test = cohort(3000)
     model = cdm_desktop.diagnose(test.responses.assign(Q12=1 - test.responses.Q12), test.qmatrix).model
