@@ -1,12 +1,14 @@
 """Who sat a test, what was asked, and how each did."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 
-from cdm_desktop.domain.arrays import Flags, Floats
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Students:
     classes: tuple[str, ...]
     """A class belongs to its school: two schools may both have a "5A"."""
     forms: tuple[str, ...]
+    emails: tuple[str, ...]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -29,6 +32,26 @@ class Students:
 class Question:
     name: str
     points: float = 1.0
+    text: str = ""
+    """Its wording, where the file has it. A question with neither name nor number is named by its text."""
+
+
+class Gap(IntEnum):
+    """Why a cell holds no answer."""
+
+    NONE = 0
+    SKIPPED = 1
+    """Put to the student and left unanswered: wrong, unless the user chose otherwise."""
+    NOT_REACHED = 2
+    NOT_GIVEN = 3
+
+
+@dataclass(frozen=True)
+class Key:
+    form: str
+    """As in `Students.forms`."""
+    answers: tuple[tuple[str, ...], ...]
+    """For each question, the labels that earn its points; none where the key is not known."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +64,15 @@ class Responses:
     """The names of the files read, without their folders."""
     notices: tuple[str, ...] = ()
     """Sentences on what the reading assumed or left out."""
+    gaps: Integers | None = None
+    """(students, questions), int8: each cell's `Gap`."""
+    chosen: Integers | None = None
+    """(students, questions): each answer's place in `labels`, -1 for none. None if there are only scores."""
+    labels: tuple[str, ...] = ()
+    """The letters (in capitals; a double mark is "AC") and the texts that students gave."""
+    keys: tuple[Key, ...] = ()
+    from_log: bool = False
+    """Read from a row per answer, so a question that nobody answered leaves no trace."""
 
     @cached_property
     def question_names(self) -> tuple[str, ...]:
@@ -52,6 +84,40 @@ class Responses:
         return np.asarray(np.isnan(self.scores).all(axis=1))
 
     @cached_property
+    def unfinished(self) -> Flags:
+        """(students,): stopped before the end of the paper."""
+        if self.gaps is None:
+            return np.zeros(len(self.students), bool)
+        return np.asarray((self.gaps == Gap.NOT_REACHED).any(axis=1))
+
+    @cached_property
     def digest(self) -> str:
         """Stands for the scores in a diagnosis's fingerprint."""
         return hashlib.sha256(np.ascontiguousarray(self.scores).data).hexdigest()
+
+    def with_key(self, question: str, accepted: tuple[str, ...], form: str = "") -> "Responses":
+        """With one question marked afresh, on one form, so that just these labels earn its points."""
+        at = self.question_names.index(question)
+        if self.chosen is None or not (self.chosen[:, at] >= 0).any():
+            raise InputError(f'The file has no answers to "{question}", only scores. Correct them there.')
+        given = self.chosen[:, at]
+        marked = (given >= 0) & (np.array(self.students.forms, object) == form)
+        scores = self.scores.copy()
+        scores[marked, at] = np.array([label in accepted for label in self.labels])[given[marked]]
+        keys = {key.form: key.answers for key in self.keys}
+        old = keys.get(form, ((),) * len(self.questions))
+        keys[form] = (*old[:at], accepted, *old[at + 1 :])
+        return replace(self, scores=scores, keys=tuple(Key(*each) for each in keys.items()))
+
+    def with_questions(self, names: tuple[str, ...]) -> "Responses":
+        """With only these questions, in this order."""
+        place = {name: at for at, name in enumerate(self.question_names)}
+        kept = [place[name] for name in names]
+        return replace(
+            self,
+            questions=tuple(self.questions[at] for at in kept),
+            scores=self.scores.take(kept, axis=1),
+            gaps=None if self.gaps is None else self.gaps.take(kept, axis=1),
+            chosen=None if self.chosen is None else self.chosen.take(kept, axis=1),
+            keys=tuple(Key(key.form, tuple(key.answers[at] for at in kept)) for key in self.keys),
+        )

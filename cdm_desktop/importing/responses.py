@@ -12,9 +12,13 @@ from cdm_desktop.domain.responses import Responses
 from cdm_desktop.importing.files import read_grids
 from cdm_desktop.importing.joining import Part, join_students
 from cdm_desktop.importing.layouts import plain
+from cdm_desktop.importing.choices import Choices, signature
+from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.reading import Fault, Reading, Table
+from cdm_desktop.importing.roles import Column, role_of
 
 
-def read_responses(paths: Sequence[Path], task: Task | None = None) -> Responses:
+def read_responses(paths: Sequence[Path], task: Task | None = None, choices: Choices | None = None) -> Responses:
     if not paths:
         raise InputError("No file of responses was given. Choose at least one.")
     task = task or Task()
@@ -51,3 +55,15 @@ def _gaps(responses: Responses) -> list[str]:
         (empty, f'{counted(empty, "cell")} had no score and counted as "not given", not as wrong.'),
     ]
     return [notice for count, notice in notices if count]
+
+
+def read_tables(grids: Sequence[Grid], choices: Choices, task: Task) -> Reading:
+    tables = tuple(
+        Table(at, g, True, False, "Table", tuple(Column(role_of(h)) for h in g.header), signature(g.header))
+        for at, g in enumerate(grids)
+    )
+    try:
+        responses = join_students([plain.read(grid, task) for grid in grids])
+    except InputError as error:
+        return Reading(tables, (), (Fault(str(error)),), (), None)
+    return Reading(tables, responses.notices, (), (), responses)

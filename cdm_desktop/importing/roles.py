@@ -1,34 +1,79 @@
-"""What a column of responses holds, going by its heading."""
+"""What a column of responses holds, and what its heading suggests."""
 
 import re
+from dataclasses import dataclass
 from enum import Enum
 
 from cdm_desktop.importing.names import keyword
 
-_WHO = "(student|pupil|learner|candidate|examinee|participant|person|respondent|user)"
-
 
 class Role(Enum):
-    """Each value matches the keywords of the headings with that role. The first to match holds."""
+    """Each value is the role's name on screen."""
 
-    ID = f"({_WHO}|sis|external)?(id|identifier)(number)?|{_WHO}(number|no|code)|upn"
-    STUDENT = f"{_WHO}s?"
-    """IDs or names."""
-    EMAIL = f"{_WHO}?email(address)?"
-    NAME = f"{_WHO}?(full)?name"
-    FIRST_NAME = f"{_WHO}?(first|given|fore)name"
-    LAST_NAME = f"{_WHO}?(last|family|sur)name"
-    SCHOOL = "(school|campus)(name|id|code)?"
-    CLASS = "(class|section|group|homeroom|classroom)(name|id|code)?"
-    FORM = "(test|key)?(form|version|booklet)"
-    OTHER = (
-        "no|nr|number|(total|raw)?(score|points|marks?)|total|sum|average|mean|percent(age|correct)?"
-        "|grade|year|age|gender|sex|date|teacher|comments?|notes?"
-    )
-    QUESTION = ".*"
+    ID = "Student ID"
+    STUDENT = "Student (ID or name)"
+    EMAIL = "E-mail address"
+    NAME = "Name"
+    FIRST_NAME = "First name"
+    LAST_NAME = "Last name"
+    SCHOOL = "School"
+    CLASS = "Class"
+    FORM = "Form"
+    SCORE = "Score"
+    ANSWER = "Chosen answer"
+    KEY = "Right answer"
+    MAXIMUM = "Points possible"
+    QUESTION = "Question (a row per answer)"
+    """A table with such a column is a log."""
+    TEXT = "Question's text"
+    DATE = "Date"
+    ATTEMPT = "Attempt or order"
+    STATE = "Finished or not"
+    TOTAL = "Total"
+    OTHER = "Left out"
+
+
+IDENTIFYING = frozenset({Role.ID, Role.STUDENT, Role.EMAIL, Role.NAME, Role.FIRST_NAME, Role.LAST_NAME})
+PER_QUESTION = frozenset({Role.SCORE, Role.ANSWER, Role.KEY, Role.MAXIMUM, Role.TEXT})
+
+
+@dataclass(frozen=True)
+class Column:
+    role: Role
+    question: str = ""
+    """The name of the question that it belongs to."""
+    maximum: float | None = None
+    """Of a score or a total, where known."""
+    text: str = ""
+    """The question's wording."""
+
+
+_WHO = "(student|pupil|learner|candidate|examinee|participant|person|respondent|user|player|child|your)s?"
+_HEADINGS = {
+    Role.ID: f"({_WHO}|sis|external|sisuser|anonstudent)?(id|identifier)(number|no)?|s?id|upn|学号"
+    f"|({_WHO}|roll|admission|registration)(number|no|code)",
+    Role.STUDENT: _WHO,
+    Role.EMAIL: f"{_WHO}?email(address)?|correo(electrónico)?",
+    Role.NAME: f"{_WHO}?(full)?name|firstandlastname|nombre|姓名",
+    Role.FIRST_NAME: f"{_WHO}?(first|given|fore)names?",
+    Role.LAST_NAME: f"{_WHO}?(last|family|sur)name|apellidos?",
+    Role.SCHOOL: "(school|campus)(name|id|code)?|escuela|学校",
+    Role.CLASS: "(your|student)?(class|section|group|homeroom|classroom)(s|name|id|code)?|clase|grupo|班级",
+    Role.FORM: "(test|key|exam)?(form|version|booklet)",
+    Role.DATE: "(test|start|submission)?date(time|taken)?|timestamp|submitted(at|on)?"
+    "|started(on|at)?|(start|submission)time",
+    Role.ATTEMPT: "attempt(number|no)?",
+    Role.STATE: "state|status",
+    Role.TOTAL: r"(total|raw)?(score|points|marks?)|(total|sum)((outof|max)?\d+)?|总分",
+    Role.OTHER: "no|nr|number|average|mean|percent(age|correct|score)?|grade|year|age|gender|sex|teacher"
+    "|comments?|notes?|rank|dob|dateofbirth|time(taken|spent)?|duration|yeargroup|gradelevel"
+    "|max(imum)?(points|marks|score)",
+}
 
 
 def role_of(heading: str) -> Role:
-    if heading in ("%", "#"):
+    """A heading that is not a known one is taken for a question's."""
+    if heading in ("%", "#") or ("%" in heading and re.fullmatch("total|score|marks?", keyword(heading))):
         return Role.OTHER
-    return next(role for role in Role if re.fullmatch(role.value, keyword(heading)))
+    word = keyword(heading)
+    return next((role for role, pattern in _HEADINGS.items() if re.fullmatch(pattern, word)), Role.SCORE)

@@ -9,6 +9,7 @@ from cdm_desktop.domain.project import Project, Skill
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.resources import resource
 from cdm_desktop.domain.responses import Responses
+from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.names import plain
 from cdm_desktop.importing.pairing import pair_questions, with_pairing_notice
 from cdm_desktop.importing.prerequisites import read_prerequisites
@@ -16,8 +17,13 @@ from cdm_desktop.importing.qmatrix import read_qmatrix
 from cdm_desktop.importing.responses import read_responses
 
 
-def load_responses(project: Project, paths: Sequence[Path], task: Task | None = None) -> Project:
-    responses = read_responses(paths, task)
+def load_responses(
+    project: Project, paths: Sequence[Path], task: Task | None = None, choices: Choices | None = None
+) -> Project:
+    return with_responses(project, read_responses(paths, task, choices))
+
+
+def with_responses(project: Project, responses: Responses) -> Project:
     diagnosis = project.sitting.diagnosis
     if diagnosis is not None and set(diagnosis.model.qmatrix.questions) != set(responses.question_names):
         # The model knows its questions by name, so it is stale even if the scores are the same.

@@ -21,14 +21,14 @@ _SUMMARY = re.compile(r"(class |overall )?(average|mean|median|totals?|sum):?", 
 
 def recognises(grid: Grid) -> bool:
     roles = {role_of(heading) for heading in grid.header if heading}
-    return Role.QUESTION in roles and bool(roles & _IDENTIFYING) and len(grid.body_rows) > 0
+    return Role.SCORE in roles and bool(roles & _IDENTIFYING) and len(grid.body_rows) > 0
 
 
 def read(grid: Grid, task: Task) -> Part:
     if not len(grid.body_rows):
         raise InputError(f"{grid.title} has no students. Give it a row of headings, then a row per student.")
     roles = _roles(grid)
-    columns = [column for column, role in roles.items() if role is Role.QUESTION]
+    columns = [column for column, role in roles.items() if role is Role.SCORE]
     if not columns:
         raise InputError(
             f"{grid.title} has no column of scores. "
@@ -64,7 +64,7 @@ def _roles(grid: Grid) -> dict[int, Role]:
     rows = grid.body_rows
     headed = {column: role_of(grid.header[column]) for column in grid.filled_columns}
     for column, role in headed.items():
-        if role is Role.QUESTION:
+        if role is Role.SCORE:
             texts = grid.cells[:, column][rows[:1000]]
             if (
                 not roles
@@ -143,7 +143,7 @@ def _students(grid: Grid, roles: dict[int, Role], rows: Integers) -> Students:
     for row, text in zip(rows, ids, strict=True):
         if not text or _is_error(text):
             raise grid.refusal(row, labels[0], "this row has no ID or name. Type one in, or remove the row.")
-    others = (tuple(first_of(role)) for role in (Role.SCHOOL, Role.CLASS, Role.FORM))
+    others = (tuple(first_of(role)) for role in (Role.SCHOOL, Role.CLASS, Role.FORM, Role.EMAIL))
     return Students(tuple(ids), tuple(names), *others)
 
 

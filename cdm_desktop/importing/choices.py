@@ -1,0 +1,67 @@
+"""All that a user can decide about how responses are read. None leaves a matter to the reading."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from cdm_desktop.importing.names import plain
+from cdm_desktop.importing.roles import Role
+
+Blanks = Literal["missing", "wrong"]
+Attempt = Literal["first", "last", "best"]
+Join = Literal["students", "questions"]
+
+
+@dataclass(frozen=True)
+class TableChoices:
+    """For one file or sheet. Rows and columns count from 0 in the table as shown, so after turning."""
+
+    use: bool | None = None
+    turned: bool | None = None
+    header_row: int | None = None
+    roles: dict[int, Role] = field(default_factory=dict)
+    maxima: dict[int, float] = field(default_factory=dict)
+    cells: tuple[tuple[int, int, str], ...] = ()
+    """Corrections: row, column and text. These alone count as in the file: see `Table.in_file`."""
+
+    def to_json(self) -> str:
+        """What holds for the next file with the same headers, which corrected cells do not."""
+        return msgspec.json.encode(replace(self, cells=())).decode()
+
+    @staticmethod
+    def from_json(text: str) -> "TableChoices":
+        """Raises `ValueError` for any other text."""
+        return msgspec.json.decode(text, type=TableChoices)
+
+
+@dataclass(frozen=True)
+class Choices:
+    key: Path | None = None
+    forms: Literal["same"] | Path | None = None
+    """Whether all forms ask the questions in one order, or else the map of their places."""
+    blanks: Blanks | None = None
+    attempt: Attempt = "first"
+    join: Join | None = None
+    """For every added file whose own query has no answer."""
+    answers: Mapping[str, str] = field(default_factory=dict)
+    """From a `Query.id` to the value of one of its options."""
+    tables: Mapping[int, TableChoices] = field(default_factory=dict)
+    """By the place of the grid among all that are read."""
+
+    def table(self, index: int) -> TableChoices:
+        return self.tables.get(index, TableChoices())
+
+    def with_table(self, index: int, **changes: Any) -> "Choices":
+        return replace(self, tables={**self.tables, index: replace(self.table(index), **changes)})
+
+    def with_answer(self, query: str, value: str) -> "Choices":
+        return replace(self, answers={**self.answers, query: value})
+
+
+def signature(headings: Iterable[str]) -> str:
+    """Equal for equal headings in the same order. A digest, since headings may be children's names."""
+    return hashlib.sha256("\n".join(map(plain, headings)).rstrip().encode()).hexdigest()

@@ -1,0 +1,107 @@
+"""What came of reading responses: all that the import step shows."""
+
+from dataclasses import dataclass, field
+
+from cdm_desktop.domain.errors import InputError, counted
+from cdm_desktop.domain.responses import Responses
+from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.roles import Column
+
+MOST_FAULTS = 5000
+"""Past this many a file is better put right at its source, and the rest go unlisted."""
+_FAULTS_IN_A_MESSAGE = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A file or sheet as it was read."""
+
+    index: int
+    """Its place among the grids, and its key in `Choices.tables`."""
+    grid: Grid
+    """Corrected, and turned if need be. Its `header_row` is the one in use."""
+    used: bool
+    turned: bool
+    layout: str
+    """Such as "Moodle"."""
+    columns: tuple[Column, ...]
+    """One for each of the grid's columns."""
+    signature: str
+    """Of the headings as first found, whatever the choices: the name to remember `TableChoices` by."""
+
+    @property
+    def header_row(self) -> int:
+        return self.grid.header_row
+
+    def in_file(self, row: int, column: int) -> tuple[int, int]:
+        """Where a cell that is shown here stands in the file."""
+        return (column, row) if self.turned else (row, column)
+
+
+@dataclass(frozen=True)
+class Fault:
+    message: str
+    """The file, the place, what is wrong and the remedy."""
+    table: int | None = None
+    cell: tuple[int, int] | None = None
+    """Row and column in `Table.grid`."""
+
+
+@dataclass(frozen=True)
+class Query:
+    """Something that the files do not say. It is still listed once answered, so that it can be changed."""
+
+    id: str
+    """One of "forms", "join:…" and "child:…". To "forms", answer "same" or set `Choices.forms` to a map."""
+    text: str
+    options: tuple[tuple[str, str], ...]
+    """Each one's value, and its wording."""
+    guess: str
+    answer: str | None
+    """The value in use: the user's, or a guess that is safe. None while it holds up the reading."""
+    remedy: str
+    """What to do where there is no window to answer in."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    tables: tuple[Table, ...]
+    notices: tuple[str, ...]
+    faults: tuple[Fault, ...]
+    queries: tuple[Query, ...]
+    responses: Responses | None
+    """None while there is a fault or an unanswered query."""
+    new_tests: tuple[int, ...] = ()
+    """The tables that the user called another test's. They are no part of `responses`."""
+
+    def accepted(self) -> Responses:
+        """The responses, or a refusal that gives the first faults or the first open query."""
+        if self.responses is not None:
+            return self.responses
+        lines = [fault.message for fault in self.faults[:_FAULTS_IN_A_MESSAGE]]
+        if more := len(self.faults) - len(lines):
+            least = "at least " if len(self.faults) >= MOST_FAULTS else ""
+            lines.append(f"And {least}{counted(more, 'more fault')}. The window marks each one's cell.")
+        unanswered = [f"{query.text} {query.remedy}" for query in self.queries if query.answer is None]
+        raise InputError("\n".join(lines or unanswered[:1]))
+
+
+@dataclass
+class Findings:
+    """Gathers, as the steps of a reading go by, what they have to tell."""
+
+    notices: list[str] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    queries: list[Query] = field(default_factory=list)
+
+    @property
+    def blocked(self) -> bool:
+        return bool(self.faults) or any(query.answer is None for query in self.queries)
+
+    def fault(self, table: Table, row: int, column: int, problem: str) -> None:
+        if len(self.faults) < MOST_FAULTS:
+            message = f"{table.grid.place(row, column)}: {problem}"
+            self.faults.append(Fault(message, table.index, (int(row), int(column))))
+
+    def notice(self, table: Table, sentence: str) -> None:
+        self.notices.append(f"{table.grid.title}: {sentence}")
