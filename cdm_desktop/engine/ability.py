@@ -19,7 +19,7 @@ LEVELS = np.exp(-(ABILITIES**2) / 2) / np.exp(-(ABILITIES**2) / 2).sum()
 # test's mean may be from that, and how far one skill or arrow may be from the test's mean.
 USUAL = np.array([0.3, 1.2, 2.5])
 TEST_SPREAD = np.array([1.5, 1.5, 1.5])
-OWN_SPREAD = np.array([1.5, 0.3, 1.5])
+OWN_SPREAD = np.array([1.0, 0.3, 1.5])
 
 
 class Ability(Part):

@@ -14,7 +14,7 @@ USUAL_SPREAD = 0.5
 # How many questions' worth of prior holds each to the usual.
 MEAN_QUESTIONS = np.diag([0.4, 1.5])
 SPREAD_QUESTIONS = 3
-ODD_QUESTIONS = 0.02
+ODD_QUESTIONS = 0.1
 """The share that is like none of the others, such as one with a wrong key."""
 UNIT = 5
 """Logits per unit of a parameter, which puts them on the scale of the angles beside them."""
