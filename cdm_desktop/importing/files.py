@@ -1,66 +1,128 @@
-"""From a file, or from pasted cells, to grids."""
+"""From a file, or from pasted cells, to grids. A file's kind is told by its content, since names mislead."""
 
+import lzma
+import re
 import zlib
-from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path, PurePosixPath
-from zipfile import BadZipFile, ZipFile
+from typing import IO
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.importing.grid import Grid
-from cdm_desktop.importing.limits import check_bytes
-from cdm_desktop.importing.text_file import TEXT_SUFFIXES, read_text, read_text_file
-from cdm_desktop.importing.workbook_file import WORKBOOK_SUFFIXES, read_workbook_file
+from cdm_desktop.importing.limits import MOST_CELLS, check_bytes, check_count, check_swelling
+from cdm_desktop.importing.text_file import TEXT_SUFFIXES, read_pasted_text, read_text_file
+from cdm_desktop.importing.workbook_file import (
+    WORKBOOK_SUFFIXES,
+    is_workbook,
+    read_old_workbook,
+    read_zipped_workbook,
+)
 
-SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, ".zip")
+_TABLE_SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES)
+SUFFIXES = (*_TABLE_SUFFIXES, ".zip")
+
+_ZIP, _COMPOUND_FILE = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
+_EXPORT = "Export the table as .xlsx or .csv."
+_OTHER_KINDS = {
+    rb"%PDF-": f"a PDF, not a table. {_EXPORT}",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": f"a picture, not a table. {_EXPORT}",
+    rb"\{\\rtf": f"a text document, not a table. {_EXPORT}",
+    rb"Rar!\x1a|7z\xbc\xaf|\x1f\x8b": "an archive other than a zip. Unpack it, and choose the table inside.",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|meta|head|\?xml)": (
+        "a web page or XML, whatever its name says. If Excel shows a table in it, save that as .xlsx."
+    ),
+}
 
 
 def read_grids(path: Path, task: Task | None = None) -> list[Grid]:
-    """One for each sheet that is visible and holds anything; at least one."""
+    """One for each sheet that is visible and holds anything, or each table in a zip; at least one."""
     path, task = Path(path), task or Task()
     task.report(f"Reading {path.name}", 0)
     try:
         check_bytes(path.name, path.stat().st_size)
-        data = path.read_bytes()
+        with path.open("rb") as file:
+            grids = _read(path.name, file if file.seekable() else BytesIO(file.read()), task)
     except OSError as error:
         raise InputError(
             f"{path} could not be opened ({error.strerror}). Check the name, and close it in other programs."
         ) from error
-    read = _zipped if path.suffix.lower() == ".zip" else _single
-    grids = [grid for grid in read(path.name, data, task) if len(grid.filled_rows)] if data else []
     if not grids:
-        raise InputError(f"{path.name} is empty. Save or export it again.")
+        raise InputError(
+            f"{path.name} is empty. Save or export it again, and unhide any sheet that you need."
+        )
     return grids
 
 
 def pasted_grid(text: str, name: str = "Pasted cells", task: Task | None = None) -> Grid:
     """Cells as a spreadsheet puts them on the clipboard, or the text of a CSV file."""
-    grid = read_text(name, text, task or Task())
+    check_bytes(name, len(text))
+    grid = read_pasted_text(name, text, task or Task())
     if not len(grid.filled_rows):
         raise InputError("The clipboard holds no cells. Select the table with its headings, and copy it.")
     return grid
 
 
-def _single(name: str, data: bytes, task: Task) -> list[Grid]:
-    read = read_workbook_file if name.lower().endswith(WORKBOOK_SUFFIXES) else read_text_file
-    return read(name, data, task)
+def _read(name: str, file: IO[bytes], task: Task, in_zip: bool = False) -> list[Grid]:
+    start = file.read(512)
+    file.seek(0)
+    for signature, kind in _OTHER_KINDS.items():
+        if re.match(signature, start):
+            raise InputError(f"{name} is {kind}")
+    if start.startswith(_ZIP):
+        grids = _read_zip(name, file.read(), task, in_zip)
+    elif start.startswith(_COMPOUND_FILE):
+        grids = read_old_workbook(name, file.read(), task)
+    else:
+        grids = [read_text_file(name, file, task)] if start else []
+    return [grid for grid in grids if len(grid.filled_rows)]
 
 
-def _zipped(name: str, data: bytes, task: Task) -> Iterator[Grid]:
+def _read_zip(name: str, data: bytes, task: Task, in_zip: bool) -> list[Grid]:
     try:
         with ZipFile(BytesIO(data)) as archive:
-            members = [
-                member
-                for member in archive.infolist()
-                if member.filename.lower().endswith(SUFFIXES[:-1])
-                and not PurePosixPath(member.filename).name.startswith((".", "~$"))
-            ]
-            check_bytes(name, sum(member.file_size for member in members))
-            for member in members:
-                for grid in _single(member.filename, archive.read(member), task):
-                    stem = PurePosixPath(member.filename).stem
-                    yield replace(grid, file=name, sheet=grid.sheet or (stem if len(members) > 1 else ""))
-    except (BadZipFile, zlib.error) as error:
-        raise InputError(f"{name} is damaged or cut short. Download it again.") from error
+            # Some programs write Windows paths, which zipfile puts right only on Windows.
+            for member in archive.infolist():
+                member.filename = member.filename.replace("\\", "/")
+                archive.NameToInfo[member.filename] = member
+            if any(member.flag_bits & 1 for member in archive.infolist()):
+                raise InputError(
+                    f"{name} is protected by a password. Unpack it, and choose the table inside."
+                )
+            if is_workbook(archive):
+                check_swelling(name, archive.infolist())
+                return read_zipped_workbook(name, data, archive, task)
+            members = [] if in_zip else [member for member in archive.infolist() if _is_table(member)]
+            if not members:
+                raise InputError(f"{name} is not a workbook, nor a zip with a table in it. {_EXPORT}")
+            check_swelling(name, members)
+            return _read_members(name, archive, members, task)
+    except InputError:
+        raise
+    except (BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"{name} is damaged or cut short. Download, copy or save it again.") from error
+
+
+def _is_table(member: ZipInfo) -> bool:
+    """Not the shadow that macOS packs beside each file, nor Excel's lock file."""
+    path = PurePosixPath(member.filename)
+    return path.suffix.lower() in _TABLE_SUFFIXES and not path.name.startswith((".", "~$"))
+
+
+def _read_members(name: str, archive: ZipFile, members: list[ZipInfo], task: Task) -> list[Grid]:
+    """Several tables are named as the sheets of one workbook."""
+    paths = [PurePosixPath(member.filename) for member in members]
+    stems_differ = len({path.stem for path in paths}) == len(paths)
+    grids: list[Grid] = []
+    for done, (member, path) in enumerate(zip(members, paths, strict=True)):
+        with archive.open(member) as file:
+            stage = task.part(done / len(members), (done + 1) / len(members))
+            sheets = _read(f"{name} ({path})", file, stage, in_zip=True)
+        stem = path.stem if stems_differ else str(path)
+        for grid in sheets:
+            sheet = f"{stem} {grid.sheet}" if len(sheets) > 1 else stem
+            grids.append(replace(grid, file=name, sheet=sheet if len(members) > 1 else grid.sheet))
+        check_count(name, sum(grid.cells.size for grid in grids), MOST_CELLS, "cells")
+    return grids

@@ -32,7 +32,7 @@ class Grid:
 
     @property
     def title(self) -> str:
-        return f'{self.file}, sheet "{self.sheet}"' if self.sheet else self.file
+        return sheet_title(self.file, self.sheet)
 
     def place(self, row: int, column: int) -> str:
         return f"{self.title}, cell {_letters(column)}{row + 1}"
@@ -84,6 +84,10 @@ class Grid:
                 raise self.refusal(row, column, f'the {noun} "{name}" comes twice. Rename or remove one.')
             names[plain(name)] = name
         return tuple(names.values())
+
+
+def sheet_title(file: str, sheet: str) -> str:
+    return f'{file}, sheet "{sheet}"' if sheet else file
 
 
 def error_problem(text: str) -> str:

@@ -1,30 +1,53 @@
 """How large a table may be. docs/limits.md states these."""
 
+from collections.abc import Sequence
+from zipfile import ZipInfo
+
 from cdm_desktop.domain.errors import InputError
 
 MOST_BYTES = 1_000_000_000
 """Of a file, and of all that a zip or a workbook unpacks to."""
-MOST_ROWS = 10_000_000
+MOST_ROWS = 20_000_000
 MOST_COLUMNS = 16_384
-MOST_CELLS = 60_000_000
-"""From A1 to the last row and column, over all of a file's sheets."""
+MOST_CELLS = 120_000_000
+"""From A1 to the last row and column, over all of a file's tables."""
+MOST_WORKBOOK_CELLS = 20_000_000
+"""Fewer, since calamine holds a whole sheet, at some 70 bytes a cell."""
 
-_SPLIT = "Split it into several files."
+# Tables pack to a tenth or so; deflate's best, on one byte repeated, is about a thousandth.
+_MOST_SWELLING, _HARMLESS_BYTES = 200, 50_000_000
+_MOST_CELLS_PER_FILLED, _HARMLESS_CELLS = 100, 3_000_000
+
+
+def check_count(title: str, count: int, most: int, noun: str) -> None:
+    if count > most:
+        raise InputError(
+            f"{title} is past the limit of {most:,} {noun}. Remove what is not needed, or split it."
+        )
 
 
 def check_bytes(title: str, size: int) -> None:
-    if size > MOST_BYTES:
-        raise InputError(f"{title} holds more than the limit of {MOST_BYTES // 10**6:,} MB. {_SPLIT}")
+    check_count(title, -(-size // 10**6), MOST_BYTES // 10**6, "MB")
 
 
-def check_shape(title: str, rows: int, columns: int, cells_before: int = 0) -> None:
-    for count, most, noun in (
-        (rows, MOST_ROWS, "rows"),
-        (columns, MOST_COLUMNS, "columns"),
-        (cells_before + rows * columns, MOST_CELLS, "cells"),
-    ):
-        if count > most:
-            raise InputError(
-                f"{title} reaches row {rows:,} and column {columns:,}, past the limit of {most:,} {noun}. "
-                "Delete anything that stands far from the table, or split it into several files."
-            )
+def check_swelling(title: str, members: Sequence[ZipInfo]) -> None:
+    """By the stated sizes, past which zipfile never reads."""
+    unpacked = sum(member.file_size for member in members)
+    check_bytes(f"{title}, once unpacked,", unpacked)
+    if unpacked > max(_HARMLESS_BYTES, _MOST_SWELLING * sum(member.compress_size for member in members)):
+        raise InputError(
+            f"{title} unpacks to {unpacked // 10**6:,} MB, past the limit of {_MOST_SWELLING} times its "
+            "size. Copy the table alone into a new file."
+        )
+
+
+def check_shape(title: str, rows: int, columns: int, filled: int) -> None:
+    """`filled` counts the cells that the file spells out; a far-away one makes the rest take memory too."""
+    if rows * columns > max(_HARMLESS_CELLS, _MOST_CELLS_PER_FILLED * filled):
+        raise InputError(
+            f"{title} reaches row {rows:,} and column {columns:,} but is almost empty. Delete what stands "
+            "far from the table (Ctrl+End goes there), or copy the table alone into a new file."
+        )
+    check_count(title, rows, MOST_ROWS, "rows")
+    check_count(title, columns, MOST_COLUMNS, "columns")
+    check_count(title, rows * columns, MOST_CELLS, "cells")

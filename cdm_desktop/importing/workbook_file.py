@@ -1,66 +1,95 @@
 """Excel and OpenDocument workbooks."""
 
-import re
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 from io import BytesIO
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
-import openpyxl
-from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.progress import Task
-from cdm_desktop.importing.grid import UNSAVED_FORMULA, Grid, as_cells
+from cdm_desktop.domain.progress import Cancelled, Task
+from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.limits import MOST_WORKBOOK_CELLS
+from cdm_desktop.importing.workbooks import ods, xls, xlsb, xlsx
+from cdm_desktop.importing.workbooks.cell_text import cell_text
+from cdm_desktop.importing.workbooks.survey import Survey
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
-_FORMULA_WITHOUT_VALUE = re.compile(rb"</f>(?:<v ?/>|<v></v>|</c>)")
+_SURVEYS = {"xl/workbook.xml": xlsx.surveys, "xl/workbook.bin": xlsb.surveys, "content.xml": ods.surveys}
+# An encrypted .xlsx is a compound file, like an .xls, with a stream of this name.
+_ENCRYPTED = "EncryptedPackage".encode("utf_16_le")
 
 
-def read_workbook_file(name: str, data: bytes, task: Task) -> list[Grid]:
-    grids = []
-    try:
-        book = CalamineWorkbook.from_filelike(BytesIO(data))
-        visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        formulas = _formulas(data) if name.lower().endswith((".xlsx", ".xlsm")) else {}
-        for done, sheet in enumerate(visible):
-            task.report(f"Reading {name}", done / len(visible))
-            values = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(
-                skip_empty_area=False, preserve_errors=True, empty_as_none=True
+def is_workbook(archive: ZipFile) -> bool:
+    return not _SURVEYS.keys().isdisjoint(archive.namelist())
+
+
+def read_zipped_workbook(name: str, data: bytes, archive: ZipFile, task: Task) -> list[Grid]:
+    with _refusing_damage(name):
+        if ods.is_encrypted(archive):
+            raise _protected(name)
+        # First, because calamine ends the whole process when a sheet does not fit in memory.
+        survey_sheets = next(survey for part, survey in _SURVEYS.items() if part in archive.namelist())
+        surveys = {survey.sheet: survey for survey in survey_sheets(name, archive, task)}
+        if sum(survey.rows * survey.columns for survey in surveys.values()) > MOST_WORKBOOK_CELLS:
+            raise InputError(
+                f"{name} is past the limit of {MOST_WORKBOOK_CELLS:,} cells in a workbook. "
+                "Save it as CSV, which may be larger."
             )
-            rows = [list(map(_text, row)) for row in values]
-            for row, column in formulas.get(sheet, ()):
-                if row < len(rows) and column < len(rows[row]) and values[row][column] is None:
-                    rows[row][column] = UNSAVED_FORMULA
-            grids.append(Grid(name, sheet, as_cells(rows)))
-    except PasswordError as error:
-        raise InputError(f"{name} is protected by a password. Save a copy without one.") from error
-    except (CalamineError, BadZipFile, zlib.error, OSError) as error:
+        book = CalamineWorkbook.from_filelike(BytesIO(data))
+        visible = [
+            surveys[sheet.name]
+            for sheet in book.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+        ]
+        return [
+            survey.grid(
+                _rows(book.get_sheet_by_name(survey.sheet, load_merged_cells=False), survey),
+                task.part(done / len(visible), (done + 1) / len(visible)),
+            )
+            for done, survey in enumerate(visible)
+        ]
+
+
+def read_old_workbook(name: str, data: bytes, task: Task) -> list[Grid]:
+    if _ENCRYPTED in data:
+        raise _protected(name)
+    with _refusing_damage(name):
+        return xls.grids(name, data, task)
+
+
+def _rows(sheet: CalamineSheet, survey: Survey) -> Iterator[list[str]]:
+    """From A1 to the survey's last row and column."""
+    number_text = lru_cache(maxsize=1024)(cell_text)
+    count = 0
+    if sheet.start:
+        # iter_rows gives the empty rows above the table, but not the empty columns to its left.
+        margin = [""] * sheet.start[1]
+        for values in sheet.iter_rows(preserve_errors=True):
+            count += 1
+            row = margin + [number_text(v) if type(v) is float else cell_text(v) for v in values]
+            yield row + [""] * (survey.columns - len(row))
+    for _ in range(count, survey.rows):
+        yield [""] * survey.columns
+
+
+def _protected(name: str) -> InputError:
+    return InputError(f"{name} is protected by a password. Save a copy without one.")
+
+
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
+    """The parsers raise whatever the damage leads to; calamine's panics are not even an Exception."""
+    try:
+        yield
+    except (InputError, Cancelled, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:
+        if str(error) == xls.ENCRYPTED:
+            raise _protected(name) from error
         raise InputError(
-            f"{name} is damaged, or is not a workbook. Open it in Excel and save it again as .xlsx."
+            f"{name} is damaged, cut short or not a workbook. Open it in Excel and save it again as .xlsx."
         ) from error
-    return grids
-
-
-def _text(value: object) -> str:
-    if isinstance(value, float):
-        # Excel shows 15 digits, and ID 1042 is not "1042.0".
-        return f"{value:.0f}" if value.is_integer() else f"{value:.15g}"
-    if isinstance(value, CellError):
-        return value.value
-    return "" if value is None else str(value)
-
-
-def _formulas(data: bytes) -> dict[str, list[tuple[int, int]]]:
-    """Each sheet's formula cells, if any lacks a saved value: calamine reads that as a blank.
-
-    openpyxl is many times slower, so it is only asked when the XML shows such a cell.
-    """
-    with ZipFile(BytesIO(data)) as archive:
-        sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
-        if not any(_FORMULA_WITHOUT_VALUE.search(archive.read(name)) for name in sheets):
-            return {}
-    return {
-        sheet.title: [(c.row - 1, c.column - 1) for row in sheet.rows for c in row if c.data_type == "f"]
-        for sheet in openpyxl.load_workbook(BytesIO(data), read_only=True).worksheets
-    }
