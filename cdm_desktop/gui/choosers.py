@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QDir, QSettings, Qt
+from PySide6.QtCore import QDir, QMimeData, QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-TABLES = "Spreadsheets (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.xlsb *.ods);;All files (*)"
+TABLES = "Spreadsheets (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.xlsb *.ods *.zip);;All files (*)"
 Answer = QMessageBox.StandardButton
 
 
@@ -16,6 +16,11 @@ def ask(parent: QWidget, question: str, answers: Answer, default: Answer) -> Ans
     answer = Answer(box.exec())
     box.deleteLater()
     return answer
+
+
+def files_in(data: QMimeData | None) -> list[Path]:
+    """Those that were dropped or copied."""
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
 
 
 class Chooser:

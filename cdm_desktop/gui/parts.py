@@ -1,10 +1,12 @@
 """Small widgets that every page is built from. All of them show users' text as plain text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from html import escape
+from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 
 def label(text: str = "", role: str = "", *, centred: bool = False) -> QLabel:
@@ -28,6 +30,39 @@ def button(text: str, action: Callable[[], object], *, primary: bool = False) ->
 
 def tooltip(text: str) -> str:
     return f"<p>{escape(text)}</p>"
+
+
+def literal(text: str) -> str:
+    """For a button or a tab, where a lone ampersand would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def captioned(caption: str, control: QWidget) -> QWidget:
+    words = label(caption, "muted")
+    words.setWordWrap(False)
+    control.setAccessibleName(control.accessibleName() or caption)
+    row = QHBoxLayout(pair := QWidget())
+    row.setContentsMargins(0, 0, 0, 0)
+    row.addWidget(words)
+    row.addWidget(control, 1)
+    return pair
+
+
+class Choice(QComboBox):
+    """A list of values by their wordings. Only the user's own choice is passed on."""
+
+    def __init__(self, name: str, options: Mapping[str, object], chosen: Callable[[Any], object]) -> None:
+        super().__init__()
+        self._values = list(options.values())
+        self.setAccessibleName(name)
+        self.addItems(list(options))
+        self.activated.connect(lambda number: chosen(self._values[number]))
+
+    def show_value(self, value: object) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past it must not change a result
 
 
 class Prompt(QFrame):

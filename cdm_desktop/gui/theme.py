@@ -76,7 +76,7 @@ SheetView QTableCornerButton::section { background: transparent; border: none; }
 QFrame[role=question], QFrame[role=faults] { background: $tint; border-radius: 8px; }
 QFrame[role=faults] { background: $problem; }
 QFrame[role=faults] QListWidget { background: transparent; border: none; outline: none; }
-QFrame[role=faults] QListWidget::item { color: $text; padding: 4px; border-radius: 6px; }
+QFrame[role=faults] QListWidget::item { color: $text; border-radius: 4px; }
 QFrame[role=faults] QListWidget::item:selected, QFrame[role=faults] QListWidget::item:hover {
     background: $surface; }
 QLabel[role=strong] { font-weight: 600; }

@@ -5,10 +5,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
-from cdm_desktop.gui.choosers import Chooser
+from cdm_desktop.gui.choosers import Chooser, files_in
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.document import Document
 from cdm_desktop.gui.menus import add_menus
@@ -38,7 +38,7 @@ class MainWindow(QMainWindow):
         desk = Desk(self.document, self.runner, workers, Chooser(self, settings))
         self.files = ProjectFiles(self, desk)
 
-        self.responses, self.skills = ResponsesStep(desk), SkillsStep(desk)
+        self.responses, self.skills = ResponsesStep(desk, settings), SkillsStep(desk)
         self.prerequisites = PrerequisitesStep(desk)
         self.results, self.reports = ResultsStep(desk), ReportsStep(desk)
         self.steps = (self.responses, self.skills, self.prerequisites, self.results, self.reports)
@@ -77,6 +77,7 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         self.sidebar.currentRowChanged.connect(self._follow_sidebar)
+        QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(self._paste)
         self.document.changed.connect(self._follow_document)
         self.document.replaced.connect(self._begin_project)
         self.runner.failed.connect(self.problem.say)
@@ -116,21 +117,27 @@ class MainWindow(QMainWindow):
         self.go_to(next(step for step in needed if not step.is_done(self.document.project)))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_files(event):
+        if files_in(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
         # Later, since the program that the files came from waits until this returns.
-        QTimer.singleShot(0, self, partial(self._take_files, _dropped_files(event)))
+        QTimer.singleShot(0, self, partial(self._take_files, files_in(event.mimeData())))
 
     def _take_files(self, paths: list[Path]) -> None:
         if projects := [path for path in paths if path.suffix.lower() == SUFFIX]:
             self.files.open(projects[0])
             return
+        self._step_in_hand().take_files(paths)
+
+    def _paste(self) -> None:
+        self._step_in_hand().paste()
+
+    def _step_in_hand(self) -> Step:
         if self._pages.currentWidget() is self._start_page:
             self.files.new()
-        self.steps[self.sidebar.currentRow()].take_files(paths)
+        return self.steps[self.sidebar.currentRow()]
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.document.modified and not self._may_close:
@@ -144,7 +151,3 @@ class MainWindow(QMainWindow):
     def _close_anyway(self) -> None:
         self._may_close = True
         QTimer.singleShot(0, self, self.close)  # Qt ignores a close from within a close
-
-
-def _dropped_files(event: QDropEvent) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QObject, Qt, Signal
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QKeyEvent
 from PySide6.QtWidgets import QApplication, QTableView
 
 from cdm_desktop.gui.parts import tooltip
@@ -139,6 +139,16 @@ class SheetView(QTableView):
         index = self._model.index(row, column)
         self.setCurrentIndex(index)
         self.scrollTo(index, QTableView.ScrollHint.PositionAtCenter)
+
+    def type_in(self, text: str) -> None:
+        if self.currentIndex().isValid():
+            self._model.setData(self.currentIndex(), text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.type_in("")
+        else:
+            super().keyPressEvent(event)
 
     def chosen_columns(self) -> list[int]:
         """Those with any selected cell."""

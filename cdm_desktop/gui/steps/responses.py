@@ -1,67 +1,157 @@
-"""Step 1: the students' scores, as they were read."""
+"""Step 1: the students' answers as they were read, with all that it takes to correct the reading."""
 
 import math
 from pathlib import Path
 
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout
 
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.responses import Responses
+from cdm_desktop.domain.responses import Gap, Responses
 from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.parts import button
+from cdm_desktop.gui.parts import button, literal, tooltip
+from cdm_desktop.gui.reading.draft import Draft
+from cdm_desktop.gui.reading.importer import Importer
+from cdm_desktop.gui.reading.memory import Memory
+from cdm_desktop.gui.reading.panel import Panel
+from cdm_desktop.gui.reading.table_editor import TableEditor
+from cdm_desktop.gui.roster import open_roster
 from cdm_desktop.gui.steps.step import Step
 from cdm_desktop.gui.tables import Column, Table, student_columns
-from cdm_desktop.jobs.load import load_responses
 
-MOST_NOTICE_LINES = 5
+SCORES = "Scores as counted"
 
 
 class ResponsesStep(Step):
     title = "Responses"
-    purpose = "The points that each student earned on each question. A dash means that it was not given."
+    purpose = "Check what was read. Click a column to change what it holds, or type over a cell."
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, settings: QSettings) -> None:
         super().__init__(desk)
-        self.table = Table("Scores of each student")
-        self.notices = QPlainTextEdit(readOnly=True)
-        self.notices.setAccessibleName("How the files were read")
-        self.tools.addWidget(button("Replace responses…", self._choose))
-        self.body.addWidget(self.table, 1)
-        self.body.addWidget(self.notices)
+        self._importer = Importer(self, desk, Memory(settings))
+        self._sheets: tuple[object, ...] = ()
+        self.table, self.editor = Table("Scores of each student"), TableEditor(self._importer)
+        self.panel = Panel(self._importer, desk.chooser)
+        self.tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone)
+        self.tabs.setAccessibleName("Sheets")
+        self._discard = button("Discard", self._importer.discard)
+        self._roster = button("Class list…", lambda: open_roster(desk, self))
+        self._pages = QStackedWidget()
+        self._lay_out()
+        self._importer.changed.connect(self.redraw)
+        self.tabs.currentChanged.connect(self._show_tab)
+        self.panel.faults.picked.connect(self._go_to_fault)
 
     def is_done(self, project: Project) -> bool:
         return project.sitting.responses is not None
 
     def draw(self, project: Project) -> None:
-        responses = project.sitting.responses
-        if responses is None:
+        draft, waiting, stored = self._importer.draft, self._importer.waiting, project.sitting.responses
+        responses = None if waiting else stored
+        if draft is None and responses is None:
+            self._sheets = ()
             self.show_prompt(
-                "Drop the students' scores here",
-                "Use a CSV or Excel file with a row for each student and a column for each question.",
+                "Drop the students' answers here",
+                "Use the export from your scanner or quiz platform as it is, or your own workbook. "
+                "You can drop several files at once, or paste cells from Excel.",
                 "Open responses…",
-                self._choose,
+                lambda: self._choose(adding=True),
             )
             return
-        scores = [_score_column(responses, number) for number in range(len(responses.questions))]
-        self.table.fill(len(responses.students), student_columns(responses.students) + scores)
-        self.notices.setPlainText("\n".join(responses.notices))
-        lines = min(len(responses.notices), MOST_NOTICE_LINES)
-        self.notices.setFixedHeight(self.fontMetrics().lineSpacing() * lines + 24)
-        self.notices.setVisible(bool(responses.notices))
-        size = f"{counted(len(responses.students), 'student')} and {counted(len(scores), 'question')}"
-        self.show_body(f"{size}, from {quoted(responses.sources)}" if responses.sources else size)
+        if responses:
+            scores = [_score_column(responses, number) for number in range(len(responses.questions))]
+            self.table.fill(len(responses.students), student_columns(responses.students) + scores)
+        self.panel.fill(draft, waiting.reading.notices if waiting else stored.notices if stored else ())
+        self._fill_tabs(draft, scores=responses is not None)
+        self._discard.setVisible(waiting is not None)
+        self._roster.setEnabled(waiting is None)
+        kept = f" It still holds {_size(stored)}." if stored else ""
+        self.show_body(_size(responses) if responses else f"This reading is not in the project yet.{kept}")
+        self.allow_onward(waiting is None)
 
     def take_files(self, paths: list[Path]) -> None:
-        if paths:
-            self.desk.edit_slowly(
-                "Open responses",
-                "Reading the responses",
-                lambda project, task: load_responses(project, paths, task),
-            )
+        self._importer.open(paths, adding=True)
 
-    def _choose(self) -> None:
-        self.take_files(self.desk.chooser.existing("Open responses", several=True))
+    def take_text(self, text: str) -> None:
+        """One value goes into the cell in hand, and anything more is a table."""
+        sheet = self.editor.sheet
+        if sheet.hasFocus() and not {"\t", "\n"} & set(text.strip()):
+            sheet.type_in(text)
+        else:
+            self._importer.paste(text)
+
+    def _lay_out(self) -> None:
+        self.tools.addWidget(self._discard)
+        self.tools.addWidget(button("Add files…", lambda: self._choose(adding=True)))
+        self.tools.addWidget(button("Replace responses…", lambda: self._choose(adding=False)))
+        self.tools.addWidget(self._roster)
+        self.prompt.extras.addWidget(
+            button("Paste cells", self.paste), alignment=Qt.AlignmentFlag.AlignCenter
+        )
+        self._pages.addWidget(self.editor)
+        self._pages.addWidget(self.table)
+        tabs, left, row = QHBoxLayout(), QVBoxLayout(), QHBoxLayout()
+        tabs.addWidget(self.tabs, 1)
+        tabs.addWidget(self.editor.used)
+        left.addLayout(tabs)
+        left.addWidget(self._pages, 1)
+        row.addLayout(left, 1)
+        row.addWidget(self.panel)
+        self.body.addLayout(row)
+
+    def _choose(self, *, adding: bool) -> None:
+        self._importer.open(self.desk.chooser.existing("Open responses", several=True), adding=adding)
+
+    def _fill_tabs(self, draft: Draft | None, *, scores: bool) -> None:
+        tables, sheets = (draft.reading.tables, tuple(draft.source.grids)) if draft else ((), ())
+        current = self.tabs.currentIndex()
+        self.tabs.blockSignals(True)
+        while self.tabs.count():
+            self.tabs.removeTab(0)
+        for table in tables:
+            name = table.grid.sheet or table.grid.file
+            self.tabs.addTab(literal(name if table.used else f"{name} (left out)"))
+            self.tabs.setTabToolTip(table.index, tooltip(table.grid.title))
+        if scores:
+            self.tabs.addTab(SCORES)
+        opened = sheets != self._sheets
+        if opened or current >= self.tabs.count():
+            fresh = (
+                table.index for table in tables if table.used and sheets[table.index] not in self._sheets
+            )
+            current = next(fresh, 0)
+        self._sheets = sheets
+        self.tabs.setCurrentIndex(current)
+        self.tabs.blockSignals(False)
+        self._show_tab()
+        if opened:
+            self.editor.sheet.clearSelection()
+            self.editor.sheet.scrollToTop()
+            if draft and draft.faults:
+                self._go_to_fault(0)
+
+    def _show_tab(self) -> None:
+        draft, index = self._importer.draft, self.tabs.currentIndex()
+        tables = draft.reading.tables if draft else ()
+        if draft and index < len(tables):
+            self.editor.fill(draft, tables[index])
+        self._pages.setCurrentWidget(self.editor if index < len(tables) else self.table)
+        self.editor.used.setVisible(index < len(tables) and (len(tables) > 1 or not tables[index].used))
+
+    def _go_to_fault(self, number: int) -> None:
+        if (draft := self._importer.draft) and (fault := draft.faults[number]).table is not None:
+            self.tabs.setCurrentIndex(fault.table)
+            if fault.cell:
+                self.editor.sheet.go_to(*fault.cell)
+                self.editor.sheet.setFocus()
+
+
+def _size(responses: Responses) -> str:
+    size = (
+        f"{counted(len(responses.students), 'student')} and {counted(len(responses.questions), 'question')}"
+    )
+    return f"{size}, from {quoted(responses.sources)}" if responses.sources else size
 
 
 def _score_column(responses: Responses, number: int) -> Column:
@@ -71,4 +161,12 @@ def _score_column(responses: Responses, number: int) -> Column:
         share = float(responses.scores[row, number])
         return "–" if math.isnan(share) else f"{round(share * question.points, 3):g}"
 
-    return Column(question.name, points, centred=True, width_of="0.25")
+    def detail(row: int) -> str:
+        if points(row) != "–":
+            return f"{points(row)} out of {question.points:g}"
+        if responses.absent[row]:
+            return "Absent"
+        stopped = responses.gaps is not None and responses.gaps[row, number] == Gap.NOT_REACHED
+        return "Not reached" if stopped else "Not given"
+
+    return Column(question.name, points, centred=True, detail=detail, width_of="0.25")

@@ -6,9 +6,10 @@ from typing import ClassVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from cdm_desktop.domain.project import Project
+from cdm_desktop.gui.choosers import files_in
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.parts import Prompt, button, label
 
@@ -66,6 +67,16 @@ class Step(QWidget):
     def take_files(self, paths: list[Path]) -> None:
         self.refused.emit("Drop scores on Responses, a Q-matrix on Skills, or arrows on Prerequisites.")
 
+    def take_text(self, text: str) -> None:
+        self.refused.emit("To paste the students' answers, go to Responses first.")
+
+    def paste(self) -> None:
+        clipboard = QApplication.clipboard()
+        if paths := files_in(clipboard.mimeData()):
+            self.take_files(paths)
+        else:
+            self.take_text(clipboard.text())
+
     def only_file(self, paths: list[Path]) -> Path | None:
         if len(paths) > 1:
             self.refused.emit(f"{self.title} are read from one file. Drop just that one.")
@@ -73,6 +84,9 @@ class Step(QWidget):
 
     def lead_to(self, title: str, go: Callable[[], object]) -> None:
         self._onward_row.addWidget(button(f"Next: {title}", go, primary=True))
+
+    def allow_onward(self, allowed: bool) -> None:
+        self._onward.setEnabled(allowed)
 
     def show_body(self, summary: str) -> None:
         self._show(summary, ready=True)

@@ -1,0 +1,80 @@
+"""The open files with the user's choices, and what came of reading them."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from cdm_desktop.importing.choices import Choices
+from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.reading import Fault, Query, Reading
+
+Opened = tuple[Path | None, Grid]
+"""A sheet and its file, which pasted cells lack."""
+
+REPLACE, QMATRIX = "replace", "qmatrix"
+"""The queries about the project, as against those about the files."""
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    sheets: tuple[Opened, ...] = ()
+    choices: Choices = field(default_factory=Choices)
+    recalled: frozenset[int] = frozenset()
+    """The sheets whose choices came from an earlier file."""
+    over_stored: bool = False
+    """It would take the place of stored answers, and the user has yet to agree."""
+    new_test: bool = False
+    """The project's Q-matrix is another test's."""
+
+    @property
+    def grids(self) -> list[Grid]:
+        return [grid for _, grid in self.sheets]
+
+    def choosing(self, **changes: Any) -> "Source":
+        return replace(self, choices=replace(self.choices, **changes))
+
+    def with_table(self, index: int, **changes: Any) -> "Source":
+        return replace(self, choices=self.choices.with_table(index, **changes))
+
+    def answering(self, query: str, value: str) -> "Source":
+        if query in (REPLACE, QMATRIX):
+            return replace(self, over_stored=False, new_test=value == "new")
+        return replace(self, choices=self.choices.with_answer(query, value))
+
+    def adding(self, sheets: Sequence[Opened]) -> "Source":
+        """A file that is opened again, as after a correction in Excel, replaces its earlier self."""
+        again = {path for path, _ in sheets if path}
+        kept = [at for at, (path, _) in enumerate(self.sheets) if path not in again]
+        source = self if len(kept) == len(self.sheets) else self.keeping(kept)
+        return replace(source, sheets=(*source.sheets, *sheets))
+
+    def keeping(self, sheets: Container[int]) -> "Source":
+        """Answers go, since they speak of sheets by their places."""
+        kept = [at for at in range(len(self.sheets)) if at in sheets]
+        return replace(
+            self.choosing(answers={}, tables={new: self.choices.table(old) for new, old in enumerate(kept)}),
+            sheets=tuple(self.sheets[at] for at in kept),
+            recalled=frozenset(new for new, old in enumerate(kept) if old in self.recalled),
+        )
+
+    def as_new_test(self, sheets: Container[int]) -> "Source":
+        """Just these sheets, without the key and the forms of the test before."""
+        source = self.keeping(sheets)
+        return replace(source, choices=Choices(tables=source.choices.tables), new_test=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    source: Source
+    reading: Reading
+    query: Query | None = None
+    """What must be settled before a sound reading goes into this project."""
+
+    @property
+    def queries(self) -> tuple[Query, ...]:
+        return (self.query, *self.reading.queries) if self.query else self.reading.queries
+
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        return self.reading.faults

@@ -1,0 +1,141 @@
+"""Reads and re-reads the open files. A sound reading is one edit; any other waits to be put right."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project
+from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.reading.attempt import read, recalling, settle
+from cdm_desktop.gui.reading.draft import Draft, Opened, Source
+from cdm_desktop.gui.reading.memory import Memory
+from cdm_desktop.gui.runner import Job
+from cdm_desktop.importing.files import pasted_grid, read_grids
+
+TITLE = "Reading the responses"
+
+
+class Importer(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject, desk: Desk, memory: Memory) -> None:
+        super().__init__(parent)
+        self._desk, self._memory = desk, memory
+        self.waiting: Draft | None = None
+        """A reading that is not in the project."""
+        self._accepted: list[tuple[Floats, Draft]] = []
+        """By the very array of scores that each gave, so that undo brings back its draft too."""
+        self._scores: Floats | None = None
+        self._underway: tuple[Source, Job] | None = None
+        self._pastes = 0
+        desk.document.changed.connect(self._follow_document)
+        desk.document.replaced.connect(self._start_afresh)
+        desk.runner.busy_changed.connect(self._follow_runner)
+
+    @property
+    def draft(self) -> Draft | None:
+        """None if the project's answers, if any, were not read from files that are still open."""
+        return self.waiting or next((each for scores, each in self._accepted if scores is self._scores), None)
+
+    def open(self, paths: Sequence[Path], *, adding: bool) -> None:
+        def sheets(task: Task) -> list[Opened]:
+            parts = [task.part(at / len(paths), (at + 1) / len(paths)) for at in range(len(paths))]
+            return [
+                (path, g) for path, part in zip(paths, parts, strict=True) for g in read_grids(path, part)
+            ]
+
+        if paths:
+            self._take(sheets, adding=adding)
+
+    def paste(self, text: str) -> None:
+        self._pastes += 1
+        name = "Pasted cells" if self._pastes == 1 else f"Pasted cells ({self._pastes})"
+        self._take(lambda task: [(None, pasted_grid(text, name, task))], adding=True)
+
+    def change(self, name: str, change: Callable[[Source], Source]) -> None:
+        """It builds on a change that is still being read, so that quick typing loses nothing."""
+        if self._underway:
+            source, job = self._underway
+            job.cancel.set()
+        elif draft := self.draft:
+            source = draft.source
+        else:
+            return
+        source = change(source)
+        self._underway = source, self._read(name, lambda task: read(source, task))
+
+    def forget(self) -> None:
+        """Reads the files without the corrections that were recalled for them, now and in future."""
+        if draft := self.draft:
+            for index in draft.source.recalled:
+                self._memory.forget(draft.reading.tables[index])
+            self.change("Forget the corrections", _without_recalled)
+
+    def discard(self) -> None:
+        if self._underway:
+            self._underway[1].cancel.set()
+        self.waiting = self._underway = None
+        self.changed.emit()
+
+    def _take(self, sheets: Callable[[Task], list[Opened]], *, adding: bool) -> None:
+        def opened(new: list[Opened]) -> None:
+            if self._underway:  # its turn comes first
+                self._desk.runner.start(Job(TITLE, lambda task: new, opened))
+                return
+            draft, corrections = self.draft, self._memory.recall()
+            base = (
+                draft.source if adding and draft else Source(over_stored=adding and self._scores is not None)
+            )
+            source = base.adding(new)
+            first = len(source.sheets) - len(new)
+            self._read("Open responses", lambda task: recalling(read(source, task), corrections, first, task))
+
+        self._desk.runner.start(Job(TITLE, sheets, opened))
+
+    def _read(self, name: str, work: Callable[[Task], Draft]) -> Job:
+        document = self._desk.document
+        before = document.project
+
+        def done(outcome: tuple[Draft, Project | None]) -> None:
+            draft, after = outcome
+            if document.project is not before:  # edited meanwhile, and neither may be lost
+                self._underway = draft.source, self._read(name, lambda task: replace(draft, query=None))
+                return
+            self._underway = None
+            self.waiting = None if after else draft
+            if after and (responses := after.sitting.responses):
+                self._accepted.append((responses.scores, draft))
+                self._memory.keep(draft)
+                document.edit(name, after)
+            else:
+                self.changed.emit()
+
+        job = Job(TITLE, lambda task: settle(work(task), before), done)
+        self._desk.runner.start(job)
+        return job
+
+    def _follow_document(self) -> None:
+        responses = self._desk.document.project.sitting.responses
+        scores = responses.scores if responses else None
+        if scores is not self._scores:
+            self._scores = scores
+            self.discard()
+
+    def _start_afresh(self) -> None:
+        self._accepted.clear()
+        self.discard()
+
+    def _follow_runner(self, busy: bool) -> None:
+        if not busy and self._underway:  # cancelled or failed, so the controls go back
+            self._underway = None
+            self.changed.emit()
+
+
+def _without_recalled(source: Source) -> Source:
+    for index in source.recalled:
+        source = source.with_table(index, turned=None, header_row=None, roles={})
+    return replace(source, recalled=frozenset())

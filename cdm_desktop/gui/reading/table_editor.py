@@ -1,0 +1,128 @@
+"""One file or sheet as it was read, under the controls for its columns and its layout."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
+
+from cdm_desktop.gui.parts import Choice, captioned
+from cdm_desktop.gui.reading.draft import Draft, Source
+from cdm_desktop.gui.reading.importer import Importer
+from cdm_desktop.gui.reading.sheet import Sheet, SheetView
+from cdm_desktop.importing.reading import Table
+from cdm_desktop.importing.roles import Column, Role
+
+MOST_POINTS = 10_000
+
+
+class TableEditor(QWidget):
+    _draft: Draft
+    _table: Table
+
+    def __init__(self, importer: Importer) -> None:
+        super().__init__()
+        self._importer = importer
+        self.sheet = SheetView("The file as it was read")
+        self.role = Choice(
+            "What the selected columns hold", {role.value: role for role in Role}, self._set_role
+        )
+        self.role.setPlaceholderText("Click a column")
+        self.role.setMaxVisibleItems(len(Role))
+        self.maximum = QDoubleSpinBox(maximum=MOST_POINTS)
+        self.maximum.setSpecialValueText("–")
+        self.header_row = QSpinBox(minimum=1)
+        for box in (self.maximum, self.header_row):
+            box.setKeyboardTracking(False)
+        self.turned, self.used = QCheckBox("Students in columns"), QCheckBox("Read this sheet")
+        self._out_of = captioned("out of", self.maximum)
+
+        bar = QHBoxLayout()
+        bar.setSpacing(12)
+        bar.addWidget(captioned("Column", self.role))
+        bar.addWidget(self._out_of)
+        bar.addStretch()
+        bar.addWidget(captioned("Header row", self.header_row))
+        bar.addWidget(self.turned)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(bar)
+        layout.addWidget(self.sheet, 1)
+
+        self.sheet.selected.connect(self._follow_selection)
+        self.sheet.typed.connect(self._correct)
+        self.maximum.valueChanged.connect(self._set_maximum)
+        self.header_row.valueChanged.connect(self._set_header_row)
+        self.turned.clicked.connect(self._turn)
+        self.used.clicked.connect(lambda use: self._choose("Choose the sheets", use=use))
+
+    def fill(self, draft: Draft, table: Table) -> None:
+        self._draft, self._table = draft, table
+        columns = table.columns if table.used else (Column(Role.OTHER),) * table.grid.cells.shape[1]
+        self.sheet.fill(
+            Sheet(
+                table.grid.cells,
+                table.header_row,
+                [_caption(column) for column in columns],
+                {f.cell: f.message for f in draft.faults if f.table == table.index and f.cell},
+                {at for at, column in enumerate(columns) if column.role is Role.OTHER},
+                range(table.header_row),
+            )
+        )
+        self.header_row.blockSignals(True)
+        self.header_row.setMaximum(min(len(table.grid.cells), 999))
+        self.header_row.setValue(table.header_row + 1)
+        self.header_row.blockSignals(False)
+        self.turned.setChecked(table.turned)
+        self.used.setChecked(table.used)
+
+    def _follow_selection(self) -> None:
+        known = self._table.columns
+        columns = [known[at] for at in self.sheet.chosen_columns() if at < len(known)]
+        roles, maxima = {column.role for column in columns}, {column.maximum for column in columns}
+        self.role.setEnabled(bool(columns) and self._table.used)
+        self.role.setPlaceholderText("Several kinds" if columns else "Click a column")
+        self._out_of.setVisible(roles == {Role.SCORE})
+        self.role.show_value(roles.pop() if len(roles) == 1 else None)
+        self.maximum.blockSignals(True)
+        self.maximum.setValue((maxima.pop() or 0) if len(maxima) == 1 else 0)
+        self.maximum.blockSignals(False)
+
+    def _set_role(self, role: Role) -> None:
+        self._set_columns("Change a column's role", "roles", role)
+
+    def _set_maximum(self, points: float) -> None:
+        self._set_columns("Change a maximum", "maxima", points or None)
+
+    def _set_columns(self, name: str, field: str, value: Role | float | None) -> None:
+        """Also on the other sheets with these headings, as a workbook's classes have."""
+        header, changes = self._table.grid.header, dict.fromkeys(self.sheet.chosen_columns(), value)
+        alike = [table.index for table in self._draft.reading.tables if table.grid.header == header]
+
+        def change(source: Source) -> Source:
+            for index in alike:
+                chosen = getattr(source.choices.table(index), field) | changes
+                source = source.with_table(index, **{field: {at: v for at, v in chosen.items() if v}})
+            return source
+
+        self._importer.change(name, change)
+
+    def _set_header_row(self, number: int) -> None:
+        self._choose("Change the header row", header_row=number - 1, turned=self._table.turned)
+
+    def _turn(self, turned: bool) -> None:
+        self._choose("Turn the table", turned=turned, header_row=None, roles={}, maxima={})
+
+    def _choose(self, name: str, **changes: Any) -> None:
+        self._importer.change(name, lambda source: source.with_table(self._table.index, **changes))
+
+    def _correct(self, row: int, column: int, text: str) -> None:
+        index, cell = self._table.index, (*self._table.in_file(row, column), text)
+        self._importer.change(
+            "Correct a cell",
+            lambda source: source.with_table(index, cells=(*source.choices.table(index).cells, cell)),
+        )
+
+
+def _caption(column: Column) -> str:
+    if column.role is Role.SCORE and column.maximum:
+        return f"Out of {column.maximum:g}"
+    return column.role.value.partition(" (")[0]
