@@ -1,7 +1,7 @@
 """A sheet as text cells that know their addresses. Every layout is read from this."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -97,14 +97,6 @@ def error_problem(text: str) -> str:
     if _ERROR.fullmatch(text):
         return f"this cell holds the error {text}. Put its formula right, or type the value in."
     return ""
-
-
-def as_cells(rows: Sequence[list[str]]) -> Texts:
-    """(rows, longest row), with short rows filled out and equal texts held once."""
-    width = max(map(len, rows), default=0)
-    cells = np.array([row if len(row) == width else row + [""] * (width - len(row)) for row in rows], object)
-    codes, texts = pd.factorize(cells.ravel())
-    return np.array([text.strip() for text in texts], object)[codes].reshape(len(rows), width)
 
 
 def _letters(column: int) -> str:

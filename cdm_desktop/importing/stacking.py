@@ -1,5 +1,6 @@
 """From rows of text to a grid's cells, in steps short enough for the window to stay alive."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
@@ -24,7 +25,7 @@ def stacked(title: str, rows: Iterable[list[str]], on_rows: Callable[[int], obje
         check_shape(title, height, width, count)
         # Equal texts are held once, and until the shape is known each cell is only a small code.
         codes, texts = pd.factorize(np.fromiter(chain.from_iterable(block), object, lengths.sum()))
-        texts = np.array([text.strip().strip(_INVISIBLE).strip() for text in texts], object)
+        texts = np.array([_tidy(text) for text in texts], object)
         blocks.append((lengths, codes.astype(np.min_scalar_type(len(texts))), texts))
         on_rows(height)
     cells = np.empty((height, width), object)
@@ -34,6 +35,13 @@ def stacked(title: str, rows: Iterable[list[str]], on_rows: Callable[[int], obje
         part[given], part[~given] = texts[codes], ""
         height -= len(lengths)
     return cells
+
+
+def _tidy(text: str) -> str:
+    """Texts that look alike are made alike: macOS keeps accents apart from their letters."""
+    if text.isascii():
+        return text.strip()
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip().strip(_INVISIBLE).strip()
 
 
 def _blocks(rows: Iterable[list[str]]) -> Iterator[list[list[str]]]:

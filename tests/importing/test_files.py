@@ -36,6 +36,7 @@ def zip_file(tmp_path):
         (TABLE.replace("\n", "\r"), "mac.csv", "utf-8"),
         (TABLE.replace(",", "\t"), "not really.xls", "utf-8"),
         (TABLE.replace(",Ana Muñoz,", ', "Ana Muñoz" ,').replace("007", "\u200b007\xa0"), "a.csv", "utf-8"),
+        (TABLE.replace("Ana Muñoz", "Ana\xa0Mun\u0303oz"), "mac.csv", "utf-8"),
         (TABLE.rstrip() + "\x1a", "dos.csv", "cp1252"),
     ],
 )
@@ -126,5 +127,5 @@ def test_a_file_past_a_limit_is_refused_in_little_memory(zip_file, members, caus
 def test_an_error_is_refused_only_in_the_column_that_is_asked_about():
     grid = pasted_grid("ID\tTotal\n#12\t1\n2\t#DIV/0!")
     grid.refuse_errors(np.array([1, 2]), 0)
-    with pytest.raises(InputError, match="cell B3.*#DIV/0!"):
+    with pytest.raises(InputError, match=r"cell B3.*#DIV/0!"):
         grid.refuse_errors(np.array([1, 2]), 1)

@@ -145,8 +145,14 @@ def test_a_binary_workbook_keeps_its_zeros_and_per_cent_signs(tmp_path):
             'Target="xl/workbook.bin"/></Relationships>'
         ),
         "xl/styles.bin": b"".join(
-            [record(615, pack("<I", 1)), record(44, pack("<H", 164) + text("0000")), record(616)]
-            + [record(617, pack("<I", 3)), styles, record(618)]
+            [
+                record(615, pack("<I", 1)),
+                record(44, pack("<H", 164) + text("0000")),
+                record(616),
+                record(617, pack("<I", 3)),
+                styles,
+                record(618),
+            ]
         ),
         "xl/worksheets/a.bin": b"".join(
             [record(148, pack("<4I", 0, 0, 0, 2)), record(145), record(0, bytes(17)), cells, record(146)]
