@@ -90,7 +90,9 @@ def _lines(name: str, text: TextIOWrapper) -> Iterator[str]:
         if len(line) == _MOST_LINE_CHARACTERS:
             check_count(name, len(line) + 1, _MOST_LINE_CHARACTERS, "characters in a row")
         # Files that were joined end to end keep their byte-order marks, and old ones an end-of-file mark.
-        yield line.strip("\ufeff\x1a")
+        line = line.strip("\ufeff\x1a")
+        # A table copied from a chat comes between code fences.
+        yield "\n" if line.startswith("```") else line
 
 
 def _rows(

@@ -65,6 +65,11 @@ def test_pasted_cells_keep_their_commas_and_line_breaks():
         pasted_grid("\t\n")
 
 
+def test_a_table_copied_from_a_chat_loses_its_fences():
+    grid = pasted_grid(f"```csv\n{TABLE}```")
+    assert grid.cells[grid.filled_rows].tolist() == CELLS
+
+
 def test_a_zip_is_read_without_its_clutter(zip_file):
     path = zip_file({"a/5A.csv": TABLE, "__MACOSX/a/._5A.csv": b"\0\5", ".DS_Store": b"\0", "a.pdf": "%PDF-"})
     assert cells(path) == CELLS
