@@ -1,7 +1,7 @@
 """Which skills come before which."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
@@ -18,6 +18,8 @@ class Prerequisites:
     """Arrows between skills. A value with a cycle cannot be made."""
 
     arrows: tuple[Arrow, ...] = ()
+    notices: tuple[str, ...] = field(default=(), compare=False)
+    """Sentences on what was assumed in reading them from a file."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "arrows", tuple(dict.fromkeys(self.arrows)))

@@ -6,12 +6,25 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from cdm_desktop.domain.diagnosis import Diagnosis
+from cdm_desktop.domain.enrolment import Enrolment, enrol
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.responses import Responses
+from cdm_desktop.domain.roster import HandPair, Roster
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What the school says of a skill in another language."""
+
+    language: str
+    description: str = ""
+    at_home: str = ""
 
 
 @dataclass(frozen=True)
@@ -20,6 +33,9 @@ class Skill:
     description: str = ""
     position: tuple[float, float] | None = None
     """On the canvas; None until it has been placed."""
+    at_home: str = ""
+    """What a family can try at home."""
+    translations: tuple[Wording, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +45,15 @@ class Sitting:
     title: str = ""
     date: datetime.date = field(default_factory=datetime.date.today)
     responses: Responses | None = None
+    """Without what the roster adds. Results and reports go by `Project.responses`."""
     qmatrix: QMatrix | None = None
     """Once paired, its questions go by the names that they have in the responses."""
     method: Method = field(default_factory=Method)
     diagnosis: Diagnosis | None = None
+    pairing_notices: tuple[str, ...] = ()
+    """Sentences on how the questions were paired with the Q-matrix."""
+    pairs: tuple[HandPair, ...] = ()
+    """The students whom the user matched to the roster."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +63,7 @@ class Project:
     sittings: tuple[Sitting, ...] = field(default_factory=lambda: (Sitting(),))
     current: int = 0
     """The sitting that is being worked on."""
+    roster: Roster | None = None
 
     @property
     def sitting(self) -> Sitting:
@@ -65,14 +87,29 @@ class Project:
             return None
         return qmatrix.select(responses.question_names if responses else qmatrix.questions, self.skill_names)
 
+    @cached_property
+    def enrolment(self) -> Enrolment | None:
+        """Who is who on the roster, with languages and further columns. Its students are `responses`'s."""
+        if self.roster is None or self.sitting.responses is None:
+            return None
+        return enrol(self.sitting.responses, self.roster, self.sitting.pairs)
+
+    @cached_property
+    def responses(self) -> Responses | None:
+        """With the roster's names and absent students, and the notices of every file."""
+        responses = self.enrolment.responses if self.enrolment else self.sitting.responses
+        further = self.sitting.qmatrix.notices + self.sitting.pairing_notices if self.sitting.qmatrix else ()
+        further += self.prerequisites.notices
+        return replace(responses, notices=responses.notices + further) if responses and further else responses
+
     def inputs(self) -> tuple[Responses, QMatrix]:
         """What a fit needs, or a refusal that says what is missing."""
-        if self.sitting.responses is None:
+        if self.responses is None:
             raise InputError("There are no answers yet. Open a file of responses first.")
         if self.qmatrix is None:
             raise InputError("The questions have no skills yet. Open a Q-matrix first.")
         self.qmatrix.require_skills()
-        return self.sitting.responses, self.qmatrix
+        return self.responses, self.qmatrix
 
     @cached_property
     def fingerprint(self) -> str:
@@ -98,4 +135,13 @@ class Project:
             raise InputError(
                 "The answers, skills or method have changed since these results. Diagnose again."
             )
-        return self.sitting.diagnosis
+        diagnosis, students = self.sitting.diagnosis, len(self.inputs()[0].students)
+        if len(diagnosis.mastery) == students:
+            return diagnosis
+        # A roster only ever adds absent students, after the others.
+        below = ((0, max(students - len(diagnosis.mastery), 0)), (0, 0))
+        return replace(
+            diagnosis,
+            mastery=np.pad(diagnosis.mastery[:students], below, constant_values=np.nan),
+            profiles=np.pad(diagnosis.profiles[:students], below),
+        )

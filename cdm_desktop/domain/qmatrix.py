@@ -1,7 +1,7 @@
 """Which skills each question needs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,15 @@ class QMatrix:
     """(questions, skills)"""
     source: str = ""
     """The name of the file that it came from, for messages."""
+    texts: tuple[str, ...] = ()
+    """Each question's wording, if the file gave any."""
+    labels: tuple[str, ...] = ()
+    """Once paired: the name that each question had in the file, to pair it with other responses."""
+    notices: tuple[str, ...] = ()
+    """Sentences on what the reading assumed or left out."""
+
+    def with_skills(self, skills: Sequence[str]) -> "QMatrix":
+        return replace(self, skills=tuple(skills), needs=self.select(self.questions, skills).needs)
 
     def select(self, questions: Sequence[str], skills: Sequence[str]) -> "QMatrix":
         """These rows and columns, in this order. One that the matrix lacks has no ticks."""

@@ -8,6 +8,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from cdm_desktop import __version__
+from cdm_desktop.gui.roster import open_roster
+from cdm_desktop.gui.templates import save_template
+from cdm_desktop.jobs.templates import Template
 
 if TYPE_CHECKING:
     from cdm_desktop.gui.window import MainWindow
@@ -28,6 +31,11 @@ def add_menus(window: "MainWindow", product: str) -> list[QAction]:
         _add(file, "&Save", files.save, Key.Save),
         _add(file, "Save &as…", files.save_as, "Ctrl+Shift+S"),
     ]
+    file.addSeparator()
+    roster = _add(file, "&Class list…", lambda: open_roster(window.desk, window))
+    templates = file.addMenu("Blank &templates")
+    for template in Template:
+        _add(templates, f"{template.value}…", partial(save_template, window.desk, template))
     file.addSeparator()
     _add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -51,7 +59,7 @@ def add_menus(window: "MainWindow", product: str) -> list[QAction]:
 
     about = f"{product} {__version__}\n\nWorks out which skills each student has mastered, offline."
     _add(bar.addMenu("&Help"), f"&About {product}", lambda: QMessageBox.about(window, product, about))
-    return [*saving, *steps.actions()]
+    return [*saving, roster, *steps.actions()]
 
 
 def _add(menu: QMenu, text: str, act: Callable[[], object], keys: Key | str = "") -> QAction:

@@ -35,7 +35,7 @@ class MainWindow(QMainWindow):
         self._settings, self._workers = settings, workers
         self._may_close = False
         self.document, self.runner = Document(self), Runner(self)
-        desk = Desk(self.document, self.runner, workers, Chooser(self, settings))
+        self.desk = desk = Desk(self.document, self.runner, workers, Chooser(self, settings))
         self.files = ProjectFiles(self, desk)
 
         self.responses, self.skills = ResponsesStep(desk, settings), SkillsStep(desk)

@@ -1,8 +1,14 @@
 """When two spellings are one name."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable
+
+_NUMBERED = re.compile(
+    r"(?:\d+:(?=q))?(?:q|qn|qu|question|item|problem|task|no|stu|response|pregunta|frage)?[._#-]*"
+    r"0*(\d+(?:\.\d+)*(?:[a-z]|\([a-z]\))?)[.):]?(?:/[\d.,]+|\([\d.,]+(?:pts?|points?|marks?)?\))?"
+)
 
 
 def plain(name: str) -> str:
@@ -20,3 +26,9 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     spellings = {plain(other): other for other in known}
     near = difflib.get_close_matches(plain(name), spellings, n=1)
     return f' Did you mean "{spellings[near[0]]}"?' if near else ""
+
+
+def question_number(name: str) -> str:
+    """ "3" for "Q3", "Question 03" and "Q. 3 /1.00"; empty for a name that is more than a number."""
+    match = _NUMBERED.fullmatch(plain(name))
+    return re.sub("[()]", "", match[1]) if match else ""

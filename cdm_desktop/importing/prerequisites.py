@@ -1,57 +1,130 @@
-"""A list of arrows: a row for each prerequisite and the skill that needs it."""
+"""Arrows between skills: a list of pairs, or a square of ticks."""
 
 import re
 from collections.abc import Sequence
+from graphlib import CycleError
+from itertools import pairwise, product
 from pathlib import Path
 
+import numpy as np
+
 from cdm_desktop.domain.errors import InputError, quoted
-from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.prerequisites import Arrow, Prerequisites
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.importing.files import read_grids
 from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.headed import Headed, Problem, below_headings, refuse
 from cdm_desktop.importing.names import keyword, plain, suggestion
+from cdm_desktop.importing.skill_lists import known_skills_in
+from cdm_desktop.importing.ticks import not_a_tick, ticks_in
 
-_BEFORE = re.compile("from|before|first|source|parent|prereq(uisite)?s?(skill)?|requires|needs|dependson")
-_AFTER = re.compile("to|after|then|target|child|(dependent|next)?skill|dependent")
+_NEEDED = "prereq(uisite)?s?|requires|required|needs|dependson|buildson"
+_BEFORE = rf"(from|before|first|earlier|source|parent|learnfirst|comesfirst|{_NEEDED})(skills?)?\d*"
+_AFTER = (
+    "(to|after|then|later|next|target|child|dependent|leadsto|unlocks|neededfor|(is)?prerequisite(of|for))"
+)
+_AFTER += r"(skills?)?\d*"
+_EITHER = "(skill|attribute|standard|topic|concept)s?(name)?"
+_NOTHING = ("", "-", "–", "none", "n/a")
+_MOST_SUGGESTIONS = 50
 
 
 def read_prerequisites(path: Path, skills: Sequence[str], task: Task | None = None) -> Prerequisites:
     if not skills:
         raise InputError(f"{Path(path).name} cannot be read without the skills. Open a Q-matrix first.")
-    grids = read_grids(path, task)
-    grid = next((grid for grid in grids if _headed_columns(grid)), grids[0])
-    known = {plain(skill): skill for skill in skills}
-    rows, columns = grid.body_rows.tolist(), _headed_columns(grid)
-    if not columns:
-        # Other headings could mean either direction, so only a bare list is read without them.
-        columns = grid.filled_columns
-        if len(columns) != 2 or not any(plain(heading) in known for heading in grid.header):
+    readings = [_Reading(grid, skills) for grid in read_grids(path, task)]
+    return max(readings, key=lambda reading: (all(reading.sides()), reading.is_square())).read()
+
+
+class _Reading:
+    def __init__(self, grid: Grid, skills: Sequence[str]) -> None:
+        self.grid, self.known = grid, {plain(skill): skill for skill in skills}
+        heading = f"{_BEFORE}|{_AFTER}|{_EITHER}"
+        self.table = below_headings(
+            grid, lambda t: plain(t) not in self.known and re.fullmatch(heading, keyword(t))
+        )
+        self.problems: list[Problem] = []
+        self.places: dict[Arrow, tuple[int, int]] = {}
+
+    def sides(self) -> tuple[list[int], list[int]]:
+        """The columns of prerequisites, and those of the skills that need them."""
+        before, after, either = map(self.table.headed, (_BEFORE, _AFTER, _EITHER))
+        return before or (either if after else []), after or (either if before else [])
+
+    def is_square(self) -> bool:
+        ticks = ticks_in(self.grid.cells[self.table.rows][:, self.table.columns[1:]])
+        named = sum(plain(self.table.headings[at]) in self.known for at in self.table.columns[1:])
+        return len(self.table.columns) > 2 and named > 0 and ticks.size > 0 and np.isnan(ticks).mean() < 0.25
+
+    def read(self) -> Prerequisites:
+        table, notice = self.table, ""
+        if all(sides := self.sides()):
+            before, after = sides
+            spilt = [at for at in table.columns if at > max(before + after) and not table.headings[at]]
+            (before if max(before) > max(after) else after).extend(spilt)
+            self._read_pairs(table, before, after)
+        elif self.is_square():
+            notice = self._read_square()
+        elif len(table.columns) == 2 and any(plain(heading) in self.known for heading in table.headings):
+            self._read_pairs(Headed(self.grid, table.top - 1), table.columns[:1], table.columns[1:])
+            notice = "there are no headings, so the first skill in each row was read as the prerequisite"
+        else:
             raise InputError(
-                f"{grid.title}, row {grid.header_row + 1}: the headings do not say which skill comes first. "
+                f"{self.grid.title}, row {table.top + 1}: the headings do not say which skill comes first. "
                 'Head the column of prerequisites "from", and the column of skills that need them "to".'
             )
-        rows.insert(0, grid.header_row)
+        refuse(self.grid, self.problems)
+        examples = [f'"{before}" comes before "{after}"' for before, after in self.places][:1]
+        notices = tuple(f"{self.grid.file}: {notice}: {example}." for example in examples if notice)
+        try:
+            return Prerequisites(tuple(self.places), notices)
+        except InputError as error:
+            assert isinstance(error.__context__, CycleError)
+            cycle = pairwise(error.__context__.args[1])
+            refuse(self.grid, [(*self.places[arrow], f"t{str(error)[1:]}") for arrow in cycle])
+            raise
 
-    def skill_at(row: int, column: int) -> str:
-        name = grid.cells[row, column]
-        if not name:
-            raise grid.refusal(row, column, "an arrow needs two skills. Type one in, or remove the row.")
-        if plain(name) not in known:
-            remedy = suggestion(name, skills) or f" Use one of {quoted(skills)}."
-            raise grid.refusal(row, column, f'the Q-matrix has no skill "{name}".{remedy}')
-        return known[plain(name)]
+    def _read_pairs(self, table: Headed, before: list[int], after: list[int]) -> None:
+        # Under "Skill", a row may say that its skill has no arrow.
+        listed = self.table.headed(_EITHER)
+        for row in table.rows.tolist():
+            ends = [[(at, name) for at in side for name in self._names(row, at)] for side in (before, after)]
+            for side, other, names, others in ((before, after, *ends), (after, before, *ends[::-1])):
+                if others and not names and other[0] not in listed:
+                    problem = "an arrow needs two skills. Type one in, or remove the row."
+                    self.problems.append((row, side[0], problem))
+            first, then = ([(at, self._skill(row, at, name)) for at, name in end] for end in ends)
+            for (column, earlier), (_, later) in product(first, then):
+                self.places.setdefault((earlier, later), (row, column))
 
-    arrows = tuple((skill_at(row, columns[0]), skill_at(row, columns[1])) for row in rows)
-    try:
-        return Prerequisites(arrows)
-    except InputError as error:
-        raise InputError(f"{grid.title}: {error}") from None
+    def _read_square(self) -> str:
+        table, cells = self.table, self.grid.cells
+        label, *columns = table.columns
+        down = [self._skill(row, label, cells[row, label]) for row in table.rows.tolist()]
+        across = [self._skill(table.top, column, table.headings[column]) for column in columns]
+        # The corner names the rows first: "Skill \ Prerequisite", "to / from".
+        corner = [keyword(part) for part in re.split(r"[\\/|]", table.headings[label])]
+        rows_need = bool(
+            re.fullmatch(f"{_AFTER}|.*(needs|requires|dependson).*", corner[0])
+            or (len(corner) > 1 and re.fullmatch(_BEFORE, corner[-1]))
+        )
+        ticks = ticks_in(cells[table.rows][:, columns])
+        for r, c in np.argwhere(ticks != 0).tolist():
+            place = int(table.rows[r]), columns[c]
+            if np.isnan(ticks[r, c]):
+                self.problems.append((*place, not_a_tick(cells[place])))
+            elif down[r] != across[c]:
+                self.places[(across[c], down[r]) if rows_need else (down[r], across[c])] = place
+        first, then = ("column", "row") if rows_need else ("row", "column")
+        return f"a tick was read as the {first}'s skill being a prerequisite of the {then}'s"
 
+    def _names(self, row: int, column: int) -> list[str]:
+        names = known_skills_in(self.grid.cells[row, column], self.known)
+        return [name for name in names if plain(name) in self.known or plain(name) not in _NOTHING]
 
-def _headed_columns(grid: Grid) -> list[int]:
-    """The column of prerequisites and that of the skills that need them, if the headings name both."""
-    before, after = (
-        [at for at, heading in enumerate(grid.header) if pattern.fullmatch(keyword(heading))]
-        for pattern in (_BEFORE, _AFTER)
-    )
-    return before + after if len(before) == len(after) == 1 else []
+    def _skill(self, row: int, column: int, name: str) -> str:
+        if plain(name) not in self.known:
+            near = suggestion(name, self.known.values()) if len(self.problems) < _MOST_SUGGESTIONS else ""
+            remedy = near or f" Use one of {quoted(self.known.values())}."
+            self.problems.append((row, column, f'the Q-matrix has no skill "{name}".{remedy}'))
+        return self.known.get(plain(name), name)

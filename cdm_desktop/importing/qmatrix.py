@@ -1,57 +1,124 @@
-"""A Q-matrix of ones: a row per question and a column per skill."""
+"""From a file to a Q-matrix: which sheet it is on, which way round it is, and what it says of skills."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from cdm_desktop.domain.arrays import Flags, Integers
-from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Skill
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.importing.files import read_grids
 from cdm_desktop.importing.grid import Grid
-from cdm_desktop.importing.names import keyword
-from cdm_desktop.importing.scores import number
+from cdm_desktop.importing.headed import Headed, below_headings
+from cdm_desktop.importing.names import keyword, plain, question_number
+from cdm_desktop.importing.qmatrix_layouts import (
+    QUESTION,
+    SKILL_NAME,
+    SkillTexts,
+    question_column,
+    read_listed,
+    read_ticked,
+    skill_columns,
+)
+from cdm_desktop.importing.skill_texts import described, text_kind
+from cdm_desktop.importing.ticks import ticks_in
 
-_QUESTION_HEADING = re.compile("(question|item)s?(id|name|no|number)?")
-_MARKS = {"": 0, "-": 0, "no": 0, "x": 1, "✓": 1, "✔": 1, "yes": 1}
+
+@dataclass(frozen=True, eq=False)
+class Blueprint:
+    qmatrix: QMatrix
+    texts: SkillTexts
+
+    def describe(self, skill: Skill) -> Skill:
+        return described(skill, self.texts.get(plain(skill.name), ()))
 
 
 def read_qmatrix(path: Path, task: Task | None = None) -> QMatrix:
-    grids = read_grids(path, task)
-    grid = next((grid for grid in grids if _question_columns(grid)), grids[0])
-    label = (_question_columns(grid) or grid.filled_columns)[0]
-    rows, columns = grid.body_rows, [column for column in grid.filled_columns if column != label]
-    if not len(rows) or not columns:
+    return read_blueprint(path, task).qmatrix
+
+
+def read_blueprint(path: Path, task: Task | None = None, questions: Sequence[str] = ()) -> Blueprint:
+    """The responses' `questions` settle which way round a table is that does not say."""
+    tables = [_table(grid) for grid in read_grids(path, task)]
+    table = max(tables, key=_likeness)
+    if not len(table.rows) or len(table.columns) < 2:
         raise InputError(
-            f"{grid.title} is not a Q-matrix. Give it a row per question and a column per skill, "
+            f"{table.grid.title} is not a Q-matrix. Give it a row per question and a column per skill, "
             "with 1 where the question needs the skill."
         )
-    needs = _ticks(grid, rows, columns)
-    questions = grid.names(((row, label) for row in rows), "question")
-    skills = grid.names(((grid.header_row, column) for column in columns), "skill")
-    if len(untagged := np.flatnonzero(~needs.any(axis=1))):
-        problem = f'the question "{questions[untagged[0]]}" has no skill. Put 1 under each that it needs.'
-        raise grid.refusal(rows[untagged[0]], label, problem)
-    return QMatrix(questions, skills, needs, grid.file)
+    texts: SkillTexts = defaultdict(list)
+    glossaries = [other for other in tables if other is not table and _is_glossary(other)]
+    glossed = [name for glossary in glossaries for name in _read_glossary(glossary, texts)]
+    turned = _is_turned(table, questions)
+    if not turned and (columns := skill_columns(table)):
+        qmatrix = read_listed(table, columns, texts)
+    else:
+        qmatrix = read_ticked(table, texts, turned=turned)
+
+    notices = list(qmatrix.notices)
+    tagged = set(map(plain, qmatrix.skills))
+    further = {plain(name): name for name in glossed if plain(name) not in tagged}
+    qmatrix = qmatrix.with_skills((*qmatrix.skills, *further.values()))
+    if idle := [qmatrix.skills[at] for at in np.flatnonzero(~qmatrix.needs.any(axis=0))]:
+        notices.append(f"{table.grid.file}: no question needs {quoted(idle)}. Such a skill is not assessed.")
+    if rivals := [t.grid.sheet for t in tables if t is not table and _likeness(t) == _likeness(table)]:
+        notices.append(f"The Q-matrix was read from {table.grid.title}, and not from {quoted(rivals)}.")
+    return Blueprint(replace(qmatrix, notices=tuple(notices)), texts)
 
 
-def _question_columns(grid: Grid) -> list[int]:
-    return [at for at, heading in enumerate(grid.header) if _QUESTION_HEADING.fullmatch(keyword(heading))]
+def _table(grid: Grid) -> Headed:
+    table = below_headings(grid, lambda text: re.fullmatch(f"{QUESTION}|{SKILL_NAME}", keyword(text)))
+    first = table.headings[table.columns[0]]
+    bare = question_number(first) and len(table.rows) and question_number(table.under(table.columns[0])[0])
+    return Headed(grid, table.top - 1) if bare and table.top == grid.filled_rows[0] == 0 else table
 
 
-def _ticks(grid: Grid, rows: Integers, columns: list[int]) -> Flags:
-    """(rows, columns)"""
-    codes, texts = pd.factorize(grid.cells[rows][:, columns].ravel())
-    values = np.array([_MARKS.get(text.lower(), number(text)) for text in texts])[codes]
-    if len(faults := np.flatnonzero(~np.isin(values, (0, 1)))):
-        row, column = divmod(int(faults[0]), len(columns))
-        raise grid.refusal(
-            rows[row],
-            columns[column],
-            f'"{texts[codes[faults[0]]][:60]}" is not 0 or 1. A Q-matrix has a column per skill, '
-            "with 1 where the question needs the skill and 0 or nothing where it does not.",
+def _likeness(table: Headed) -> tuple[bool, bool, bool]:
+    ticks = ticks_in(table.grid.cells[table.rows][:, table.columns])
+    ticked = ((ticks == 1).any(axis=0) & ~np.isnan(ticks[:-1]).any(axis=0)).any()
+    listed = table.headed(QUESTION) and table.headed(SKILL_NAME)
+    return bool(ticked or listed), not _is_glossary(table), bool(table.headed(f"{QUESTION}|{SKILL_NAME}"))
+
+
+def _is_glossary(table: Headed) -> bool:
+    return any(map(text_kind, table.headings)) and not table.headed(QUESTION)
+
+
+def _read_glossary(table: Headed, texts: SkillTexts) -> list[str]:
+    """Adds to the texts, and returns the names of the skills."""
+    column = (table.headed(SKILL_NAME) or table.columns)[0]
+    rows = [row for row in table.grid.cells[table.rows] if row[column]]
+    for row in rows:
+        texts[plain(row[column])] += zip(table.headings, row, strict=True)
+    return [row[column] for row in rows] if table.headed(SKILL_NAME) else []
+
+
+def _is_turned(table: Headed, questions: Sequence[str]) -> bool:
+    """Whether the questions run across the top."""
+    asked = set(map(plain, questions))
+
+    def mostly_questions(names: Sequence[str]) -> bool:
+        named = [name for name in names if name]
+        found = sum(
+            plain(name) in asked or bool(question_number(name) and name[0].isalpha()) for name in named
         )
-    return values.reshape(len(rows), len(columns)) == 1
+        return found > len(named) / 2
+
+    across, down = (
+        mostly_questions(table.headings),
+        mostly_questions(list(table.under(question_column(table)))),
+    )
+    if across != down:
+        return across
+    if table.headed(QUESTION):
+        return False
+    numbered = [bool(question_number(name)) for name in table.under(table.columns[0])]
+    if np.mean(numbered) > 0.5:
+        return False
+    across = np.mean([bool(question_number(table.headings[at])) for at in table.columns[1:]]) > 0.5
+    return bool(across or table.columns[0] in table.headed(SKILL_NAME))

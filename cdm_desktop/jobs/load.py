@@ -1,20 +1,33 @@
 """Bringing files into a project."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from cdm_desktop.domain.enrolment import student_identity
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.matching import NOBODY
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project, Skill
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.resources import resource
 from cdm_desktop.domain.responses import Responses
+from cdm_desktop.domain.roster import HandPair, Roster, identity
 from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.names import plain
-from cdm_desktop.importing.pairing import pair_questions, with_pairing_notice
+from cdm_desktop.importing.pairing import UnpairedError, pair
 from cdm_desktop.importing.prerequisites import read_prerequisites
-from cdm_desktop.importing.qmatrix import read_qmatrix
+from cdm_desktop.importing.qmatrix import Blueprint, read_blueprint
 from cdm_desktop.importing.responses import read_responses
+from cdm_desktop.importing.roster import read_roster
+
+
+class UnpairedBlueprintError(UnpairedError):
+    """It holds what was read, so that the window can ask how it pairs."""
+
+    def __init__(self, message: str, blueprint: Blueprint) -> None:
+        super().__init__(message)
+        self.blueprint = blueprint
 
 
 def load_responses(
@@ -24,21 +37,55 @@ def load_responses(
 
 
 def with_responses(project: Project, responses: Responses) -> Project:
-    diagnosis = project.sitting.diagnosis
-    if diagnosis is not None and set(diagnosis.model.qmatrix.questions) != set(responses.question_names):
-        # The model knows its questions by name, so it is stale even if the scores are the same.
-        project = project.with_sitting(diagnosis=replace(diagnosis, fingerprint="stale"))
     return _paired(project, responses, project.sitting.qmatrix)
 
 
 def load_qmatrix(project: Project, path: Path, task: Task | None = None) -> Project:
-    """Skills that stay keep their names, descriptions, positions and arrows."""
-    qmatrix = read_qmatrix(path, task)
+    responses = project.sitting.responses
+    blueprint = read_blueprint(path, task, responses.question_names if responses else ())
+    try:
+        return with_blueprint(project, blueprint)
+    except UnpairedError as error:
+        raise UnpairedBlueprintError(str(error), blueprint) from None
+
+
+def with_blueprint(
+    project: Project, blueprint: Blueprint, by_hand: Mapping[str, int] | None = None
+) -> Project:
+    """Skills that stay keep their names, positions, arrows and any words that the file does not replace."""
     known = {plain(skill.name): skill for skill in project.skills}
-    skills = tuple(known.get(plain(name), Skill(name)) for name in qmatrix.skills)
+    skills = tuple(
+        blueprint.describe(known.get(plain(name), Skill(name))) for name in blueprint.qmatrix.skills
+    )
     names = tuple(skill.name for skill in skills)
     project = replace(project, skills=skills, prerequisites=project.prerequisites.among(names))
-    return _paired(project, project.sitting.responses, replace(qmatrix, skills=names))
+    return _paired(project, project.sitting.responses, replace(blueprint.qmatrix, skills=names), by_hand)
+
+
+def load_roster(project: Project, path: Path, task: Task | None = None) -> Project:
+    return with_roster(project, read_roster(path, task))
+
+
+def with_roster(project: Project, roster: Roster | None) -> Project:
+    return _enrolled(replace(project, roster=roster))
+
+
+def pair_student(project: Project, student: int, listed: int | None) -> Project:
+    """Says that a row of the responses is this row of the roster or, with None, that it is on none."""
+    assert project.sitting.responses and project.roster
+    new = HandPair(
+        student_identity(project.sitting.responses, student),
+        None if listed is None else identity(project.roster.students, listed),
+    )
+    kept = (old for old in project.sitting.pairs if old.student != new.student)
+    kept = (old for old in kept if old.listed is None or old.listed != new.listed)
+    project = project.with_sitting(pairs=(*kept, new))
+    if project.enrolment and project.enrolment.rows[student] != (NOBODY if listed is None else listed):
+        raise InputError(
+            "Another row has the same ID, name and class, so the two cannot be told apart. "
+            "Give each child an ID of their own in the file."
+        )
+    return project
 
 
 def load_prerequisites(project: Project, path: Path, task: Task | None = None) -> Project:
@@ -52,8 +99,28 @@ def sample_project() -> Project:
     return project.with_sitting(title="Sample test (simulated students)")
 
 
-def _paired(project: Project, responses: Responses | None, qmatrix: QMatrix | None) -> Project:
+def _paired(
+    project: Project,
+    responses: Responses | None,
+    qmatrix: QMatrix | None,
+    by_hand: Mapping[str, int] | None = None,
+) -> Project:
+    notices: tuple[str, ...] = ()
     if responses is not None and qmatrix is not None:
-        responses = with_pairing_notice(responses, qmatrix)
-        qmatrix = pair_questions(qmatrix, responses.question_names)
-    return project.with_sitting(responses=responses, qmatrix=qmatrix)
+        paired = pair(responses, qmatrix, by_hand)
+        responses, qmatrix, notices = paired.responses, paired.qmatrix, paired.notices
+    diagnosis = project.sitting.diagnosis
+    if diagnosis and responses and set(diagnosis.model.qmatrix.questions) != set(responses.question_names):
+        # The model knows its questions by name, so it is stale even if the scores are the same.
+        diagnosis = replace(diagnosis, fingerprint="stale")
+    return _enrolled(
+        project.with_sitting(
+            responses=responses, qmatrix=qmatrix, pairing_notices=notices, diagnosis=diagnosis
+        )
+    )
+
+
+def _enrolled(project: Project) -> Project:
+    """Matches the students now, so that the window does not wait for it."""
+    _ = project.enrolment
+    return project

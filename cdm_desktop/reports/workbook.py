@@ -133,7 +133,10 @@ def _height(text: str, width: float) -> int:
 def _lay_out(page: Any, sheet: Sheet, widths: Sequence[int], header: int) -> None:
     last = get_column_letter(len(widths))
     for at, width in enumerate(widths, 1):
-        page.column_dimensions[get_column_letter(at)].width = width
+        dimensions = page.column_dimensions[get_column_letter(at)]
+        dimensions.width = width
+        if sheet.columns[at - 1].kind is Kind.TEXT:
+            dimensions.number_format = "@"  # so that an ID typed in later keeps its leading zeros
     tallest = max(_height(column.heading, w) for column, w in zip(sheet.columns, widths, strict=True))
     page.row_dimensions[header].height = tallest + 4
     # Excel does not fit a row's height to a merged cell.

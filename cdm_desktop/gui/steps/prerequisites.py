@@ -7,6 +7,7 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.canvas.scene import SkillScene
 from cdm_desktop.gui.canvas.view import CanvasView
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.file_faults import FileFaults
 from cdm_desktop.gui.parts import button
 from cdm_desktop.gui.steps.step import Step
 from cdm_desktop.jobs.load import load_prerequisites
@@ -26,6 +27,8 @@ class PrerequisitesStep(Step):
         self.tools.addWidget(button("Fit to window", self.canvas.fit))
         self.tools.addWidget(button("Open arrows…", self._choose))
         self.body.addWidget(self.canvas)
+        self.faults = FileFaults(desk)
+        self.show_above(self.faults)
         self.scene.refused.connect(self.refused)
         self.scene.selectionChanged.connect(self._follow_selection)
 
@@ -43,15 +46,14 @@ class PrerequisitesStep(Step):
         arrows = counted(len(project.prerequisites.arrows), "arrow")
         self.show_body(
             f"{counted(len(project.skills), 'skill')} and {arrows}. "
-            "Drag a skill to move it. To remove an arrow, click it and press Delete."
+            "Drag a skill to move it. To remove an arrow, click it and press Delete. "
+            + " ".join(project.prerequisites.notices)
         )
 
     def take_files(self, paths: list[Path]) -> None:
         if path := self.only_file(paths):
-            self.desk.edit_slowly(
-                "Open prerequisites",
-                "Reading the prerequisites",
-                lambda project, task: load_prerequisites(project, path, task),
+            self.faults.edit(
+                "Open prerequisites", lambda project, task: load_prerequisites(project, path, task)
             )
 
     def _choose(self) -> None:

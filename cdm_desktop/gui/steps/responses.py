@@ -19,6 +19,8 @@ from cdm_desktop.gui.reading.table_editor import TableEditor
 from cdm_desktop.gui.roster import open_roster
 from cdm_desktop.gui.steps.step import Step
 from cdm_desktop.gui.tables import Column, Table, student_columns
+from cdm_desktop.gui.templates import template_button
+from cdm_desktop.jobs.templates import Template
 
 SCORES = "Scores as counted"
 
@@ -89,6 +91,7 @@ class ResponsesStep(Step):
         self.prompt.extras.addWidget(
             button("Paste cells", self.paste), alignment=Qt.AlignmentFlag.AlignCenter
         )
+        self.prompt.extras.addWidget(template_button(self.desk, Template.RESPONSES))
         self._pages.addWidget(self.editor)
         self._pages.addWidget(self.table)
         tabs, left, row = QHBoxLayout(), QVBoxLayout(), QHBoxLayout()

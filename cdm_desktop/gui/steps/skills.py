@@ -2,16 +2,23 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from cdm_desktop.domain.errors import counted, quoted
+from cdm_desktop.domain.errors import InputError, counted, quoted
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.file_faults import FileFaults
+from cdm_desktop.gui.pairing_dialog import PairingDialog
 from cdm_desktop.gui.parts import button
 from cdm_desktop.gui.steps.step import Step
 from cdm_desktop.gui.tables import Column, Table
-from cdm_desktop.jobs.load import load_qmatrix
+from cdm_desktop.gui.templates import template_button
+from cdm_desktop.jobs.load import UnpairedBlueprintError, load_qmatrix
+from cdm_desktop.jobs.templates import Template
+
+MOST_NOTICES = 4
 
 
 class SkillsStep(Step):
@@ -23,6 +30,12 @@ class SkillsStep(Step):
         self.table = Table("Skills of each question")
         self.tools.addWidget(button("Replace Q-matrix…", self._choose))
         self.body.addWidget(self.table)
+        self.prompt.extras.addWidget(
+            template_button(desk, Template.QMATRIX), alignment=Qt.AlignmentFlag.AlignCenter
+        )
+        self.faults = FileFaults(desk)
+        self.faults.refused.connect(self._ask_for_pairs)
+        self.show_above(self.faults)
 
     def is_done(self, project: Project) -> bool:
         return project.qmatrix is not None and bool(project.qmatrix.needs.any(axis=1).all())
@@ -32,8 +45,8 @@ class SkillsStep(Step):
         if qmatrix is None:
             self.show_prompt(
                 "Drop the test's Q-matrix here",
-                "Use a CSV or Excel file with a row for each question, a column for each skill, and a 1 "
-                "where the question needs the skill. Name the questions as they are in the responses.",
+                "Use a CSV or Excel file that ticks the skills of each question, or names them beside it. "
+                "Name or number the questions as they are in the responses.",
                 "Open Q-matrix…",
                 self._choose,
             )
@@ -41,15 +54,18 @@ class SkillsStep(Step):
         ticks = [_tick_column(qmatrix, number) for number in range(len(qmatrix.skills))]
         self.table.fill(len(qmatrix.questions), [Column("Question", qmatrix.questions.__getitem__), *ticks])
         size = f"{counted(len(qmatrix.questions), 'question')} and {counted(len(ticks), 'skill')}"
-        self.show_body(f"{size}, from {quoted([qmatrix.source])}" if qmatrix.source else size)
+        size += f", from {quoted([qmatrix.source])}." if qmatrix.source else "."
+        notices = project.sitting.qmatrix.notices if project.sitting.qmatrix else ()
+        self.show_body(" ".join((size, *project.sitting.pairing_notices, *notices[:MOST_NOTICES])))
 
     def take_files(self, paths: list[Path]) -> None:
         if path := self.only_file(paths):
-            self.desk.edit_slowly(
-                "Open Q-matrix",
-                "Reading the Q-matrix",
-                lambda project, task: load_qmatrix(project, path, task),
-            )
+            self.faults.edit("Open Q-matrix", lambda project, task: load_qmatrix(project, path, task))
+
+    def _ask_for_pairs(self, refusal: InputError) -> None:
+        responses = self.desk.document.project.sitting.responses
+        if isinstance(refusal, UnpairedBlueprintError) and responses:
+            PairingDialog(self.desk, responses, refusal, self).open()
 
     def _choose(self) -> None:
         self.take_files(self.desk.chooser.existing("Open a Q-matrix"))

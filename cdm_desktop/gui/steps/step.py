@@ -49,7 +49,7 @@ class Step(QWidget):
         header.addWidget(self._tool_bar)
         footer.addWidget(self.summary, 1)
         footer.addWidget(self._onward)
-        layout = QVBoxLayout(self)
+        self._column = layout = QVBoxLayout(self)
         layout.setContentsMargins(28, 22, 28, 18)
         layout.setSpacing(14)
         layout.addLayout(header)
@@ -87,6 +87,10 @@ class Step(QWidget):
 
     def allow_onward(self, allowed: bool) -> None:
         self._onward.setEnabled(allowed)
+
+    def show_above(self, widget: QWidget) -> None:
+        """Above the body and the prompt alike."""
+        self._column.insertWidget(1, widget)
 
     def show_body(self, summary: str) -> None:
         self._show(summary, ready=True)

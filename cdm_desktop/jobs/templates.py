@@ -1,0 +1,53 @@
+"""Blank workbooks that read back once they are filled in."""
+
+from enum import Enum
+from pathlib import Path
+
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project
+from cdm_desktop.reports.sheets import Column, Kind, Sheet
+from cdm_desktop.reports.workbook import write_workbook
+from cdm_desktop.storage.drafts import replacing
+
+_QUESTIONS, _SKILLS = 10, 4
+
+
+class Template(Enum):
+    RESPONSES = "Responses"
+    QMATRIX = "Q-matrix"
+    PREREQUISITES = "Prerequisites"
+    ROSTER = "Class list"
+
+
+def write_template(template: Template, project: Project, path: Path, task: Task | None = None) -> None:
+    """With the project's questions, skills and students, as far as it has any."""
+    with replacing(Path(path)) as (draft,):
+        write_workbook(_sheets(template, project), draft, task or Task())
+
+
+def _sheets(template: Template, project: Project) -> list[Sheet]:
+    responses, qmatrix = project.sitting.responses, project.sitting.qmatrix
+    questions = tuple(f"Q{number + 1}" for number in range(_QUESTIONS))
+    questions = responses.question_names if responses else qmatrix.questions if qmatrix else questions
+    skills = project.skill_names or tuple(f"Skill {number + 1}" for number in range(_SKILLS))
+    title, who = template.value, ["Student ID", "Name", "Class"]
+    match template:
+        case Template.RESPONSES:
+            listed = project.roster.students if project.roster else None
+            rows = list(zip(listed.ids, listed.names, listed.classes, strict=True)) if listed else []
+            return [_sheet(title, who, rows, questions)]
+        case Template.QMATRIX:
+            words = [(skill.name, skill.description, skill.at_home) for skill in project.skills]
+            return [
+                _sheet(title, ["Question"], [(name,) for name in questions], skills),
+                _sheet("Skills", ["Skill", "Description", "Try at home"], words),
+            ]
+        case Template.PREREQUISITES:
+            return [_sheet(title, ["Skill", "Prerequisites"], [(name,) for name in project.skill_names])]
+        case Template.ROSTER:
+            return [_sheet(title, [*who[:2], "E-mail address", "School", "Class", "Language"], [])]
+
+
+def _sheet(title: str, texts: list[str], rows: list[tuple[str, ...]], numbers: tuple[str, ...] = ()) -> Sheet:
+    columns = [*map(Column, texts), *(Column(heading, Kind.NUMBER) for heading in numbers)]
+    return Sheet(title, columns, [row + ("",) * (len(columns) - len(row)) for row in rows], len(rows))

@@ -1,0 +1,134 @@
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from cdm_desktop import InputError
+from cdm_desktop.cli import cdm
+from cdm_desktop.domain.project import Project
+from cdm_desktop.jobs import load
+from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.files import open_project, save_project
+from cdm_desktop.jobs.templates import Template, write_template
+from cdm_desktop.jobs.workers import Workers
+
+ROSTER = """Year 5
+Student ID,First name,Last name,E-mail address,School,Class,Home language,Support
+007,Ana,Muñoz,ana@example.org,North,5A,es,yes
+008,Bo,Li,bo@example.org,North,5A,zh,
+009,Cy,Roy,,North,5A,,
+010,Cy,Roy,,North,5B,,
+011,Di,Fox,,North,5B,,
+"""
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, name="roster.csv"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def enrolled(file):
+    def enrolled(headings, *students, roster=ROSTER):
+        rows = [f"{headings},Q1,Q2", *(f"{who},{at % 2},1" for at, who in enumerate(students))]
+        project = load.load_responses(Project(), [file("\n".join(rows), "answers.csv")])
+        return load.load_roster(project, file(roster))
+
+    return enrolled
+
+
+@pytest.mark.parametrize(
+    ("headings", "students", "rows"),
+    [
+        ("ID,Name", ['8,"LI, Bo"', "7,Ana B. Munoz"], [1, 0]),
+        ("Email", ["BO@example.org", "new@example.org"], [1, -1]),
+        ("Name,Class", ["Cy Roy,5b", "Di Fox,5A"], [3, -1]),
+        ("Name", ["Cy Roy", "Di Fox"], [-1, 4]),
+        ("ID,Name", ["99,Di Fox", "008,Bo Li"], [-1, 1]),
+        ("ID,School", ["007,South", "008,North"], [-1, 1]),
+    ],
+)
+def test_students_match_by_id_then_address_then_name_and_class_and_never_in_doubt(
+    enrolled, headings, students, rows
+):
+    enrolment = enrolled(headings, *students).enrolment
+    assert enrolment.rows[:2].tolist() == rows
+    assert sorted(set(enrolment.rows.tolist()) - {-1}) == list(range(5))
+    assert enrolment.responses.absent.tolist() == [False] * 2 + [True] * (len(enrolment.rows) - 2)
+
+
+def test_a_misbubbled_id_takes_no_classmates_place_until_it_is_paired_by_hand(enrolled, file, tmp_path):
+    project = enrolled("ID,Name", "007,Ana Muñoz", "011,Bo Li")
+    assert project.enrolment.withheld.tolist() == [False, True, False, False, False, False]
+    assert project.responses.absent[project.responses.students.names.index("Di Fox")]
+    assert any("conflict" in notice and "Di Fox" in notice for notice in project.responses.notices)
+
+    save_project(load.pair_student(project, 1, 1), tmp_path / "p.cdm")
+    top, headings, *lines = ROSTER.splitlines()
+    project = load.load_roster(
+        open_project(tmp_path / "p.cdm"), file("\n".join([top, headings, *lines[::-1]]))
+    )
+    assert project.responses.students.ids == ("007", "008", "011", "010", "009")
+    assert not project.enrolment.withheld.any()
+    assert project.enrolment.languages[:3] == ("es", "zh", "")
+    assert project.enrolment.further == {"Support": ("yes", "", "", "", "")}
+
+
+def test_the_roster_may_come_first_last_or_go_without_disturbing_the_results(enrolled, file, tmp_path):
+    project = enrolled("ID", "8", "7", "99")
+    first = load.load_responses(load.load_roster(Project(), file(ROSTER)), [tmp_path / "answers.csv"])
+    assert first.responses.students == project.responses.students
+
+    project = load.load_qmatrix(project, file("Item,A\nQ1,1\nQ2,1\n", "q.csv"))
+    project = project.with_sitting(diagnosis=diagnose_project(project, Workers(1)))
+    mastery = project.current_diagnosis().mastery
+    longer = load.load_roster(project, file(ROSTER + "012,Ed,Wu\n"))
+    for other, students in ((load.with_roster(project, None), 3), (longer, 7)):
+        again = other.current_diagnosis().mastery
+        assert len(again) == len(other.responses.students) == students
+        assert (again[:3] == mastery[:3]).all()
+        assert np.isnan(again[3:]).all()
+
+
+def test_one_id_for_two_children_is_refused_at_both_cells(file):
+    with pytest.raises(InputError, match=r'(?s)A2: the ID "1".*A4: the ID "1"'):
+        load.load_roster(Project(), file("ID,Name\n1,Ana\n2,Bo\n1,Cy\n2,Bo\n"))
+
+
+def test_the_command_line_gives_a_row_to_students_on_either_side(file, tmp_path):
+    answers, tags = file("ID,Q1,Q2\n8,1,1\n99,0,1\n", "a.csv"), file("Item,A\nQ1,1\nQ2,1\n", "q.csv")
+    words = ["diagnose", answers, "--qmatrix", tags, "--roster", file(ROSTER), "--out", tmp_path / "out"]
+    assert CliRunner().invoke(cdm, list(map(str, words))).exit_code == 0
+    mastery = pd.read_csv(tmp_path / "out/mastery.csv", dtype={"student": str})
+    assert mastery["student"].tolist() == ["008", "99", "007", "009", "010", "011"]
+    assert mastery["A"].notna().tolist() == [True, True, False, False, False, False]
+
+
+def test_templates_read_back_once_filled_in(tmp_path):
+    def filled(template, project, cells):
+        path = tmp_path / f"{template.name}.xlsx"
+        write_template(template, project, path)
+        book = openpyxl.load_workbook(path)
+        assert book.active.column_dimensions["A"].number_format == "@"
+        for address, value in cells.items():
+            book.active[address] = value
+        book.save(path)
+        return path
+
+    project = Project()
+    project = load.load_roster(
+        project, filled(Template.ROSTER, project, {"A2": "007", "B2": "Ana", "F2": "es"})
+    )
+    scores = {f"{column}2": at % 2 for at, column in enumerate("DEFGHIJKLM")}
+    project = load.load_responses(project, [filled(Template.RESPONSES, project, scores)])
+    ticks = {f"{'BC'[row % 2]}{row}": "x" for row in range(2, 12)}
+    project = load.load_qmatrix(project, filled(Template.QMATRIX, project, {"B1": "Adding", **ticks}))
+    project = load.load_prerequisites(project, filled(Template.PREREQUISITES, project, {"B3": "Adding"}))
+    assert (project.responses.students.names, project.enrolment.languages) == (("Ana",), ("es",))
+    assert project.qmatrix.needs.sum(axis=0).tolist() == [5, 5, 0, 0]
+    assert project.prerequisites.arrows == (("Adding", "Skill 2"),)
