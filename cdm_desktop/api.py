@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -22,8 +22,9 @@ from cdm_desktop.domain.model import FittedModel
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.importing.choices import Choices, stated_choices
 from cdm_desktop.importing.frames import frame_prerequisites, frame_qmatrix, frame_scores
-from cdm_desktop.importing.pairing import pair_questions
+from cdm_desktop.importing.pairing import pair, pair_questions
 from cdm_desktop.importing.prerequisites import read_prerequisites
 from cdm_desktop.importing.qmatrix import read_qmatrix
 from cdm_desktop.importing.responses import read_responses
@@ -41,6 +42,7 @@ class Answers(NamedTuple):
     rows: pd.Index
     columns: pd.Index
     """The questions as the caller labelled them, which need not be text."""
+    notices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,11 @@ class Result:
         profiles, absent = self._diagnosis.profiles.astype(int), np.isnan(self._diagnosis.mastery)
         values = np.where(absent, np.nan, profiles) if absent.any() else profiles
         return pd.DataFrame(values, self._answers.rows, self._skills, copy=False)
+
+    @property
+    def notices(self) -> list[str]:
+        """Sentences on what the reading of the files assumed or left out."""
+        return list(self._answers.notices)
 
     @property
     def log_likelihood(self) -> float:
@@ -123,7 +130,7 @@ class Result:
 
     def predict(self) -> pd.DataFrame:
         """Students by questions: the chance of a right answer, for questions not given too."""
-        scores, questions, rows, columns = self._answers
+        scores, questions, rows, columns, _ = self._answers
         return pd.DataFrame(
             predict_scores(self.model, scores, questions, _workers(None)), rows, columns, copy=False
         )
@@ -135,7 +142,7 @@ class Result:
 
 
 def diagnose(
-    responses: File | pd.DataFrame,
+    responses: File | Sequence[File] | pd.DataFrame,
     qmatrix: File | pd.DataFrame,
     prerequisites: File | pd.DataFrame | Iterable[tuple[str, str]] | None = None,
     method: str = Method.name,
@@ -143,18 +150,26 @@ def diagnose(
     strict_prerequisites: bool = False,
     workers: int | None = None,
     seed: int = 0,
+    *,
+    key: File | None = None,
+    forms: File | None = None,
+    blanks: str | None = None,
+    attempt: str = "first",
+    join: str | None = None,
 ) -> Result:
     """Fits a model to the answers and works out each student's skills.
 
     `responses` has students as its index, questions as its columns and values from 0 to 1 or NaN.
     `qmatrix` has questions as its index, skills as its columns and values of 0 or 1.
     `prerequisites` holds pairs of (earlier skill, later skill). Each may be a file instead.
+    `responses` may be several files. `key`, `forms`, `blanks`, `attempt` and `join` say how they are read,
+    as the options of `cdm diagnose` do.
     `workers=None` starts no processes. `workers=N` uses N cores, and needs the `__main__` guard.
     Refused input raises `InputError`.
     """
     chosen = Method(method, model, bool(strict_prerequisites), seed)
-    answers = _answers(responses)
-    tags = pair_questions(_qmatrix(qmatrix), answers.questions)
+    choices = stated_choices(key, forms, blanks, attempt, join)
+    answers, tags = _paired(responses, _qmatrix(qmatrix), choices)
     tags = tags.select(answers.questions, tags.skills)
     arrows = _prerequisites(prerequisites, tags.skills)
     diagnosis = diagnose_scores(answers.scores, tags, arrows, chosen, _workers(workers))
@@ -216,12 +231,21 @@ def _workers(count: int | None) -> Workers:
     return Workers(count, processes=count is not None)
 
 
-def _answers(responses: File | pd.DataFrame) -> Answers:
+def _paired(
+    responses: File | Sequence[File] | pd.DataFrame, qmatrix: QMatrix, choices: Choices
+) -> tuple[Answers, QMatrix]:
     if isinstance(responses, pd.DataFrame):
-        return Answers(*frame_scores(responses), responses.index, responses.columns)
-    read = read_responses([_path(responses, "responses")])
-    names = read.question_names
-    return Answers(read.scores, names, pd.Index(read.students.ids, name="student"), pd.Index(names))
+        if choices != Choices():
+            raise InputError(
+                "key, forms, blanks, attempt and join are for files. Leave them out for a DataFrame."
+            )
+        answers = Answers(*frame_scores(responses), responses.index, responses.columns)
+        return answers, pair_questions(qmatrix, answers.questions)
+    files = responses if isinstance(responses, list | tuple) else [responses]
+    paired = pair(read_responses([_path(file, "responses") for file in files], choices=choices), qmatrix)
+    read, names = paired.responses, paired.responses.question_names
+    rows = pd.Index(read.students.ids, name="student")
+    return Answers(read.scores, names, rows, pd.Index(names), read.notices + paired.notices), paired.qmatrix
 
 
 def _qmatrix(qmatrix: File | pd.DataFrame) -> QMatrix:

@@ -31,6 +31,18 @@ def cdm() -> None:
 @click.option("--out", type=_PATH, metavar="DIR", required=True, help="The folder for the results.")
 @click.option("--prerequisites", type=_PATH, metavar="FILE", help='Arrows, in the columns "from" and "to".')
 @click.option(
+    "--roster", type=_PATH, metavar="FILE", help="The list of students, with classes and languages."
+)
+@click.option("--key", type=_PATH, metavar="FILE", help="The right answers, for responses that are letters.")
+@click.option(
+    "--forms", metavar="same|FILE", help="Forms share one order, or FILE gives each question's places."
+)
+@click.option("--blanks", metavar="missing|wrong", help="What every blank counts as.  [default: by layout]")
+@click.option(
+    "--attempt", metavar="first|last|best", default="first", show_default=True, help="Which counts."
+)
+@click.option("--join", metavar="students|questions", help="What further files add, where that is unclear.")
+@click.option(
     "--method", metavar="|".join(METHODS), default=Method.name, show_default=True, help="How to fit."
 )
 @click.option("--model", metavar="|".join(MODELS), help=f"For ml.  [default: {Method('ml').rule}]")
@@ -45,6 +57,12 @@ def diagnose(
     qmatrix: Path | None,
     out: Path,
     prerequisites: Path | None,
+    roster: Path | None,
+    key: Path | None,
+    forms: str | None,
+    blanks: str | None,
+    attempt: str,
+    join: str | None,
     method: str,
     model: str | None,
     strict_prerequisites: bool,
@@ -52,7 +70,7 @@ def diagnose(
     seed: int,
     sample: bool,
 ) -> None:
-    """Diagnose a test from RESPONSES: CSV or Excel tables with a row of scores per student."""
+    """Diagnose a test from RESPONSES: tables of scores or letters, or a platform's exports."""
     with _refusing():
         chosen = Method(method, model, strict_prerequisites, seed)
     if sample and (responses or qmatrix):
@@ -63,19 +81,23 @@ def diagnose(
     from cdm_desktop.analysis.cautions import project_cautions
     from cdm_desktop.analysis.fit import UNSETTLED
     from cdm_desktop.domain.project import Project
+    from cdm_desktop.importing.choices import stated_choices
     from cdm_desktop.jobs import load
     from cdm_desktop.jobs.diagnose import diagnose_project
     from cdm_desktop.jobs.export import export_all
     from cdm_desktop.jobs.workers import Workers
 
     with _refusing(), _progress_bar() as task:
+        choices = stated_choices(key, forms, blanks, attempt, join)
         if qmatrix is None:
             project = load.sample_project()
         else:
-            project = load.load_responses(Project(), responses, task.part(0, 0.3))
+            project = load.load_responses(Project(), responses, task.part(0, 0.3), choices)
             project = load.load_qmatrix(project, qmatrix)
         if prerequisites:
             project = load.load_prerequisites(project, prerequisites)
+        if roster:
+            project = load.load_roster(project, roster)
         project = project.with_sitting(method=chosen)
         with Workers(workers) as pool:
             diagnosis = diagnose_project(project, pool, task.part(0.3, 0.7))

@@ -121,3 +121,15 @@ class Responses:
             chosen=None if self.chosen is None else self.chosen.take(kept, axis=1),
             keys=tuple(Key(key.form, tuple(key.answers[at] for at in kept)) for key in self.keys),
         )
+
+    def with_unanswered(self, names: tuple[str, ...]) -> "Responses":
+        """With further questions, given to nobody."""
+        more = ((0, 0), (0, len(names)))
+        return replace(
+            self,
+            questions=self.questions + tuple(map(Question, names)),
+            scores=np.pad(self.scores, more, constant_values=np.nan),
+            gaps=None if self.gaps is None else np.pad(self.gaps, more, constant_values=Gap.NOT_GIVEN),
+            chosen=None if self.chosen is None else np.pad(self.chosen, more, constant_values=-1),
+            keys=tuple(Key(key.form, key.answers + ((),) * len(names)) for key in self.keys),
+        )

@@ -1,13 +1,15 @@
 """All that a user can decide about how responses are read. None leaves a matter to the reading."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import msgspec
 
+from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.importing.names import plain
 from cdm_desktop.importing.roles import Role
 
@@ -60,6 +62,27 @@ class Choices:
 
     def with_answer(self, query: str, value: str) -> "Choices":
         return replace(self, answers={**self.answers, query: value})
+
+
+def stated_choices(
+    key: str | os.PathLike[str] | None,
+    forms: str | os.PathLike[str] | None,
+    blanks: Any,
+    attempt: Any,
+    join: Any,
+) -> Choices:
+    """From the options of a command or a call."""
+    for name, value, kind in (
+        ("blanks", blanks, Blanks),
+        ("attempt", attempt, Attempt),
+        ("join", join, Join),
+    ):
+        if value is not None and value not in get_args(kind):
+            raise InputError(f'{name}: "{value}" is unknown. The choices are {quoted(get_args(kind))}.')
+    order: Literal["same"] | Path | None = (
+        None if forms is None else "same" if forms == "same" else Path(forms)
+    )
+    return Choices(None if key is None else Path(key), order, blanks, attempt or "first", join)
 
 
 def signature(headings: Iterable[str]) -> str:

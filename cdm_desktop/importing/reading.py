@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.responses import Responses
 from cdm_desktop.importing.grid import Grid
-from cdm_desktop.importing.roles import Column
+from cdm_desktop.importing.roles import Column, Role
 
 MOST_FAULTS = 5000
 """Past this many a file is better put right at its source, and the rest go unlisted."""
@@ -33,6 +33,10 @@ class Table:
     def header_row(self) -> int:
         return self.grid.header_row
 
+    def having(self, *roles: Role) -> list[int]:
+        """The places of the columns with these roles."""
+        return [at for at, column in enumerate(self.columns) if column.role in roles]
+
     def in_file(self, row: int, column: int) -> tuple[int, int]:
         """Where a cell that is shown here stands in the file."""
         return (column, row) if self.turned else (row, column)
@@ -52,7 +56,7 @@ class Query:
     """Something that the files do not say. It is still listed once answered, so that it can be changed."""
 
     id: str
-    """One of "forms", "join:…" and "child:…". To "forms", answer "same" or set `Choices.forms` to a map."""
+    """One of "forms", "dates", "join:…" and "child:…". A map of forms goes in `Choices.forms`."""
     text: str
     options: tuple[tuple[str, str], ...]
     """Each one's value, and its wording."""
@@ -102,6 +106,10 @@ class Findings:
         if len(self.faults) < MOST_FAULTS:
             message = f"{table.grid.place(row, column)}: {problem}"
             self.faults.append(Fault(message, table.index, (int(row), int(column))))
+
+    def refuse(self, table: Table | None, message: str) -> None:
+        """For a fault that lies in no one cell."""
+        self.faults.append(Fault(message, None if table is None else table.index))
 
     def notice(self, table: Table, sentence: str) -> None:
         self.notices.append(f"{table.grid.title}: {sentence}")

@@ -1,69 +1,114 @@
-"""From files of answers to `Responses`."""
+"""From files of answers to `Responses`: the steps, in order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from cdm_desktop.domain.errors import InputError, counted, listed
+from cdm_desktop.domain.errors import InputError, listed
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.responses import Responses
+from cdm_desktop.importing.blanks import gap_notices, with_gaps_settled
+from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.files import read_grids
-from cdm_desktop.importing.joining import Part, join_students
-from cdm_desktop.importing.layouts import plain
-from cdm_desktop.importing.choices import Choices, signature
+from cdm_desktop.importing.forms import ask_about_forms, in_map_order, read_form_map
 from cdm_desktop.importing.grid import Grid
-from cdm_desktop.importing.reading import Fault, Reading, Table
-from cdm_desktop.importing.roles import Column, role_of
+from cdm_desktop.importing.keys import marked, read_key_file, with_key_file
+from cdm_desktop.importing.papers import join
+from cdm_desktop.importing.part import Part
+from cdm_desktop.importing.reading import Fault, Findings, Reading, Table
+from cdm_desktop.importing.table_reader import read_table
+from cdm_desktop.importing.tables import lay_out
+from cdm_desktop.importing.totals import check_totals
 
 
-def read_responses(paths: Sequence[Path], task: Task | None = None, choices: Choices | None = None) -> Responses:
-    if not paths:
-        raise InputError("No file of responses was given. Choose at least one.")
+def read_responses(
+    paths: Sequence[Path], task: Task | None = None, choices: Choices | None = None
+) -> Responses:
+    """With nobody to ask, a fault or an open query is refused."""
     task = task or Task()
-    parts: list[Part] = []
-    notices: list[str] = []
-    for done, path in enumerate(paths):
-        stage = task.part(done / len(paths), (done + 1) / len(paths))
-        grids = read_grids(path, stage.part(0, 0.6))
-        tables = [grid for grid in grids if plain.recognises(grid)] or grids[:1]
-        notices += [f"{g.title} was left out: it is no table of students." for g in grids if g not in tables]
-        for at, grid in enumerate(tables):
-            part = plain.read(grid, stage.part(0.6, 1).part(at / len(tables), (at + 1) / len(tables)))
-            parts.append(_in_class(part, grid.sheet) if len(tables) > 1 else part)
-    responses = join_students(parts)
-    if responses.absent.all():
-        raise InputError(f"{listed(responses.sources)}: no student has a score. Fill in the scores first.")
-    return replace(responses, notices=(*responses.notices, *notices, *_gaps(responses)))
-
-
-def _in_class(part: Part, name: str) -> Part:
-    """A sheet among several is a class, unless it names its students' classes itself."""
-    students = part.responses.students
-    if any(students.classes):
-        return part
-    students = replace(students, classes=(name,) * len(students))
-    return replace(part, responses=replace(part.responses, students=students))
-
-
-def _gaps(responses: Responses) -> list[str]:
-    absent = int(responses.absent.sum())
-    empty = int(np.isnan(responses.scores).sum()) - absent * len(responses.questions)
-    notices = [
-        (absent, f"{counted(absent, 'student')} had no score at all and counted as absent."),
-        (empty, f'{counted(empty, "cell")} had no score and counted as "not given", not as wrong.'),
+    loading = task.part(0, 0.6)
+    grids = [
+        grid
+        for done, path in enumerate(paths)
+        for grid in read_grids(path, loading.part(done / len(paths), (done + 1) / len(paths)))
     ]
-    return [notice for count, notice in notices if count]
+    return read_tables(grids, choices or Choices(), task.part(0.6, 1)).accepted()
 
 
 def read_tables(grids: Sequence[Grid], choices: Choices, task: Task) -> Reading:
-    tables = tuple(
-        Table(at, g, True, False, "Table", tuple(Column(role_of(h)) for h in g.header), signature(g.header))
-        for at, g in enumerate(grids)
+    findings = Findings()
+    key = form_map = None
+    with _noting(findings):
+        key = read_key_file(choices.key) if choices.key else None
+    with _noting(findings):
+        form_map = read_form_map(choices.forms) if isinstance(choices.forms, Path) else None
+    tables = lay_out(grids, choices, key)
+    used = [table for table in tables if table.used]
+    findings.notices += [f"{table.grid.title} was left out." for table in tables if not table.used]
+    if not used:
+        findings.faults.append(Fault("No file or sheet of responses was chosen. Choose at least one."))
+
+    labels: dict[str, int] = {}
+    parts: list[Part] = []
+    for done, table in enumerate(used):
+        with _noting(findings, table):
+            part = read_table(
+                table, choices, labels, findings, task.part(done / len(used), (done + 1) / len(used))
+            )
+            part = with_gaps_settled(part, choices.blanks)
+            part = with_key_file(part, key, table, findings) if key else part
+            part = in_map_order(part, form_map, table, findings) if form_map else part
+            part = marked(part, list(labels), table, findings)
+            check_totals(part, table, findings)
+            parts.append(part)
+
+    responses = None
+    new_tests: tuple[int, ...] = ()
+    if parts:
+        with _noting(findings):
+            ask_about_forms(parts, tables, choices, findings)
+            whole, new_tests = join(parts, tables, choices, findings)
+            if not findings.blocked:
+                files = dict.fromkeys(table.grid.file for table in used if table.index not in new_tests)
+                responses = _responses(whole, tuple(files), tuple(labels), choices, findings)
+    faults = sorted(
+        findings.faults, key=lambda fault: (-1 if fault.table is None else fault.table, fault.cell or ())
     )
+    return Reading(
+        tables, tuple(findings.notices), tuple(faults), tuple(findings.queries), responses, new_tests
+    )
+
+
+@contextmanager
+def _noting(findings: Findings, table: Table | None = None) -> Iterator[None]:
+    """A refusal ends a step, and the reading goes on to find the other faults."""
     try:
-        responses = join_students([plain.read(grid, task) for grid in grids])
+        yield
     except InputError as error:
-        return Reading(tables, (), (Fault(str(error)),), (), None)
-    return Reading(tables, responses.notices, (), (), responses)
+        findings.refuse(table, str(error))
+
+
+def _responses(
+    whole: Part, files: tuple[str, ...], labels: tuple[str, ...], choices: Choices, findings: Findings
+) -> Responses:
+    small = np.min_scalar_type(-len(labels) - 1)
+    chosen = None if whole.chosen is None else whole.chosen.astype(small)
+    responses = Responses(
+        whole.students,
+        whole.questions,
+        whole.scores,
+        files,
+        (),
+        whole.gaps,
+        chosen,
+        labels,
+        whole.keys,
+        whole.from_log,
+    )
+    if responses.absent.all():
+        raise InputError(f"{listed(files)}: no student has a score. Fill in the scores first.")
+    findings.notices += gap_notices(responses, choices.blanks)
+    return replace(responses, notices=tuple(findings.notices))

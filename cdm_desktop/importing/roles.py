@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum
 
-from cdm_desktop.importing.names import keyword
+from cdm_desktop.importing.names import keyword, plain, question_number
 
 
 class Role(Enum):
@@ -48,9 +48,10 @@ class Column:
     """The question's wording."""
 
 
-_WHO = "(student|pupil|learner|candidate|examinee|participant|person|respondent|user|player|child|your)s?"
+QUESTION_WORD = "(?:question|item|problem|task|exercise)"
+_WHO = "(?:(student|pupil|learner|candidate|examinee|participant|person|respondent|user|player|child|your)s?)"
 _HEADINGS = {
-    Role.ID: f"({_WHO}|sis|external|sisuser|anonstudent)?(id|identifier)(number|no)?|s?id|upn|学号"
+    Role.ID: f"({_WHO}|sis|external|sisuser|anonstudent|custom)?(id|identifier)(number|no)?|s?id|upn|学号"
     f"|({_WHO}|roll|admission|registration)(number|no|code)",
     Role.STUDENT: _WHO,
     Role.EMAIL: f"{_WHO}?email(address)?|correo(electrónico)?",
@@ -77,3 +78,15 @@ def role_of(heading: str) -> Role:
         return Role.OTHER
     word = keyword(heading)
     return next((role for role, pattern in _HEADINGS.items() if re.fullmatch(pattern, word)), Role.SCORE)
+
+
+def question_key(name: str) -> str:
+    """Equal for "Q3" and "Question 03"."""
+    return question_number(name) or plain(name)
+
+
+def form_name(text: str) -> str:
+    """Equal for "b", "Form B" and "Key version B"."""
+    return re.sub(
+        r"^((test|key|answer|form|version|booklet)[\s_]*)+(?=\w)", "", text, flags=re.IGNORECASE
+    ).upper()

@@ -1,42 +1,59 @@
-"""From the text of cells to shares of a question's points."""
+"""What the text of one cell stands for: a score, an answer, or nothing."""
 
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 
 import numpy as np
-import pandas as pd
 
-from cdm_desktop.domain.arrays import Floats, Integers
-from cdm_desktop.domain.responses import Question
-from cdm_desktop.importing.grid import Grid
+NOT_GIVEN = frozenset(
+    {"-", "--", "–", "—", ".", "na", "n/a", "nan", "null", "abs", "abs.", "absent", "excused"}
+    | {"requires grading", "not yet graded"}
+)
+BLANK = frozenset({"blank", "omit", "omitted", "_"})
+"""What scanners write for a question with no mark."""
 
-NOT_GIVEN = frozenset({"", "-", "–", "—", ".", "na", "n/a", "nan", "null", "abs", "absent"})
-_TRUTH = {"true": 1.0, "false": 0.0}
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]\d{1,2})?")
+_WORDS = dict.fromkeys(("true", "correct", "right", "✓", "✔"), 1.0)
+_WORDS |= dict.fromkeys(("false", "incorrect", "wrong", "✗", "✘"), 0.0)
+_NUMBER = re.compile(r"[-+]?(\d{1,30}[.,]?\d*|[.,]\d+)(e[-+]\d{1,2})?")
+_LETTERS = re.compile(r"[(\[]?[a-z](\s*[,;+&\s]\s*[a-z])*[)\]]?|a?b?c?d?e?f?g?h?|[a-e]{2}", re.IGNORECASE)
 
 
 def number(text: str) -> float:
     """With a decimal point or comma; NaN for anything that is no number."""
-    text = unicodedata.normalize("NFKC", text).lower()
-    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else _TRUTH.get(text, np.nan)
+    text = unicodedata.normalize("NFKC", text).lower().replace("−", "-")
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else _WORDS.get(text, np.nan)
 
 
-def read_scores(grid: Grid, rows: Integers, column: int, question: Question) -> tuple[Floats, set[str]]:
-    """(rows,): the shares, NaN where not given; and the codes that were taken for "not given"."""
-    codes, texts = pd.factorize(grid.cells[rows, column])
-    points = np.array([number(text) for text in texts])
-    for code, (text, value) in enumerate(zip(texts, points, strict=True)):
-        if not 0 <= value <= question.points and text.lower() not in NOT_GIVEN:
-            raise grid.refusal(rows[np.argmax(codes == code)], column, _problem(text, value, question))
-    shares = (np.abs(points) / question.points).astype(np.float32)  # abs, since "-0" is 0
-    return shares[codes], set(texts[np.isnan(points)]) - {""}
+def out_of(text: str) -> tuple[str, float | None]:
+    """The points and the maximum of "1.00 / 2". Without its spaces it would be a fraction or a date."""
+    if text.endswith("%") and number(percent := text[:-1].strip()) >= 0:
+        return percent, 100
+    points, _, maximum = text.partition(" / ")
+    return (points.strip(), most) if (most := number(maximum.strip())) >= 0 else (text, None)
 
 
-def _problem(text: str, value: float, question: Question) -> str:
-    remedy = f"Type a score from 0 to {question.points:g}, or leave the cell empty if there is none."
-    if value > question.points:
-        return (
-            f'{text} is above the maximum for "{question.name}". {remedy} '
-            'If the question is worth more, give every maximum in a row named "Max marks".'
-        )
-    return f'"{text[:60]}" is not a score for "{question.name}". {remedy}'
+def is_score(text: str) -> bool:
+    return not np.isnan(number(out_of(text)[0]))
+
+
+def holds_nothing(text: str) -> bool:
+    return not text or text.lower() in NOT_GIVEN or text.lower() in BLANK
+
+
+def is_letters(text: str) -> bool:
+    """One mark, or several: "b", "AC", "(A,C)"."""
+    return bool(text and _LETTERS.fullmatch(text))
+
+
+def answer_label(text: str) -> str:
+    """An answer as it is kept and compared."""
+    if is_letters(text):
+        return "".join(sorted(filter(str.isalpha, text.upper())))
+    return " ".join(text.split())
+
+
+def mostly(test: Callable[[str], object], texts: Sequence[str]) -> bool:
+    """Whether there are texts, and half or more pass."""
+    passes = {text: bool(test(text)) for text in set(texts)}
+    return bool(texts) and 2 * sum(passes[text] for text in texts) >= len(texts)

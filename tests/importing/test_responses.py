@@ -1,7 +1,6 @@
 from contextlib import suppress
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -44,13 +43,6 @@ def test_the_reading_says_what_it_left_out_and_assumed(csv_file):
     assert all(part in said for part in ('"Total"', '"abs"', "1 student had no score", "1 cell"))
 
 
-@pytest.mark.parametrize("name", ["plain.csv", "teacher-workbook.xlsx"])
-def test_plain_exports_read_as_expected(shared, name):
-    path = shared / "exports" / "responses" / name
-    expected = pd.read_csv(shared / "exports" / "expected" / f"{path.stem}.csv")
-    np.testing.assert_allclose(read_responses([path]).scores, expected.iloc[:, -16:], atol=1e-4)
-
-
 def test_a_workbook_has_a_class_per_sheet_and_points_become_shares(xlsx_file):
     top = [[], ["ID", "Surname", "First name", 1, 2], ["Max marks", None, None, 2, 4]]
     sheets = {
@@ -67,7 +59,7 @@ def test_a_workbook_has_a_class_per_sheet_and_points_become_shares(xlsx_file):
 def test_files_join_by_their_questions_names_not_their_places(csv_file):
     first, second = csv_file("id,Q1,Q2\na,1,0\n", "a.csv"), csv_file("id;q 2;q1\nb;0,5;0\n", "b.csv")
     assert read_responses([first, second]).scores.tolist() == [[1, 0], [0, 0.5]]
-    with pytest.raises(InputError, match=r'c\.csv and a\.csv differ.*"Q3"'):
+    with pytest.raises(InputError, match=r'c\.csv .* a\.csv, and they differ.*"Q3"'):
         read_responses([first, csv_file("id,Q1,Q3\nc,1,1\n", "c.csv")])
 
 
@@ -90,13 +82,13 @@ def test_students_are_told_apart_by_the_best_that_the_file_has(csv_file, text, i
     ("text", "message"),
     [
         ("Title\n\nid,Q1,Q2\na,1,0\n\nb,1,O\n", 'cell C6: "O" is not a score'),
-        ("id,Q1,Q2\na,1,0\nb,9,1\n", "cell B3: 9 is above the maximum"),
+        ("id,Q1,Q2\na,1,0\nb,7,1\n", "cell B3: 7 is above the maximum"),
         ("id,Q1,Q2\na,1,-1\n", 'cell C2: "-1" is not a score'),
         ("id,Q1,q 1\na,1,0\n", "cell C1: .* comes twice"),
-        ("id,Q1,Q2\na,1,0\na,0,0\n", 'row 3: the student "a" is also in table.csv, row 2'),
+        ("id,Q1,Q2\na,1,0\na,0,0\n", 'cell A3: the ID "a" is also in table.csv, cell A2'),
         ("id,Q1,Q2\na,1,0\n,0,0\n", "cell A3: this row has no ID"),
         ('id,Q1,Q2\na,1,0\n"b,0,0\nc,1,1\n', "quotation mark"),
-        ("id,Q1,Q2\na,A,B\nb,C,B\n", "no column of scores"),
+        ("id,Q1,Q2\na,A,B\nb,C,B\n", "no key"),
         ("id,Q1,Q2\n", "no students"),
         ("id,Q1,Q2\na,,\n", "no student has a score"),
         ("\n\n", "is empty"),

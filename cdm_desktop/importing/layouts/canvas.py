@@ -1,0 +1,26 @@
+"""Canvas's Student Analysis: "88403: text" heads an answer, and the next column's heading is its maximum."""
+
+import re
+
+from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.layouts.layout import Layout, by_heading, worded
+from cdm_desktop.importing.roles import Column, Role
+from cdm_desktop.importing.scores import number
+
+_QUESTION = re.compile(r"\d+:\s*(.*)", re.DOTALL)
+_OWN = {"id": Role.STUDENT, "sectionid": Role.OTHER}
+
+
+def _columns(grid: Grid) -> list[Column] | None:
+    header = grid.header
+    columns = [by_heading(heading, _OWN) for heading in header]
+    for at, heading in enumerate(header[:-1]):
+        if (match := _QUESTION.fullmatch(heading)) and (points := number(header[at + 1])) > 0:
+            text = " ".join(match[1].split()) or heading
+            name = worded(text, columns)
+            columns[at : at + 2] = Column(Role.ANSWER, name), Column(Role.SCORE, name, points, text)
+    return columns if any(column.question for column in columns) else None
+
+
+# No skips: a skipped question has 0 points, and one that was not drawn from its group has none.
+LAYOUT = Layout("Canvas", _columns, has_penalties=True)

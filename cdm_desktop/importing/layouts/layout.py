@@ -1,0 +1,46 @@
+"""What a layout is, and the steps that layouts share."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.names import keyword
+from cdm_desktop.importing.roles import Column, Role, role_of
+
+_SAMPLE_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    columns: Callable[[Grid], list[Column] | None]
+    """One for each of the grid's columns, or None for a grid of another shape."""
+    skips: frozenset[str] = frozenset()
+    """What stands in place of a score where a question was skipped and the platform counts it as zero."""
+    hides_maxima: bool = False
+    """Questions may be worth several points, and the export does not say how many."""
+    has_penalties: bool = False
+    """A score below zero is a wrong answer, and no code."""
+    question_name: Callable[[str], str] = str
+    """In a log, from a question's cell to its name; to nothing for one that has no right answer."""
+
+
+def by_heading(heading: str, own: Mapping[str, Role] | None = None) -> Column:
+    """A platform's column that is no question's. `own` has the keywords that it uses in its own way."""
+    role = role_of(heading)
+    return Column((own or {}).get(keyword(heading), Role.OTHER if role is Role.SCORE else role))
+
+
+def sample(grid: Grid, column: int) -> list[str]:
+    """The texts of a column's first rows, empty ones apart; its distinct texts where those are all empty."""
+    rows = grid.body_rows
+    texts = [text for text in grid.cells[rows[:_SAMPLE_ROWS], column] if text]
+    return texts or [text for text in pd.unique(grid.cells[rows, column]) if text][:_SAMPLE_ROWS]
+
+
+def worded(text: str, columns: list[Column]) -> str:
+    """The name of a question that has only its text, which an earlier question may share."""
+    earlier = sum(column.role is Role.SCORE and column.text == text for column in columns)
+    return f"{text} ({earlier + 1})" if earlier else text

@@ -1,0 +1,42 @@
+"""ZipGrade's full format, from the website or the phone: four columns for each place on the sheet."""
+
+import re
+
+from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.layouts.layout import Layout, by_heading, sample
+from cdm_desktop.importing.names import keyword
+from cdm_desktop.importing.roles import Column, Role
+
+_PARTS = {
+    "stu": Role.ANSWER,
+    "key": Role.KEY,
+    "prikey": Role.KEY,
+    "points": Role.SCORE,
+    "earnedpt": Role.SCORE,
+    "posspt": Role.MAXIMUM,
+}
+_PART = re.compile(rf"({'|'.join(_PARTS)})(\d+)")
+_OWN = {"quizclass": Role.CLASS, "earnedpts": Role.TOTAL, "earnedpoints": Role.TOTAL}
+
+
+def _columns(grid: Grid) -> list[Column] | None:
+    words = [keyword(heading) for heading in grid.header]
+    parts = {at: match for at, word in enumerate(words) if (match := _PART.fullmatch(word))}
+    if not {Role.ANSWER, Role.KEY} <= {_PARTS[match[1]] for match in parts.values()}:
+        return None
+    # The printed sheet has a fixed number of places, and those past the test's end have no key.
+    used = {match[2] for at, match in parts.items() if _PARTS[match[1]] is Role.KEY and sample(grid, at)}
+    # The school's own ID is optional, and the number that students bubble stands in for it.
+    external = [at for at, word in enumerate(words) if word in ("customid", "externalid")]
+    has_external = any(all(grid.cells[grid.body_rows, at]) for at in external)
+    own = _OWN | dict.fromkeys(("customid", "externalid"), Role.ID if has_external else Role.OTHER)
+    own |= dict.fromkeys(("studentid", "zipgradeid"), Role.STUDENT if has_external else Role.ID)
+    return [
+        Column(_PARTS[match[1]], f"Q{match[2]}")
+        if (match := parts.get(at)) and match[2] in used
+        else by_heading(heading, own)
+        for at, heading in enumerate(grid.header)
+    ]
+
+
+LAYOUT = Layout("ZipGrade", _columns, hides_maxima=True, has_penalties=True)

@@ -1,0 +1,185 @@
+"""From grids to tables: corrected, the right way up, and with a role for each column."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.importing.choices import Choices, TableChoices, signature
+from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.keys import KeyFile
+from cdm_desktop.importing.layouts import plain
+from cdm_desktop.importing.layouts.layout import Layout, sample
+from cdm_desktop.importing.layouts.registry import LAYOUTS, PLATFORMS
+from cdm_desktop.importing.names import keyword
+from cdm_desktop.importing.reading import Table
+from cdm_desktop.importing.roles import IDENTIFYING, PER_QUESTION, QUESTION_WORD, Column, Role, role_of
+from cdm_desktop.importing.rows import sort_rows
+from cdm_desktop.importing.scores import holds_nothing, is_score, mostly
+
+_OWN_ADDRESS = re.compile(
+    "username|nombredeusuario|(?!.*(parent|teacher|guardian|family|points)).{0,12}mail.{0,8}"
+)
+_has_at_sign = re.compile("@").search
+
+
+@dataclass(frozen=True, eq=False)
+class _Shown(Grid):
+    """A grid with its header row settled, whose places are still named as in the file."""
+
+    header_at: int = 0
+    turned: bool = False
+
+    @cached_property
+    def header_row(self) -> int:
+        return self.header_at
+
+    def place(self, row: int, column: int) -> str:
+        return super().place(*((column, row) if self.turned else (row, column)))
+
+
+def lay_out(grids: Sequence[Grid], choices: Choices, key: KeyFile | None) -> tuple[Table, ...]:
+    tables = [_table(at, grid, choices.table(at), key) for at, grid in enumerate(grids)]
+    # Of a workbook's sheets, those that are most surely responses are used. A text file stands alone.
+    books = [table.grid.file if table.grid.sheet else table.index for table in tables]
+    ranks = [_rank(table) for table in tables]
+    for at, book in enumerate(books):
+        best = max(rank for other, rank in zip(books, ranks, strict=True) if other == book)
+        guess = ranks[at] == best and (best > 0 or books.index(book) == at)
+        use = choices.table(at).use
+        tables[at] = replace(tables[at], used=guess if use is None else use)
+    return tuple(tables)
+
+
+def layout_of(table: Table) -> Layout:
+    return next(layout for layout in LAYOUTS if layout.name == table.layout)
+
+
+def _rank(table: Table) -> int:
+    roles = {column.role for column in table.columns}
+    if not roles & {Role.SCORE, Role.ANSWER} or not len(table.grid.body_rows):
+        return 0
+    if layout_of(table) in PLATFORMS:
+        return 3
+    named = any(role_of(heading) in IDENTIFYING for heading in table.grid.header)
+    return 2 if roles & IDENTIFYING and (named or not table.turned) else 1
+
+
+def _table(index: int, source: Grid, chosen: TableChoices, key: KeyFile | None) -> Table:
+    grid = _corrected(source, chosen)
+    turned = _lies_on_its_side(grid) if chosen.turned is None else chosen.turned
+    if turned:
+        cells = grid.cells.T.copy()
+        cells[:, : grid.header_row] = ""  # a title would become a question
+        grid = Grid(grid.file, grid.sheet, cells)
+    header_row = grid.header_row if chosen.header_row is None else min(chosen.header_row, len(grid.cells) - 1)
+    if turned or header_row != grid.header_row:
+        grid = _Shown(grid.file, grid.sheet, grid.cells, header_at=header_row, turned=turned)
+    layout, columns = next((each, found) for each in LAYOUTS if (found := each.columns(grid)) is not None)
+    columns = _by_content(grid, columns)
+    table = Table(index, grid, True, turned, layout.name, tuple(columns), signature(source.header))
+    if layout is plain.LAYOUT:
+        columns = _by_key_and_maxima(table, key)
+    return replace(table, columns=_as_chosen(grid, columns, chosen))
+
+
+def _corrected(grid: Grid, chosen: TableChoices) -> Grid:
+    if not chosen.cells:
+        return grid
+    cells = grid.cells.copy()
+    for row, column, text in chosen.cells:
+        if row < cells.shape[0] and column < cells.shape[1]:
+            cells[row, column] = text.strip()
+    return Grid(grid.file, grid.sheet, cells)
+
+
+def _lies_on_its_side(grid: Grid) -> bool:
+    """Whether the questions go down the first column, and not along the header."""
+
+    def is_question(text: str) -> object:
+        return re.match(rf"(q|{QUESTION_WORD})\d", keyword(text))
+
+    header = grid.header
+    first = next((at for at in range(len(header)) if header[at] or sample(grid, at)), 0)
+    others = [heading for heading in header[first + 1 :] if heading]
+    if not others or mostly(is_question, others) or any(role_of(text) in IDENTIFYING for text in others):
+        return False
+    headed = re.fullmatch(QUESTION_WORD + "(s|no|number|id)?", keyword(header[first]))
+    return bool(headed) or mostly(is_question, sample(grid, first))
+
+
+def _by_content(grid: Grid, columns: list[Column]) -> list[Column]:
+    """Settles the headings that mean different things in different files."""
+    roles = Counter(column.role for column in columns)
+    settled = list(columns)
+    for at, column in enumerate(columns):
+        word = keyword(grid.header[at])
+        if column.role is Role.ID and word == "id" and roles[Role.ID] > 1:
+            settled[at] = Column(Role.OTHER)
+        elif word == "form" and mostly(re.compile(r"\d+\s*[^\W\d]+").fullmatch, sample(grid, at)):
+            settled[at] = Column(Role.CLASS)
+        elif word == "state" and Role.DATE not in roles:
+            settled[at] = Column(Role.OTHER)
+        elif (
+            not roles[Role.EMAIL] and _OWN_ADDRESS.fullmatch(word) and mostly(_has_at_sign, sample(grid, at))
+        ):
+            settled[at] = Column(Role.EMAIL)
+    return settled
+
+
+def _by_key_and_maxima(table: Table, key: KeyFile | None) -> list[Column]:
+    """A column with a key holds answers, even in digits or words. Scores under a key of letters do not."""
+    grid, columns = table.grid, list(table.columns)
+    rows = sort_rows(table)
+    for at, heading in enumerate(grid.header):
+        if role_of(heading) is not Role.SCORE or columns[at].role not in (Role.SCORE, Role.OTHER):
+            continue
+        asked = plain.question_column(heading, Role.ANSWER)
+        right = grid.cells[rows.keys[0], at] if rows.keys else key.first(asked.question) if key else ""
+        if right and (is_score(right) or not _holds_scores(grid, rows.students, at)):
+            columns[at] = asked
+    return columns
+
+
+def _holds_scores(grid: Grid, rows: Integers, column: int) -> bool:
+    return mostly(is_score, [text for text in grid.cells[rows[:1000], column] if not holds_nothing(text)])
+
+
+def _as_chosen(grid: Grid, found: list[Column], chosen: TableChoices) -> tuple[Column, ...]:
+    columns = list(found)
+    for at, role in sorted(chosen.roles.items()):
+        if at >= len(columns) or role is columns[at].role:
+            continue
+        if role not in PER_QUESTION:
+            columns[at] = Column(role)
+        elif columns[at].question:
+            columns[at] = replace(columns[at], role=role)
+        else:
+            columns[at] = plain.question_column(grid.header[at], role)
+    _gather(columns, {at for at in chosen.roles if at < len(columns) and columns[at] is not found[at]})
+    for at, maximum in chosen.maxima.items():
+        if at < len(columns) and np.isfinite(maximum) and maximum > 0:
+            columns[at] = replace(columns[at], maximum=maximum)
+    return tuple(columns)
+
+
+def _gather(columns: list[Column], changed: set[int]) -> None:
+    """Gives a run of neighbouring columns in different roles, such as answer, key and score, one question."""
+    runs: list[list[int]] = []
+    for at, column in enumerate(columns):
+        if column.role in PER_QUESTION:
+            if runs and runs[-1][-1] == at - 1 and all(columns[c].role is not column.role for c in runs[-1]):
+                runs[-1].append(at)
+            else:
+                runs.append([at])
+    for run in runs:
+        names = [columns[at].question for at in run if columns[at].role in (Role.SCORE, Role.ANSWER)]
+        # An answer to Q4 beside a score for Q5 belongs to another question.
+        numbers = {tuple(digits) for name in names if (digits := re.findall(r"\d+", name))}
+        if changed & {*run} and names and len(numbers) < 2:
+            for at in run:
+                columns[at] = replace(columns[at], question=names[0])
