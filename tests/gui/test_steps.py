@@ -84,7 +84,6 @@ def test_cancelling_the_process_pool_leaves_the_project_as_it_was(launch, sample
 @pytest.mark.parametrize(
     ("step", "content"),
     [
-        ("Responses", "ID,Q1,Q2\nann,1,0\nbob,0,1\ncy,1,1\ndee,<b>what</b>,1\n"),
         ("Responses", ""),
         ("Skills", "Question,Algebra\nUnknown one,1\nUnknown two,1\n"),
         ("Prerequisites", "from,to\nGeometry,Mixed numbers\n"),

@@ -1,6 +1,6 @@
 """The open files with the user's choices, and what came of reading them."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -58,9 +58,10 @@ class Source:
             recalled=frozenset(new for new, old in enumerate(kept) if old in self.recalled),
         )
 
-    def as_new_test(self, sheets: Container[int]) -> "Source":
-        """Just these sheets, without the key and the forms of the test before."""
-        source = self.keeping(sheets)
+    def as_new_test(self, sheets: Collection[int]) -> "Source":
+        """Just these sheets and the rest of their files, without the key and forms of the test before."""
+        files = {self.sheets[at][0] for at in sheets} - {None, self.sheets[0][0]}
+        source = self.keeping({*sheets, *(at for at, (path, _) in enumerate(self.sheets) if path in files)})
         return replace(source, choices=Choices(tables=source.choices.tables), new_test=True)
 
 

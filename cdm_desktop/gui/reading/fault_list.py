@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QVBoxLayout
 
@@ -12,6 +12,8 @@ from cdm_desktop.gui.parts import label
 MOST_LISTED = 200
 TALLEST = 330
 GAP = 5
+MARGINS = 50
+"""Beside a message: the frame, the gaps and a scroll bar."""
 
 
 class FaultList(QFrame):
@@ -52,10 +54,11 @@ class FaultList(QFrame):
         self._fit()
 
     def _fit(self) -> None:
-        rows = range(min(self.list.count(), TALLEST // self.fontMetrics().height()))
-        self.list.setFixedHeight(
-            min(TALLEST, sum(self.list.sizeHintForRow(row) + 2 * GAP for row in rows) + GAP)
-        )
+        metrics = self.fontMetrics()
+        room = QRect(0, 0, self.width() - MARGINS, 0)
+        texts = (self.list.item(row).text() for row in range(min(self.list.count(), TALLEST // GAP)))
+        heights = (metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() for text in texts)
+        self.list.setFixedHeight(min(TALLEST, sum(height + 3 * GAP for height in heights)))
 
     def _pick(self, index: QModelIndex) -> None:
         self.picked.emit(index.row())

@@ -6,16 +6,15 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from cdm_desktop.domain.errors import listed
 from cdm_desktop.gui.choosers import Chooser
 from cdm_desktop.gui.parts import Choice, button, captioned, label
 from cdm_desktop.gui.reading.draft import Draft, Source
 from cdm_desktop.gui.reading.fault_list import FaultList
 from cdm_desktop.gui.reading.importer import Importer
 from cdm_desktop.gui.reading.queries import QueryCard
+from cdm_desktop.gui.reading.wording import fault_lines, notice_lines
 from cdm_desktop.importing.roles import Role
 
-MOST_NOTICES = 60
 BLANKS = {"as the file suggests": None, "not given": "missing", "wrong": "wrong"}
 ATTEMPTS = {"the first attempt": "first", "the last attempt": "last", "the best attempt": "best"}
 
@@ -43,20 +42,17 @@ class Panel(QScrollArea):
         self._column = QVBoxLayout(inside)
         self._column.setContentsMargins(6, 0, 0, 0)
         self._column.setSpacing(10)
-        for part in (self.faults, self._key, self._no_key, self._heading, self.notices, self._forget):
+        controls = self._key, self._no_key, self._blanks, self._attempt
+        for part in (self.faults, *controls, self._heading, self.notices, self._forget):
             self._column.addWidget(part)
-        self._column.addWidget(self._blanks)
-        self._column.addWidget(self._attempt)
         self._column.addStretch(1)
 
     def fill(self, draft: Draft | None, notices: Sequence[str]) -> None:
         """With no draft there is nothing to correct, and only the notices show."""
-        sentences = [*(_about(draft) if draft else ()), *notices[:MOST_NOTICES]]
-        if len(notices) > MOST_NOTICES:
-            sentences.append(f"And {len(notices) - MOST_NOTICES:,} more.")
+        sentences = notice_lines(draft, notices)
         self.notices.setText("\n\n".join(sentences))
         self._heading.setVisible(bool(sentences))
-        self.faults.fill(_fault_lines(draft) if draft else ())
+        self.faults.fill(fault_lines(draft) if draft else ())
         self._show_queries(draft)
 
         source, tables = (draft.source, draft.reading.tables) if draft else (Source(), ())
@@ -109,25 +105,3 @@ class Panel(QScrollArea):
 
     def _choose(self, **changes: Any) -> None:
         self._importer.change("Change how responses are read", lambda source: source.choosing(**changes))
-
-
-def _about(draft: Draft) -> list[str]:
-    """What the user has brought to this reading."""
-    source, tables = draft.source, draft.reading.tables
-    sentences = []
-    if source.recalled:
-        titles = listed(tables[index].grid.title for index in sorted(source.recalled))
-        sentences.append(
-            f"Your corrections to an earlier file with the same headers were applied to {titles}."
-        )
-    if any(chosen.cells for chosen in source.choices.tables.values()):
-        sentences.append("What you typed here counts in the project. Your file itself is unchanged.")
-    return sentences
-
-
-def _fault_lines(draft: Draft) -> list[str]:
-    """Without the file's name, where there is only one sheet that it could be."""
-    if len(draft.reading.tables) > 1:
-        return [fault.message for fault in draft.faults]
-    start = f"{draft.reading.tables[0].grid.title}, cell "
-    return [fault.message.removeprefix(start) for fault in draft.faults]

@@ -28,6 +28,8 @@ class QueryCard(QFrame):
             self.setProperty("role", "question")
             more = f" ({MOST_AT_ONCE} of {len(queries):,})" if len(queries) > MOST_AT_ONCE else ""
             layout.addWidget(label(f"Please check{more}", "strong"))
+        else:
+            layout.addWidget(label("Settled, unless you change it", "strong"))
         for query in queries[:MOST_AT_ONCE]:
             layout.addWidget(label(query.text))
             group = self._groups[query] = QButtonGroup(self)

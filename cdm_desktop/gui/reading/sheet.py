@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QObject, Qt, Signal
 from PySide6.QtGui import QFont, QKeyEvent
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from cdm_desktop.gui.parts import tooltip
 from cdm_desktop.gui.reading.column_heads import ColumnHeads
@@ -104,6 +104,13 @@ def _bold() -> QFont:
     return font
 
 
+class _MarksOverSelection(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if option.backgroundBrush.style() != Qt.BrushStyle.NoBrush:
+            option.state &= ~QStyle.StateFlag.State_Selected
+
+
 class SheetView(QTableView):
     typed = Signal(int, int, str)
     """The row, column and new text of a cell. The owner reads again, and calls `fill`."""
@@ -115,6 +122,7 @@ class SheetView(QTableView):
         self._heads = ColumnHeads(self)
         self.setHorizontalHeader(self._heads)
         self.setModel(self._model)
+        self.setItemDelegate(_MarksOverSelection(self))
         self.setAccessibleName(name)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -177,5 +185,7 @@ class SheetView(QTableView):
         measure, top = self.fontMetrics().horizontalAdvance, sheet.header_row or 0
         for column, texts in enumerate(sheet.cells[top : top + ROWS_MEASURED].T):
             caption = sheet.captions[column] if column < len(sheet.captions) else ""
-            widest = max(measure(max(texts, key=len)[:40]) * 1.12, measure(caption), 24)
+            # The longest cell is often a class's average, to fifteen places.
+            usual = sorted(texts, key=len)[-2:][0]
+            widest = max(measure(usual[:40]), measure(texts[0][:40]) * 1.15, measure(caption), 24)
             self.setColumnWidth(column, min(WIDEST_COLUMN, round(widest) + 18))

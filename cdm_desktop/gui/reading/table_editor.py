@@ -1,5 +1,6 @@
 """One file or sheet as it was read, under the controls for its columns and its layout."""
 
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
@@ -17,6 +18,7 @@ MOST_POINTS = 10_000
 class TableEditor(QWidget):
     _draft: Draft
     _table: Table
+    _columns: list[Column]
 
     def __init__(self, importer: Importer) -> None:
         super().__init__()
@@ -56,7 +58,7 @@ class TableEditor(QWidget):
 
     def fill(self, draft: Draft, table: Table) -> None:
         self._draft, self._table = draft, table
-        columns = table.columns if table.used else (Column(Role.OTHER),) * table.grid.cells.shape[1]
+        self._columns = columns = _columns(draft, table)
         self.sheet.fill(
             Sheet(
                 table.grid.cells,
@@ -75,7 +77,7 @@ class TableEditor(QWidget):
         self.used.setChecked(table.used)
 
     def _follow_selection(self) -> None:
-        known = self._table.columns
+        known = self._columns
         columns = [known[at] for at in self.sheet.chosen_columns() if at < len(known)]
         roles, maxima = {column.role for column in columns}, {column.maximum for column in columns}
         self.role.setEnabled(bool(columns) and self._table.used)
@@ -120,6 +122,15 @@ class TableEditor(QWidget):
             "Correct a cell",
             lambda source: source.with_table(index, cells=(*source.choices.table(index).cells, cell)),
         )
+
+
+def _columns(draft: Draft, table: Table) -> list[Column]:
+    """With the maxima that the reading assumed, where the file states none."""
+    if not table.used:
+        return [Column(Role.OTHER)] * table.grid.cells.shape[1]
+    responses = draft.reading.responses
+    points = {question.name: question.points for question in responses.questions} if responses else {}
+    return [replace(each, maximum=each.maximum or points.get(each.question)) for each in table.columns]
 
 
 def _caption(column: Column) -> str:

@@ -88,10 +88,10 @@ class ResponsesStep(Step):
         self.tools.addWidget(button("Add files…", lambda: self._choose(adding=True)))
         self.tools.addWidget(button("Replace responses…", lambda: self._choose(adding=False)))
         self.tools.addWidget(self._roster)
-        self.prompt.extras.addWidget(
-            button("Paste cells", self.paste), alignment=Qt.AlignmentFlag.AlignCenter
-        )
+        self.prompt.extras.addStretch()
+        self.prompt.extras.addWidget(button("Paste cells", self.paste))
         self.prompt.extras.addWidget(template_button(self.desk, Template.RESPONSES))
+        self.prompt.extras.addStretch()
         self._pages.addWidget(self.editor)
         self._pages.addWidget(self.table)
         tabs, left, row = QHBoxLayout(), QVBoxLayout(), QHBoxLayout()
