@@ -101,7 +101,10 @@ class _Matching:
         """Matches the open students whose key stands once on the roster."""
         if not self.open.any():
             return
-        ours, theirs = _codes(key(self.sat), key(self.listed))
+        keys = key(self.sat), key(self.listed)
+        if not all(any(part) for side in keys for part in side):
+            return
+        ours, theirs = _codes(*keys)
         size = max(ours.max(), theirs.max()) + 1
         row_of = np.full(size, NOBODY)
         row_of[theirs] = np.arange(len(theirs))

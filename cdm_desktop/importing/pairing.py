@@ -74,7 +74,7 @@ def pair_questions(qmatrix: QMatrix, question_names: Sequence[str]) -> QMatrix:
 
 
 def answered_questions(responses: Responses) -> tuple[Question, ...]:
-    unanswered = np.isnan(responses.scores).all(axis=0)
+    unanswered = np.asarray(np.isnan(responses.scores).all(axis=0))
     return tuple(question for question, none in zip(responses.questions, unanswered, strict=True) if not none)
 
 
@@ -143,7 +143,8 @@ def _require_whole(qmatrix: QMatrix, names: Sequence[str], rows: Mapping[str, in
     if problems:
         raise UnpairedError(
             f"{qmatrix.source or 'The Q-matrix'} does not pair with the responses: "
-            f"{', and '.join(problems)}. Use this test's Q-matrix, with the same names or numbers for the questions."
+            f"{', and '.join(problems)}. Use this test's Q-matrix, "
+            "with the same names or numbers for the questions."
         )
 
 

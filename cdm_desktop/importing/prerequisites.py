@@ -88,9 +88,11 @@ class _Reading:
         # Under "Skill", a row may say that its skill has no arrow.
         listed = self.table.headed(_EITHER)
         for row in table.rows.tolist():
-            ends = [[(at, name) for at in side for name in self._names(row, at)] for side in (before, after)]
-            for side, other, names, others in ((before, after, *ends), (after, before, *ends[::-1])):
-                if others and not names and other[0] not in listed:
+            ends: list[list[tuple[int, str]]] = [
+                [(at, name) for at in side for name in self._names(row, at)] for side in (before, after)
+            ]
+            for side, other, own in ((before, after, ends[0]), (after, before, ends[1])):
+                if any(ends) and not own and other[0] not in listed:
                     problem = "an arrow needs two skills. Type one in, or remove the row."
                     self.problems.append((row, side[0], problem))
             first, then = ([(at, self._skill(row, at, name)) for at, name in end] for end in ends)

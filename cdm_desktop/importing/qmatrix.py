@@ -120,5 +120,5 @@ def _is_turned(table: Headed, questions: Sequence[str]) -> bool:
     numbered = [bool(question_number(name)) for name in table.under(table.columns[0])]
     if np.mean(numbered) > 0.5:
         return False
-    across = np.mean([bool(question_number(table.headings[at])) for at in table.columns[1:]]) > 0.5
-    return bool(across or table.columns[0] in table.headed(SKILL_NAME))
+    counting = np.mean([bool(question_number(table.headings[at])) for at in table.columns[1:]]) > 0.5
+    return bool(counting or table.columns[0] in table.headed(SKILL_NAME))

@@ -41,7 +41,7 @@ def question_column(table: Headed) -> int:
     headed = table.headed(QUESTION)
     for at in headed + (table.headed("no|nr|number|id|") if headed else []):
         names = [name for name in table.under(at) if name]
-        short = np.mean([len(name.split()) < 3 for name in names] or [0]) > _MOSTLY
+        short = np.mean([len(name.split()) < 3 for name in names] or [False]) > _MOSTLY
         if short and (at in headed or len(set(names)) == len(names) > len(table.rows) * _MOSTLY):
             return at
     return (headed or table.columns)[0]
@@ -135,16 +135,16 @@ def read_ticked(table: Headed, texts: SkillTexts, *, turned: bool) -> QMatrix:
             'needs, or name its skills in a column headed "Skills".'
         )
     ticks = ticks[:, columns]
-    problems = [
+    problems: list[Problem] = [
         (rows[r], columns[c], error_problem(text := cells[rows[r], columns[c]]) or not_a_tick(text))
         for r, c in np.argwhere(np.isnan(ticks)).tolist()
     ]
     down, across = [(row, label) for row in rows], [(table.top, column) for column in columns]
     questions, skills, ticks = (across, down, ticks.T) if turned else (down, across, ticks)
     problems += _name_problems(cells, questions, "question") + _name_problems(cells, skills, "skill")
-    for at in np.flatnonzero((ticks == 0).all(axis=1)):
-        if name := cells[questions[at]]:
-            problems.append((*questions[at], f'the question "{name}" has no skill. Tick each that it needs.'))
+    for (row, column), untagged in zip(questions, (ticks == 0).all(axis=1).tolist(), strict=True):
+        if untagged and (name := cells[row, column]):
+            problems.append((row, column, f'the question "{name}" has no skill. Tick each that it needs.'))
     refuse(grid, problems)
 
     for row, column in skills:

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.jobs.load import enrolled
 from cdm_desktop.storage.drafts import replacing
 from cdm_desktop.storage.project_file import read_project, write_project
 
 
 def open_project(path: Path, task: Task | None = None) -> Project:
-    return read_project(Path(path), task or Task())
+    return enrolled(read_project(Path(path), task or Task()))
 
 
 def save_project(project: Project, path: Path, task: Task | None = None) -> None:

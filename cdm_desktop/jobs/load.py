@@ -67,7 +67,7 @@ def load_roster(project: Project, path: Path, task: Task | None = None) -> Proje
 
 
 def with_roster(project: Project, roster: Roster | None) -> Project:
-    return _enrolled(replace(project, roster=roster))
+    return enrolled(replace(project, roster=roster))
 
 
 def pair_student(project: Project, student: int, listed: int | None) -> Project:
@@ -113,14 +113,14 @@ def _paired(
     if diagnosis and responses and set(diagnosis.model.qmatrix.questions) != set(responses.question_names):
         # The model knows its questions by name, so it is stale even if the scores are the same.
         diagnosis = replace(diagnosis, fingerprint="stale")
-    return _enrolled(
+    return enrolled(
         project.with_sitting(
             responses=responses, qmatrix=qmatrix, pairing_notices=notices, diagnosis=diagnosis
         )
     )
 
 
-def _enrolled(project: Project) -> Project:
+def enrolled(project: Project) -> Project:
     """Matches the students now, so that the window does not wait for it."""
     _ = project.enrolment
     return project

@@ -1,5 +1,6 @@
 """Blank workbooks that read back once they are filled in."""
 
+from collections.abc import Sequence
 from enum import Enum
 from pathlib import Path
 
@@ -48,6 +49,8 @@ def _sheets(template: Template, project: Project) -> list[Sheet]:
             return [_sheet(title, [*who[:2], "E-mail address", "School", "Class", "Language"], [])]
 
 
-def _sheet(title: str, texts: list[str], rows: list[tuple[str, ...]], numbers: tuple[str, ...] = ()) -> Sheet:
+def _sheet(
+    title: str, texts: list[str], rows: Sequence[tuple[str, ...]], numbers: tuple[str, ...] = ()
+) -> Sheet:
     columns = [*map(Column, texts), *(Column(heading, Kind.NUMBER) for heading in numbers)]
     return Sheet(title, columns, [row + ("",) * (len(columns) - len(row)) for row in rows], len(rows))
