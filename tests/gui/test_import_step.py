@@ -259,3 +259,11 @@ def test_another_tests_answers_go_in_only_without_the_old_qmatrix(at):
     at.answer("new test")
     assert at.responses.question_names == ("Q41", "Q42")
     assert at.user.project.qmatrix is None
+
+
+@pytest.mark.parametrize(("words", "students"), [("one child", 2), ("different children", 3)])
+def test_a_repeated_name_is_asked_about(at, words, students):
+    at.drop("Name,Q1,Q2\nAnn Lee,1,0\nBob Roy,0,1\nAnn Lee,1,1\n")
+    assert at.responses is None
+    at.answer(words)
+    assert len(at.responses.students) == students

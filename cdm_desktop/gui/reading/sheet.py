@@ -107,8 +107,8 @@ def _bold() -> QFont:
 class _MarksOverSelection(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        if option.backgroundBrush.style() != Qt.BrushStyle.NoBrush:
-            option.state &= ~QStyle.StateFlag.State_Selected
+        if index.data(_BACKGROUND):
+            option.state &= ~QStyle.StateFlag.State_Selected  # type: ignore[attr-defined]  # not in the stubs
 
 
 class SheetView(QTableView):
