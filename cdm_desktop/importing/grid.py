@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from cdm_desktop.domain.arrays import Integers
@@ -39,13 +38,6 @@ class Grid:
 
     def refusal(self, row: int, column: int, problem: str) -> InputError:
         return InputError(f"{self.place(row, column)}: {problem}")
-
-    def refuse_errors(self, rows: Integers, column: int) -> None:
-        """For a column that is read as scores, IDs or a key. Elsewhere an error does no harm."""
-        texts = self.cells[rows, column]
-        for text in pd.unique(texts):
-            if problem := error_problem(text):
-                raise self.refusal(rows[np.argmax(texts == text)], column, problem)
 
     @cached_property
     def filled_rows(self) -> Integers:

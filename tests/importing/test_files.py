@@ -1,11 +1,11 @@
 import tracemalloc
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import numpy as np
 import pytest
 
 from cdm_desktop import InputError
 from cdm_desktop.importing.files import pasted_grid, read_grids
+from cdm_desktop.importing.grid import error_problem
 
 TABLE = "ID,Name,Q1\n007,Ana Muñoz,1\n008,Tom O'Neil,0\n"
 CELLS = [["ID", "Name", "Q1"], ["007", "Ana Muñoz", "1"], ["008", "Tom O'Neil", "0"]]
@@ -129,8 +129,6 @@ def test_a_file_past_a_limit_is_refused_in_little_memory(zip_file, members, caus
         tracemalloc.stop()
 
 
-def test_an_error_is_refused_only_in_the_column_that_is_asked_about():
-    grid = pasted_grid("ID\tTotal\n#12\t1\n2\t#DIV/0!")
-    grid.refuse_errors(np.array([1, 2]), 0)
-    with pytest.raises(InputError, match=r"cell B3.*#DIV/0!"):
-        grid.refuse_errors(np.array([1, 2]), 1)
+def test_errors_are_told_from_other_text_that_starts_with_a_hash():
+    assert all(map(error_problem, ["#DIV/0!", "#N/A", "#WERT!", "#¡VALOR!", "Err:502"]))
+    assert not any(map(error_problem, ["#", "#12", "#Questions"]))
