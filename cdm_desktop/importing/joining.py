@@ -10,13 +10,14 @@ import numpy as np
 
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.errors import InputError, counted, quoted
+from cdm_desktop.domain.matching import names_agree
 from cdm_desktop.domain.responses import Gap, Key, Question, Students
 from cdm_desktop.importing.names import plain
 from cdm_desktop.importing.part import Part, columns_of, pick
 from cdm_desktop.importing.reading import Findings, Table
 from cdm_desktop.importing.repeats import place_of
 from cdm_desktop.importing.roles import question_key
-from cdm_desktop.importing.rows import Known, names_agree
+from cdm_desktop.importing.rows import Known
 
 _MISSING = {"scores": np.nan, "gaps": Gap.NOT_GIVEN, "chosen": -1}
 

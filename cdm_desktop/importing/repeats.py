@@ -8,6 +8,7 @@ import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags, Integers
 from cdm_desktop.domain.errors import counted
+from cdm_desktop.domain.matching import names_agree
 from cdm_desktop.domain.responses import Gap
 from cdm_desktop.importing.attempts import counting_rows, moments
 from cdm_desktop.importing.choices import Choices
@@ -15,7 +16,7 @@ from cdm_desktop.importing.names import plain
 from cdm_desktop.importing.part import Part
 from cdm_desktop.importing.reading import Findings, Query, Table
 from cdm_desktop.importing.roles import IDENTIFYING, Role
-from cdm_desktop.importing.rows import Known, names_agree
+from cdm_desktop.importing.rows import Known
 
 
 def identities(part: Part) -> list[str]:

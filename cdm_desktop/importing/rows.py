@@ -124,9 +124,3 @@ def read_students(table: Table, rows: Integers, findings: Findings) -> tuple[Stu
     forms = np.array([form_name(text) for text in spellings], object)[codes]
     columns = (ids, names, texts(Role.SCHOOL), texts(Role.CLASS), forms, texts(Role.EMAIL))
     return Students(*(tuple(column.tolist()) for column in columns)), known
-
-
-def names_agree(one: str, other: str) -> bool:
-    """Whatever their case and the order of their words. A missing name contradicts none."""
-    first, second = (sorted(re.findall(r"\w+", name.casefold())) for name in (one, other))
-    return not first or not second or first == second
