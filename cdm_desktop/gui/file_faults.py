@@ -1,47 +1,135 @@
-"""Reading a file into the project, with all its faults listed in place if it is refused."""
+"""Reading a file into the project. If it is refused, its faults are marked and can be typed over."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.reading.fault_list import FaultList
+from cdm_desktop.gui.reading.sheet import Sheet, SheetView
 from cdm_desktop.gui.runner import Job
+from cdm_desktop.importing.files import read_grids
+from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.headed import FaultyCellsError
 
+Outcome = TypeVar("Outcome")
+Load = Callable[[Project, Sequence[Grid], Task], Project]
 
-class FileFaults(FaultList):
+
+class FileFaults(QWidget):
     refused = Signal(object)
     """With the `InputError`."""
     edited = Signal()
+    _opened: tuple[str, Load]
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        desk.document.changed.connect(self.hide)
+        self._job: Job | None = None
+        self._grids: list[Grid] = []
+        self._shown = 0
+        self._cells: list[tuple[int, int]] = []
+        self.messages, self.sheet = FaultList(), SheetView("The file as it was read")
+        self.sheet.setMinimumHeight(200)
+        advice = label("Type your corrections in the cells. Your file itself stays as it is.", "muted")
+        discard = button("Discard", self._discard)
+        self._for_cells = self.sheet, advice, discard
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.sheet, 0, 0)
+        layout.addWidget(self.messages, 0, 1, Qt.AlignmentFlag.AlignTop)
+        layout.addWidget(advice, 1, 0)
+        layout.addWidget(discard, 1, 1, Qt.AlignmentFlag.AlignRight)
+        layout.setColumnStretch(1, 2)
+        self._layout = layout
+        self.messages.picked.connect(self._go_to)
+        self.sheet.typed.connect(self._correct)
+        desk.document.changed.connect(self._follow_document)
+        desk.document.replaced.connect(self._discard)
+        self.hide()
+
+    def open(self, name: str, path: Path, load: Load) -> None:
+        def read(task: Task) -> list[Grid] | InputError:
+            return _or_refusal(lambda: read_grids(path, task))
+
+        def finish(outcome: list[Grid] | InputError) -> None:
+            if isinstance(outcome, InputError):
+                self.show_refusal(outcome)
+            else:
+                self._opened, self._grids = (name, load), outcome
+                self._load()
+
+        self.hide()
+        self._desk.runner.start(Job(name, read, finish))
 
     def edit(self, name: str, work: Callable[[Project, Task], Project]) -> None:
         """If the project changes meanwhile the work is redone, so that neither is lost."""
         before = self._desk.document.project
 
-        def attempt(task: Task) -> Project | InputError:
-            try:
-                return work(before, task)
-            except InputError as error:
-                return error
-
         def finish(outcome: Project | InputError) -> None:
             if isinstance(outcome, InputError):
-                self.fill(outcome.messages if isinstance(outcome, FaultyCellsError) else [str(outcome)])
+                self.show_refusal(outcome)
                 self.refused.emit(outcome)
             elif self._desk.document.project is before:
+                self.hide()
                 self._desk.document.edit(name, outcome)
                 self.edited.emit()
             else:
                 self.edit(name, work)
 
+        self._job = Job(name, lambda task: _or_refusal(lambda: work(before, task)), finish)
+        self._desk.runner.start(self._job)
+
+    def show_refusal(self, refusal: InputError) -> None:
+        first, self._cells, messages = self.isHidden(), [], [str(refusal)]
+        if isinstance(refusal, FaultyCellsError):
+            self._shown = self._grids.index(refusal.grid)
+            self._cells, messages = [cell for cell, _ in refusal.faults], [text for _, text in refusal.faults]
+            self.sheet.fill(Sheet(refusal.grid.cells, faults=dict(refusal.faults)))
+        for part in self._for_cells:
+            part.setVisible(bool(self._cells))
+        self._layout.setColumnStretch(0, 3 if self._cells else 0)
+        self.messages.fill(messages)
+        self.show()
+        if first:
+            self._go_to(0)
+
+    def _load(self) -> None:
+        (name, load), grids = self._opened, tuple(self._grids)
+        self.edit(name, lambda project, task: load(project, grids, task))
+
+    def _correct(self, row: int, column: int, text: str) -> None:
+        self._cancel()
+        self._grids[self._shown] = self._grids[self._shown].corrected([(row, column, text)])
+        self._load()
+
+    def _go_to(self, fault: int) -> None:
+        if self._cells:
+            self.sheet.go_to(*self._cells[fault])
+            self.sheet.setFocus()
+
+    def _follow_document(self) -> None:
+        if not self._cells:  # what was typed outlasts another edit
+            self.hide()
+
+    def _discard(self) -> None:
+        self._cancel()
         self.hide()
-        self._desk.runner.start(Job(name, attempt, finish))
+
+    def _cancel(self) -> None:
+        if self._job:
+            self._job.cancel.set()
+
+
+def _or_refusal(work: Callable[[], Outcome]) -> Outcome | InputError:
+    try:
+        return work()
+    except InputError as error:
+        return error

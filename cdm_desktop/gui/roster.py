@@ -135,7 +135,7 @@ class RosterDialog(QDialog):
 
     def _choose(self) -> None:
         if paths := self._desk.chooser.existing("Open a class list"):
-            self.faults.edit("Open class list", lambda project, task: load_roster(project, paths[0], task))
+            self.faults.open("Open class list", paths[0], load_roster)
 
     def _settle(self, listed: int | None) -> None:
         if (student := self.unlisted.chosen) is not None:

@@ -12,7 +12,7 @@ from cdm_desktop.importing.grid import error_problem
 from cdm_desktop.importing.layouts.registry import PLATFORMS
 from cdm_desktop.importing.reading import MOST_FAULTS, Findings, Table
 from cdm_desktop.importing.roles import Role
-from cdm_desktop.importing.rows import first_filled
+from cdm_desktop.importing.rows import first_filled, numbers_in
 from cdm_desktop.importing.scores import BLANK, NOT_GIVEN, answer_label, is_letters, number, out_of
 from cdm_desktop.importing.tables import layout_of
 
@@ -177,13 +177,6 @@ class CellReader:
                 'set its maximum in the window, or give every maximum in a row named "Max marks".'
             )
             self.findings.fault(self.table, self.rows[at], column, problem)
-
-
-def numbers_in(table: Table, rows: Integers, column: int) -> Floats:
-    """(rows,): NaN for anything but a number."""
-    codes, texts = pd.factorize(table.grid.cells[rows, column])
-    values = [float(text) if text.isdecimal() else number(out_of(text)[0]) for text in texts]
-    return np.array(values, float)[codes]
 
 
 def _missing_codes(points: Floats) -> set[float]:

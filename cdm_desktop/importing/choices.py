@@ -28,7 +28,7 @@ class TableChoices:
     roles: dict[int, Role] = field(default_factory=dict)
     maxima: dict[int, float] = field(default_factory=dict)
     cells: tuple[tuple[int, int, str], ...] = ()
-    """Corrections: row, column and text. These alone count as in the file: see `Table.in_file`."""
+    """Corrections: row, column and text. These alone count as in the file: see `Grid.in_file`."""
 
     def to_json(self) -> str:
         """What holds for the next file with the same headers, which corrected cells do not."""

@@ -3,10 +3,11 @@
 import lzma
 import re
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, cast
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from cdm_desktop.domain.errors import InputError
@@ -54,6 +55,11 @@ def read_grids(path: Path, task: Task | None = None) -> list[Grid]:
             f"{path.name} is empty. Save or export it again, and unhide any sheet that you need."
         )
     return grids
+
+
+def grids_of(file: Path | Sequence[Grid], task: Task | None = None) -> Sequence[Grid]:
+    """Of a file, unless they have been read already, and perhaps corrected."""
+    return file if isinstance(file, list | tuple) else read_grids(cast(Path, file), task)
 
 
 def pasted_grid(text: str, name: str = "Pasted cells", task: Task | None = None) -> Grid:

@@ -1,7 +1,7 @@
 """A sheet as text cells that know their addresses. Every layout is read from this."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -33,7 +33,22 @@ class Grid:
     def title(self) -> str:
         return sheet_title(self.file, self.sheet)
 
+    def in_file(self, row: int, column: int) -> tuple[int, int]:
+        """Where a cell stands in the file, should the grid have been rearranged."""
+        return row, column
+
+    def corrected(self, typed: Sequence[tuple[int, int, str]]) -> "Grid":
+        """With each (row, column, text) in place."""
+        if not typed:
+            return self
+        cells = self.cells.copy()
+        for row, column, text in typed:
+            if row < cells.shape[0] and column < cells.shape[1]:
+                cells[row, column] = text.strip()
+        return Grid(self.file, self.sheet, cells)
+
     def place(self, row: int, column: int) -> str:
+        row, column = self.in_file(row, column)
         return f"{self.title}, cell {_letters(column)}{row + 1}"
 
     def refusal(self, row: int, column: int, problem: str) -> InputError:

@@ -18,10 +18,12 @@ _FAULTS_IN_A_MESSAGE = 5
 
 
 class FaultyCellsError(InputError):
-    """The message gives the first few faults, and `messages` all of them."""
+    """The message gives the first few faults, and `faults` all of them, each with its (row, column)."""
 
-    def __init__(self, messages: list[str]) -> None:
-        self.messages, more = messages, len(messages) - _FAULTS_IN_A_MESSAGE
+    def __init__(self, grid: Grid, problems: list[Problem]) -> None:
+        self.grid = grid
+        self.faults = [(problem[:2], str(grid.refusal(*problem))) for problem in problems]
+        messages, more = [message for _, message in self.faults], len(problems) - _FAULTS_IN_A_MESSAGE
         rest = [f"And {counted(more, 'more fault')}."] if more > 0 else []
         super().__init__("\n".join(messages[:_FAULTS_IN_A_MESSAGE] + rest))
 
@@ -66,4 +68,4 @@ def below_headings(grid: Grid, is_heading: Callable[[str], object]) -> Headed:
 def refuse(grid: Grid, problems: Iterable[Problem]) -> None:
     """Raises all the problems at once, if there are any."""
     if found := sorted(set(problems)):
-        raise FaultyCellsError([str(grid.refusal(*problem)) for problem in found])
+        raise FaultyCellsError(grid, found)

@@ -31,4 +31,9 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 def question_number(name: str) -> str:
     """ "3" for "Q3", "Question 03" and "Q. 3 /1.00"; empty for a name that is more than a number."""
     match = _NUMBERED.fullmatch(plain(name))
-    return re.sub("[()]", "", match[1]) if match else ""
+    return without_point_zero(re.sub("[()]", "", match[1])) if match else ""
+
+
+def without_point_zero(text: str) -> str:
+    """Programs that hold whole numbers as decimals write 1 as "1.0"."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", text)

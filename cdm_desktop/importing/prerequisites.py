@@ -11,7 +11,7 @@ import numpy as np
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.prerequisites import Arrow, Prerequisites
 from cdm_desktop.domain.progress import Task
-from cdm_desktop.importing.files import read_grids
+from cdm_desktop.importing.files import grids_of
 from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.headed import Headed, Problem, below_headings, refuse
 from cdm_desktop.importing.names import keyword, plain, suggestion
@@ -29,10 +29,13 @@ _NOTHING = ("", "-", "–", "none", "n/a")
 _MOST_SUGGESTIONS = 50
 
 
-def read_prerequisites(path: Path, skills: Sequence[str], task: Task | None = None) -> Prerequisites:
+def read_prerequisites(
+    file: Path | Sequence[Grid], skills: Sequence[str], task: Task | None = None
+) -> Prerequisites:
+    grids = grids_of(file, task)
     if not skills:
-        raise InputError(f"{Path(path).name} cannot be read without the skills. Open a Q-matrix first.")
-    readings = [_Reading(grid, skills) for grid in read_grids(path, task)]
+        raise InputError(f"{grids[0].file} cannot be read without the skills. Open a Q-matrix first.")
+    readings = [_Reading(grid, skills) for grid in grids]
     return max(readings, key=lambda reading: (all(reading.sides()), reading.is_square())).read()
 
 

@@ -12,7 +12,7 @@ from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Skill
 from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.importing.files import read_grids
+from cdm_desktop.importing.files import grids_of
 from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.headed import Headed, below_headings
 from cdm_desktop.importing.names import keyword, plain, question_number
@@ -42,9 +42,11 @@ def read_qmatrix(path: Path, task: Task | None = None) -> QMatrix:
     return read_blueprint(path, task).qmatrix
 
 
-def read_blueprint(path: Path, task: Task | None = None, questions: Sequence[str] = ()) -> Blueprint:
+def read_blueprint(
+    file: Path | Sequence[Grid], task: Task | None = None, questions: Sequence[str] = ()
+) -> Blueprint:
     """The responses' `questions` settle which way round a table is that does not say."""
-    tables = [_table(grid) for grid in read_grids(path, task)]
+    tables = [_table(grid) for grid in grids_of(file, task)]
     table = max(tables, key=_likeness)
     if not len(table.rows) or len(table.columns) < 2:
         raise InputError(

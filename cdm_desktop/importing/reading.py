@@ -37,10 +37,6 @@ class Table:
         """The places of the columns with these roles."""
         return [at for at, column in enumerate(self.columns) if column.role in roles]
 
-    def in_file(self, row: int, column: int) -> tuple[int, int]:
-        """Where a cell that is shown here stands in the file."""
-        return (column, row) if self.turned else (row, column)
-
 
 @dataclass(frozen=True)
 class Fault:

@@ -91,12 +91,10 @@ def _noting(findings: Findings, table: Table | None = None) -> Iterator[None]:
         findings.refuse(table, str(error))
 
 
-def _responses(
-    whole: Part, files: tuple[str, ...], labels: tuple[str, ...], choices: Choices, findings: Findings
-) -> Responses:
+def as_responses(whole: Part, files: tuple[str, ...], labels: tuple[str, ...]) -> Responses:
     small = np.min_scalar_type(-len(labels) - 1)
     chosen = None if whole.chosen is None else whole.chosen.astype(small)
-    responses = Responses(
+    return Responses(
         whole.students,
         whole.questions,
         whole.scores,
@@ -108,6 +106,12 @@ def _responses(
         whole.keys,
         whole.from_log,
     )
+
+
+def _responses(
+    whole: Part, files: tuple[str, ...], labels: tuple[str, ...], choices: Choices, findings: Findings
+) -> Responses:
+    responses = as_responses(whole, files, labels)
     if responses.absent.all():
         raise InputError(f"{listed(files)}: no student has a score. Fill in the scores first.")
     findings.notices += gap_notices(responses, choices.blanks)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum
 
-from cdm_desktop.importing.names import keyword, plain, question_number
+from cdm_desktop.importing.names import keyword, plain, question_number, without_point_zero
 
 
 class Role(Enum):
@@ -68,15 +68,17 @@ _HEADINGS = {
     Role.TOTAL: r"(total|raw)?(score|points|marks?)|(total|sum)((outof|max)?\d+)?|总分",
     Role.OTHER: "no|nr|number|average|mean|percent(age|correct|score)?|grade|year|age|gender|sex|teacher"
     "|comments?|notes?|rank|dob|dateofbirth|time(taken|spent)?|duration|yeargroup|gradelevel"
-    "|max(imum)?(points|marks|score)",
+    "|max(imum)?(points|marks|score)|remarks?|feedback|observations?|attendance|age(in)?(years|months)"
+    r"|(section|part|paper)\w{1,3}(sub)?total|subtotal\w{0,2}",
 }
+_ASKING = re.compile("^(whati?s|(please)?(enter|type|write|select|choose))(?=your)")
 
 
 def role_of(heading: str) -> Role:
     """A heading that is not a known one is taken for a question's."""
     if heading in ("%", "#") or ("%" in heading and re.fullmatch("total|score|marks?", keyword(heading))):
         return Role.OTHER
-    word = keyword(heading)
+    word = _ASKING.sub("", keyword(heading))
     return next((role for role, pattern in _HEADINGS.items() if re.fullmatch(pattern, word)), Role.SCORE)
 
 
@@ -87,6 +89,5 @@ def question_key(name: str) -> str:
 
 def form_name(text: str) -> str:
     """Equal for "b", "Form B" and "Key version B"."""
-    return re.sub(
-        r"^((test|key|answer|form|version|booklet)[\s_]*)+(?=\w)", "", text, flags=re.IGNORECASE
-    ).upper()
+    name = re.sub(r"^((test|key|answer|form|version|booklet)[\s_]*)+(?=\w)", "", text, flags=re.IGNORECASE)
+    return without_point_zero(name).upper()

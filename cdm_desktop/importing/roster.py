@@ -1,6 +1,7 @@
 """From a school's list of students to a `Roster`."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +11,8 @@ from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.responses import Students
 from cdm_desktop.domain.roster import FurtherColumn, Roster
-from cdm_desktop.importing.files import read_grids
-from cdm_desktop.importing.grid import error_problem
+from cdm_desktop.importing.files import grids_of
+from cdm_desktop.importing.grid import Grid, error_problem
 from cdm_desktop.importing.headed import Headed, Problem, below_headings, refuse
 from cdm_desktop.importing.names import keyword
 from cdm_desktop.importing.roles import IDENTIFYING, Role, role_of
@@ -21,9 +22,9 @@ _OWN = ["id", "name", "school", "class", "email", "language"]
 _MOST_FAULTS = 1_000
 
 
-def read_roster(path: Path, task: Task | None = None) -> Roster:
+def read_roster(file: Path | Sequence[Grid], task: Task | None = None) -> Roster:
     tables = [
-        below_headings(grid, lambda text: role_of(text) in IDENTIFYING) for grid in read_grids(path, task)
+        below_headings(grid, lambda text: role_of(text) in IDENTIFYING) for grid in grids_of(file, task)
     ]
     lists = [table for table in tables if len(table.rows) and IDENTIFYING & set(map(role_of, table.headings))]
     if not lists:
@@ -36,7 +37,7 @@ def read_roster(path: Path, task: Task | None = None) -> Roster:
     everyone = pd.concat(frames, keys=range(len(frames))).fillna("")
     frame = everyone[~(everyone.duplicated() & ((everyone["id"] != "") | (everyone["email"] != "")))]
     if repeats := len(everyone) - len(frame):
-        notices.append(f"{Path(path).name}: {counted(repeats, 'repeated row')} counted once.")
+        notices.append(f"{tables[0].grid.file}: {counted(repeats, 'repeated row')} counted once.")
     twice = frame[(frame["id"] != "") & frame.duplicated(["id", "school"], keep=False)].head(_MOST_FAULTS)
     for sheet, table in enumerate(lists):
         problems = [
@@ -57,7 +58,7 @@ def read_roster(path: Path, task: Task | None = None) -> Roster:
         Students(tuple(ids.tolist()), names, schools, classes, ("",) * len(frame), emails),
         languages,
         tuple(FurtherColumn(key[1:], tuple(frame[key].tolist())) for key in frame if key not in _OWN),
-        Path(path).name,
+        tables[0].grid.file,
         tuple(notices),
     )
 

@@ -7,12 +7,12 @@ from enum import IntEnum
 import numpy as np
 import pandas as pd
 
-from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.responses import Students
 from cdm_desktop.importing.grid import Texts, error_problem
 from cdm_desktop.importing.reading import Findings, Table
 from cdm_desktop.importing.roles import IDENTIFYING, PER_QUESTION, Role, form_name
-from cdm_desktop.importing.scores import mostly
+from cdm_desktop.importing.scores import is_score, mostly, number, out_of
 
 _MAXIMA = re.compile(
     r"(max(imum)?\.?[ _]?(marks?|points|score)?|out of|points possible|(possible )?points|marks available):?",
@@ -20,11 +20,15 @@ _MAXIMA = re.compile(
 )
 _KEY = re.compile(r"((answer|master)[ _]?)?key( \w)?:?|(correct |right )?answers?:?|correct", re.IGNORECASE)
 _SUMMARY = re.compile(
-    r"(class |overall |group )?"
-    r"(average|avg|mean|median|totals?|sum|facility|(%|percent) correct)( \(\d+\))?:?",
+    r"(class |overall |group |grand |question )?"
+    r"(average|avg|mean|median|totals?|sum|facility|(%|percent|number|total|n) correct|highest|lowest|minimum"
+    r"|st(andar)?d?\.? ?dev(iation|\.)?|topics?|skills?|standards?|units?)"
+    r"( score| marks?)?( ?\((\d+|%)\)| %)?:?",
     re.IGNORECASE,
 )
+_UNIT = re.compile(r"[(\[]?(points?|pts?|marks?|score|%)[)\]]?", re.IGNORECASE)
 _ROWS_AT_EITHER_END = 12
+NUMBERED_IN_ORDER = "there is no column of IDs or names, so the students are numbered in order."
 
 
 class Known(IntEnum):
@@ -49,25 +53,51 @@ def sort_rows(table: Table) -> Rows:
     who = table.having(*IDENTIFYING)
     before = range(min(table.having(*PER_QUESTION), default=0))
     labelled = [at for at in sorted({*who, *before}) if table.columns[at].role is not Role.FORM]
-    maxima, keys, summaries, others = None, [], [], []
+    maxima, keys, summaries = None, [], []
+    others: list[int] = []
     # Such rows stand at either end, and hold one label where a student has both an ID and a name.
     above = grid.filled_rows[grid.filled_rows < grid.header_row]
     for row in np.unique([*above, *rows[:_ROWS_AT_EITHER_END], *rows[-_ROWS_AT_EITHER_END:]]).tolist():
         texts = {text for text in grid.cells[row, who] if text.strip("0")}
-        texts = texts or {text for text in grid.cells[row, labelled] if text}
+        nameless, cells = not texts, grid.cells[row, table.having(*PER_QUESTION)]
+        # Beside its label, a row with no name may have figures of its own, such as the total of the totals.
+        texts = texts or {text for text in grid.cells[row, labelled] if text and not is_score(text)}
         label = texts.pop() if len(texts) == 1 else ""
-        if row < grid.header_row and not any(grid.cells[row, table.having(*PER_QUESTION)]):
+        if row < grid.header_row and not any(cells):
             continue
         if _SUMMARY.fullmatch(label):
             summaries.append(label)
+        elif nameless and any(cells) and all(_UNIT.fullmatch(text) for text in cells if text):
+            summaries.append(next(filter(None, cells)))
         elif _KEY.fullmatch(label):
             keys.append(row)
         elif _MAXIMA.fullmatch(label) and not _is_a_child_called_max(table, row, label):
             maxima = row
+        elif who and nameless and row in rows[-3:] and _sums_up(table, row, rows[~np.isin(rows, others)]):
+            summaries.append(f"row {row + 1}")
         else:
             continue
         others.append(row)
     return Rows(rows[~np.isin(rows, others)], maxima, tuple(keys), tuple(summaries))
+
+
+def _sums_up(table: Table, row: int, rows: Integers) -> bool:
+    """Whether a row holds the totals or averages of those above it, and so is no child who gave no name."""
+    above, columns = rows[rows < row], table.having(Role.SCORE)
+    if len(above) < 2 or not columns:
+        return False
+    own = np.array([number(text) for text in table.grid.cells[row, columns]])
+    if np.isnan(own).any() or np.isin(own, (0, 1)).all():
+        return False
+    scores = pd.DataFrame({at: numbers_in(table, above, at) for at in columns})
+    return any(np.allclose(own, figures, atol=0.051) for figures in (scores.sum(), scores.mean()))
+
+
+def numbers_in(table: Table, rows: Integers, column: int) -> Floats:
+    """(rows,): NaN for anything but a number."""
+    codes, texts = pd.factorize(table.grid.cells[rows, column])
+    values = [float(text) if text.isdecimal() else number(out_of(text)[0]) for text in texts]
+    return np.array(values, float)[codes]
 
 
 def _is_a_child_called_max(table: Table, row: int, label: str) -> bool:
@@ -112,7 +142,7 @@ def read_students(table: Table, rows: Integers, findings: Findings) -> tuple[Stu
     ids = _either(ids, names)
     who = table.having(Role.ID) + table.having(*IDENTIFYING - {Role.ID})
     if not who or (table.layout != "Table" and not any(ids)):
-        findings.notice(table, "there is no column of IDs or names, so the students are numbered in order.")
+        findings.notice(table, NUMBERED_IN_ORDER)
         ids, known = np.arange(1, len(rows) + 1).astype(str).astype(object), np.zeros(len(rows), np.int8)
     for at in [at for at, text in enumerate(ids.tolist()) if not text or text[0] in "#E"]:
         problem = (

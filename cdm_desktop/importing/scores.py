@@ -16,11 +16,14 @@ BLANK = frozenset({"blank", "omit", "omitted", "_"})
 _WORDS = dict.fromkeys(("true", "correct", "right", "✓", "✔"), 1.0)
 _WORDS |= dict.fromkeys(("false", "incorrect", "wrong", "✗", "✘"), 0.0)
 _NUMBER = re.compile(r"[-+]?(\d{1,30}[.,]?\d*|[.,]\d+)(e[-+]\d{1,2})?")
+_WITH_FRACTION = re.compile(r"(\d{0,9}) ?([¼½¾])")
 _LETTERS = re.compile(r"[(\[]?[a-z](\s*[,;+&\s]\s*[a-z])*[)\]]?|a?b?c?d?e?f?g?h?|[a-e]{2}", re.IGNORECASE)
 
 
 def number(text: str) -> float:
     """With a decimal point or comma; NaN for anything that is no number."""
+    if mixed := _WITH_FRACTION.fullmatch(text):
+        return float(mixed[1] or 0) + unicodedata.numeric(mixed[2])
     text = unicodedata.normalize("NFKC", text).lower().replace("−", "-")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else _WORDS.get(text, np.nan)
 

@@ -19,12 +19,12 @@ from cdm_desktop.importing.names import keyword
 from cdm_desktop.importing.reading import Table
 from cdm_desktop.importing.roles import IDENTIFYING, PER_QUESTION, QUESTION_WORD, Column, Role, role_of
 from cdm_desktop.importing.rows import sort_rows
-from cdm_desktop.importing.scores import holds_nothing, is_score, mostly
+from cdm_desktop.importing.scores import holds_nothing, is_letters, is_score, mostly
 
 _OWN_ADDRESS = re.compile(
     "username|nombredeusuario|(?!.*(parent|teacher|guardian|family|points)).{0,12}mail.{0,8}"
 )
-_has_at_sign = re.compile("@").search
+_has_at_sign, _has_digit = re.compile("@").search, re.compile(r"\d").search
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +33,15 @@ class _Shown(Grid):
 
     header_at: int = 0
     turned: bool = False
+    labels: int = 0
+    """Once turned, the rows start at this column of the file and wrap round."""
 
     @cached_property
     def header_row(self) -> int:
         return self.header_at
 
-    def place(self, row: int, column: int) -> str:
-        return super().place(*((column, row) if self.turned else (row, column)))
+    def in_file(self, row: int, column: int) -> tuple[int, int]:
+        return (column, (row + self.labels) % len(self.cells)) if self.turned else (row, column)
 
 
 def lay_out(grids: Sequence[Grid], choices: Choices, key: KeyFile | None) -> tuple[Table, ...]:
@@ -70,15 +72,17 @@ def _rank(table: Table) -> int:
 
 
 def _table(index: int, source: Grid, chosen: TableChoices, key: KeyFile | None) -> Table:
-    grid = _corrected(source, chosen)
-    turned = _lies_on_its_side(grid) if chosen.turned is None else chosen.turned
+    grid = source.corrected(chosen.cells)
+    labels = None if chosen.turned is False else _column_of_questions(grid)
+    turned = labels is not None if chosen.turned is None else chosen.turned
+    labels = labels if labels and labels != grid.filled_columns[0] else 0
     if turned:
-        cells = grid.cells.T.copy()
+        cells = np.roll(grid.cells.T, -labels, axis=0)
         cells[:, : grid.header_row] = ""  # a title would become a question
         grid = Grid(grid.file, grid.sheet, cells)
     header_row = grid.header_row if chosen.header_row is None else min(chosen.header_row, len(grid.cells) - 1)
     if turned or header_row != grid.header_row:
-        grid = _Shown(grid.file, grid.sheet, grid.cells, header_at=header_row, turned=turned)
+        grid = _Shown(grid.file, grid.sheet, grid.cells, header_at=header_row, turned=turned, labels=labels)
     layout, columns = next((each, found) for each in LAYOUTS if (found := each.columns(grid)) is not None)
     columns = _by_content(grid, columns)
     table = Table(index, grid, True, turned, layout.name, tuple(columns), signature(source.header))
@@ -87,18 +91,8 @@ def _table(index: int, source: Grid, chosen: TableChoices, key: KeyFile | None) 
     return replace(table, columns=_as_chosen(grid, columns, chosen))
 
 
-def _corrected(grid: Grid, chosen: TableChoices) -> Grid:
-    if not chosen.cells:
-        return grid
-    cells = grid.cells.copy()
-    for row, column, text in chosen.cells:
-        if row < cells.shape[0] and column < cells.shape[1]:
-            cells[row, column] = text.strip()
-    return Grid(grid.file, grid.sheet, cells)
-
-
-def _lies_on_its_side(grid: Grid) -> bool:
-    """Whether the questions go down the first column, and not along the header."""
+def _column_of_questions(grid: Grid) -> int | None:
+    """Where the questions go down a column, and not along the header."""
 
     def is_question(text: str) -> object:
         return re.match(rf"(q|{QUESTION_WORD})\d", keyword(text))
@@ -107,9 +101,14 @@ def _lies_on_its_side(grid: Grid) -> bool:
     first = next((at for at in range(len(header)) if header[at] or sample(grid, at)), 0)
     others = [heading for heading in header[first + 1 :] if heading]
     if not others or mostly(is_question, others) or any(role_of(text) in IDENTIFYING for text in others):
-        return False
-    headed = re.fullmatch(QUESTION_WORD + "(s|no|number|id)?", keyword(header[first]))
-    return bool(headed) or mostly(is_question, sample(grid, first))
+        return None
+    for at in range(first, len(header)):
+        texts = sample(grid, at)
+        headed = re.fullmatch(QUESTION_WORD + "(s|no|number|id)?", keyword(header[at]))
+        # A log's column of questions repeats them.
+        if (at == first or len(set(texts)) == len(texts) > 0) and (headed or mostly(is_question, texts)):
+            return at
+    return None
 
 
 def _by_content(grid: Grid, columns: list[Column]) -> list[Column]:
@@ -135,11 +134,18 @@ def _by_key_and_maxima(table: Table, key: KeyFile | None) -> list[Column]:
     """A column with a key holds answers, even in digits or words. Scores under a key of letters do not."""
     grid, columns = table.grid, list(table.columns)
     rows = sort_rows(table)
+    asking = table.having(Role.SCORE, Role.ANSWER)
+    numbered = mostly(_has_digit, [grid.header[at] for at in asking])
+    lettered = bool(rows.keys) and mostly(is_letters, grid.cells[rows.keys[0], asking].tolist())
     for at, heading in enumerate(grid.header):
         if role_of(heading) is not Role.SCORE or columns[at].role not in (Role.SCORE, Role.OTHER):
             continue
         asked = plain.question_column(heading, Role.ANSWER)
         right = grid.cells[rows.keys[0], at] if rows.keys else key.first(asked.question) if key else ""
+        # The key's row may have a remark too, or a class, in a column that is unlike the questions.
+        unlike = not _has_digit(heading) and (numbered or (lettered and not is_letters(right)))
+        if rows.keys and unlike and columns[at].role is Role.OTHER:
+            continue
         if right and (is_score(right) or not _holds_scores(grid, rows.students, at)):
             columns[at] = asked
     return columns

@@ -4,10 +4,10 @@ import numpy as np
 
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.responses import Gap
-from cdm_desktop.importing.cells import numbers_in
 from cdm_desktop.importing.part import Part
 from cdm_desktop.importing.reading import Findings, Table
 from cdm_desktop.importing.roles import Role
+from cdm_desktop.importing.rows import numbers_in
 
 _ROUNDING = 0.005
 """Of one figure with two decimals."""

@@ -14,6 +14,7 @@ from cdm_desktop.domain.resources import resource
 from cdm_desktop.domain.responses import Responses
 from cdm_desktop.domain.roster import HandPair, Roster, identity
 from cdm_desktop.importing.choices import Choices
+from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.names import plain
 from cdm_desktop.importing.pairing import UnpairedError, pair
 from cdm_desktop.importing.prerequisites import read_prerequisites
@@ -36,13 +37,15 @@ def load_responses(
     return with_responses(project, read_responses(paths, task, choices))
 
 
-def with_responses(project: Project, responses: Responses) -> Project:
-    return _paired(project, responses, project.sitting.qmatrix)
+def with_responses(
+    project: Project, responses: Responses, by_hand: Mapping[str, int] | None = None
+) -> Project:
+    return _paired(project, responses, project.sitting.qmatrix, by_hand)
 
 
-def load_qmatrix(project: Project, path: Path, task: Task | None = None) -> Project:
+def load_qmatrix(project: Project, file: Path | Sequence[Grid], task: Task | None = None) -> Project:
     responses = project.sitting.responses
-    blueprint = read_blueprint(path, task, responses.question_names if responses else ())
+    blueprint = read_blueprint(file, task, responses.question_names if responses else ())
     try:
         return with_blueprint(project, blueprint)
     except UnpairedError as error:
@@ -62,8 +65,8 @@ def with_blueprint(
     return _paired(project, project.sitting.responses, replace(blueprint.qmatrix, skills=names), by_hand)
 
 
-def load_roster(project: Project, path: Path, task: Task | None = None) -> Project:
-    return with_roster(project, read_roster(path, task))
+def load_roster(project: Project, file: Path | Sequence[Grid], task: Task | None = None) -> Project:
+    return with_roster(project, read_roster(file, task))
 
 
 def with_roster(project: Project, roster: Roster | None) -> Project:
@@ -88,8 +91,8 @@ def pair_student(project: Project, student: int, listed: int | None) -> Project:
     return project
 
 
-def load_prerequisites(project: Project, path: Path, task: Task | None = None) -> Project:
-    return replace(project, prerequisites=read_prerequisites(path, project.skill_names, task))
+def load_prerequisites(project: Project, file: Path | Sequence[Grid], task: Task | None = None) -> Project:
+    return replace(project, prerequisites=read_prerequisites(file, project.skill_names, task))
 
 
 def sample_project() -> Project:

@@ -267,3 +267,34 @@ def test_a_repeated_name_is_asked_about(at, words, students):
     assert at.responses is None
     at.answer(words)
     assert len(at.responses.students) == students
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "shape"),
+    [(OTHER_CLASS, "more students", (5, 4)), ("ID,Q5\n03,1\n01,0\n", "more questions", (3, 5))],
+)
+def test_a_file_joins_the_stored_answers_of_a_reopened_project(at, launch, tmp_path, text, words, shape):
+    at.drop(CLEAN)
+    at.user.shortcut(Key.Key_S, choosing=tmp_path / "saved.cdm")
+    (tmp_path / "test.csv").unlink()
+    later = Importing(launch(), tmp_path)
+    later.user.drop(tmp_path / "saved.cdm")
+    later.drop(text, "other.csv")
+    later.answer(words)
+    assert later.responses.scores.shape == shape
+    np.testing.assert_array_equal(later.responses.scores[:3, :4], at.responses.scores)
+
+
+def test_responses_that_come_after_the_qmatrix_can_be_paired_by_hand(at):
+    at.drop("ID,Q1,Q2\n1,1,0\n2,0,1\n")
+    at.user.visit("Skills")
+    at.drop("Item,Skill\nQ1,A\nQ2,B\n", "q.csv")
+    at.user.visit("Responses")
+    (at.folder / "named.csv").write_text("ID,halves,thirds\n1,1,0\n2,0,1\n")
+    at.user.press("Replace responses…", choosing=at.folder / "named.csv")
+    at.answer("by hand")
+    at.user.press("Use these pairs")
+    assert at.responses.question_names == ("Q1", "Q2")
+    at.user.press("Pair the rest in order")
+    at.user.press("Use these pairs")
+    assert at.user.project.qmatrix.questions == at.responses.question_names == ("halves", "thirds")

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
 
 from cdm_desktop.gui.pairing_dialog import PairingDialog
 from cdm_desktop.gui.roster import RosterDialog
@@ -28,7 +29,7 @@ def click_row(user, table, row):
 
 def test_every_fault_of_a_qmatrix_is_listed_with_its_cell(on_skills, file):
     on_skills.drop(file("q.csv", "Item,A,B\nQ1,1,l\nQ2,0,0\n"))
-    faults = on_skills.window.skills.faults.list
+    faults = on_skills.window.skills.faults.messages.list
     assert faults.isVisible()
     assert [faults.item(at).text()[:14] for at in range(faults.count())] == [
         "q.csv, cell C2",
@@ -75,4 +76,34 @@ def test_a_conflict_with_the_class_list_is_settled_by_choosing_two_rows(on_skill
 def test_the_empty_step_saves_a_template_that_holds_the_tests_questions(on_skills, tmp_path):
     on_skills.press("Save a blank template…", choosing=tmp_path / "blank.xlsx")
     on_skills.drop(tmp_path / "blank.xlsx")
-    assert '"Q2" has no skill' in on_skills.window.skills.faults.list.item(1).text()
+    assert '"Q2" has no skill' in on_skills.window.skills.faults.messages.list.item(1).text()
+
+
+def type_over(user, faults, text):
+    click_row(user, faults.messages.list, 0)
+    user.qtbot.keyClick(faults.sheet, Qt.Key.Key_F2)
+    editor = faults.sheet.findChildren(QLineEdit)[-1]
+    user.qtbot.keyClicks(editor, text)
+    user.qtbot.keyClick(editor, Qt.Key.Key_Return)
+    user.wait()
+
+
+def test_faults_in_the_other_files_are_put_right_in_place(on_skills, file):
+    user = on_skills
+    user.drop(file("q.csv", "Item,A,B\nQ1,l,1\nQ2,1,o\n"))
+    type_over(user, user.window.skills.faults, "0")
+    assert user.project.qmatrix is None
+    type_over(user, user.window.skills.faults, "1")
+    assert user.project.qmatrix.needs.tolist() == [[0, 1], [1, 1]]
+    assert not user.window.skills.faults.isVisible()
+
+    user.visit("Prerequisites")
+    user.drop(file("arrows.csv", "from,to\nA,Bee\n"))
+    type_over(user, user.window.prerequisites.faults, "B")
+    assert user.project.prerequisites.arrows == (("A", "B"),)
+
+    user.visit("Responses")
+    user.press("Class list…")
+    user.press("Open class list…", choosing=file("list.csv", "ID,Name\n3,Ana Roy\n3,Bo Li\n"))
+    type_over(user, user.window.findChild(RosterDialog).faults, "1")
+    assert user.project.roster.students.ids == ("1", "3")

@@ -5,6 +5,7 @@ import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QLabel, QListWidget
 
 from cdm_desktop.jobs.workers import Workers
 
@@ -95,7 +96,10 @@ def test_bad_input_gets_one_message_and_changes_nothing(user, tmp_path, step, co
     before = user.project
     (tmp_path / "bad.csv").write_text(content)
     user.drop(tmp_path / "bad.csv")
-    assert "bad.csv" in user.message
+    shown = [each.text() for each in user.window.findChildren(QLabel) if each.isVisible()]
+    for faults in user.window.findChildren(QListWidget):
+        shown += [faults.item(row).text() for row in range(faults.count()) if faults.isVisible()]
+    assert sum("bad.csv" in text for text in shown) == 1
     assert user.project is before
     assert not user.window.isWindowModified()
 

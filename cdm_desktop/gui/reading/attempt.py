@@ -5,14 +5,22 @@ from dataclasses import replace
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.reading.draft import QMATRIX, REPLACE, Draft, Source
+from cdm_desktop.domain.responses import Responses
+from cdm_desktop.gui.reading.draft import BY_HAND, QMATRIX, REPLACE, Draft, Source
 from cdm_desktop.gui.reading.memory import Corrections
 from cdm_desktop.importing.choices import signature
 from cdm_desktop.importing.reading import Query
+from cdm_desktop.importing.stored import review_join
 from cdm_desktop.jobs.load import with_responses
 from cdm_desktop.jobs.review import review_responses
 
 NEW_TEST = ("new", "A new test, with its own Q-matrix")
+BESIDE_STORED = (
+    ("students", "More students"),
+    ("questions", "More questions"),
+    ("same", "The same test, in place of the stored answers"),
+    ("new", "A new test, in place of the stored answers and the Q-matrix"),
+)
 
 
 def read(source: Source, task: Task) -> Draft:
@@ -40,27 +48,38 @@ def recalling(draft: Draft, corrections: Corrections, first: int, task: Task) ->
 
 def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
     """The project with the draft's responses, or else None and the draft with what holds it up."""
-    source, responses, stored = draft.source, draft.reading.responses, project.sitting.responses
+    source, responses = draft.source, draft.reading.responses
     if responses is None:
         return draft, None
-    if source.over_stored and stored is not None:
-        text = (
-            f"These answers will replace those from {quoted(stored.sources)}. "
-            "To join the two instead, drop the earlier files here too. What are the new answers?"
-        )
-        same = stored.questions == responses.questions
-        return _asking(
-            draft, REPLACE, text, ("same", "The same test"), NEW_TEST, guess=0 if same else 1
-        ), None
+    if source.stored is not None:
+        joined = _joined(source, source.stored, responses)
+        if isinstance(joined, Query):
+            return replace(draft, query=joined), None
+        responses = joined
     try:
-        project = with_responses(
-            project.with_sitting(qmatrix=None) if source.new_test else project, responses
-        )
+        if source.new_test:
+            project = project.with_sitting(qmatrix=None)
+        project = with_responses(project, responses, source.pairs)
     except InputError as error:
-        text = f"{error}\n\nIf a column is no question, leave it out. Or are these answers to another test?"
-        return _asking(draft, QMATRIX, text, NEW_TEST), None
-    return replace(draft, source=replace(source, new_test=False)), project
+        text = f"{error}\n\nIf a column is no question, leave it out. Otherwise, what are these answers?"
+        options = NEW_TEST, (BY_HAND, "The same test: pair the questions by hand")
+        if source.join == "questions":
+            options = ("new", "More questions: I will open a Q-matrix with all of them"), options[1]
+        query = Query(QMATRIX, text, options, "new", None, "")
+        return replace(draft, source=replace(source, pairs=None), query=query, unpaired=responses), None
+    return replace(draft, source=replace(source, new_test=False, pairs=None)), project
 
 
-def _asking(draft: Draft, name: str, text: str, *options: tuple[str, str], guess: int = 0) -> Draft:
-    return replace(draft, query=Query(name, text, options, options[guess][0], None, ""))
+def _joined(source: Source, stored: Responses, added: Responses) -> Responses | Query:
+    text, guess = f"The project holds answers from {quoted(stored.sources)}. What are the new ones?", "new"
+    try:
+        reading = review_join(stored, added, source.join, source.choices)
+        if source.join is None:
+            guess = reading.queries[0].guess
+        elif not reading.faults and reading.responses is None:
+            return next(query for query in reading.queries if query.answer is None)
+        else:
+            return reading.accepted()
+    except InputError as error:
+        text = f"{error}\n\n{text}" if source.join else text
+    return Query(REPLACE, text, BESIDE_STORED, guess, None, "")

@@ -1,11 +1,12 @@
 """The open files with the user's choices, and what came of reading them."""
 
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast, get_args
 
-from cdm_desktop.importing.choices import Choices
+from cdm_desktop.domain.responses import Responses
+from cdm_desktop.importing.choices import Choices, Join
 from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.reading import Fault, Query, Reading
 
@@ -14,6 +15,7 @@ Opened = tuple[Path | None, Grid]
 
 REPLACE, QMATRIX = "replace", "qmatrix"
 """The queries about the project, as against those about the files."""
+BY_HAND = "pair"
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +24,12 @@ class Source:
     choices: Choices = field(default_factory=Choices)
     recalled: frozenset[int] = frozenset()
     """The sheets whose choices came from an earlier file."""
-    over_stored: bool = False
-    """It would take the place of stored answers, and the user has yet to agree."""
+    stored: Responses | None = None
+    """The project's answers, whose files are no longer open, unless the user has agreed to replace them."""
+    join: Join | None = None
+    """How these sheets are joined to them."""
+    pairs: Mapping[str, int] | None = None
+    """The row of the project's Q-matrix for each question, if paired by hand."""
     new_test: bool = False
     """The project's Q-matrix is another test's."""
 
@@ -38,8 +44,12 @@ class Source:
         return replace(self, choices=self.choices.with_table(index, **changes))
 
     def answering(self, query: str, value: str) -> "Source":
-        if query in (REPLACE, QMATRIX):
-            return replace(self, over_stored=False, new_test=value == "new")
+        if query == QMATRIX:
+            return replace(self, new_test=True)
+        if query == REPLACE and value in get_args(Join):
+            return replace(self, join=cast(Join, value))
+        if query == REPLACE:
+            return replace(self, stored=None, join=None, new_test=value == "new")
         return replace(self, choices=self.choices.with_answer(query, value))
 
     def adding(self, sheets: Sequence[Opened]) -> "Source":
@@ -62,6 +72,7 @@ class Source:
         """Just these sheets and the rest of their files, without the key and forms of the test before."""
         files = {self.sheets[at][0] for at in sheets} - {None, self.sheets[0][0]}
         source = self.keeping({*sheets, *(at for at, (path, _) in enumerate(self.sheets) if path in files)})
+        source = replace(source, stored=None, join=None) if self.join else source
         return replace(source, choices=Choices(tables=source.choices.tables), new_test=True)
 
 
@@ -71,6 +82,8 @@ class Draft:
     reading: Reading
     query: Query | None = None
     """What must be settled before a sound reading goes into this project."""
+    unpaired: Responses | None = None
+    """The responses, joined to any stored ones, while their questions do not pair with the Q-matrix."""
 
     @property
     def queries(self) -> tuple[Query, ...]:

@@ -87,9 +87,8 @@ class Importer(QObject):
                 self._desk.runner.start(Job(TITLE, lambda task: new, opened))
                 return
             draft, corrections = self.draft, self._memory.recall()
-            base = (
-                draft.source if adding and draft else Source(over_stored=adding and self._scores is not None)
-            )
+            stored = self._desk.document.project.sitting.responses if adding else None
+            base = draft.source if adding and draft else Source(stored=stored)
             source = base.adding(new)
             first = len(source.sheets) - len(new)
             self._read("Open responses", lambda task: recalling(read(source, task), corrections, first, task))

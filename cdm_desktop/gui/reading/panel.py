@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from cdm_desktop.gui.choosers import Chooser
 from cdm_desktop.gui.parts import Choice, button, captioned, label
-from cdm_desktop.gui.reading.draft import Draft, Source
+from cdm_desktop.gui.reading.draft import BY_HAND, QMATRIX, Draft, Source
 from cdm_desktop.gui.reading.fault_list import FaultList
 from cdm_desktop.gui.reading.importer import Importer
 from cdm_desktop.gui.reading.queries import QueryCard
@@ -20,6 +20,8 @@ ATTEMPTS = {"the first attempt": "first", "the last attempt": "last", "the best 
 
 
 class Panel(QScrollArea):
+    pairing_wanted = Signal()
+
     def __init__(self, importer: Importer, chooser: Chooser) -> None:
         super().__init__(widgetResizable=True)
         self._importer, self._chooser = importer, chooser
@@ -82,6 +84,9 @@ class Panel(QScrollArea):
                 self._column.insertWidget(0 if is_open else self._column.count() - 1, card)
 
     def _answer(self, answers: dict[str, str]) -> None:
+        if answers.get(QMATRIX) == BY_HAND:
+            self.pairing_wanted.emit()
+            return
         forms: dict[str, Any] = {}
         if (order := answers.pop("forms", None)) == "same":
             forms = {"forms": order}

@@ -117,7 +117,7 @@ class TableEditor(QWidget):
         self._importer.change(name, lambda source: source.with_table(self._table.index, **changes))
 
     def _correct(self, row: int, column: int, text: str) -> None:
-        index, cell = self._table.index, (*self._table.in_file(row, column), text)
+        index, cell = self._table.index, (*self._table.grid.in_file(row, column), text)
         self._importer.change(
             "Correct a cell",
             lambda source: source.with_table(index, cells=(*source.choices.table(index).cells, cell)),

@@ -52,9 +52,7 @@ class PrerequisitesStep(Step):
 
     def take_files(self, paths: list[Path]) -> None:
         if path := self.only_file(paths):
-            self.faults.edit(
-                "Open prerequisites", lambda project, task: load_prerequisites(project, path, task)
-            )
+            self.faults.open("Open prerequisites", path, load_prerequisites)
 
     def _choose(self) -> None:
         self.take_files(self.desk.chooser.existing("Open prerequisites"))

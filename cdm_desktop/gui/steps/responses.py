@@ -12,6 +12,7 @@ from cdm_desktop.domain.responses import Gap, Responses
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.parts import button, literal, tooltip
 from cdm_desktop.gui.reading.draft import Draft
+from cdm_desktop.gui.reading.hand_pairing import WaitingPairs
 from cdm_desktop.gui.reading.importer import Importer
 from cdm_desktop.gui.reading.memory import Memory
 from cdm_desktop.gui.reading.panel import Panel
@@ -44,6 +45,7 @@ class ResponsesStep(Step):
         self._importer.changed.connect(self.redraw)
         self.tabs.currentChanged.connect(self._show_tab)
         self.panel.faults.picked.connect(self._go_to_fault)
+        self.panel.pairing_wanted.connect(self._pair_by_hand)
 
     def is_done(self, project: Project) -> bool:
         return project.sitting.responses is not None
@@ -105,6 +107,11 @@ class ResponsesStep(Step):
 
     def _choose(self, *, adding: bool) -> None:
         self._importer.open(self.desk.chooser.existing("Open responses", several=True), adding=adding)
+
+    def _pair_by_hand(self) -> None:
+        draft, qmatrix = self._importer.waiting, self.desk.document.project.sitting.qmatrix
+        if draft and draft.unpaired and qmatrix:
+            WaitingPairs(self.desk, self._importer, draft.unpaired, qmatrix, self).open()
 
     def _fill_tabs(self, draft: Draft | None, *, scores: bool) -> None:
         tables, sheets = (draft.reading.tables, tuple(draft.source.grids)) if draft else ((), ())

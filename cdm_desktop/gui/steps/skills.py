@@ -60,11 +60,12 @@ class SkillsStep(Step):
 
     def take_files(self, paths: list[Path]) -> None:
         if path := self.only_file(paths):
-            self.faults.edit("Open Q-matrix", lambda project, task: load_qmatrix(project, path, task))
+            self.faults.open("Open Q-matrix", path, load_qmatrix)
 
     def _ask_for_pairs(self, refusal: InputError) -> None:
         responses = self.desk.document.project.sitting.responses
         if isinstance(refusal, UnpairedBlueprintError) and responses:
+            self.faults.hide()  # the dialog gives the reason
             PairingDialog(self.desk, responses, refusal, self).open()
 
     def _choose(self) -> None:

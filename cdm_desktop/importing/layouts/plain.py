@@ -4,7 +4,7 @@ import re
 
 from cdm_desktop.importing.grid import Grid, error_problem
 from cdm_desktop.importing.layouts.layout import Layout, sample
-from cdm_desktop.importing.names import keyword
+from cdm_desktop.importing.names import keyword, question_number
 from cdm_desktop.importing.roles import IDENTIFYING, QUESTION_WORD, Column, Role, role_of
 from cdm_desktop.importing.scores import holds_nothing, is_letters, is_score, mostly, number
 
@@ -33,6 +33,9 @@ def _columns(grid: Grid) -> list[Column]:
     lettered = {at for at in filled if mostly(is_letters, texts[at])}
     scored = {at for at in filled if mostly(_is_meant_for_a_score, texts[at])}
     identified = any(column.role in IDENTIFYING for column in columns)
+    # What stands between the names and a run of numbered questions describes the student: "Period", "SEN".
+    run = [at for at in filled if question_number(header[at])]
+    start = run[0] if len(run) >= max(2, len(filled) / 2) else 0
     for at in open_to_doubt:
         # Among numbered questions, a column with no number has to look like one of them.
         stands_out = at not in numbered and len(numbered) > len(filled) / 2
@@ -40,6 +43,8 @@ def _columns(grid: Grid) -> list[Column]:
             columns[at] = Column(Role.OTHER)
         elif not identified and at == filled[0] and _tells_students_apart(header[at], texts[at]):
             columns[at] = Column(Role.STUDENT)
+        elif at < start and at not in numbered:
+            columns[at] = Column(Role.OTHER)
         elif not texts[at]:
             role = Role.ANSWER if len(lettered) > len(scored) else Role.SCORE
             columns[at] = Column(Role.OTHER) if stands_out else question_column(header[at], role)

@@ -1,0 +1,37 @@
+"""Pairing by hand, where the Q-matrix is in the project and the responses are still waiting."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.domain.responses import Responses
+from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.pairing_dialog import PairingDialog
+from cdm_desktop.gui.reading.importer import Importer
+from cdm_desktop.importing.pairing import pair
+from cdm_desktop.importing.qmatrix import Blueprint
+from cdm_desktop.jobs.load import UnpairedBlueprintError
+
+
+class WaitingPairs(PairingDialog):
+    def __init__(
+        self, desk: Desk, importer: Importer, responses: Responses, qmatrix: QMatrix, parent: QWidget
+    ) -> None:
+        reason = "The responses and the Q-matrix name their questions differently."
+        super().__init__(desk, responses, UnpairedBlueprintError(reason, Blueprint(qmatrix, {})), parent)
+        self._importer, self._responses = importer, responses
+        for each in self.findChildren(QPushButton):
+            if each.text().startswith("It is a new test"):  # the step has just asked that
+                each.hide()
+
+    def _use(self) -> None:
+        rows = dict(self._rows)
+        try:
+            pair(self._responses, self._qmatrix, rows)
+        except InputError as error:
+            self.faults.show_refusal(error)
+        else:
+            self._importer.change("Pair the questions", lambda source: replace(source, pairs=rows))
+            self.accept()

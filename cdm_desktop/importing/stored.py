@@ -1,0 +1,79 @@
+"""Joining responses that have been read already, such as a project's own and a late student's."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cdm_desktop.domain.errors import listed
+from cdm_desktop.domain.responses import Gap, Responses
+from cdm_desktop.importing.choices import Choices, Join
+from cdm_desktop.importing.forms import ask_about_forms
+from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.papers import join
+from cdm_desktop.importing.part import Part
+from cdm_desktop.importing.reading import Findings, Reading, Table
+from cdm_desktop.importing.responses import as_responses
+from cdm_desktop.importing.rows import NUMBERED_IN_ORDER, Known
+
+
+class _FilesGone(Grid):
+    def place(self, row: int, column: int) -> str:
+        return f"{self.title}, student {row + 1}"
+
+
+def join_responses(
+    first: Responses, added: Responses, how: Join, choices: Choices | None = None
+) -> Responses:
+    """By the rules for several files: a make-up replaces an absence, and another test is refused."""
+    return review_join(first, added, how, choices or Choices()).accepted()
+
+
+def review_join(first: Responses, added: Responses, how: Join | None, choices: Choices) -> Reading:
+    """With no `how`, the first query's guess is the likeliest way."""
+    both, findings = (first, added), Findings()
+    labels = tuple(dict.fromkeys(first.labels + added.labels))
+    parts = [_part(each, index, labels) for index, each in enumerate(both)]
+    grids = [_FilesGone(listed(each.sources) or "The answers", "", np.empty((0, 0), object)) for each in both]
+    tables = tuple(Table(index, grid, True, False, "Table", (), "") for index, grid in enumerate(grids))
+    answers = {query: value for query, value in choices.answers.items() if not query.startswith("join:")}
+    choices = replace(choices, join=how, answers=answers)
+    if how == "students":
+        ask_about_forms(parts, tables, choices, findings)
+    whole, _ = join(parts, tables, choices, findings)
+    notices = tuple(dict.fromkeys((*first.notices, *added.notices, *findings.notices)))
+    files = tuple(dict.fromkeys(first.sources + added.sources))
+    responses = None if findings.blocked else replace(as_responses(whole, files, labels), notices=notices)
+    return Reading(tables, notices, tuple(findings.faults), tuple(findings.queries), responses)
+
+
+def _part(responses: Responses, index: int, labels: tuple[str, ...]) -> Part:
+    count, code = len(responses.students), {label: at for at, label in enumerate(labels)}
+    recoded = np.array([*(code[label] for label in responses.labels), -1], np.int32)
+    unscored = np.where(np.isnan(responses.scores), Gap.NOT_GIVEN, Gap.NONE).astype(np.int8)
+    return Part(
+        responses.students,
+        responses.questions,
+        responses.keys,
+        responses.from_log,
+        responses.scores,
+        unscored if responses.gaps is None else responses.gaps,
+        None if responses.chosen is None else recoded[responses.chosen],
+        np.full(count, index),
+        np.arange(count),
+        np.array(_known_by(responses), np.int8),
+        np.full(count, "", object),
+        np.full(count, np.nan),
+    )
+
+
+def _known_by(responses: Responses) -> list[Known]:
+    students = responses.students
+    numbered = any(notice.endswith(NUMBERED_IN_ORDER) for notice in responses.notices)
+    return [
+        Known.NAME
+        if name and own.startswith(name)
+        else Known.PLACE
+        if numbered and own == str(at)
+        else Known.ID
+        for at, (own, name) in enumerate(zip(students.ids, students.names, strict=True), 1)
+    ]
