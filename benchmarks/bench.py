@@ -1,11 +1,16 @@
 """What the benchmarks stand on: the public data, the usual simulated test, and tables to print."""
 
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
+from threading import Event, Thread
 
 import numpy as np
 import pandas as pd
+import psutil
 
 
 def shared(name: str) -> Path:
@@ -36,3 +41,52 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     print(f"\n{title}\n")
     for line in lines:
         print("|", " | ".join(map(str.ljust, line, widths)), "|", flush=True)
+
+
+def random_qmatrix(questions: int, skills: int, seed: int = 0) -> pd.DataFrame:
+    """Each skill alone once, and then questions of one to three skills."""
+    random = np.random.default_rng(seed)
+    drawn = (
+        1 + random.choice(skills, random.integers(1, 4), replace=False) for _ in range(questions - skills)
+    )
+    return tagged([*([skill] for skill in range(1, skills + 1)), *drawn], skills)
+
+
+def assessment(name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The responses and the Q-matrix of a public assessment, or of any folder that holds both."""
+    folder = Path(name) if Path(name).is_absolute() else shared(f"data/{name}")
+    return pd.read_csv(folder / "responses.csv", index_col=0), pd.read_csv(
+        folder / "qmatrix.csv", index_col=0
+    )
+
+
+@dataclass
+class Cost:
+    seconds: float = 0.0
+    peak_bytes: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3g} s, {self.peak_bytes / 2**20:,.0f} MiB"
+
+
+@contextmanager
+def measured(own: bool = True) -> Iterator[Cost]:
+    """The time, and the peak resident memory of all child processes and, if `own`, of this one."""
+    cost, done, process = Cost(), Event(), psutil.Process()
+
+    def watch() -> None:
+        while True:
+            with suppress(psutil.Error):
+                processes = process.children(recursive=True) + [process] * own
+                cost.peak_bytes = max(cost.peak_bytes, sum(each.memory_info().rss for each in processes))
+            if done.wait(0.05):
+                return
+
+    watcher, started = Thread(target=watch), time.perf_counter()
+    watcher.start()
+    try:
+        yield cost
+    finally:
+        cost.seconds = time.perf_counter() - started
+        done.set()
+        watcher.join()

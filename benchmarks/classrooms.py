@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import cdm_desktop
-from benchmarks.bench import print_table, shared
+from benchmarks.bench import assessment, print_table, shared
 from benchmarks.designs import DESIGNS, Cohort
 
 REPEATS = {30: 40, 100: 15, 500: 4, 1000: 3}
@@ -79,17 +79,16 @@ def avoidable_errors(rows: Sequence[Row]) -> float:
     return sum(row.ceiling - row.ours for row in rows) / sum(row.ceiling - row.gdina for row in rows)
 
 
-def brier_scores(folder: Path, classes: int) -> tuple[float, float]:
+def brier_scores(name: str, classes: int) -> tuple[float, float]:
     """Ours and G-DINA's, on a hidden fifth of the answers of random classes of 40."""
-    responses, qmatrix = (
-        pd.read_csv(folder / f"{name}.csv", index_col=0) for name in ("responses", "qmatrix")
-    )
+    responses, qmatrix = assessment(name)
     random, squares = np.random.default_rng(0), []
     for _ in range(classes):
         answers = responses.sample(40, random_state=random)
         hidden = (random.random(answers.shape) < 0.2) & answers.notna().to_numpy()
         fits = (
-            cdm_desktop.diagnose(answers.mask(hidden), qmatrix, method=name) for name in ("recommended", "ml")
+            cdm_desktop.diagnose(answers.mask(hidden), qmatrix, method=method)
+            for method in ("recommended", "ml")
         )
         squares.append([np.mean((fit.predict() - answers).to_numpy()[hidden] ** 2) for fit in fits])
     return tuple(np.mean(squares, axis=0))
@@ -123,8 +122,14 @@ def main() -> None:
     conditions = pd.read_csv(folder / "peers.csv").condition
     report("Published designs: single skills right", [published(folder, name) for name in conditions])
     report("Further designs", [further(name, students, random) for name in DESIGNS for students in REPEATS])
-    real = [shared(f"data/{name}") for name in ("ecpe", "fraction15", "fraction20", "timss07")]
-    scores = {path.name: brier_scores(path, REAL_CLASSES) for path in (*real, *map(Path, sys.argv[1:]))}
+    real = [
+        "ecpe",
+        "fraction15",
+        "fraction20",
+        "timss07",
+        *(str(Path(given).resolve()) for given in sys.argv[1:]),
+    ]
+    scores = {Path(name).name: brier_scores(name, REAL_CLASSES) for name in real}
     print_table(
         "Brier score on real classes of 40 (target: at most 0.9 of G-DINA's)",
         ["Assessment", "Ours", "G-DINA", "Ratio"],

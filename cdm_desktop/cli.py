@@ -10,7 +10,7 @@ import click
 from cdm_desktop import __version__
 from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.method import METHODS, MODELS, Method
-from cdm_desktop.domain.progress import Progress, Task
+from cdm_desktop.domain.progress import Progress, Task, TimeLeft
 
 _PATH = click.Path(path_type=Path)
 
@@ -51,6 +51,7 @@ def cdm() -> None:
 @click.option(
     "--seed", type=click.IntRange(min=0), metavar="N", default=Method.seed, help="For random choices."
 )
+@click.option("--no-checks", is_flag=True, help="Leave out the checks of the test, and their findings.")
 @click.option("--sample", is_flag=True, help="Diagnose the simulated sample in place of your own files.")
 def diagnose(
     responses: tuple[Path, ...],
@@ -68,6 +69,7 @@ def diagnose(
     strict_prerequisites: bool,
     workers: int | None,
     seed: int,
+    no_checks: bool,
     sample: bool,
 ) -> None:
     """Diagnose a test from RESPONSES: tables of scores or letters, or a platform's exports."""
@@ -125,13 +127,15 @@ def _progress_bar() -> Iterator[Task]:
     """Drawn on a terminal only, and cleared at the end, so that a refusal stands alone."""
     from tqdm import tqdm
 
+    time_left = TimeLeft()
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
     with tqdm(total=1, bar_format=layout, leave=False, disable=None, miniters=0) as bar:
 
         def show(progress: Progress) -> None:
             fit = progress.log_likelihood
             bar.set_description_str(progress.step, refresh=False)
-            bar.set_postfix_str("" if fit is None else f"log-likelihood {fit:,.1f}", refresh=False)
+            parts = [time_left(progress), "" if fit is None else f"log-likelihood {fit:,.1f}"]
+            bar.set_postfix_str(", ".join(filter(None, parts)), refresh=False)
             bar.update(min(progress.share_done, 1) - bar.n)
 
         yield Task(show)

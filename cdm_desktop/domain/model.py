@@ -26,9 +26,21 @@ class FittedModel:
     success: Floats
     """(cells,): each question's chance of success, for each combination of its skills."""
     structure: Floats
-    """(profiles,): the probability of each profile, a table over all skills."""
+    """(profiles,): the probability of each profile, a table over all skills.
+
+    With too many skills to list, (2, levels, cells): each skill's chance of being lacked, then held, at each
+    level of general ability and for each combination of its prerequisites.
+    """
+    parents: Flags
+    """(skills, skills): row k marks the prerequisites of skill k."""
+    levels: Floats
+    """(levels,): the share of students at each level of general ability."""
     trust: float = 1.0
     """The power that the tables are raised to in judging a student. Under 1, it allows for their error."""
+
+    @property
+    def lists_profiles(self) -> bool:
+        return self.structure.ndim == 1
 
     @cached_property
     def offsets(self) -> Integers:

@@ -1,5 +1,6 @@
 """How long work reports on itself, and how it is stopped."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Event
@@ -38,4 +39,27 @@ class Task:
                 Progress(p.step, start + (end - start) * p.share_done, p.log_likelihood)
             ),
             self.cancel,
+        )
+
+
+class TimeLeft:
+    """Estimated from the pace since the present step began, since steps go at different paces."""
+
+    def __init__(self) -> None:
+        self._since = ("", 0.0, 0.0)
+
+    def __call__(self, progress: Progress) -> str:
+        """Empty until there is enough to go on."""
+        step, share, started = self._since
+        if progress.step != step or progress.share_done < share:
+            self._since = (progress.step, progress.share_done, time.monotonic())
+            return ""
+        spent, gained = time.monotonic() - started, progress.share_done - share
+        if spent < 1 or gained < 0.01:
+            return ""
+        seconds = spent / gained * (1 - progress.share_done)
+        return (
+            f"about {5 * (seconds // 5 + 1):.0f} s left"
+            if seconds < 85
+            else f"about {seconds / 60:.0f} min left"
         )

@@ -17,13 +17,15 @@ LEVELS = np.exp(-(ABILITIES**2) / 2) / np.exp(-(ABILITIES**2) / 2).sum()
 
 # For a skill's ease, its slope on ability and an arrow's penalty, in logits: the usual value, how far a
 # test's mean may be from that, and how far one skill or arrow may be from the test's mean.
-USUAL = np.array([0.3, 1.2, 2.5])
+USUAL = np.array([0.3, 1.2, 2.2])
 TEST_SPREAD = np.array([1.5, 1.5, 1.5])
-OWN_SPREAD = np.array([1.0, 0.3, 1.5])
+OWN_SPREAD = np.array([1.0, 0.5, 1.5])
 
 
 class Ability(Part):
     """A logistic table of (2, levels, cells), over eases, slopes, penalties and the mean of each kind."""
+
+    levels = LEVELS
 
     def __init__(self, families: Cells, share_right: Floats) -> None:
         """`share_right` is (skills,), over the questions that need each."""
@@ -45,6 +47,8 @@ class Ability(Part):
         # Where the likelihood cannot tell who has a skill, this settles it by what a teacher can count.
         guess, top = logistic(USUAL_ENDS[0])
         self.usual[:skills] += 1.3 * logit(np.clip((share_right - guess) / (top - guess), 0.005, 0.995))
+        # The ease is that with every prerequisite held, which the class's share right does not assume.
+        self.usual[:skills] += USUAL[2] * families.scopes @ (1 - logistic(self.usual[:skills] / 1.3)) / 2
         self.start = self.usual / UNIT
 
     def table(self, parameters: Floats) -> Floats:

@@ -53,7 +53,6 @@ class Blocks:
     ) -> None:
         self.task = task
         self.rows = len(patterns.scores)
-        self.students = float(patterns.students.sum())
         self.count = block_count(self.rows, self.rows * inference.seconds_per_row)
         self.executor = executor if self.count > 1 else None
         blocks = []

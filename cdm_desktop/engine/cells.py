@@ -65,6 +65,15 @@ class Cells:
             ceiling[without] = np.minimum(ceiling[without], ceiling[holding])
         return (self.highest_below(values) + ceiling) / 2
 
+    def pooled(self, values: Floats, weights: Floats) -> Floats:
+        """(cells,): nearly rising, by merging each pair that falls into its weighted mean, over and over."""
+        values = values.copy()
+        for without, holding in self._steps * 10:
+            fall = np.maximum(values[without] - values[holding], 0) / (weights[without] + weights[holding])
+            values[without] -= fall * weights[holding]
+            values[holding] += fall * weights[without]
+        return values
+
     @cached_property
     def pairs(self) -> tuple[Integers, ...]:
         """Each table with each of its skills."""

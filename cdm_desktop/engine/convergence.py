@@ -17,10 +17,9 @@ class Convergence:
     SHARE_BEFORE = 0.15
     """Of the progress bar, for what comes before the full passes."""
 
-    def __init__(self, task: Task, students: float, tolerance: float) -> None:
+    def __init__(self, task: Task, tolerance: float) -> None:
         self.task = task
-        # A large cohort's standard errors are tiny, so it can stop at more of them.
-        self.tolerance = max(tolerance, 1e-7 * (students / 3000) ** 2)
+        self.tolerance = tolerance
         self.most_passes = MOST_PASSES
         self.log_likelihood = 0.0
         self.passes = 0

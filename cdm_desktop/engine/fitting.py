@@ -17,11 +17,12 @@ from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.engine.blocks import Blocks
 from cdm_desktop.engine.cells import Cells
-from cdm_desktop.engine.enumeration import MOST_SKILLS, Enumeration
+from cdm_desktop.engine.enumeration import Enumeration
 from cdm_desktop.engine.methods import ESTIMATORS
 from cdm_desktop.engine.network import Tables
 from cdm_desktop.engine.patterns import Patterns, merge_students
-from cdm_desktop.engine.problem import Estimate, Problem
+from cdm_desktop.engine.problem import Estimate, Problem, passing
+from cdm_desktop.engine.room import require_room
 from cdm_desktop.engine.rules import rule
 from cdm_desktop.engine.tied import both_outcomes
 from cdm_desktop.engine.uncertainty import standard_errors
@@ -46,8 +47,7 @@ def fit(
     `estimator` stands in for the method's own, for comparisons.
     """
     started = time.perf_counter()
-    if len(qmatrix.skills) > MOST_SKILLS:
-        raise InputError(f"{method.title} holds at most {MOST_SKILLS} skills. Merge some, or split the test.")
+    require_room(qmatrix, prerequisites, method)
     task.report("Preparing the answers", 0)
     ordered = replace(qmatrix.select(sorted(qmatrix.questions), sorted(qmatrix.skills)), source="")
     patterns = merge_students(scores, places(ordered.questions, qmatrix.questions), method.seed)
@@ -58,7 +58,10 @@ def fit(
         patterns.present(), Cells(ordered.needs), families, method, executor, task.part(0, 0.95)
     )
     estimate = (estimator or ESTIMATORS[method.name])(problem)
-    model = FittedModel(ordered, estimate.tables.items[1], estimate.tables.structure, float(estimate.trust))
+    items, structure = estimate.tables
+    if structure.ndim > 1:
+        structure = structure.reshape(2, len(estimate.levels), -1)
+    model = FittedModel(ordered, items[1], structure, families.scopes, estimate.levels, float(estimate.trust))
 
     task.report("Working out each student's skills", 0.95)
     with _blocks(model, patterns, executor, task) as blocks:
@@ -110,5 +113,9 @@ def _trusted(model: FittedModel) -> Tables:
 
 
 def _blocks(model: FittedModel, patterns: Patterns, executor: Executor | None, task: Task) -> Blocks:
-    ties = np.unique(model.success, return_inverse=True)[1]
-    return Blocks(Enumeration(Cells(model.qmatrix.needs), ties), patterns, executor, task)
+    items = Cells(model.qmatrix.needs)
+    if model.lists_profiles:
+        return Blocks(
+            Enumeration(items, np.unique(model.success, return_inverse=True)[1]), patterns, executor, task
+        )
+    return Blocks(passing(items, Cells(model.parents), model.levels), patterns, executor, task)

@@ -1,6 +1,5 @@
 """Climbing the likelihood by gradients, which come from the same expected counts as EM's steps."""
 
-from collections import deque
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +10,13 @@ from cdm_desktop.engine.convergence import Convergence
 from cdm_desktop.engine.em import em_step
 from cdm_desktop.engine.network import Network
 
-EM_STEPS_FIRST = 4
+EM_STEPS_FIRST = 3
 """Far from the optimum EM gains faster, and it keeps to the optimum that plain EM would find."""
-MEMORY = 12
+MEMORY = 24
+ROUNDING = 2e-6
+"""A change in the likelihood this small, relative to its size, may be the error of single precision."""
+STRIDE = 2
+"""EM steps fall short, since part of the information is missing."""
 
 
 class Point(NamedTuple):
@@ -29,6 +32,31 @@ class Point(NamedTuple):
         return float(self.gradient @ (self.reach * self.gradient))
 
 
+class Curvature:
+    """L-BFGS's memory of recent steps and of how the gradient turned, in compact form."""
+
+    def __init__(self, size: int) -> None:
+        self.steps, self.turns = np.zeros((2, MEMORY, size))
+        self.bends = np.zeros(MEMORY)
+        self.inverse = np.zeros((MEMORY, MEMORY))
+        """Of the triangle of products of each step with the turns since."""
+        self.learnt = 0
+
+    def learn(self, step: Floats, turn: Floats) -> None:
+        if (bend := float(step @ turn)) > 1e-14:
+            oldest = self.learnt % MEMORY
+            self.inverse[oldest] = self.inverse[:, oldest] = 0
+            self.inverse[:, oldest] = self.inverse @ (self.steps @ turn) / -bend
+            self.inverse[oldest, oldest] = 1 / bend
+            self.steps[oldest], self.turns[oldest], self.bends[oldest] = step, turn, bend
+            self.learnt += 1
+
+    def direction(self, here: Point) -> Floats:
+        weights = self.inverse @ (self.steps @ here.gradient)
+        scaled = STRIDE * here.reach * (here.gradient - weights @ self.turns)
+        return scaled + (self.bends * weights - self.turns @ scaled) @ self.inverse @ self.steps
+
+
 def evaluate(network: Network, blocks: Blocks, parameters: Floats) -> Point:
     log_likelihood, counts = blocks.full_pass(network.tables(parameters))
     objective = log_likelihood + network.log_prior(parameters)
@@ -40,20 +68,17 @@ def quasi_newton(network: Network, blocks: Blocks, parameters: Floats, convergen
     for _ in range(EM_STEPS_FIRST):
         parameters = em_step(network, blocks, parameters).parameters
     here = evaluate(network, blocks, parameters)
-    history: deque[tuple[Floats, Floats, float]] = deque(maxlen=MEMORY)
+    curvature = Curvature(len(parameters))
     while not convergence.ends(here.log_likelihood, here.length):
-        direction = _direction(here, history)
-        promised = float(direction @ here.gradient)
+        direction = curvature.direction(here)
         for size in (1, 0.3, 0.1, 0.02, 0.002):
             there = evaluate(network, blocks, here.parameters + size * direction)
-            if there.objective >= here.objective + 1e-4 * size * promised:
+            if _gain(here, there) > 0:
                 break
         else:
-            history.clear()
+            curvature = Curvature(len(parameters))
             there = evaluate(network, blocks, em_step(network, blocks, here.parameters).parameters)
-        step, turn = there.parameters - here.parameters, here.gradient - there.gradient
-        if (bend := float(step @ turn)) > 1e-14:
-            history.append((step, turn, bend))
+        curvature.learn(there.parameters - here.parameters, here.gradient - there.gradient)
         here = there
     return here.parameters
 
@@ -86,16 +111,8 @@ def conjugate_gradients(
     return here.parameters
 
 
-def _direction(here: Point, history: deque[tuple[Floats, Floats, float]]) -> Floats:
-    """The two-loop recursion."""
-    direction, weights = here.gradient.copy(), []
-    for step, turn, bend in reversed(history):
-        weights.append(step @ direction / bend)
-        direction -= weights[-1] * turn
-    direction *= here.reach
-    if history:
-        _, turn, bend = history[-1]
-        direction *= bend / (turn @ (here.reach * turn))
-    for step, turn, bend in history:
-        direction += (weights.pop() - turn @ direction / bend) * step
-    return direction
+def _gain(here: Point, there: Point) -> float:
+    gain = there.objective - here.objective
+    if abs(gain) > ROUNDING * abs(here.objective):
+        return gain
+    return float((here.gradient + there.gradient) @ (there.parameters - here.parameters)) / 2

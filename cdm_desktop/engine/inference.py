@@ -6,6 +6,8 @@ from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.engine.network import Counts, Tables
 
 Block = TypeVar("Block")
+TINY = 1e-300
+"""Keeps a division or a logarithm finite."""
 
 
 class Posterior(NamedTuple):

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from cdm_desktop.engine.ability import LEVELS, Ability
+from cdm_desktop.engine.ability import Ability
 from cdm_desktop.engine.additive import LOG, Additive
 from cdm_desktop.engine.cells import all_profiles
 from cdm_desktop.engine.em import accelerated_em
@@ -30,8 +30,9 @@ RULED_OUT = 0.05
 
 
 def recommended(problem: Problem) -> Estimate:
-    structure = Shrunk(
-        Factored(problem.families, Ability(problem.families, problem.share_right), LEVELS), SMOOTH_STUDENTS
+    skills = Ability(problem.families, problem.share_right)
+    structure = (
+        skills if problem.passes_messages else Shrunk(Factored(problem.families, skills), SMOOTH_STUDENTS)
     )
     estimate = problem.solve(Network(Pooled(problem.items), structure), accelerated_em, tolerance=1e-4)
     asked = problem.patterns.totals[1]
@@ -43,8 +44,12 @@ def bnmi_dina(problem: Problem) -> Estimate:
     # Equation 6 is the start, with a skill's score taken from the questions that need it.
     # Equation 10's geometric mean of m⁺ and m⁻ is an additive table under the log link.
     skills = Additive(families, LOG, problem.share_right[families.table])
-    network = Network(rule(items, "dina"), Factored(families, skills))
-    estimate = _masters_ahead(problem, network, problem.solve(network, accelerated_em))
+    questions = rule(items, "dina")
+    if problem.passes_messages:
+        estimate = problem.solve(Network(Rising(items, questions), skills), accelerated_em)
+    else:
+        network = Network(questions, Factored(families, skills))
+        estimate = _masters_ahead(problem, network, problem.solve(network, accelerated_em))
     return estimate._replace(
         parameters=2 * len(items.scopes) + len(families.scopes) + int(families.scopes.sum())
     )
@@ -55,7 +60,10 @@ def maximum_likelihood(problem: Problem) -> Estimate:
     possible = permitted(problem.families.scopes & strict)
     questions = rule(items, model)
     network = Network(questions, Free(possible))
-    estimate = problem.solve(network, accelerated_em if model in LINKS else quasi_newton)
+    if model in LINKS:
+        estimate = problem.solve(network, accelerated_em)
+    else:
+        estimate = problem.solve(network, quasi_newton, tolerance=1e-5, rough=True)
     if model in GATES or strict:
         estimate = _masters_ahead(problem, network, estimate)
     elif (swapped := swapped_skills(items, estimate.tables)).any():
@@ -100,6 +108,8 @@ ESTIMATORS: dict[str, Callable[[Problem], Estimate]] = {
     "irp-gd": partial(irp_trained, optimiser=conjugate_gradients),
     "ml": maximum_likelihood,
 }
+MANY_SKILLS = ("recommended", "bnmi-dina")
+"""The methods that need no list of all the profiles."""
 
 
 def _masters_ahead(problem: Problem, network: Network, estimate: Estimate) -> Estimate:

@@ -7,6 +7,8 @@ import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats
 
+ONE_LEVEL = np.ones(1)
+
 
 class Tables(NamedTuple):
     """Probabilities or, in the same shape, the expected number of students behind each of them."""
@@ -14,7 +16,7 @@ class Tables(NamedTuple):
     items: Floats
     """(2, cells): wrong, then right."""
     structure: Floats
-    """(profiles,)"""
+    """(profiles,), or for message passing the skills' own tables: (2, levels, cells) or (2, cells)."""
 
 
 class Counts(NamedTuple):
@@ -26,6 +28,8 @@ class Part:
     """A family of probability tables. Any real vector is valid as its parameters."""
 
     start: Floats
+    levels: Floats = ONE_LEVEL
+    """For skills' tables: the share of students at each level of general ability."""
 
     def table(self, parameters: Floats) -> Floats:
         raise NotImplementedError

@@ -33,5 +33,7 @@ class Rising(Part):
         return both_outcomes(self.cells.rising(self.free.table(parameters)[1]))
 
     def maximise(self, parameters: Floats, counts: Floats) -> Floats:
-        wanted = self.table(self.free.maximise(parameters, counts))
-        return self.free.maximise(parameters, wanted * counts.sum(axis=0))
+        students = counts.sum(axis=0)
+        chance = self.free.table(self.free.maximise(parameters, counts))[1]
+        wanted = self.cells.rising(self.cells.pooled(chance, students + 1e-6))
+        return self.free.maximise(parameters, both_outcomes(wanted) * (students + 1e-6))

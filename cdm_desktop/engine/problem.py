@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -14,12 +14,32 @@ from cdm_desktop.engine.blocks import Blocks
 from cdm_desktop.engine.cells import Cells
 from cdm_desktop.engine.convergence import Convergence
 from cdm_desktop.engine.em import sweep
-from cdm_desktop.engine.enumeration import Enumeration
-from cdm_desktop.engine.network import Network, Tables
+from cdm_desktop.engine.enumeration import MOST_SKILLS, Enumeration
+from cdm_desktop.engine.inference import Inference
+from cdm_desktop.engine.network import ONE_LEVEL, Network, Tables
 from cdm_desktop.engine.patterns import Patterns
 from cdm_desktop.engine.tied import Tied
 
+if TYPE_CHECKING:
+    from cdm_desktop.engine.propagation import Propagation
+
+FEW_SKILLS = 12
+MOST_LISTED = 1 << 27
+"""Answer patterns times profiles."""
+ROUGH_FROM_SECONDS = 0.008
+"""Longer passes are made in single precision, which is twice as fast and allows a looser tolerance only."""
+TOLERANCE_PER_STUDENT = 1e-6
+TOLERANCE_PER_ANSWER = 1e-4
+"""For many skills, whose thousands of chances each creep long after the predictions have settled."""
+
 Optimiser = Callable[[Network, Blocks, Floats, Convergence], Floats]
+
+
+def passing(items: Cells, families: Cells, levels: Floats) -> "Propagation":
+    # Loaded only here, since networkx takes longer to load than most fits take.
+    from cdm_desktop.engine.propagation import Propagation
+
+    return Propagation(items, families, levels)
 
 
 class Estimate(NamedTuple):
@@ -30,6 +50,7 @@ class Estimate(NamedTuple):
     parameters: int | None = None
     """How many are free, where no prior holds them."""
     trust: float = 1.0
+    levels: Floats = ONE_LEVEL
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +70,34 @@ class Problem:
         earned, asked = self.patterns.totals @ self.items.scopes
         return (earned + 1) / (asked + 2)
 
-    def solve(self, network: Network, optimiser: Optimiser, tolerance: float = 1e-7) -> Estimate:
-        ties = network.items.ties if isinstance(network.items, Tied) else np.arange(self.items.count)
-        with Blocks(Enumeration(self.items, ties), self.patterns, self.executor, self.task) as blocks:
-            convergence = Convergence(self.task, blocks.students, tolerance)
+    @property
+    def passes_messages(self) -> bool:
+        """Whether that serves better than listing the profiles."""
+        skills = len(self.families.scopes)
+        if skills <= FEW_SKILLS:
+            return False
+        listable = skills <= MOST_SKILLS and len(self.patterns.scores) << skills <= MOST_LISTED
+        return not listable or passing(self.items, self.families, ONE_LEVEL).exact
+
+    def solve(
+        self, network: Network, optimiser: Optimiser, tolerance: float = 1e-7, rough: bool = False
+    ) -> Estimate:
+        """`rough` allows single precision even in a short fit."""
+        start = network.tables(network.start)
+        inference: Inference[Any]
+        if start.structure.ndim == 1:
+            ties = network.items.ties if isinstance(network.items, Tied) else np.arange(self.items.count)
+            inference = Enumeration(self.items, ties)
+            if inference.seconds_per_row * len(self.patterns.scores) > ROUGH_FROM_SECONDS:
+                rough, tolerance = True, max(tolerance, TOLERANCE_PER_STUDENT * self.patterns.students.sum())
+            inference.precision = np.float32 if rough else np.float64
+        else:
+            inference = passing(self.items, self.families, network.structure.levels)
+            tolerance = TOLERANCE_PER_ANSWER * float(self.patterns.totals[1].sum())
+        with Blocks(inference, self.patterns, self.executor, self.task) as blocks:
+            convergence = Convergence(self.task, tolerance)
             parameters = optimiser(network, blocks, sweep(network, blocks, network.start), convergence)
         objective = convergence.log_likelihood + network.log_prior(parameters)
-        return Estimate(network.tables(parameters), convergence.reached, objective)
+        return Estimate(
+            network.tables(parameters), convergence.reached, objective, levels=network.structure.levels
+        )

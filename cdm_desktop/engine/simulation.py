@@ -12,6 +12,17 @@ from cdm_desktop.engine.cells import Cells
 
 def draw_profiles(model: FittedModel, students: int, random: np.random.Generator) -> Flags:
     """(students, skills)"""
+    if not model.lists_profiles:
+        families, profiles = Cells(model.parents), np.zeros((students, len(model.parents)), dtype=bool)
+        level, place_values = (
+            random.choice(len(model.levels), students, p=model.levels),
+            families.place_values,
+        )
+        for skill in _prerequisites_first(model.parents):
+            before = model.parents[skill]
+            cell = families.offsets[skill] + profiles[:, before] @ place_values[skill, before]
+            profiles[:, skill] = random.random(students) < model.structure[1, level, cell]
+        return profiles
     numbers = random.choice(len(model.structure), students, p=model.structure / model.structure.sum())
     return (numbers[:, None] >> np.arange(len(model.qmatrix.skills)) & 1).astype(bool)
 
@@ -25,8 +36,7 @@ def draw_correlated_profiles(
     """
     general, own = random.normal(size=(students, 1)), random.normal(size=(students, len(parents)))
     profiles = ndtr(np.sqrt(correlation) * general + np.sqrt(1 - correlation) * own) < mastery
-    earlier: dict[int, list[int]] = {skill: np.flatnonzero(row).tolist() for skill, row in enumerate(parents)}
-    for skill in TopologicalSorter(earlier).static_order():
+    for skill in _prerequisites_first(parents):
         profiles[:, skill] &= profiles[:, parents[skill]].all(axis=1)
     return profiles
 
@@ -35,3 +45,8 @@ def draw_answers(needs: Flags, success: Floats, profiles: Flags, random: np.rand
     """(students, questions) of 0 and 1, given each question's table of chances."""
     chances = success.astype(np.float32)[Cells(needs).of(profiles).T]
     return (random.random(chances.shape, dtype=np.float32) < chances).astype(np.float32)
+
+
+def _prerequisites_first(parents: Flags) -> list[int]:
+    earlier: dict[int, list[int]] = {skill: np.flatnonzero(row).tolist() for skill, row in enumerate(parents)}
+    return list(TopologicalSorter(earlier).static_order())

@@ -6,8 +6,6 @@ from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.engine.cells import Cells, all_profiles, incidence
 from cdm_desktop.engine.network import Part
 
-ONE_LEVEL = np.ones(1)
-
 
 def permitted(parents: Flags) -> Flags:
     """(profiles,): holds no skill without that skill's prerequisites."""
@@ -39,9 +37,9 @@ class Free(Part):
 class Factored(Part):
     """A product of one table per skill, given its prerequisites and a level of general ability."""
 
-    def __init__(self, families: Cells, skills: Part, levels: Floats = ONE_LEVEL) -> None:
+    def __init__(self, families: Cells, skills: Part) -> None:
         """`skills` gives (2, levels, cells) or (2, cells): the chance of being lacked, then held."""
-        self.skills, self.start, self.levels = skills, skills.start, levels
+        self.skills, self.start, self.levels = skills, skills.start, skills.levels
         self.shape = skills.table(skills.start).shape
         profiles = all_profiles(len(families.scopes))
         self.factors = incidence(families.of(profiles).T + families.count * profiles, 2 * families.count)
@@ -51,10 +49,10 @@ class Factored(Part):
         return self._by_level(parameters).sum(axis=1)
 
     def maximise(self, parameters: Floats, counts: Floats) -> Floats:
-        return self.skills.maximise(parameters, self._by_family(parameters, counts))
+        return self.skills.maximise(parameters, self.by_family(parameters, counts))
 
     def gradient(self, parameters: Floats, counts: Floats) -> tuple[Floats, Floats]:
-        return self.skills.gradient(parameters, self._by_family(parameters, counts))
+        return self.skills.gradient(parameters, self.by_family(parameters, counts))
 
     def log_prior(self, parameters: Floats) -> float:
         return self.skills.log_prior(parameters)
@@ -64,7 +62,7 @@ class Factored(Part):
         logs = np.log(self.skills.table(parameters)).reshape(2, len(self.levels), -1)
         return np.exp(self.factors @ np.hstack(list(logs)).T) * self.levels
 
-    def _by_family(self, parameters: Floats, counts: Floats) -> Floats:
+    def by_family(self, parameters: Floats, counts: Floats) -> Floats:
         joint = self._by_level(parameters)
         slots = self.users @ (joint * (counts / joint.sum(axis=1))[:, None])
         return slots.reshape(2, -1, len(self.levels)).transpose(0, 2, 1).reshape(self.shape)

@@ -27,7 +27,7 @@ def standard_errors(cells: Cells, rule: Rule, tables: Tables, patterns: Patterns
     prior = np.bincount(inference.class_of, tables.structure)
     commonest, *others = np.argsort(-prior)[:MOST_CLASSES]
     free = [other for other in others if prior[other] * patterns.students.sum() > 0.01]
-    membership = incidence(inference.cell_of, cells.count)
+    membership = incidence(inference.cell_of.T, cells.count)
 
     information = np.zeros((slopes.shape[1] + len(free),) * 2)
     for start in range(0, len(patterns.scores), ROWS):

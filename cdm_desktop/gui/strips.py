@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 
-from cdm_desktop.domain.progress import Progress
+from cdm_desktop.domain.progress import Progress, TimeLeft
 from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.runner import Runner
 
@@ -40,6 +40,7 @@ class ProblemStrip(Strip):
 class ProgressStrip(Strip):
     def __init__(self, runner: Runner) -> None:
         super().__init__("notice")
+        self._time_left = TimeLeft()
         self.bar = QProgressBar(maximum=BAR_STEPS, textVisible=False)
         self.bar.setAccessibleName("Progress")
         self.row.addWidget(self.bar, 1)
@@ -48,8 +49,8 @@ class ProgressStrip(Strip):
         runner.progressed.connect(self._show_progress)
 
     def _show_progress(self, progress: Progress) -> None:
-        parts = [progress.step, f"{progress.share_done:.0%}"]
+        parts = [progress.step, f"{progress.share_done:.0%}", self._time_left(progress)]
         if progress.log_likelihood is not None:
             parts.append(f"log-likelihood {progress.log_likelihood:,.1f}")
-        self.text.setText("  ·  ".join(parts))
+        self.text.setText("  ·  ".join(filter(None, parts)))
         self.bar.setValue(round(progress.share_done * BAR_STEPS))

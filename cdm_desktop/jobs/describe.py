@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats
+from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.model import FittedModel
 from cdm_desktop.engine.cells import all_profiles
 from cdm_desktop.engine.fitting import places
@@ -23,6 +24,10 @@ def question_cells(
 
 def profile_chances(model: FittedModel, skills: Sequence[str]) -> tuple[Flags, Floats]:
     """Every profile (profiles, skills) in dictionary order, and its probability (profiles,)."""
+    if not model.lists_profiles:
+        raise InputError(
+            f"With {len(skills)} skills the profiles are not listed. Use simulate() to draw some."
+        )
     profiles = all_profiles(len(skills))[:, places(skills, model.qmatrix.skills)]
     order = np.lexsort(profiles.T[::-1])
     return profiles[order], model.structure[order]

@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+import psutil
+
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.diagnosis import Diagnosis
+from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.model import FittedModel
 from cdm_desktop.domain.prerequisites import Prerequisites
@@ -31,6 +34,7 @@ def diagnose_scores(
 ) -> Diagnosis:
     """`scores` is (students, the questions of `qmatrix`)."""
     qmatrix.require_skills()
+    _require_memory(len(scores), qmatrix)
     return workers.run(
         lambda executor: fitting.fit(scores, qmatrix, prerequisites, method, executor, task or Task()),
         _size(scores, qmatrix),
@@ -44,6 +48,17 @@ def predict_scores(
         lambda executor: fitting.predict(model, scores, questions, executor, Task()),
         _size(scores, model.qmatrix),
     )
+
+
+def _require_memory(students: int, qmatrix: QMatrix) -> None:
+    # Each answer is held four times over while the blocks are made, and each probability three times.
+    needed = students * (16 * len(qmatrix.questions) + 28 * len(qmatrix.skills))
+    if needed > 1e8 and needed > (free := psutil.virtual_memory().available):
+        raise InputError(
+            f"Diagnosing {students:,} students needs about {needed / 1e9:.1f} GB of memory, and "
+            f"{free / 1e9:.1f} GB is free. Close other programs, or diagnose at most "
+            f"{students * free // needed:,} students at a time."
+        )
 
 
 def _size(scores: Floats, qmatrix: QMatrix) -> float:

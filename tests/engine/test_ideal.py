@@ -102,7 +102,7 @@ def test_every_gradient_equals_a_finite_difference(monkeypatch, options):
         gaps.append(np.abs(evaluate(network, blocks, point).gradient - slopes).max())
         return start
 
-    monkeypatch.setattr(Problem, "solve", lambda problem, network, _: solve(problem, network, compare))
+    monkeypatch.setattr(Problem, "solve", lambda problem, network, *_, **__: solve(problem, network, compare))
     test = cohort(60, questions=12, missing=0.2)
     answers = test.responses.assign(Q12=test.responses["Q12"] * 0.4)
     cdm_desktop.diagnose(answers, test.qmatrix, [("S01", "S03"), ("S02", "S03")], **options)

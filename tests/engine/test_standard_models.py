@@ -127,7 +127,7 @@ def test_a_fit_that_runs_out_of_passes_says_so(monkeypatch, method):
 @pytest.mark.parametrize("skills", [MOST_SKILLS + 1, 60])
 def test_too_many_skills_are_refused_with_a_remedy(method, skills):
     test = cohort(10, questions=skills, skills=skills)
-    with pytest.raises(InputError, match=f"at most {MOST_SKILLS} skills.*split the test"):
+    with pytest.raises(InputError, match=f"at most {MOST_SKILLS} skills.*Use recommended"):
         cdm_desktop.diagnose(test.responses, test.qmatrix, method=method)
 
 

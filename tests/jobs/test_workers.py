@@ -1,8 +1,12 @@
 import multiprocessing
+from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 
+from cdm_desktop.domain import progress
+from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.progress import Cancelled, Task
@@ -45,3 +49,31 @@ def test_a_killed_worker_does_not_change_the_result():
         diagnosis = diagnose(workers, Task(kill_a_worker))
     assert killed
     np.testing.assert_array_equal(diagnosis.mastery, diagnose(Workers(1)).mastery)
+
+
+def test_a_job_that_cannot_fit_in_memory_is_refused_before_it_starts(monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2 * 10**8))
+    scores, steps = np.broadcast_to(np.float32(1), (10**6, 20)), []
+    with pytest.raises(InputError, match=r"needs about 0\.4 GB.*at most 462,962 students"):
+        diagnose_scores(
+            scores,
+            frame_qmatrix(cohort(1).qmatrix),
+            Prerequisites(),
+            Method(),
+            Workers(1),
+            Task(steps.append),
+        )
+    assert not steps
+
+
+def test_the_time_left_follows_the_pace_of_the_present_step(monkeypatch):
+    time_left, said = progress.TimeLeft(), []
+    for now, step, share in (
+        (0, "Reading", 0),
+        (1, "Fitting", 0.5),
+        (5, "Fitting", 0.6),
+        (101, "Fitting", 0.7),
+    ):
+        monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda now=now: now))
+        said.append(time_left(progress.Progress(step, share)))
+    assert said == ["", "", "about 20 s left", "about 3 min left"]

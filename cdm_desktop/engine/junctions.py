@@ -1,0 +1,90 @@
+"""Plans message passing: a tree of small clusters of skills, and the tables that must be left out of it."""
+
+from dataclasses import dataclass, field
+
+import networkx as nx
+import numpy as np
+from networkx.algorithms.approximation import treewidth_min_degree
+
+from cdm_desktop.domain.arrays import Flags
+
+Scope = tuple[int, ...]
+
+
+@dataclass
+class Cluster:
+    skills: Scope
+    """Its own skill, which is summed out here, then those that it shares with its parent."""
+    children: list[int] = field(default_factory=list)
+    questions: list[int] = field(default_factory=list)
+    families: list[int] = field(default_factory=list)
+    """The skills whose tables, given their prerequisites, are multiplied in here."""
+
+
+@dataclass(frozen=True)
+class Junctions:
+    clusters: list[Cluster]
+    """Children before parents. The last has no skills, and joins the rest through general ability."""
+    loose_questions: list[int]
+    loose_families: list[int]
+
+    @property
+    def exact(self) -> bool:
+        return not (self.loose_questions or self.loose_families)
+
+    @property
+    def cells(self) -> int:
+        return sum(1 << len(cluster.skills) for cluster in self.clusters)
+
+
+def plan(needs: Flags, parents: Flags, most_cells: int | None = None) -> Junctions:
+    """Exact if affordable. Otherwise questions that join skills go loose, and then arrows in loops."""
+    questions = {number: tuple(np.flatnonzero(row).tolist()) for number, row in enumerate(needs)}
+    families = {skill: (skill, *np.flatnonzero(row).tolist()) for skill, row in enumerate(parents)}
+    single: dict[int, Scope] = {number: scope for number, scope in questions.items() if len(scope) == 1}
+    for tight_questions, tight_families in (
+        (questions, families),
+        (single, families),
+        (single, _loop_free(families)),
+    ):
+        junctions = Junctions(
+            _eliminate(len(parents), tight_questions, tight_families),
+            sorted(questions.keys() - tight_questions),
+            sorted(families.keys() - tight_families),
+        )
+        if junctions.cells <= (4096 + 24 * len(parents) if most_cells is None else most_cells):
+            break
+    return junctions
+
+
+def _loop_free(families: dict[int, Scope]) -> dict[int, Scope]:
+    joined, kept = nx.utils.UnionFind(), {}
+    for skill, scope in families.items():
+        if len({joined[member] for member in scope}) == len(scope):
+            joined.union(*scope)
+            kept[skill] = scope
+    return kept
+
+
+def _eliminate(skills: int, questions: dict[int, Scope], families: dict[int, Scope]) -> list[Cluster]:
+    graph = nx.empty_graph(skills)
+    for scope in (*questions.values(), *families.values()):
+        graph.add_edges_from((a, b) for a in scope for b in scope if a < b)
+    bags = nx.dfs_preorder_nodes(treewidth_min_degree(graph)[1])
+    order = list(dict.fromkeys(skill for bag in bags for skill in sorted(bag)))[::-1]
+    rank = {skill: place for place, skill in enumerate(order)}
+
+    clusters = [*(Cluster((skill,)) for skill in order), Cluster(())]
+
+    def home(scope: Scope) -> Cluster:
+        cluster = clusters[min((rank[skill] for skill in scope), default=-1)]
+        cluster.skills = tuple(sorted({*cluster.skills, *scope}, key=rank.__getitem__))
+        return cluster
+
+    for number, scope in questions.items():
+        home(scope).questions.append(number)
+    for skill, scope in families.items():
+        home(scope).families.append(skill)
+    for place, cluster in enumerate(clusters[:-1]):
+        home(cluster.skills[1:]).children.append(place)
+    return clusters
