@@ -54,6 +54,8 @@ class Sitting:
     """Sentences on how the questions were paired with the Q-matrix."""
     pairs: tuple[HandPair, ...] = ()
     """The students whom the user matched to the roster."""
+    frozen: bool = False
+    """True from the first export of family pages: from then on only the user starts a new fit."""
 
 
 @dataclass(frozen=True, eq=False)
