@@ -2,6 +2,7 @@
 
 import datetime
 import hashlib
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -10,7 +11,8 @@ import numpy as np
 
 from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.enrolment import Enrolment, enrol
-from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.marking import Marking, marked
 from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.qmatrix import QMatrix
@@ -37,6 +39,14 @@ class Skill:
     """What a family can try at home."""
     translations: tuple[Wording, ...] = ()
 
+    @property
+    def wordings(self) -> tuple[Wording, ...]:
+        """The school's own words, which name no language, and then the translations."""
+        return Wording("", self.description, self.at_home), *self.translations
+
+    def wording(self, language: str) -> Wording:
+        return next((each for each in self.wordings if each.language == language), Wording(language))
+
 
 @dataclass(frozen=True, eq=False)
 class Sitting:
@@ -45,7 +55,7 @@ class Sitting:
     title: str = ""
     date: datetime.date = field(default_factory=datetime.date.today)
     responses: Responses | None = None
-    """Without what the roster adds. Results and reports go by `Project.responses`."""
+    """As read, without the marking or what the roster adds. Results and reports go by `Project.responses`."""
     qmatrix: QMatrix | None = None
     """Once paired, its questions go by the names that they have in the responses."""
     method: Method = field(default_factory=Method)
@@ -54,6 +64,7 @@ class Sitting:
     """Sentences on how the questions were paired with the Q-matrix."""
     pairs: tuple[HandPair, ...] = ()
     """The students whom the user matched to the roster."""
+    marking: Marking = field(default_factory=Marking)
     frozen: bool = False
     """True from the first export of family pages: from then on only the user starts a new fit."""
 
@@ -75,6 +86,26 @@ class Project:
     def skill_names(self) -> tuple[str, ...]:
         return tuple(skill.name for skill in self.skills)
 
+    @cached_property
+    def question_names(self) -> tuple[str, ...]:
+        """Of the current sitting, those that are left out included."""
+        qmatrix, responses = self.sitting.qmatrix, self.sitting.responses
+        return responses.question_names if responses else qmatrix.questions if qmatrix else ()
+
+    def skill(self, name: str) -> Skill:
+        self.require_skills_named([name])
+        return self.skills[self.skill_names.index(name)]
+
+    def require_skills_named(self, names: Collection[str]) -> None:
+        if unknown := set(names).difference(self.skill_names):
+            raise InputError(f"The project has no skill {quoted(sorted(unknown))}. Add it first.")
+
+    def require_questions_named(self, names: Collection[str]) -> None:
+        if unknown := set(names).difference(self.question_names):
+            raise InputError(
+                f"The test has no question {quoted(sorted(unknown))}. Use the names in the responses."
+            )
+
     def with_sitting(self, **changes: Any) -> "Project":
         """The project with these fields of its current sitting changed."""
         sittings = list(self.sittings)
@@ -82,12 +113,26 @@ class Project:
         return replace(self, sittings=tuple(sittings))
 
     @cached_property
+    def ticks(self) -> QMatrix:
+        """Every question by every skill, as the editor shows them."""
+        qmatrix = self.sitting.qmatrix or QMatrix((), (), np.zeros((0, 0), bool))
+        return qmatrix.select(self.question_names, self.skill_names)
+
+    @cached_property
+    def marked(self) -> Responses | None:
+        """The answers to every question, scored by the keys as they now stand."""
+        responses = self.sitting.responses
+        return responses and marked(responses, self.sitting.marking, keep_all=True)
+
+    @cached_property
     def qmatrix(self) -> QMatrix | None:
-        """The sitting's Q-matrix, in the order of the responses' questions and the project's skills."""
-        qmatrix, responses = self.sitting.qmatrix, self.sitting.responses
+        """The questions that count, in the responses' order, by the project's skills."""
+        qmatrix, left_out = self.sitting.qmatrix, set(self.sitting.marking.left_out)
         if qmatrix is None:
             return None
-        return qmatrix.select(responses.question_names if responses else qmatrix.questions, self.skill_names)
+        return qmatrix.select(
+            [name for name in self.question_names if name not in left_out], self.skill_names
+        )
 
     @cached_property
     def enrolment(self) -> Enrolment | None:
@@ -98,8 +143,9 @@ class Project:
 
     @cached_property
     def responses(self) -> Responses | None:
-        """With the roster's names and absent students, and the notices of every file."""
+        """As they count: marked, with the roster's names and absent students, and every notice."""
         responses = self.enrolment.responses if self.enrolment else self.sitting.responses
+        responses = responses and marked(responses, self.sitting.marking)
         further = self.sitting.qmatrix.notices + self.sitting.pairing_notices if self.sitting.qmatrix else ()
         further += self.prerequisites.notices
         return replace(responses, notices=responses.notices + further) if responses and further else responses
@@ -109,7 +155,7 @@ class Project:
         if self.responses is None:
             raise InputError("There are no answers yet. Open a file of responses first.")
         if self.qmatrix is None:
-            raise InputError("The questions have no skills yet. Open a Q-matrix first.")
+            raise InputError("The questions have no skills yet. Tick them, or open a Q-matrix first.")
         self.qmatrix.require_skills()
         return self.responses, self.qmatrix
 
@@ -122,12 +168,21 @@ class Project:
         arrows = sorted((place[before], place[after]) for before, after in self.prerequisites.arrows)
         method = sorted(vars(self.sitting.method).items())
         settings = repr((self.sitting.responses.digest, self.qmatrix.needs.shape, arrows, method))
+        marking = self.sitting.marking
+        settings += "" if marking == Marking() else repr(marking)
         return hashlib.sha256(settings.encode() + self.qmatrix.needs.tobytes()).hexdigest()
 
     @property
     def stale(self) -> bool:
         """Whether there is a diagnosis whose inputs have changed since."""
-        return self.sitting.diagnosis is not None and self.sitting.diagnosis.fingerprint != self.fingerprint
+        diagnosis = self.sitting.diagnosis
+        if diagnosis is None:
+            return False
+        if diagnosis.fingerprint != self.fingerprint or self.qmatrix is None:
+            return True
+        # The model knows its skills and questions by name, so others in their places are not the same.
+        asked = set(diagnosis.model.qmatrix.questions)
+        return diagnosis.skills != self.skill_names or asked != set(self.qmatrix.questions)
 
     def current_diagnosis(self) -> Diagnosis:
         """The diagnosis to report. A stale one is refused."""

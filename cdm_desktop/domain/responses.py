@@ -95,13 +95,49 @@ class Responses:
         """Stands for the scores in a diagnosis's fingerprint."""
         return hashlib.sha256(np.ascontiguousarray(self.scores).data).hexdigest()
 
+    @cached_property
+    def _forms(self) -> dict[str, Flags]:
+        """Who sat each form: (students,)."""
+        forms = np.array(self.students.forms, object)
+        return {form: forms == form for form in dict.fromkeys(self.students.forms)}
+
+    def answer_counts(self, question: str, form: str) -> dict[str, int]:
+        """How many students on this form gave each answer."""
+        if self.chosen is None or question not in self.question_names:
+            return {}
+        given = self.chosen[self._forms[form], self.question_names.index(question)]
+        counts = np.bincount(given[given >= 0])
+        return {self.labels[at]: int(counts[at]) for at in np.flatnonzero(counts)}
+
+    def forms_answering(self, question: str) -> tuple[str, ...]:
+        """None where the file has only scores for the question."""
+        return tuple(form for form in self._forms if self.answer_counts(question, form))
+
+    def key(self, question: str, form: str = "") -> tuple[str, ...]:
+        at = self.question_names.index(question)
+        return next((key.answers[at] for key in self.keys if key.form == form), ())
+
+    def can_flip(self, question: str) -> bool:
+        """Whether the file says no more of the question than right or wrong."""
+        if question not in self.question_names or self.forms_answering(question):
+            return False
+        scores = self.scores[:, self.question_names.index(question)]
+        return not ((scores > 0) & (scores < 1)).any()
+
+    def with_flipped(self, question: str) -> "Responses":
+        """With one question's right and wrong swapped. A blank earns nothing under either key."""
+        at, scores = self.question_names.index(question), self.scores.copy()
+        answered = slice(None) if self.gaps is None else self.gaps[:, at] == Gap.NONE
+        scores[answered, at] = 1 - scores[answered, at]
+        return replace(self, scores=scores)
+
     def with_key(self, question: str, accepted: tuple[str, ...], form: str = "") -> "Responses":
         """With one question marked afresh, on one form, so that just these labels earn its points."""
         at = self.question_names.index(question)
         if self.chosen is None or not (self.chosen[:, at] >= 0).any():
             raise InputError(f'The file has no answers to "{question}", only scores. Correct them there.')
         given = self.chosen[:, at]
-        marked = (given >= 0) & (np.array(self.students.forms, object) == form)
+        marked = (given >= 0) & self._forms.get(form, False)
         scores = self.scores.copy()
         scores[marked, at] = np.array([label in accepted for label in self.labels])[given[marked]]
         keys = {key.form: key.answers for key in self.keys}

@@ -1,19 +1,17 @@
-"""When two spellings are one name."""
+"""Names as files spell them: headings, question numbers and near misses."""
 
 import difflib
 import re
-import unicodedata
 from collections.abc import Iterable
+
+from cdm_desktop.domain.names import plain
+
+__all__ = ["keyword", "plain", "question_number", "suggestion", "without_point_zero"]
 
 _NUMBERED = re.compile(
     r"(?:\d+:(?=q))?(?:q|qn|qu|question|item|problem|task|no|stu|response|pregunta|frage)?[._#-]*"
     r"0*(\d+(?:\.\d+)*(?:[a-z]|\([a-z]\))?)[.):]?(?:/[\d.,]+|\([\d.,]+(?:pts?|points?|marks?)?\))?"
 )
-
-
-def plain(name: str) -> str:
-    """The name without regard to case, spaces or the way its accents are encoded."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def keyword(heading: str) -> str:

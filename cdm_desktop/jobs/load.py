@@ -112,15 +112,7 @@ def _paired(
     if responses is not None and qmatrix is not None:
         paired = pair(responses, qmatrix, by_hand)
         responses, qmatrix, notices = paired.responses, paired.qmatrix, paired.notices
-    diagnosis = project.sitting.diagnosis
-    if diagnosis and responses and set(diagnosis.model.qmatrix.questions) != set(responses.question_names):
-        # The model knows its questions by name, so it is stale even if the scores are the same.
-        diagnosis = replace(diagnosis, fingerprint="stale")
-    return enrolled(
-        project.with_sitting(
-            responses=responses, qmatrix=qmatrix, pairing_notices=notices, diagnosis=diagnosis
-        )
-    )
+    return enrolled(project.with_sitting(responses=responses, qmatrix=qmatrix, pairing_notices=notices))
 
 
 def enrolled(project: Project) -> Project:
