@@ -18,7 +18,7 @@ SHORTEST_SECONDS = 0.001
 """Handing over a shorter block costs more than it gains."""
 LONGEST_SECONDS = 0.2
 """A cancel waits for the block in hand."""
-USUAL_MOST = 16
+USUAL_MOST = 8
 FEWEST_ROWS = 128
 
 Operation = Literal["count", "posterior", "predict"]

@@ -9,7 +9,7 @@ from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, Th
 from functools import cache
 from typing import Self, TypeVar
 
-import numpy  # noqa: F401  (its BLAS must be loaded before it can be limited)
+import numpy
 from threadpoolctl import ThreadpoolController
 
 from cdm_desktop.domain.errors import InputError
@@ -71,6 +71,8 @@ def _start_worker() -> None:
     # Ctrl+C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _blas().limit(limits=1, user_api="blas")
+    # Having freed one large array, glibc keeps smaller ones for reuse and stops faulting them in afresh.
+    numpy.empty(30_000_000, numpy.uint8)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
