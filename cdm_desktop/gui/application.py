@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QSettings, Qt, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from cdm_desktop.domain.resources import resource
@@ -12,8 +12,19 @@ from cdm_desktop.gui.window import PRODUCT, MainWindow
 from cdm_desktop.jobs.workers import Workers
 
 
+class Application(QApplication):
+    file_opened = Signal(Path)
+    """macOS sends a double-clicked file as an event, not on the command line."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def run(arguments: list[str]) -> int:
-    application = QApplication(arguments)
+    application = Application(arguments)
     application.setOrganizationName(PRODUCT)
     application.setApplicationName(PRODUCT)
     application.setWindowIcon(QIcon(str(resource("icon.svg"))))
@@ -25,6 +36,7 @@ def run(arguments: list[str]) -> int:
     application.styleHints().colorSchemeChanged.connect(follow_system)
 
     window = MainWindow(QSettings(), Workers())
+    application.file_opened.connect(window.files.open)
     window.show()
     if named := application.arguments()[1:]:
         window.files.open(Path(named[0]))

@@ -1,11 +1,18 @@
 """The open project, and the history of its edits."""
 
+from itertools import accumulate
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from cdm_desktop.domain.project import Project
+from cdm_desktop.gui.changes import steps_showing, unshared_bytes
+
+MOST_EDITS = 500
+MOST_BYTES = 400_000_000
+"""That earlier values may hold. The last edit can be undone whatever its size."""
 
 
 class Document(QObject):
@@ -13,10 +20,14 @@ class Document(QObject):
     """The project is another value, or has been saved."""
     replaced = Signal()
     """Another project has taken this one's place."""
+    revisited = Signal(int)
+    """An edit that shows in this step was undone or redone."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.history = QUndoStack(self)
+        self.step = 0
+        """The one on screen."""
         self.project = self._saved = Project()
         self.path: Path | None = None
 
@@ -28,8 +39,23 @@ class Document(QObject):
     def name(self) -> str:
         return self.path.stem if self.path else self.project.sitting.title or "Untitled"
 
+    @property
+    def remembered(self) -> list[Project]:
+        """The present value, and all that undo and redo can bring back."""
+        return [self.project, *(swap.other for swap in self._swaps())]
+
     def edit(self, name: str, project: Project) -> None:
-        self.history.push(_Swap(name, self, project))
+        old, self.project = self.project, project
+        steps = steps_showing(old, project)
+        step = self.step if self.step in steps else next(iter(steps), None)
+        self.history.push(_Swap(name, self, old, step, unshared_bytes(old, project)))
+        self._forget_oldest()
+        self.changed.emit()
+
+    def amend(self, project: Project) -> None:
+        """Adds to the last edit, so that one undo takes back both."""
+        self.project = project
+        self.changed.emit()
 
     def replace(self, project: Project, path: Path | None = None) -> None:
         self.history.clear()
@@ -42,15 +68,39 @@ class Document(QObject):
         self._saved, self.path = project, path
         self.changed.emit()
 
+    def _swaps(self) -> list["_Swap"]:
+        return [cast(_Swap, self.history.command(number)) for number in range(self.history.count())]
+
+    def _forget_oldest(self) -> None:
+        swaps = self._swaps()
+        totals = accumulate(swap.size for swap in reversed(swaps))
+        room = max(1, min(MOST_EDITS, sum(total <= MOST_BYTES for total in totals)))
+        if room < len(swaps):
+            # A QUndoStack cannot drop its oldest commands on request, so it is filled afresh.
+            kept = [_Swap(swap.text(), self, swap.other, swap.step, swap.size) for swap in swaps[-room:]]
+            self.history.clear()
+            for swap in kept:
+                self.history.push(swap)
+
 
 class _Swap(QUndoCommand):
-    def __init__(self, name: str, document: Document, project: Project) -> None:
+    """An edit that has been made already, so pushing it changes nothing."""
+
+    def __init__(self, name: str, document: Document, other: Project, step: int | None, size: int) -> None:
         super().__init__(name)
-        self._document, self._other = document, project
+        self._document, self._undone = document, False
+        self.other, self.step, self.size = other, step, size
 
     def redo(self) -> None:
-        self._document.project, self._other = self._other, self._document.project
-        self._document.changed.emit()
+        if self._undone:
+            self._swap()
 
     def undo(self) -> None:
-        self.redo()
+        self._swap()
+
+    def _swap(self) -> None:
+        self._undone = not self._undone
+        self._document.project, self.other = self.other, self._document.project
+        self._document.changed.emit()
+        if self.step is not None:
+            self._document.revisited.emit(self.step)

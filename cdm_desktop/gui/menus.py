@@ -8,6 +8,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from cdm_desktop import __version__
+from cdm_desktop.gui.parts import literal
+from cdm_desktop.gui.project_files import ProjectFiles
+from cdm_desktop.gui.recent import caption
 from cdm_desktop.gui.roster import open_roster
 from cdm_desktop.gui.templates import save_template
 from cdm_desktop.jobs.templates import Template
@@ -25,6 +28,8 @@ def add_menus(window: "MainWindow", product: str) -> list[QAction]:
     file = bar.addMenu("&File")
     _add(file, "&New project", files.new, Key.New)
     _add(file, "&Open…", files.choose, Key.Open)
+    recent = file.addMenu("Open &recent")
+    recent.aboutToShow.connect(partial(_list_recent, recent, files))
     _add(file, "Try the sa&mple", files.try_sample)
     file.addSeparator()
     saving = [
@@ -32,6 +37,7 @@ def add_menus(window: "MainWindow", product: str) -> list[QAction]:
         _add(file, "Save &as…", files.save_as, "Ctrl+Shift+S"),
     ]
     file.addSeparator()
+    details = _add(file, "Title and &date…", window.card.edit)
     roster = _add(file, "&Class list…", lambda: open_roster(window.desk, window))
     templates = file.addMenu("Blank &templates")
     for template in Template:
@@ -59,7 +65,15 @@ def add_menus(window: "MainWindow", product: str) -> list[QAction]:
 
     about = f"{product} {__version__}\n\nWorks out which skills each student has mastered, offline."
     _add(bar.addMenu("&Help"), f"&About {product}", lambda: QMessageBox.about(window, product, about))
-    return [*saving, roster, *steps.actions()]
+    return [*saving, details, roster, *steps.actions()]
+
+
+def _list_recent(menu: QMenu, files: ProjectFiles) -> None:
+    menu.clear()
+    for number, path in enumerate(paths := files.recent.paths, 1):
+        _add(menu, f"&{number} {literal(caption(path))}", partial(files.open, path))
+    menu.addSeparator()
+    _add(menu, "&Clear this list", files.recent.clear).setEnabled(bool(paths))
 
 
 def _add(menu: QMenu, text: str, act: Callable[[], object], keys: Key | str = "") -> QAction:

@@ -1,24 +1,45 @@
-"""New, open and save, none of which loses unsaved work."""
+"""New, open and save, none of which loses unsaved work or another window's."""
 
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.choosers import Answer, ask
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.recent import Recent
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.load import sample_project
+from cdm_desktop.storage.claims import Claim, Stamp, stamp
 
 SUFFIX = ".cdm"
 Then = Callable[[], object]
 
 
-class ProjectFiles:
-    def __init__(self, window: QWidget, desk: Desk) -> None:
+class ProjectFiles(QObject):
+    refused = Signal(str)
+
+    def __init__(self, window: QWidget, desk: Desk, settings: QSettings) -> None:
+        super().__init__(window)
         self._window, self._desk, self._document = window, desk, desk.document
+        self.recent = Recent(self, settings)
+        self._claims: dict[Path, Claim] = {}
+        """On the document's file, and on any that is being saved to."""
+        self._stamp: Stamp | None = None
+        """Of the document's file, when it was last read or written here."""
+        self._saving: Job | None = None
+        desk.runner.busy_changed.connect(self._release_unused)
+        desk.document.replaced.connect(self._release_unused)
+
+    @property
+    def at_risk(self) -> bool:
+        """Whether work would be lost if the project were let go now."""
+        return self._document.modified or self._desk.runner.awaits(self._saving)
 
     def new(self) -> None:
         self._switch_to(Project())
@@ -31,18 +52,7 @@ class ProjectFiles:
             self.open(path)
 
     def open(self, path: Path) -> None:
-        def read() -> None:
-            let_go = self._document.project
-
-            def done(project: Project) -> None:
-                if self._document.project is let_go:
-                    self._document.replace(project, path)
-                else:  # edited while the file was being read
-                    self.open(path)
-
-            self._desk.runner.start(Job("Opening the project", lambda task: open_project(path, task), done))
-
-        self.when_safe(read)
+        self.when_safe(lambda: self._read(path))
 
     def save(self, then: Then = lambda: None) -> None:
         if self._document.path:
@@ -52,10 +62,13 @@ class ProjectFiles:
 
     def save_as(self, then: Then = lambda: None) -> None:
         if path := self._desk.chooser.new("Save the project", self._document.name, "Projects", SUFFIX):
-            self._write(path, then)
+            self._write(path.resolve(), then)
 
     def when_safe(self, then: Then) -> None:
         """Goes on once the work is saved or the user has let it go, and otherwise not at all."""
+        if self._desk.runner.awaits(self._saving):
+            self._desk.runner.start(Job("Saving", lambda task: None, lambda _: self.when_safe(then)))
+            return
         if not self._document.modified:
             then()
             return
@@ -66,14 +79,79 @@ class ProjectFiles:
         elif answer == Answer.Discard:
             then()
 
+    def close(self) -> None:
+        while self._claims:
+            self._claims.popitem()[1].release()
+
     def _switch_to(self, project: Project) -> None:
         self.when_safe(lambda: self._document.replace(project))
 
-    def _write(self, path: Path, then: Then) -> None:
+    def _read(self, named: Path) -> None:
+        let_go = self._document.project
+
+        def read(task: Task) -> tuple[Path, Stamp, Project] | None:
+            found = stamp(named)
+            return (named.resolve(), found, open_project(named, task)) if found else None
+
+        def done(opened: tuple[Path, Stamp, Project] | None) -> None:
+            if opened is None:
+                self.recent.remove(named)
+                self.refused.emit(
+                    f"{named.name} was not found in {named.parent}. It may have been moved, or its drive "
+                    "may not be connected. Use Open to look for it."
+                )
+            elif self._document.project is not let_go:  # edited while the file was being read
+                self.open(named)
+            else:
+                path, self._stamp, project = opened
+                self._document.replace(project, path)
+                self.recent.add(path)
+                self._claim(path)
+
+        self._desk.runner.start(Job("Opening the project", read, done))
+
+    def _write(self, path: Path, then: Then, *, regardless: bool = False) -> None:
         project = self._document.project
 
-        def done(_: None) -> None:
+        def write(task: Task) -> bool:
+            if path == self._document.path and not regardless and stamp(path) not in (None, self._stamp):
+                return False
+            save_project(project, path, task)
+            return True
+
+        def done(written: bool) -> None:
+            self._saving = None if self._saving is job else self._saving
+            if not written:
+                self._settle_conflict(path, then)
+                return
+            self._stamp = stamp(path)
             self._document.mark_saved(project, path)
+            self.recent.add(path)
             then()
 
-        self._desk.runner.start(Job("Saving", lambda task: save_project(project, path, task), done))
+        if self._claim(path):
+            self._saving = job = Job("Saving", write, done)
+            self._desk.runner.start(job)
+
+    def _settle_conflict(self, path: Path, then: Then) -> None:
+        question = (
+            f"{path.name} has been changed elsewhere since you opened it. Replace it, and lose those "
+            "changes?\n\nChoose No to save your work under another name."
+        )
+        answer = ask(self._window, question, Answer.Yes | Answer.No | Answer.Cancel, Answer.No)
+        if answer == Answer.Yes:
+            self._write(path, then, regardless=True)
+        elif answer == Answer.No:
+            self.save_as(then)
+
+    def _claim(self, path: Path) -> bool:
+        try:
+            self._claims[path] = self._claims.get(path) or Claim(path)
+        except InputError as refusal:
+            self.refused.emit(str(refusal))
+        return path in self._claims
+
+    def _release_unused(self, busy: bool = False) -> None:
+        if not busy:
+            for path in self._claims.keys() - {self._document.path}:
+                self._claims.pop(path).release()

@@ -41,6 +41,9 @@ class Runner(QObject):
     def busy(self) -> bool:
         return bool(self._queue)
 
+    def awaits(self, job: Job | None) -> bool:
+        return job in self._queue
+
     def start(self, job: Job) -> None:
         """For what the user asked for: such jobs take turns, and show their progress."""
         self._queue.append(job)

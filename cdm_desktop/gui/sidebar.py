@@ -4,19 +4,23 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QListWidget
+from PySide6.QtWidgets import QListWidget, QVBoxLayout, QWidget
 
 BADGE = 26
 
 
 class Sidebar(QListWidget):
-    def __init__(self, titles: Sequence[str]) -> None:
+    def __init__(self, titles: Sequence[str], foot: QWidget) -> None:
         super().__init__()
         self._done: Sequence[bool] = ()
         self.setAccessibleName("Steps")
         self.addItems(titles)
         self.setIconSize(QSize(BADGE + 8, BADGE))
         self.setFixedWidth(self.fontMetrics().horizontalAdvance(max(titles, key=len)) + 120)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 2)
+        layout.addStretch()
+        layout.addWidget(foot)
 
     def mark(self, done: Sequence[bool]) -> None:
         self._done = done

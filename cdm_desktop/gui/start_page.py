@@ -1,17 +1,23 @@
 """What the window shows before there is a project."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from cdm_desktop.domain.resources import resource
-from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.parts import button, label, literal, tooltip
 from cdm_desktop.gui.project_files import ProjectFiles
+from cdm_desktop.gui.recent import caption
+
+MOST_RECENT = 4
 
 
 class StartPage(QWidget):
     def __init__(self, product: str, files: ProjectFiles) -> None:
         super().__init__()
+        self._files, self._recent = files, QWidget()
         icon = QLabel()
         icon.setPixmap(QIcon(str(resource("icon.svg"))).pixmap(84))
         cards = QHBoxLayout()
@@ -46,7 +52,7 @@ class StartPage(QWidget):
             cards.addWidget(card)
         cards.addStretch()
 
-        layout = QVBoxLayout(self)
+        self._column = layout = QVBoxLayout(self)
         layout.setSpacing(10)
         layout.addStretch(2)
         layout.addWidget(icon, alignment=Qt.AlignmentFlag.AlignCenter)
@@ -54,6 +60,25 @@ class StartPage(QWidget):
         layout.addWidget(label("Find out which skills each student has mastered.", "muted", centred=True))
         layout.addSpacing(28)
         layout.addLayout(cards)
-        layout.addSpacing(20)
+        layout.addSpacing(10)
+        layout.addWidget(self._recent)
         layout.addWidget(label("Everything stays on this computer.", "muted", centred=True))
         layout.addStretch(3)
+        files.recent.changed.connect(self._list_recent)
+        self._list_recent()
+
+    def _list_recent(self) -> None:
+        old, self._recent = self._recent, QWidget()
+        rows = QVBoxLayout(self._recent)
+        rows.setSpacing(2)
+        if paths := self._files.recent.paths[:MOST_RECENT]:
+            rows.addWidget(label("Recent projects", "strong", centred=True))
+        for path in paths:
+            text = self.fontMetrics().elidedText(caption(path), Qt.TextElideMode.ElideMiddle, 600)
+            link = button(literal(text), partial(self._files.open, path))
+            link.setProperty("role", "link")
+            link.setToolTip(tooltip(str(path)))
+            rows.addWidget(link, alignment=Qt.AlignmentFlag.AlignCenter)
+        self._column.replaceWidget(old, self._recent)
+        old.hide()
+        old.deleteLater()

@@ -60,6 +60,8 @@ QPushButton:hover { background: $tint; }
 QPushButton:focus { border-color: $accent; }
 QPushButton[primary=true] { background: $accent; border-color: $accent; color: $on_accent; font-weight: 600; }
 QPushButton[primary=true]:hover, QPushButton[primary=true]:focus { border-color: $text; }
+QPushButton[role=link] { background: none; border-color: transparent; color: $accent; padding: 4px 12px; }
+QPushButton[role=link]:hover, QPushButton[role=link]:focus { background: $tint; }
 QPushButton:disabled { background: $window; border-color: $line; color: $muted; }
 QFrame[role=card], QTableView, QGraphicsView, QPlainTextEdit, QTabWidget::pane {
     background: $surface; border: 1px solid $line; border-radius: 8px; }

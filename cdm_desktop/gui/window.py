@@ -4,9 +4,9 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from cdm_desktop.gui.choosers import Chooser, files_in
 from cdm_desktop.gui.desk import Desk
@@ -15,6 +15,7 @@ from cdm_desktop.gui.menus import add_menus
 from cdm_desktop.gui.project_files import SUFFIX, ProjectFiles
 from cdm_desktop.gui.runner import Runner
 from cdm_desktop.gui.sidebar import Sidebar
+from cdm_desktop.gui.sitting_card import SittingCard
 from cdm_desktop.gui.start_page import StartPage
 from cdm_desktop.gui.steps.prerequisites import PrerequisitesStep
 from cdm_desktop.gui.steps.reports import ReportsStep
@@ -36,13 +37,14 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.document, self.runner = Document(self), Runner(self)
         self.desk = desk = Desk(self.document, self.runner, workers, Chooser(self, settings))
-        self.files = ProjectFiles(self, desk)
+        self.files = ProjectFiles(self, desk, settings)
 
         self.responses, self.skills = ResponsesStep(desk, settings), SkillsStep(desk)
         self.prerequisites = PrerequisitesStep(desk)
         self.results, self.reports = ResultsStep(desk), ReportsStep(desk)
         self.steps = (self.responses, self.skills, self.prerequisites, self.results, self.reports)
-        self.sidebar = Sidebar([step.title for step in self.steps])
+        self.card = SittingCard(self.document)
+        self.sidebar = Sidebar([step.title for step in self.steps], self.card)
         self.problem, self.progress = ProblemStrip(), ProgressStrip(self.runner)
         self._start_page = StartPage(PRODUCT, self.files)
         self._pages = QStackedWidget()
@@ -80,6 +82,8 @@ class MainWindow(QMainWindow):
         QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(self._paste)
         self.document.changed.connect(self._follow_document)
         self.document.replaced.connect(self._begin_project)
+        self.document.revisited.connect(self.sidebar.setCurrentRow)
+        self.files.refused.connect(self.problem.say)
         self.runner.failed.connect(self.problem.say)
         self.runner.busy_changed.connect(self._clear_problem_on_new_work)
         for step, following in pairwise(self.steps):
@@ -94,10 +98,13 @@ class MainWindow(QMainWindow):
             self.problem.hide()
 
     def _follow_sidebar(self, row: int) -> None:
+        self.document.step = row
         self._pages.setCurrentWidget(self.steps[row])
 
     def _follow_document(self) -> None:
-        self.setWindowTitle(f"{self.document.name}[*] – {PRODUCT}")
+        name = self.document.name.replace("[*]", "[*][*]")  # or Qt would take it for the modified mark
+        self.setWindowTitle(f"{name}[*] – {PRODUCT}")
+        self.setWindowFilePath(str(self.document.path or ""))
         self.setWindowModified(self.document.modified)
         self.sidebar.mark([step.is_done(self.document.project) for step in self.steps])
         self.problem.hide()
@@ -116,6 +123,21 @@ class MainWindow(QMainWindow):
         needed = (self.responses, self.skills, self.results)
         self.go_to(next(step for step in needed if not step.is_done(self.document.project)))
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Takes a dragged project before a text box or the canvas under the pointer can."""
+        if not (isinstance(event, QDropEvent) and _projects(files_in(event.mimeData()))):
+            return False
+        if QApplication.activeModalWidget():
+            event.ignore()
+        elif event.type() == QEvent.Type.Drop:
+            self.dropEvent(event)
+        else:
+            event.acceptProposedAction()
+        return True
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if files_in(event.mimeData()):
             event.acceptProposedAction()
@@ -126,7 +148,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, partial(self._take_files, files_in(event.mimeData())))
 
     def _take_files(self, paths: list[Path]) -> None:
-        if projects := [path for path in paths if path.suffix.lower() == SUFFIX]:
+        if projects := _projects(paths):
             self.files.open(projects[0])
             return
         self._step_in_hand().take_files(paths)
@@ -140,14 +162,19 @@ class MainWindow(QMainWindow):
         return self.steps[self.sidebar.currentRow()]
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.document.modified and not self._may_close:
+        if self.files.at_risk and not self._may_close:
             event.ignore()
             self.files.when_safe(self._close_anyway)
             return
         self._settings.setValue("geometry", self.saveGeometry())
         self.runner.close()
         self._workers.close()
+        self.files.close()
 
     def _close_anyway(self) -> None:
         self._may_close = True
         QTimer.singleShot(0, self, self.close)  # Qt ignores a close from within a close
+
+
+def _projects(paths: list[Path]) -> list[Path]:
+    return [path for path in paths if path.suffix.lower() == SUFFIX]

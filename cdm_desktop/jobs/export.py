@@ -13,10 +13,12 @@ from cdm_desktop.reports.data_files import write_items, write_mastery, write_sco
 from cdm_desktop.reports.office import office_sheets
 from cdm_desktop.reports.students import MASTERY_FILE, SCORES_FILE
 from cdm_desktop.reports.workbook import write_workbook
+from cdm_desktop.storage.claims import Claim
 from cdm_desktop.storage.drafts import making, replacing
 from cdm_desktop.storage.project_file import write_project
 
 Writer = Callable[[Path, Task], None]
+PROJECT_FILE = "project.cdm"
 _TABLES = {SCORES_FILE: write_scores, MASTERY_FILE: write_mastery}
 
 
@@ -41,9 +43,9 @@ def export_all(project: Project, folder: Path, task: Task | None = None) -> None
         "items.csv": partial(write_items, project, questions),
         "summary.json": partial(write_summary, project),
         "report.xlsx": partial(write_workbook, sheets),
-        "project.cdm": partial(write_project, project),
+        PROJECT_FILE: partial(write_project, project),
     }
-    with making(folder):
+    with making(folder), Claim(folder / PROJECT_FILE):
         _write_all({folder / name: write for name, write in writers.items()}, task)
 
 

@@ -1,5 +1,6 @@
 """Writing files so that a failure or a cancel leaves what was there before."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -28,6 +29,8 @@ def replacing(*paths: Path) -> Iterator[list[Path]]:
                 os.fsync(file.fileno())
         for target, draft in zip(targets, drafts, strict=True):
             draft.replace(target)
+        for folder in {target.parent for target in targets}:
+            _flush_names(folder)
     except OSError as error:
         at_fault = (path for path in targets if str(path) in (error.filename, error.filename2))
         raise _unwritable(next(at_fault, paths[0]), error) from error
@@ -52,8 +55,22 @@ def making(folder: Path) -> Iterator[None]:
                 path.rmdir()
 
 
+def _flush_names(folder: Path) -> None:
+    """So that a power cut cannot undo the renaming. Windows and some shared drives do not offer it."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
 def _unwritable(path: Path, error: OSError) -> InputError:
+    remedy = (
+        "Make room on the drive"
+        if error.errno == errno.ENOSPC
+        else "Close it if it is open in another program"
+    )
     return InputError(
-        f"{path} could not be written ({error.strerror or error}). "
-        "Close it if it is open in another program, or choose another place."
+        f"{path} could not be written ({error.strerror or error}). {remedy}, or choose another place."
     )

@@ -50,7 +50,9 @@ class User:
 
     def will_answer(self, answer):
         def click():
-            box = QApplication.activeModalWidget()
+            if (box := QApplication.activeModalWidget()) is None:
+                QTimer.singleShot(5, self.window, click)
+                return
             self.qtbot.mouseClick(box.button(QMessageBox.StandardButton[answer]), LEFT)
 
         QTimer.singleShot(0, click)

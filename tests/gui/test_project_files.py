@@ -1,9 +1,15 @@
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
-from PySide6.QtCore import Qt
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMenu
 
-from cdm_desktop.jobs.files import open_project
+from cdm_desktop.jobs.files import open_project, save_project
+from tests.saved_projects import SAMPLES
 
 ARROW = ("Mixed numbers", "Word problems")
 
@@ -11,10 +17,12 @@ ARROW = ("Mixed numbers", "Word problems")
 WATCH = """
 import runpy, sys
 from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, sys.argv.pop())
+sent = sys.argv.pop() if sys.argv.pop() == "event" else None
 
 def look():
     for window in QApplication.topLevelWidgets():
@@ -24,6 +32,8 @@ def look():
 
 def watched(application, run=QApplication.exec):
     QTimer(application, timeout=look).start(20)
+    if sent:
+        application.sendEvent(application, QFileOpenEvent(sent))
     return run()
 
 QApplication.exec = watched
@@ -31,15 +41,13 @@ runpy.run_module("cdm_desktop", run_name="__main__")
 """
 
 
-def test_a_project_named_on_the_command_line_opens_on_its_results(on_canvas, tmp_path, pytestconfig):
-    user = on_canvas
-    user.shortcut(Qt.Key.Key_R)
-    user.shortcut(Qt.Key.Key_S, choosing=tmp_path / "project.cdm")
-    command = [sys.executable, "-c", WATCH, tmp_path / "project.cdm", tmp_path]
+@pytest.mark.parametrize("way", ["argument", "event"])
+def test_a_project_that_the_system_hands_over_opens_on_its_results(saved, way, tmp_path, pytestconfig):
+    command = [sys.executable, "-c", WATCH, saved, way, tmp_path]
     shown = subprocess.run(command, capture_output=True, text=True, timeout=60, cwd=pytestconfig.rootpath)
     assert shown.returncode == 0, shown.stderr
     assert "Traceback" not in shown.stderr
-    assert int(shown.stdout) == len(user.project.sitting.responses.students)
+    assert int(shown.stdout) == 25
 
 
 def test_closing_asks_before_unsaved_work_is_lost(on_canvas, tmp_path, qtbot):
@@ -83,3 +91,84 @@ def test_the_window_comes_back_at_the_height_it_was_left(launch):
     first.resize(first.width(), 611)
     first.close()
     assert launch().window.height() == 611
+
+
+@pytest.fixture
+def saved(tmp_path):
+    return Path(shutil.copy(SAMPLES / "version-1.cdm", tmp_path / "R&D.cdm"))
+
+
+def retitle(user, title):
+    user.window.document.edit("Change the title", user.project.with_sitting(title=title))
+
+
+def test_a_second_window_cannot_save_over_an_open_project_until_the_first_lets_go(launch, saved):
+    first, second, third = launch(), launch(), launch()
+    first.drop(saved)
+    second.drop(saved)
+    assert "open in another window" in second.message
+    third.press("Try the sample")
+    for user in (second, third):
+        retitle(user, "Mine")
+        user.shortcut(Qt.Key.Key_S, choosing=saved)
+        assert "R&D.cdm is open in another window" in user.message
+        assert open_project(saved).sitting.title == "Año 5"
+    first.shortcut(Qt.Key.Key_N)
+    second.shortcut(Qt.Key.Key_S)
+    assert open_project(saved).sitting.title == "Mine"
+    second.window.close()
+    assert not list(saved.parent.glob(".*"))
+
+
+@pytest.mark.parametrize(("answer", "kept"), [("Cancel", "Theirs"), ("No", "Theirs"), ("Yes", "Mine")])
+def test_a_project_that_changed_on_disk_is_replaced_only_when_the_user_says_so(user, saved, answer, kept):
+    user.drop(saved)
+    save_project(user.project.with_sitting(title="Theirs"), saved)
+    retitle(user, "Mine")
+    user.will_answer(answer)
+    user.shortcut(Qt.Key.Key_S, choosing=saved.with_name("copy.cdm"))
+    assert open_project(saved).sitting.title == kept
+    assert saved.with_name("copy.cdm").exists() == (answer == "No")
+    assert user.window.isWindowModified() == (answer == "Cancel")
+
+
+def test_closing_waits_for_a_save_that_is_under_way(user, saved, qtbot):
+    user.drop(saved)
+    user.choose(saved.with_name("copy.cdm"))
+    user.window.files.save_as()
+    user.window.close()
+    qtbot.waitUntil(user.window.isHidden)
+    assert open_project(saved.with_name("copy.cdm")).sitting.title == "Año 5"
+
+
+def test_recent_projects_open_from_the_start_page_and_the_menu_until_they_are_gone(launch, saved):
+    first, link = launch(), f"R&&D ({saved.parent.name})"
+    first.drop(saved)
+    first.shortcut(Qt.Key.Key_N)
+    (menu,) = (each for each in first.window.findChildren(QMenu) if each.title() == "Open &recent")
+    menu.popup(QPoint())
+    first.qtbot.keyClick(menu, Qt.Key.Key_1)
+    first.wait()
+    assert first.window.document.path == saved
+    first.window.close()
+    second = launch()
+    second.press(link)
+    assert second.project.sitting.title == "Año 5"
+    saved.unlink()
+    third = launch()
+    third.press(link)
+    assert "R&D.cdm was not found" in third.message
+    assert link not in third.buttons()
+
+
+@pytest.mark.parametrize("step", ["Skills", "Prerequisites"])
+def test_a_project_dropped_on_an_editor_opens(on_canvas, saved, step):
+    on_canvas.visit(step)
+    files = QMimeData()
+    files.setUrls([QUrl.fromLocalFile(saved)])
+    details = Qt.DropAction.CopyAction, files, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    for event in (QDragEnterEvent(QPoint(600, 300), *details), QDropEvent(QPointF(600, 300), *details)):
+        QApplication.sendEvent(on_canvas.window.windowHandle(), event)
+        assert event.isAccepted()
+    on_canvas.wait()
+    assert on_canvas.window.document.path == saved

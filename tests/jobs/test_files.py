@@ -3,8 +3,7 @@
 import csv
 import json
 import tempfile
-from dataclasses import fields, is_dataclass, replace
-from zipfile import ZipFile
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -18,7 +17,6 @@ from cdm_desktop.domain.project import Project, Skill
 from cdm_desktop.domain.resources import resource
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.export import export_all, export_workbook
-from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.load import load_qmatrix, load_responses, sample_project
 from cdm_desktop.jobs.workers import Workers
 
@@ -33,14 +31,6 @@ def project():
 def with_students(project, **columns):
     responses = project.sitting.responses
     return project.with_sitting(responses=replace(responses, students=replace(responses.students, **columns)))
-
-
-def contents(value):
-    if is_dataclass(value):
-        return {field.name: contents(getattr(value, field.name)) for field in fields(value)}
-    if isinstance(value, np.ndarray):
-        return value.dtype, value.shape, value.tobytes()
-    return tuple(map(contents, value)) if isinstance(value, tuple) else value
 
 
 def test_files_pair_in_either_order_and_skills_that_stay_keep_their_work(tmp_path):
@@ -64,31 +54,6 @@ def test_results_go_stale_when_the_questions_come_back_under_other_names(project
     (tmp_path / "renamed.csv").write_bytes(original.read_bytes().replace(b",Q1,", b",Question 1,"))
     assert not load_responses(project, [original]).stale
     assert load_responses(project, [tmp_path / "renamed.csv"]).stale
-
-
-def test_a_project_opens_exactly_as_it_was_saved(project, tmp_path):
-    placed = replace(project, skills=tuple(replace(skill, position=(1.5, -2.0)) for skill in project.skills))
-    for saved in (Project(), placed):
-        save_project(saved, tmp_path / "a.cdm")
-        opened = open_project(tmp_path / "a.cdm")
-        assert contents(opened) == contents(saved)
-        assert not opened.stale
-
-
-def test_a_cut_pickled_or_newer_project_is_refused(project, tmp_path):
-    path = tmp_path / "a.cdm"
-    save_project(project, path)
-    whole = path.read_bytes()
-    with ZipFile(path, "a") as archive, archive.open("arrays/objects.npy", "w") as member:
-        np.save(member, np.array([{}]))
-    for data in (path.read_bytes(), whole[: len(whole) // 2]):
-        path.write_bytes(data)
-        with pytest.raises(InputError, match="damaged"):
-            open_project(path)
-    with ZipFile(path, "w") as archive:
-        archive.writestr("format.json", '{"version": 99}')
-    with pytest.raises(InputError, match="newer version"):
-        open_project(path)
 
 
 def test_the_tables_hold_the_diagnosis_under_the_right_names(project, tmp_path):

@@ -107,6 +107,8 @@ class Importer(QObject):
             self._underway = None
             self.waiting = None if after else draft
             if after and (responses := after.sitting.responses):
+                held = {id(p.sitting.responses.scores) for p in document.remembered if p.sitting.responses}
+                self._accepted = [each for each in self._accepted if id(each[0]) in held]
                 self._accepted.append((responses.scores, draft))
                 self._memory.keep(draft)
                 document.edit(name, after)

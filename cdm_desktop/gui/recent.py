@@ -1,0 +1,39 @@
+"""The projects that were last opened or saved, the latest first."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+
+MOST = 8
+
+
+def caption(path: Path) -> str:
+    """With the folder, since the command line names every project alike."""
+    return f"{path.stem} ({path.parent.name})"
+
+
+class Recent(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject, settings: QSettings) -> None:
+        super().__init__(parent)
+        self._settings = settings
+
+    @property
+    def paths(self) -> list[Path]:
+        """Not checked for being there, since a network drive that is away can take long to say so."""
+        names = self._settings.value("recent", [], list)
+        return [Path(name) for name in names] if isinstance(names, list) else []
+
+    def add(self, path: Path) -> None:
+        self._keep([path, *(other for other in self.paths if other != path)])
+
+    def remove(self, path: Path) -> None:
+        self._keep([other for other in self.paths if other != path])
+
+    def clear(self) -> None:
+        self._keep([])
+
+    def _keep(self, paths: list[Path]) -> None:
+        self._settings.setValue("recent", [str(path) for path in paths[:MOST]])
+        self.changed.emit()

@@ -1,0 +1,50 @@
+"""Keeps two writers from one project. The system holds the lock, so a crash leaves none in force."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from cdm_desktop.domain.errors import InputError
+
+Stamp = tuple[int, int]
+"""A file's size and the time that it was written."""
+
+
+class Claim:
+    def __init__(self, path: Path) -> None:
+        """Refuses a project that is claimed already, by this process or another."""
+        target = path.resolve()
+        self._file = target.with_name(f".{target.name}.lock")
+        self._lock = FileLock(self._file, blocking=False, thread_local=False)
+        try:
+            if target.parent.is_dir():  # or filelock would make it
+                self._lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"{path.name} is open in another window, so it cannot be saved over. "
+                "Close it there, or save to another place."
+            ) from None
+        except OSError:
+            pass  # A project in a read-only folder must still open, and a save there says why it fails.
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *raised: object) -> None:
+        self.release()
+
+    def release(self) -> None:
+        if self._lock.is_locked:
+            with suppress(OSError):  # Windows refuses, and there filelock removes it
+                self._file.unlink()
+            self._lock.release()
+
+
+def stamp(path: Path) -> Stamp | None:
+    """None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
