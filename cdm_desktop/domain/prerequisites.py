@@ -1,7 +1,9 @@
 """Which skills come before which."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
@@ -40,6 +42,35 @@ class Prerequisites:
     def without(self, arrows: Collection[Arrow]) -> "Prerequisites":
         return Prerequisites(tuple(arrow for arrow in self.arrows if arrow not in arrows))
 
+    def replacing(self, changes: dict[Arrow, Arrow]) -> "Prerequisites":
+        return Prerequisites(tuple(changes.get(arrow, arrow) for arrow in self.arrows))
+
+    def before(self, skills: Collection[str]) -> set[str]:
+        """All that these skills build on, however far back."""
+        return set(_walk(((after, before) for before, after in self.arrows), skills))
+
+    def after(self, skills: Collection[str]) -> set[str]:
+        """All that builds on these skills, however far on."""
+        return set(_walk(self.arrows, skills))
+
+    def loop(self, arrow: Arrow) -> list[Arrow]:
+        """The fewest arrows that would form a loop with this one, in order; empty if there are none."""
+        skill, start = arrow
+        reached_from, chain = _walk(self.arrows, [start]), []
+        while skill in reached_from:
+            chain.append((reached_from[skill], skill))
+            skill = reached_from[skill]
+        return chain[::-1]
+
+    @cached_property
+    def implied(self) -> frozenset[Arrow]:
+        """The arrows that a chain of others already gives."""
+        parents = _neighbours((after, before) for before, after in self.arrows)
+        distant: dict[str, set[str]] = {}
+        for skill in TopologicalSorter(parents).static_order():
+            distant[skill] = {far for near in parents[skill] for far in (*parents[near], *distant[near])}
+        return frozenset(arrow for arrow in self.arrows if arrow[0] in distant[arrow[1]])
+
     def among(self, skills: Collection[str]) -> "Prerequisites":
         kept = set(skills)
         return Prerequisites(tuple(arrow for arrow in self.arrows if kept.issuperset(arrow)))
@@ -51,3 +82,23 @@ class Prerequisites:
         for before, after in self.arrows:
             matrix[place[after], place[before]] = True
         return matrix
+
+
+def _neighbours(arrows: Iterable[Arrow]) -> dict[str, list[str]]:
+    onward = defaultdict(list)
+    for start, end in arrows:
+        onward[start].append(end)
+    return onward
+
+
+def _walk(arrows: Iterable[Arrow], starts: Collection[str]) -> dict[str, str]:
+    """Each skill that the arrows lead to, with the one before it on a shortest way there."""
+    onward, waiting = _neighbours(arrows), deque(starts)
+    reached_from: dict[str, str] = {}
+    while waiting:
+        skill = waiting.popleft()
+        for following in onward[skill]:
+            if following not in reached_from:
+                reached_from[following] = skill
+                waiting.append(following)
+    return reached_from

@@ -30,6 +30,7 @@ class Document(QObject):
         """The one on screen."""
         self.project = self._saved = Project()
         self.path: Path | None = None
+        self._run: tuple[object, Project] | None = None
 
     @property
     def modified(self) -> bool:
@@ -44,8 +45,14 @@ class Document(QObject):
         """The present value, and all that undo and redo can bring back."""
         return [self.project, *(swap.other for swap in self._swaps())]
 
-    def edit(self, name: str, project: Project) -> None:
+    def edit(self, name: str, project: Project, run: object = None) -> None:
+        """Edits that follow one another with an equal `run`, as keys do in a text, are undone together."""
         old, self.project = self.project, project
+        continued = run is not None and self._run == (run, old) and not self.history.canRedo()
+        self._run = None if run is None else (run, project)
+        if continued:
+            self.changed.emit()
+            return
         steps = steps_showing(old, project)
         step = self.step if self.step in steps else next(iter(steps), None)
         self.history.push(_Swap(name, self, old, step, unshared_bytes(old, project)))

@@ -69,6 +69,9 @@ QFrame[role=notice] { background: $tint; }
 QFrame[role=problem] { background: $problem; }
 QTableView { gridline-color: $window; padding: 3px; }
 QPlainTextEdit { padding: 4px; }
+QLineEdit[frame=true] { background: $surface; border: 1px solid $line; border-radius: 4px; padding: 3px; }
+QLineEdit[frame=true]:focus { border-color: $accent; }
+QPushButton::menu-indicator { subcontrol-position: right center; right: 4px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QCheckBox::indicator:unchecked { width: 12px; height: 12px; border: 1px solid $muted; border-radius: 2px; }
 QTabWidget QTableView, QScrollArea { border: none; }
@@ -100,6 +103,11 @@ QScrollBar::handle:horizontal { min-height: 0; }
 QScrollBar::handle:hover { background: $muted; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page, QAbstractScrollArea::corner { background: none; border: none; }
+SkillList { background: $surface; border: 1px solid $line; border-radius: 8px; padding: 4px; outline: none; }
+SkillList::item { color: $text; padding: 4px; border: 1px solid transparent; border-radius: 5px; }
+SkillList::item:hover { background: $window; }
+SkillList::item:selected { background: $tint; }
+SkillList::item:focus { border-color: $accent; }
 Sidebar { background: $surface; border: none; border-right: 1px solid $line; padding: 16px 10px;
     outline: none; }
 Sidebar::item { color: $text; padding: 10px 8px; margin: 2px 0; border: 1px solid transparent;

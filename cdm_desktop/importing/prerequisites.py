@@ -42,6 +42,8 @@ def read_prerequisites(
 class _Reading:
     def __init__(self, grid: Grid, skills: Sequence[str]) -> None:
         self.grid, self.known = grid, {plain(skill): skill for skill in skills}
+        # An export puts an apostrophe before a name that a spreadsheet would run as a formula.
+        self.known = {f"'{key}": name for key, name in self.known.items() if key[:1] in "=+-@"} | self.known
         heading = f"{_BEFORE}|{_AFTER}|{_EITHER}"
         self.table = below_headings(
             grid, lambda t: plain(t) not in self.known and re.fullmatch(heading, keyword(t))

@@ -37,6 +37,15 @@ def write_items(project: Project, results: Sequence[QuestionResult], path: Path,
     _write_csv(path, {"item": [result.name for result in results]}, headings, numbers, task)
 
 
+def write_arrows(project: Project, path: Path) -> None:
+    arrows = project.prerequisites.arrows
+    # A heading that is also a skill's name would be read back as that skill.
+    taken = {name.casefold() for name in project.skill_names}
+    headings = ("from", "to") if taken.isdisjoint(("from", "to")) else ("from skill", "to skill")
+    ends = {heading: [arrow[end] for arrow in arrows] for end, heading in enumerate(headings)}
+    _write_csv(path, dict(ends), (), np.empty((len(arrows), 0)), Task())
+
+
 def write_summary(project: Project, path: Path, task: Task) -> None:
     task.check()
     diagnosis = project.current_diagnosis()
@@ -78,7 +87,7 @@ def _write_csv(
     accents = not all("".join(texts).isascii() for texts in (headings, *labels.values()))
     with path.open("w", encoding="utf-8-sig" if accents else "utf-8", newline="") as file:
         file.write(",".join(map(_field, [*labels, *headings])) + "\n")
-        step = max(1, _BLOCK_CELLS // len(headings))
+        step = max(1, _BLOCK_CELLS // max(1, len(headings)))
         for start in range(0, len(numbers), step):
             task.report("Writing the tables", start / len(numbers))
             block = numbers[start : start + step]

@@ -1,35 +1,78 @@
-"""How a skill and an arrow are drawn."""
+"""How a skill and an arrow are drawn. Colours come from the scene's palette."""
 
-from typing import Any
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+from itertools import pairwise
+from zlib import crc32
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPainterPathStroker, QPen, QPolygonF
 from PySide6.QtWidgets import (
     QApplication,
     QGraphicsItem,
     QGraphicsPathItem,
+    QGraphicsRectItem,
     QStyleOptionGraphicsItem,
     QWidget,
 )
 
 from cdm_desktop.domain.prerequisites import Arrow
+from cdm_desktop.gui.canvas.layout import HEIGHT, WIDTH, Position
+from cdm_desktop.gui.canvas.routes import Obstacles
 from cdm_desktop.gui.parts import tooltip
+from cdm_desktop.gui.tables import see_through
+from cdm_desktop.gui.theme import FAULT
 
-BOX = QRectF(-90, -30, 180, 60)
+BOX = QRectF(-WIDTH / 2, -HEIGHT / 2, WIDTH, HEIGHT)
 DOT = QPointF(BOX.right(), 0)
 DOT_REACH = 14
 HEAD = 11
-Flag = QGraphicsItem.GraphicsItemFlag
+LEGIBLE_FROM = 0.25
+BEFORE, AFTER = "#a46be0", "#1fa187"
+CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
-class SkillItem(QGraphicsItem):
+class Light(Enum):
+    """What an item is to the selection, or to the arrow being drawn."""
+
+    PLAIN = auto()
+    FADED = auto()
+    BEFORE = auto()
+    AFTER = auto()
+    TARGET = auto()
+    BARRED = auto()
+    LOOP = auto()
+
+
+INKS = {Light.BEFORE: BEFORE, Light.AFTER: AFTER, Light.BARRED: FAULT, Light.LOOP: FAULT}
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What the results say of a skill."""
+
+    caption: str
+    bar: tuple[tuple[str, float], ...] = ()
+    """Colours, and the share of the bar that each takes."""
+    fill: str | None = None
+
+
+@cache
+def _font(pixels: int) -> QFont:
+    font = QApplication.font()
+    font.setPixelSize(pixels)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # so that words keep their width
+    return font
+
+
+class SkillItem(QGraphicsRectItem):
     def __init__(self, name: str) -> None:
-        super().__init__()
+        super().__init__(BOX.adjusted(-2, -10, DOT_REACH, 2))
         self.name = name
-        self.arrows: list[ArrowItem] = []
-        self._targeted = False
-        self.setFlags(Flag.ItemIsMovable | Flag.ItemIsSelectable | Flag.ItemSendsGeometryChanges)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.light = Light.PLAIN
+        self.mark: Mark | None = None
+        self.connectable = False
         self.setToolTip(tooltip(name))
 
     @property
@@ -44,34 +87,77 @@ class SkillItem(QGraphicsItem):
     def dot_is_at(self, point: QPointF) -> bool:
         return QLineF(self.dot, point).length() <= DOT_REACH
 
-    def set_targeted(self, targeted: bool) -> None:
-        self._targeted = targeted
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return BOX.adjusted(-2, -2, DOT_REACH, 2)
-
-    def itemChange(self, change: QGraphicsItem.GraphicsItemChange, value: Any) -> Any:
-        if change == QGraphicsItem.GraphicsItemChange.ItemPositionHasChanged:
-            for arrow in self.arrows:
-                arrow.follow()
-        return value
-
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        palette = QApplication.palette()
-        lit = self.isSelected() or self._targeted
-        painter.setPen(QPen(palette.accent(), 2.5) if lit else QPen(palette.mid(), 1.5))
+        palette = self.scene().palette()
+        chosen = self.light is Light.TARGET or (self.isSelected() and self.light is not Light.LOOP)
+        ink = (
+            palette.accent().color()
+            if chosen
+            else QColor(INKS.get(self.light, palette.placeholderText().color()))
+        )
+        lit = chosen or self.light in INKS
+        fill = self.mark.fill if self.mark else None
+        if painter.worldTransform().m11() < LEGIBLE_FROM:
+            faded = self.light is Light.FADED
+            painter.fillRect(
+                BOX, palette.mid().color() if faded else QColor(fill) if fill and not lit else ink
+            )
+            return
+        painter.setPen(QPen(ink, 3 if chosen else 2) if lit else QPen(see_through(ink, 0.55), 1.2))
         painter.setBrush(palette.window())
         painter.drawRoundedRect(BOX, 10, 10)
+        if fill or lit:
+            painter.setBrush(see_through(fill) if fill else see_through(ink, 0.12))
+            painter.drawRoundedRect(BOX, 10, 10)
         painter.setPen(QPen(palette.base(), 2))
-        painter.setBrush(palette.accent())
-        painter.drawEllipse(DOT, 7, 7)
-        room = BOX.adjusted(10, 3, -12, -3)
-        text = painter.fontMetrics().elidedText(self.name, Qt.TextElideMode.ElideRight, int(room.width() * 2))
-        painter.setPen(palette.text().color())
-        painter.drawText(room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+        if self.connectable:
+            painter.setBrush(palette.accent())
+            painter.drawEllipse(DOT, 7, 7)
+        if self.light in (Light.BARRED, Light.LOOP):
+            painter.setBrush(ink)
+            painter.drawEllipse(centre := BOX.topLeft() + QPointF(12, 1), 10, 10)
+            painter.fillRect(QRectF(-5.5, -1.5, 11, 3).translated(centre), Qt.GlobalColor.white)
+        muted = self.light in (Light.FADED, Light.BARRED)
+        painter.setPen((palette.placeholderText() if muted else palette.text()).color())
+        self._paint_name(painter, BOX.adjusted(8, 2, -10, -26 if self.mark else -2))
+        if self.mark:
+            self._paint_mark(painter, self.mark)
+
+    def _paint_name(self, painter: QPainter, room: QRectF) -> None:
+        painter.setFont(_font(14))
+        metrics, text = painter.fontMetrics(), self.name
+        wrap = Qt.TextFlag.TextWordWrap
+        if metrics.boundingRect(room.toRect(), wrap, text).width() > room.width():
+            wrap = Qt.TextFlag.TextWrapAnywhere
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room.width() * 3))
+        while len(text) > 1 and metrics.boundingRect(room.toRect(), wrap, text).height() > room.height():
+            text = text[:-2] + "…"
+        painter.drawText(room, CENTRED | wrap, text)
+
+    def _paint_mark(self, painter: QPainter, mark: Mark) -> None:
+        painter.setFont(_font(12))
+        top = BOX.bottom() - (28 if mark.bar else 24)
+        painter.drawText(QRectF(BOX.left(), top, WIDTH, 17), CENTRED, mark.caption)
+        left, length = BOX.left() + 14, WIDTH - 28
+        for colour, share in mark.bar:
+            painter.fillRect(QRectF(left, BOX.bottom() - 11, share * length, 5), QColor(colour))
+            left += share * length
+
+
+def _through(points: list[Position]) -> QPainterPath:
+    path = QPainterPath(QPointF(*points[0]))
+    for (x, y), (to_x, to_y) in pairwise(points):
+        if to_x >= x - HEAD:
+            path.cubicTo((x + to_x) / 2, y, (x + to_x) / 2, to_y, to_x, to_y)
+            continue
+        # Pointing back, it goes between its two skills if there is room, or else below both.
+        back = (y + to_y) / 2 if abs(y - to_y) > HEIGHT + 16 else max(y, to_y) + HEIGHT / 2 + 16
+        path.cubicTo(x + 36, y, x + 36, back, x, back)
+        path.lineTo(to_x, back)
+        path.cubicTo(to_x - 30, back, to_x - 30, to_y, to_x, to_y)
+    return path
 
 
 class Curve(QGraphicsPathItem):
@@ -79,34 +165,50 @@ class Curve(QGraphicsPathItem):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tip = QPointF()
-        self.setPen(QPen(Qt.GlobalColor.black, 2 * HEAD))  # never painted: it sets the bounds
+        self.light = Light.TARGET
+        self.implied = False
+        self._points: list[Position] = []
+        self._bounds = QRectF()
+        self._head = QPolygonF()
+        self.setPen(Qt.PenStyle.NoPen)
         self.setZValue(-1)
 
-    def join(self, start: QPointF, tip: QPointF) -> None:
-        self._tip = tip
-        end = tip - QPointF(HEAD, 0)
-        pull = QPointF(max(40.0, min(160.0, abs(end.x() - start.x()) / 2)), 0)
-        path = QPainterPath(start)
-        path.cubicTo(start + pull, end - pull, end)
+    def join(self, start: QPointF, tip: QPointF, obstacles: Obstacles | None = None, lane: float = 0) -> None:
+        first, last = (start.x(), start.y()), (tip.x() - HEAD, tip.y())
+        points = [first, *(obstacles.route(first, last, lane) if obstacles else ()), last]
+        if points == self._points:
+            return
+        path = _through(points)
+        self.prepareGeometryChange()
+        self._points, self._bounds = points, path.controlPointRect().adjusted(-HEAD, -HEAD, HEAD + 2, HEAD)
+        self._head = QPolygonF([tip, QPointF(last[0], last[1] - 5.5), QPointF(last[0], last[1] + 5.5)])
         self.setPath(path)
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
 
     def shape(self) -> QPainterPath:
         return QPainterPathStroker(QPen(Qt.GlobalColor.black, 14)).createStroke(self.path())
 
-    def is_lit(self) -> bool:
-        return True
-
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        palette = QApplication.palette()
-        ink = palette.accent() if self.is_lit() else palette.placeholderText()
-        painter.strokePath(self.path(), QPen(ink, 3 if self.is_lit() else 1.6))
+        palette = self.scene().palette()
+        if self.light is Light.TARGET or (self.isSelected() and self.light is not Light.LOOP):
+            ink, width = palette.accent().color(), 3.0
+        else:
+            ink = QColor(INKS.get(self.light, palette.placeholderText().color()))
+            width = 2.4 if self.light in INKS else 1.6
+            ink.setAlphaF(0.25 if self.light is Light.FADED else 0.45 if self.implied else 1)
+        if painter.worldTransform().m11() < LEGIBLE_FROM:
+            painter.strokePath(self.path(), QPen(ink, 0))  # a hairline is many times quicker
+            return
+        painter.strokePath(
+            self.path(), QPen(ink, width, Qt.PenStyle.DashLine if self.implied else Qt.PenStyle.SolidLine)
+        )
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(ink)
-        tip = self._tip
-        painter.drawPolygon(QPolygonF([tip, tip - QPointF(HEAD, 5.5), tip - QPointF(HEAD, -5.5)]))
+        painter.drawPolygon(self._head)
 
 
 class ArrowItem(Curve):
@@ -114,12 +216,36 @@ class ArrowItem(Curve):
         super().__init__()
         self.ends = before, after
         self.arrow: Arrow = before.name, after.name
-        self.setFlag(Flag.ItemIsSelectable)
-        self.setToolTip(tooltip(f"{before.name} comes before {after.name}"))
-        self.follow()
+        self.light = Light.PLAIN
+        self.note = ""
+        self._lane = crc32("".join(self.arrow).encode()) % 5 / 4
 
-    def follow(self) -> None:
-        self.join(self.ends[0].dot, self.ends[1].inlet)
+    @property
+    def sentence(self) -> str:
+        implied = " Other arrows already imply this." if self.implied else ""
+        return f"{self.arrow[0]} comes before {self.arrow[1]}.{implied} {self.note}".strip()
 
-    def is_lit(self) -> bool:
-        return self.isSelected()
+    def describe(self, implied: bool, note: str) -> None:
+        if (implied, note) != (self.implied, self.note) or not self.toolTip():
+            self.implied, self.note = implied, note
+            self.setToolTip(tooltip(self.sentence))
+            self.update()
+
+    def follow(self, obstacles: Obstacles) -> None:
+        self.join(self.ends[0].dot, self.ends[1].inlet, obstacles, self._lane)
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        super().paint(painter, option, widget)
+        if self.note:
+            badge = QRectF(-9, -9, 18, 18).translated(self.path().pointAtPercent(0.5))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor("#EEDD88"))
+            painter.drawEllipse(badge)
+            painter.setPen(Qt.GlobalColor.black)
+            painter.setFont(_font(14))
+            painter.drawText(badge, CENTRED, "!")
+
+
+SELECTABLE = QGraphicsItem.GraphicsItemFlag.ItemIsSelectable

@@ -1,135 +1,114 @@
-"""Shows the project's skills and arrows, and turns gestures into edits."""
+"""Shows skills and arrows. It edits nothing, so any page can use it."""
 
-from dataclasses import replace
+from collections.abc import Collection, Mapping
 
-from PySide6.QtCore import QObject, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGraphicsScene, QGraphicsSceneMouseEvent
+from PySide6.QtCore import QMarginsF, QObject, QRectF, QSignalBlocker, Signal
+from PySide6.QtWidgets import QGraphicsScene
 
-from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.prerequisites import Arrow, Prerequisites
-from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.canvas.items import ArrowItem, Curve, SkillItem
-from cdm_desktop.gui.canvas.layout import Position, positions
-from cdm_desktop.gui.document import Document
+from cdm_desktop.gui.canvas.items import SELECTABLE, ArrowItem, Light, Mark, SkillItem
+from cdm_desktop.gui.canvas.layout import Places
+from cdm_desktop.gui.canvas.routes import Obstacles
 
 
-class SkillScene(QGraphicsScene):
-    refused = Signal(str)
+class GraphScene(QGraphicsScene):
     rearranged = Signal()
-    """Skills have come, gone or been laid out afresh."""
+    """The whole graph is new, or has been laid out afresh."""
+    picked = Signal()
+    """The selection, or the graph around it, has changed."""
 
-    def __init__(self, document: Document, parent: QObject) -> None:
+    def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)  # the items move too often for one
-        self._document = document
-        self._places: dict[str, Position] = {}
+        self.places: Places = {}
+        self.prerequisites = Prerequisites()
         self.skills: dict[str, SkillItem] = {}
         self.arrows: dict[Arrow, ArrowItem] = {}
-        self._source: SkillItem | None = None
-        self._target: SkillItem | None = None
-        self._preview = Curve()
-        self._preview.hide()
-        self.addItem(self._preview)
+        self.obstacles = Obstacles(())
+        self._notes: Mapping[Arrow, str] = {}
+        self.selectionChanged.connect(self.picked)
+        self.picked.connect(self.light_selection)
 
-    def draw(self, project: Project) -> None:
+    def draw(self, places: Places, prerequisites: Prerequisites) -> None:
         """Changes only the items that differ, so that the selection stays and large graphs stay quick."""
-        self._end_drag()
-        earlier, self._places = self._places, positions(project)
-        for arrow in self.arrows.keys() - set(project.prerequisites.arrows):
-            gone = self.arrows.pop(arrow)
-            for end in gone.ends:
-                end.arrows.remove(gone)
-            self.removeItem(gone)
-        for name in self.skills.keys() - self._places.keys():
-            self.removeItem(self.skills.pop(name))
-        for name, place in self._places.items():
+        earlier, self.places, self.prerequisites = self.places, places, prerequisites
+        with QSignalBlocker(self):
+            for arrow in self.arrows.keys() - set(prerequisites.arrows):
+                self.removeItem(self.arrows.pop(arrow))
+            for name in self.skills.keys() - places.keys():
+                self.removeItem(self.skills.pop(name))
+        for name, place in places.items():
             if name not in self.skills:
-                self.skills[name] = SkillItem(name)
+                self.skills[name] = self.new_skill(name)
                 self.addItem(self.skills[name])
             self.skills[name].setPos(*place)
-        for before, after in project.prerequisites.arrows:
-            if (before, after) not in self.arrows:
-                item = self.arrows[before, after] = ArrowItem(self.skills[before], self.skills[after])
-                for end in item.ends:
-                    end.arrows.append(item)
-                self.addItem(item)
-        laid_out = any(skill.position is None for skill in project.skills)
-        if earlier.keys() != self._places.keys() or (laid_out and earlier != self._places):
+        moved = places != earlier
+        if moved:
+            self.obstacles = Obstacles(places.values())
+        for arrow in prerequisites.arrows:
+            if new := arrow not in self.arrows:
+                self.arrows[arrow] = ArrowItem(self.skills[arrow[0]], self.skills[arrow[1]])
+                self.arrows[arrow].setFlag(SELECTABLE)
+                self.addItem(self.arrows[arrow])
+            if new or moved:
+                self.arrows[arrow].follow(self.obstacles)
+        self.note_arrows(self._notes)
+        self.picked.emit()
+        if len(set(places.values()) & set(earlier.values())) < len(places) / 2 and not self.selectedItems():
             self.rearranged.emit()
 
-    def selected_arrows(self) -> set[Arrow]:
-        return {item.arrow for item in self.selectedItems() if isinstance(item, ArrowItem)}
+    def new_skill(self, name: str) -> SkillItem:
+        item = SkillItem(name)
+        item.setFlag(SELECTABLE)
+        return item
 
-    def add_arrow(self, arrow: Arrow) -> None:
-        prerequisites = self._document.project.prerequisites
-        if arrow in prerequisites.arrows:
-            return
-        try:
-            self._edit("Add arrow", self._places, prerequisites.adding(arrow))
-        except InputError as refusal:
-            self.refused.emit(f"That arrow was not added. {refusal}")
+    def mark_skills(self, marks: Mapping[str, Mark]) -> None:
+        for name, item in self.skills.items():
+            if item.mark != marks.get(name):
+                item.mark = marks.get(name)
+                item.update()
 
-    def delete_selected(self) -> None:
-        if arrows := self.selected_arrows():
-            name = "Delete arrow" if len(arrows) == 1 else "Delete arrows"
-            self._edit(name, self._places, self._document.project.prerequisites.without(arrows))
+    def note_arrows(self, notes: Mapping[Arrow, str]) -> None:
+        """Each of these arrows gets a badge, with its note in its tooltip. The others lose theirs."""
+        self._notes = notes
+        for arrow, item in self.arrows.items():
+            item.describe(arrow in self.prerequisites.implied, notes.get(arrow, ""))
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            self.delete_selected()
-        else:
-            super().keyPressEvent(event)
+    def selected_skills(self) -> list[str]:
+        return [name for name, item in self.skills.items() if item.isSelected()]
 
-    def mousePressEvent(self, event: QGraphicsSceneMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._source = self._skill_at(event.scenePos())
-        if self._source and self._source.dot_is_at(event.scenePos()):
-            self.clearSelection()
-            self._preview.join(self._source.dot, event.scenePos())
-            self._preview.show()
-            event.accept()
-        else:
-            super().mousePressEvent(event)
+    def selected_arrows(self) -> list[Arrow]:
+        return [arrow for arrow, item in self.arrows.items() if item.isSelected()]
 
-    def mouseMoveEvent(self, event: QGraphicsSceneMouseEvent) -> None:
-        if self._source and len(self.selectedItems()) <= 1:
-            self._aim_at(self._skill_at(event.scenePos()))
-        if self._source and self._preview.isVisible():
-            self._preview.join(self._source.dot, self._target.inlet if self._target else event.scenePos())
-        else:
-            super().mouseMoveEvent(event)
+    def select(self, skills: Collection[str] = (), arrows: Collection[Arrow] = ()) -> None:
+        chosen = {*skills, *arrows}
+        with QSignalBlocker(self):
+            for key, item in (*self.skills.items(), *self.arrows.items()):
+                item.setSelected(key in chosen)
+        self.picked.emit()
 
-    def mouseReleaseEvent(self, event: QGraphicsSceneMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        source, target = self._source, self._target
-        self._end_drag()
-        if source and target:
-            # A skill dropped on another means the same as its dot dropped there, so it goes back.
-            source.setPos(*self._places[source.name])
-            self.add_arrow((source.name, target.name))
-        elif (places := {name: (item.x(), item.y()) for name, item in self.skills.items()}) != self._places:
-            self._edit("Move skill", places, self._document.project.prerequisites)
+    def bounds(self) -> QRectF:
+        bounds = QRectF()
+        for item in (*self.skills.values(), *self.arrows.values()):
+            bounds |= item.sceneBoundingRect()
+        return bounds + (QMarginsF() + 20)
 
-    def _skill_at(self, point: QPointF) -> SkillItem | None:
-        """Other than the one being dragged."""
-        others = (item for item in self.items(point) if item is not self._source)
-        return next((item for item in others if isinstance(item, SkillItem)), None)
+    def light_selection(self) -> None:
+        chosen = set(self.selected_skills())
+        lights: dict[str | Arrow, Light] = {}
+        sides = {
+            Light.BEFORE: self.prerequisites.before(chosen),
+            Light.AFTER: self.prerequisites.after(chosen),
+        }
+        for light, side in sides.items():
+            side |= chosen
+            lights |= dict.fromkeys(side, light)
+            lights |= {arrow: light for arrow in self.arrows if side.issuperset(arrow)}
+        self.light(lights, Light.FADED if chosen else Light.PLAIN)
 
-    def _aim_at(self, target: SkillItem | None) -> None:
-        if self._target:
-            self._target.set_targeted(False)
-        self._target = target
-        if target:
-            target.set_targeted(True)
-
-    def _end_drag(self) -> None:
-        self._aim_at(None)
-        self._source = None
-        self._preview.hide()
-
-    def _edit(self, name: str, places: dict[str, Position], prerequisites: Prerequisites) -> None:
-        """Every skill's place is kept with the edit, so that none jumps when the arrows change."""
-        project = self._document.project
-        skills = tuple(replace(skill, position=places[skill.name]) for skill in project.skills)
-        self._document.edit(name, replace(project, skills=skills, prerequisites=prerequisites))
+    def light(self, lights: Mapping[str | Arrow, Light], others: Light = Light.PLAIN) -> None:
+        items: dict[str | Arrow, SkillItem | ArrowItem] = dict((*self.skills.items(), *self.arrows.items()))
+        for key, item in items.items():
+            if item.light is not (light := lights.get(key, others)):
+                item.light = light
+                item.update()

@@ -1,16 +1,27 @@
 """Step 3: which skills come before which."""
 
+from functools import partial
 from pathlib import Path
+
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.canvas.scene import SkillScene
-from cdm_desktop.gui.canvas.view import CanvasView
+from cdm_desktop.gui.canvas.editor import GraphEditor
+from cdm_desktop.gui.canvas.layout import Places, positions
+from cdm_desktop.gui.canvas.picture import KINDS, record, write_picture
+from cdm_desktop.gui.canvas.refit import Refit
+from cdm_desktop.gui.canvas.standing import Standing, StudentChoice, standing
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.file_faults import FileFaults
 from cdm_desktop.gui.parts import button
+from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.steps.step import Step
+from cdm_desktop.jobs.arrows import export_arrows
 from cdm_desktop.jobs.load import load_prerequisites
+
+LAID_OUT_AT_ONCE = 40
+"""More new skills than this are laid out off the main thread."""
 
 
 class PrerequisitesStep(Step):
@@ -19,43 +30,118 @@ class PrerequisitesStep(Step):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.scene = SkillScene(desk.document, self)
-        self.canvas = CanvasView(self.scene)
-        self._delete = button("Delete arrow", self.scene.delete_selected)
-        self._delete.setEnabled(False)
-        self.tools.addWidget(self._delete)
-        self.tools.addWidget(button("Fit to window", self.canvas.fit))
-        self.tools.addWidget(button("Open arrows…", self._choose))
-        self.body.addWidget(self.canvas)
+        self._jobs: list[Job] = []
+        self._standing: Standing | None = None
+        self._laid_out: tuple[object, Places] = None, {}
+        self.refit, self.editor, self.students = Refit(desk, self), GraphEditor(desk), StudentChoice()
+        self.scene, self.canvas = self.editor.scene, self.editor.canvas
+        self.exports = QMenu(self)
+        self.exports.addAction("Arrows as CSV…", self._export_arrows)
+        for suffix, kind in KINDS.items():
+            self.exports.addAction(f"{kind}…", partial(self._export_picture, suffix))
+        export = QPushButton("Export")
+        export.setMenu(self.exports)
+        for tool in (self.students, button("Open arrows…", self._choose), export):
+            self.tools.addWidget(tool)
+        self.body.addWidget(self.editor)
         self.faults = FileFaults(desk)
         self.show_above(self.faults)
-        self.scene.refused.connect(self.refused)
-        self.scene.selectionChanged.connect(self._follow_selection)
+        self.scene.edits.refused.connect(self.refused)
+        self.students.changed.connect(self._mark)
+        self.refit.started.connect(self._summarise)
 
     def is_done(self, project: Project) -> bool:
-        diagnosed = project.sitting.diagnosis is not None and not project.stale
-        return bool(project.prerequisites.arrows) or diagnosed
+        return bool(project.prerequisites.arrows) or _diagnosed(project)
 
     def draw(self, project: Project) -> None:
-        self.scene.draw(project)
-        if not project.skills:
-            self.show_waiting(
-                "There are no skills to connect yet", "Open the responses and a Q-matrix first."
-            )
-            return
-        arrows = counted(len(project.prerequisites.arrows), "arrow")
-        self.show_body(
-            f"{counted(len(project.skills), 'skill')} and {arrows}. "
-            "Drag a skill to move it. To remove an arrow, click it and press Delete. "
-            + " ".join(project.prerequisites.notices)
-        )
+        while self._jobs:
+            self._jobs.pop().cancel.set()
+        unplaced = sum(skill.position is None for skill in project.skills)
+        if self._laid_out[0] == (project.skills, project.prerequisites):
+            self._present(project, self._laid_out[1])
+        elif unplaced <= LAID_OUT_AT_ONCE:
+            self._present(project, positions(project))
+        else:
+            self.editor.setEnabled(False)
+            self.show_body(f"Laying out {unplaced:,} skills…")
+            self._start(Job("Laying out", partial(positions, project), partial(self._present, project)))
 
     def take_files(self, paths: list[Path]) -> None:
         if path := self.only_file(paths):
             self.faults.open("Open prerequisites", path, load_prerequisites)
 
+    def _start(self, job: Job) -> None:
+        self._jobs.append(job)
+        self.desk.runner.start_quietly(job)
+
+    def _present(self, project: Project, places: Places) -> None:
+        self._laid_out = (project.skills, project.prerequisites), places
+        self.editor.setEnabled(True)
+        rearranged = places != self.scene.places and any(skill.position is None for skill in project.skills)
+        self.scene.draw(places, project.prerequisites)
+        if rearranged:
+            self.canvas.fit()
+        self.editor.panel.present(project)
+        self.editor.table.refresh()
+        self.students.setVisible(project.sitting.diagnosis is not None)
+        self.students.setEnabled(_diagnosed(project))
+        if _diagnosed(project):
+            self._start(Job("Preparing the results", lambda task: standing(project), self._show_standing))
+        else:
+            self._show_standing(None)
+        if project.skills:
+            self.show_body("")
+            self._summarise()
+        else:
+            self.show_waiting(
+                "There are no skills to connect yet", "Open the responses and a Q-matrix first."
+            )
+
+    def _show_standing(self, found: Standing | None) -> None:
+        self._standing = None  # while the list of students changes
+        if found:
+            self.students.fill(found.students)
+        self._standing = found
+        self._mark()
+
+    def _mark(self) -> None:
+        self.scene.mark_skills(self._standing.marks(self.students.student) if self._standing else {})
+        self.editor.panel.describe()
+
+    def _summarise(self) -> None:
+        project = self.desk.document.project
+        graph = project.prerequisites
+        sentences = [f"{counted(len(project.skills), 'skill')} and {counted(len(graph.arrows), 'arrow')}."]
+        if graph.implied:
+            sentences.append("A dashed arrow is already implied by others.")
+        if self.refit.running:
+            sentences.append("Diagnosing again with these arrows…")
+        elif project.stale:
+            sentences.append("The results are out of date: diagnose again to see them here.")
+        elif project.sitting.diagnosis:
+            sentences.append("Blue is secure, yellow not sure yet, and orange needs practice.")
+        self.summary.setText(" ".join([*sentences, *graph.notices]))
+
     def _choose(self) -> None:
         self.take_files(self.desk.chooser.existing("Open prerequisites"))
 
-    def _follow_selection(self) -> None:
-        self._delete.setEnabled(bool(self.scene.selected_arrows()))
+    def _export_arrows(self) -> None:
+        project = self.desk.document.project
+        if path := self._choose_file("CSV table", ".csv"):
+            self.desk.runner.start(
+                Job("Exporting", lambda task: export_arrows(project, path), lambda _: None)
+            )
+
+    def _export_picture(self, suffix: str) -> None:
+        if path := self._choose_file(KINDS[suffix], suffix):
+            picture, size = record(self.scene)
+            self.desk.runner.start(
+                Job("Exporting", lambda task: write_picture(picture, size, path), lambda _: None)
+            )
+
+    def _choose_file(self, kind: str, suffix: str) -> Path | None:
+        return self.desk.chooser.new("Export", f"{self.desk.document.name} prerequisites", kind, suffix)
+
+
+def _diagnosed(project: Project) -> bool:
+    return project.sitting.diagnosis is not None and not project.stale

@@ -1,0 +1,87 @@
+"""What the results say of each skill, for everyone or for one student."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QStringListModel, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QCompleter, QListView
+
+from cdm_desktop.analysis.skills import SkillResult, skill_results
+from cdm_desktop.analysis.states import State, verdicts
+from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.project import Project
+from cdm_desktop.gui.canvas.items import Mark
+
+EVERYONE = "All students"
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    skills: list[SkillResult]
+    states: Integers
+    """(students, skills)"""
+    students: list[str]
+
+    def marks(self, student: int | None = None) -> dict[str, Mark]:
+        if student is None:
+            return {skill.name: _share(skill) for skill in self.skills}
+        states = map(State, self.states[student].tolist())
+        return {skill.name: _state(state) for skill, state in zip(self.skills, states, strict=True)}
+
+
+def standing(project: Project) -> Standing:
+    judged, who = verdicts(project), project.inputs()[0].students
+    rows = zip(who.names, who.ids, who.classes, who.schools, strict=True)
+    students = [" · ".join(filter(None, dict.fromkeys(row))) for row in rows]
+    return Standing(skill_results(project, judged), judged.states, students)
+
+
+def _state(state: State) -> Mark:
+    return Mark(f"{state.symbol} {state.word}", fill=state.colour)
+
+
+def _share(skill: SkillResult) -> Mark:
+    if not skill.assessed:
+        return _state(State.NOT_ASSESSED)
+    bar = tuple((state.colour, skill.share(state)) for state in State if state != State.NOT_ASSESSED)
+    return Mark(f"{skill.share(State.SECURE):.0%} secure", bar)
+
+
+class StudentChoice(QComboBox):
+    """Typing any part of a name narrows it."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._students: list[str] = []
+        self._model, rows = QStringListModel([EVERYONE], self), QListView()
+        rows.setUniformItemSizes(True)
+        rows.setLayoutMode(QListView.LayoutMode.Batched)
+        self.setAccessibleName("Whose results to show")
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(20)
+        self.setView(rows)
+        self.setModel(self._model)
+        self.setEditable(True)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        completer = QCompleter(self._model, self)
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.setCompleter(completer)
+        self.currentIndexChanged.connect(self.changed)
+        if line := self.lineEdit():
+            line.editingFinished.connect(self._name_who_is_shown)
+
+    @property
+    def student(self) -> int | None:
+        return self.currentIndex() - 1 if self.currentIndex() > 0 else None
+
+    def fill(self, students: list[str]) -> None:
+        if students != self._students:
+            self._students = students
+            self._model.setStringList([EVERYONE, *students])
+            self.setCurrentIndex(0)
+
+    def _name_who_is_shown(self) -> None:
+        """A half-typed name must not stand over another student's results."""
+        self.setEditText(self.itemText(self.currentIndex()))

@@ -1,0 +1,39 @@
+from itertools import combinations
+
+import networkx as nx
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.gui.canvas.layout import HEIGHT, WIDTH, tidy
+
+SKILLS = [f"S{number}" for number in range(14)]
+graphs = st.lists(st.sampled_from(list(combinations(SKILLS, 2))), max_size=30).map(tuple).map(Prerequisites)
+
+
+@given(graphs)
+def test_prerequisites_stand_to_the_left_and_no_skills_overlap(graph):
+    places = tidy(SKILLS, graph)
+    assert places.keys() == set(SKILLS)
+    assert all(places[before][0] < places[after][0] for before, after in graph.arrows)
+    for (x, y), (other_x, other_y) in combinations(places.values(), 2):
+        assert abs(x - other_x) > WIDTH or abs(y - other_y) > HEIGHT
+
+
+def test_a_tree_has_no_crossings():
+    graph = Prerequisites(tuple((SKILLS[(n - 1) // 2], SKILLS[n]) for n in range(1, 14)))
+    places = tidy(sorted(SKILLS), graph)
+    for (a, b), (c, d) in combinations(graph.arrows, 2):
+        if places[a][0] == places[c][0]:
+            assert (places[a][1] - places[c][1]) * (places[b][1] - places[d][1]) >= 0
+
+
+@given(graphs)
+def test_implied_arrows_and_loops_agree_with_networkx(graph):
+    reference = nx.DiGraph(graph.arrows)
+    assert graph.implied == set(graph.arrows) - set(nx.transitive_reduction(reference).edges)
+    for skill in reference:
+        assert graph.before([skill]) == nx.ancestors(reference, skill)
+        assert graph.after([skill]) == nx.descendants(reference, skill)
+        for earlier in graph.before([skill]):
+            assert len(graph.loop((skill, earlier))) == nx.shortest_path_length(reference, earlier, skill)
