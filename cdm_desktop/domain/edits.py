@@ -105,11 +105,13 @@ def tick(
     return project.with_sitting(qmatrix=replace(qmatrix, needs=needs))
 
 
-def with_skills_of(other: Project) -> Project:
-    """A new project with another's skills, their words and positions, and its arrows. It holds no student."""
+def with_skills_of(project: Project, other: Project) -> Project:
+    """With another's skills, their words and positions, and its arrows. No student comes along."""
     if not other.skills:
         raise InputError("That project has no skills. Choose one that has.")
-    return Project(other.skills, Prerequisites(other.prerequisites.arrows))
+    return replace(
+        _with_skills(project, other.skills), prerequisites=Prerequisites(other.prerequisites.arrows)
+    )
 
 
 def _new_names(names: Sequence[str], present: Sequence[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The user's changes to how a test is marked. They lie over the answers as read, and so outlast a re-reading."""
+"""The user's changes to how a test is marked. They lie over the answers, and outlast a re-reading."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache

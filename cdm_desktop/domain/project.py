@@ -92,6 +92,14 @@ class Project:
         qmatrix, responses = self.sitting.qmatrix, self.sitting.responses
         return responses.question_names if responses else qmatrix.questions if qmatrix else ()
 
+    @cached_property
+    def question_texts(self) -> dict[str, str]:
+        """The wording of each question for which the responses or the Q-matrix gave any."""
+        qmatrix, responses = self.sitting.qmatrix, self.sitting.responses
+        texts = [*zip(qmatrix.questions, qmatrix.texts, strict=False)] if qmatrix else []
+        texts += [(each.name, each.text) for each in responses.questions] if responses else []
+        return {name: text for name, text in texts if text}
+
     def skill(self, name: str) -> Skill:
         self.require_skills_named([name])
         return self.skills[self.skill_names.index(name)]
@@ -127,12 +135,7 @@ class Project:
     @cached_property
     def qmatrix(self) -> QMatrix | None:
         """The questions that count, in the responses' order, by the project's skills."""
-        qmatrix, left_out = self.sitting.qmatrix, set(self.sitting.marking.left_out)
-        if qmatrix is None:
-            return None
-        return qmatrix.select(
-            [name for name in self.question_names if name not in left_out], self.skill_names
-        )
+        return self.sitting.qmatrix and self.ticks.without(set(self.sitting.marking.left_out))
 
     @cached_property
     def enrolment(self) -> Enrolment | None:

@@ -1,6 +1,6 @@
 """Which skills each question needs."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -38,10 +38,18 @@ class QMatrix:
         ]
         return QMatrix(tuple(questions), tuple(skills), needs, self.source)
 
+    def without(self, questions: Container[str]) -> "QMatrix":
+        return self.select([name for name in self.questions if name not in questions], self.skills)
+
+    @property
+    def untagged(self) -> list[str]:
+        """The questions that have no skill."""
+        return [self.questions[row] for row in np.flatnonzero(~self.needs.any(axis=1))]
+
     def skills_of(self, question: int) -> tuple[str, ...]:
         return tuple(self.skills[skill] for skill in np.flatnonzero(self.needs[question]))
 
     def require_skills(self) -> None:
-        if untagged := [self.questions[row] for row in np.flatnonzero(~self.needs.any(axis=1))]:
+        if untagged := self.untagged:
             where = f"{self.source}: no" if self.source else "No"
             raise InputError(f"{where} skill is ticked for {quoted(untagged)}. Give every question a skill.")

@@ -33,7 +33,7 @@ def change_key(project: Project, question: str, accepted: Collection[str], form:
         raise InputError(f'Say which form the key of "{question}" is for: {quoted(forms)}.')
     spelt = {label.casefold(): label for label in responses.labels}
     answers = {spelt.get(text.casefold(), text) for text in map(str.strip, accepted) if text}
-    if not answers:
+    if not answers and responses.key(question, form):
         raise InputError(f'"{question}" needs a right answer. Choose one, or leave the question out.')
     keys = [key for key in project.sitting.marking.keys if (key.question, key.form) != (question, form)]
     if answers != set(responses.key(question, form)):

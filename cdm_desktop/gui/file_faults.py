@@ -63,11 +63,14 @@ class FileFaults(QWidget):
             if isinstance(outcome, InputError):
                 self.show_refusal(outcome)
             else:
-                self._opened, self._grids = (name, load), outcome
-                self._load()
+                self.take(name, outcome, load)
 
         self.hide()
         self._desk.runner.start(Job(name, read, finish))
+
+    def take(self, name: str, grids: list[Grid], load: Load) -> None:
+        self._opened, self._grids = (name, load), grids
+        self._load()
 
     def edit(self, name: str, work: Callable[[Project, Task], Project]) -> None:
         """If the project changes meanwhile the work is redone, so that neither is lost."""

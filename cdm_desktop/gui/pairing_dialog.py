@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
+from cdm_desktop.domain.marking import Marking
 from cdm_desktop.domain.responses import Responses
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.file_faults import FileFaults
@@ -96,6 +97,6 @@ class PairingDialog(QDialog):
         self.faults.edit(
             "Begin a new test",
             lambda project, _: with_blueprint(
-                project.with_sitting(responses=None, diagnosis=None), blueprint
+                project.with_sitting(responses=None, diagnosis=None, marking=Marking()), blueprint
             ),
         )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -35,8 +35,13 @@ class Paired:
     notices: tuple[str, ...]
 
 
-def pair(responses: Responses, qmatrix: QMatrix, by_hand: Mapping[str, int] | None = None) -> Paired:
-    """`by_hand` gives the Q-matrix's row for each question of the responses."""
+def pair(
+    responses: Responses,
+    qmatrix: QMatrix,
+    by_hand: Mapping[str, int] | None = None,
+    left_out: Collection[str] = (),
+) -> Paired:
+    """`by_hand` gives the Q-matrix's row for each question of the responses. Those `left_out` need none."""
     answered = answered_questions(responses)
     asked = answered if responses.from_log else responses.questions
     rows, notices = likely_rows(qmatrix, asked) if by_hand is None else (dict(by_hand), [_BY_HAND])
@@ -45,6 +50,15 @@ def pair(responses: Responses, qmatrix: QMatrix, by_hand: Mapping[str, int] | No
         earlier = {name: row for row, name in enumerate(qmatrix.questions)}
         if qmatrix.labels and all(question.name in earlier for question in answered):
             rows, notices = {q.name: earlier[q.name] for q in asked if q.name in earlier}, [_BY_HAND]
+    if rowless := tuple(name for name in responses.question_names if name in left_out and name not in rows):
+        rows |= {name: row for row, name in enumerate(rowless, len(qmatrix.questions))}
+        qmatrix = replace(
+            qmatrix,
+            questions=qmatrix.questions + rowless,
+            needs=np.pad(qmatrix.needs, ((0, len(rowless)), (0, 0))),
+            texts=qmatrix.texts and qmatrix.texts + ("",) * len(rowless),
+            labels=file_names(qmatrix) + rowless,
+        )
     _require_whole(qmatrix, [question.name for question in answered], rows, spare=responses.from_log)
 
     if dropped := [question.name for question in asked if question.name not in rows]:

@@ -47,6 +47,10 @@ def question_column(table: Headed) -> int:
     return (headed or table.columns)[0]
 
 
+def is_never_a_skill(heading: str) -> bool:
+    return bool(re.fullmatch(_NEVER_A_SKILL, keyword(heading)) or text_kind(heading))
+
+
 def skill_columns(table: Headed) -> list[int]:
     """Those that name skills. There are none in a table of ticks."""
     others = [at for at in table.columns if at != question_column(table)]
@@ -182,7 +186,7 @@ def _is_aside(label: str, cells: Texts) -> bool:
 
 def _is_extra(heading: str, cells: Texts, ticks: Floats) -> bool:
     """Whether a column holds something else than ticks. One with a few slips among its ticks does not."""
-    if re.fullmatch(_NEVER_A_SKILL, keyword(heading)) or text_kind(heading) or not (heading or any(cells)):
+    if is_never_a_skill(heading) or not (heading or any(cells)):
         return True
     strange = cells[np.isnan(ticks)]
     if re.fullmatch(f"{_RUNNING}|{QUESTION}", keyword(heading)) and len(strange) > len(cells) / 2:

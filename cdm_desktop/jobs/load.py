@@ -110,7 +110,7 @@ def _paired(
 ) -> Project:
     notices: tuple[str, ...] = ()
     if responses is not None and qmatrix is not None:
-        paired = pair(responses, qmatrix, by_hand)
+        paired = pair(responses, qmatrix, by_hand, project.sitting.marking.left_out)
         responses, qmatrix, notices = paired.responses, paired.qmatrix, paired.notices
     return enrolled(project.with_sitting(responses=responses, qmatrix=qmatrix, pairing_notices=notices))
 

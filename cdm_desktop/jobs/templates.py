@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.jobs.blueprint import glossary
 from cdm_desktop.reports.sheets import Column, Kind, Sheet
 from cdm_desktop.reports.workbook import write_workbook
 from cdm_desktop.storage.drafts import replacing
@@ -27,9 +28,7 @@ def write_template(template: Template, project: Project, path: Path, task: Task 
 
 
 def _sheets(template: Template, project: Project) -> list[Sheet]:
-    responses, qmatrix = project.sitting.responses, project.sitting.qmatrix
-    questions = tuple(f"Q{number + 1}" for number in range(_QUESTIONS))
-    questions = responses.question_names if responses else qmatrix.questions if qmatrix else questions
+    questions = project.question_names or tuple(f"Q{number + 1}" for number in range(_QUESTIONS))
     skills = project.skill_names or tuple(f"Skill {number + 1}" for number in range(_SKILLS))
     title, who = template.value, ["Student ID", "Name", "Class"]
     match template:
@@ -38,10 +37,9 @@ def _sheets(template: Template, project: Project) -> list[Sheet]:
             rows = list(zip(listed.ids, listed.names, listed.classes, strict=True)) if listed else []
             return [_sheet(title, who, rows, questions)]
         case Template.QMATRIX:
-            words = [(skill.name, skill.description, skill.at_home) for skill in project.skills]
             return [
                 _sheet(title, ["Question"], [(name,) for name in questions], skills),
-                _sheet("Skills", ["Skill", "Description", "Try at home"], words),
+                glossary(project),
             ]
         case Template.PREREQUISITES:
             return [_sheet(title, ["Skill", "Prerequisites"], [(name,) for name in project.skill_names])]

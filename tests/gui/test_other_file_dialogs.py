@@ -46,7 +46,7 @@ def test_questions_whose_names_differ_are_paired_by_hand(on_skills, file):
     user.qtbot.keyClicks(dialog.choice, "t")
     user.press("Pair the rest in order")
     user.press("Use these pairs")
-    assert user.read(user.window.skills.table) == {"Question": ["Q1", "Q2"], "A": ["", "✓"], "B": ["✓", ""]}
+    assert user.read(user.window.skills.table) == {"A": ["", "✓"], "B": ["✓", ""]}
 
 
 def test_another_tests_files_can_replace_both_starting_with_the_qmatrix(on_skills, file):

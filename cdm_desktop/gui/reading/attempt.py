@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.marking import Marking
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Responses
@@ -58,7 +59,7 @@ def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
         responses = joined
     try:
         if source.new_test:
-            project = project.with_sitting(qmatrix=None)
+            project = project.with_sitting(qmatrix=None, marking=Marking())
         project = with_responses(project, responses, source.pairs)
     except InputError as error:
         text = f"{error}\n\nIf a column is no question, leave it out. Otherwise, what are these answers?"

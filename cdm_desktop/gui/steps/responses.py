@@ -51,7 +51,7 @@ class ResponsesStep(Step):
         return project.sitting.responses is not None
 
     def draw(self, project: Project) -> None:
-        draft, waiting, stored = self._importer.draft, self._importer.waiting, project.sitting.responses
+        draft, waiting, stored = self._importer.draft, self._importer.waiting, project.marked
         responses = None if waiting else stored
         if draft is None and responses is None:
             self._sheets = ()

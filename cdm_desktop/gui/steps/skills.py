@@ -1,20 +1,23 @@
 """Step 2: which skills each question needs."""
 
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
-
+from cdm_desktop.domain.edits import with_skills_of
 from cdm_desktop.domain.errors import InputError, counted, quoted
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.editor.editor import SkillsEditor
 from cdm_desktop.gui.file_faults import FileFaults
 from cdm_desktop.gui.pairing_dialog import PairingDialog
 from cdm_desktop.gui.parts import button
+from cdm_desktop.gui.project_files import borrow_skills
+from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.steps.step import Step
-from cdm_desktop.gui.tables import Column, Table
 from cdm_desktop.gui.templates import template_button
+from cdm_desktop.importing.files import pasted_grid
+from cdm_desktop.importing.pasted_ticks import paste_ticks
+from cdm_desktop.jobs.blueprint import export_qmatrix
 from cdm_desktop.jobs.load import UnpairedBlueprintError, load_qmatrix
 from cdm_desktop.jobs.templates import Template
 
@@ -27,40 +30,86 @@ class SkillsStep(Step):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.table = Table("Skills of each question")
-        self.tools.addWidget(button("Replace Q-matrix…", self._choose))
-        self.body.addWidget(self.table)
-        self.prompt.extras.addWidget(
-            template_button(desk, Template.QMATRIX), alignment=Qt.AlignmentFlag.AlignCenter
-        )
+        self._by_hand = False
+        self.editor = SkillsEditor(desk.document, self.paste)
+        self.editor.refused.connect(self.refused)
+        self.table = self.editor.grid
+        self._open = button("", self._choose)
+        self.tools.addWidget(self._open)
+        self.tools.addWidget(button("Export Q-matrix…", self._export))
+        self.body.addWidget(self.editor)
+        self.prompt.extras.addStretch()
+        self.prompt.extras.addWidget(button("Tick the skills here", self._start_by_hand))
+        self.prompt.extras.addWidget(button("Use another project's skills…", self._borrow))
+        self.prompt.extras.addWidget(template_button(desk, Template.QMATRIX))
+        self.prompt.extras.addStretch()
         self.faults = FileFaults(desk)
         self.faults.refused.connect(self._ask_for_pairs)
         self.show_above(self.faults)
+        desk.document.replaced.connect(self._start_afresh)
 
     def is_done(self, project: Project) -> bool:
-        return project.qmatrix is not None and bool(project.qmatrix.needs.any(axis=1).all())
+        return project.qmatrix is not None and not project.qmatrix.untagged
 
     def draw(self, project: Project) -> None:
-        qmatrix = project.qmatrix
-        if qmatrix is None:
+        read = project.sitting.qmatrix
+        self.editor.fill(project)
+        if not (read or project.skills or self._by_hand):
             self.show_prompt(
                 "Drop the test's Q-matrix here",
-                "Use a CSV or Excel file that ticks the skills of each question, or names them beside it. "
-                "Name or number the questions as they are in the responses.",
+                "Use a CSV or Excel file that ticks the skills of each question, or names them beside it, "
+                "or paste its cells. Name or number the questions as they are in the responses.",
                 "Open Q-matrix…",
                 self._choose,
             )
             return
-        ticks = [_tick_column(qmatrix, number) for number in range(len(qmatrix.skills))]
-        self.table.fill(len(qmatrix.questions), [Column("Question", qmatrix.questions.__getitem__), *ticks])
-        size = f"{counted(len(qmatrix.questions), 'question')} and {counted(len(ticks), 'skill')}"
-        size += f", from {quoted([qmatrix.source])}." if qmatrix.source else "."
-        notices = project.sitting.qmatrix.notices if project.sitting.qmatrix else ()
+        self._open.setText("Replace Q-matrix…" if read else "Open Q-matrix…")
+        size = (
+            f"{counted(len(project.question_names), 'question')} and {counted(len(project.skills), 'skill')}"
+        )
+        size += f", from {quoted([read.source])}." if read and read.source else "."
+        if left_out := set(project.sitting.marking.left_out).intersection(project.question_names):
+            size += f" {counted(len(left_out), 'question')} left out."
+        notices = read.notices if read else ()
         self.show_body(" ".join((size, *project.sitting.pairing_notices, *notices[:MOST_NOTICES])))
 
     def take_files(self, paths: list[Path]) -> None:
         if path := self.only_file(paths):
             self.faults.open("Open Q-matrix", path, load_qmatrix)
+
+    def take_text(self, text: str) -> None:
+        document = self.desk.document
+        try:
+            if pasted := paste_ticks(document.project, text, self.table.selected()):
+                document.edit("Paste ticks", pasted)
+            else:
+                self.faults.take("Paste Q-matrix", [pasted_grid(text)], load_qmatrix)
+        except InputError as error:
+            self.refused.emit(str(error))
+
+    def _start_by_hand(self) -> None:
+        self._by_hand = True
+        self.redraw()
+        self.editor.new_skill.setFocus()
+
+    def _start_afresh(self) -> None:
+        self._by_hand = False
+        self.table.go_to(0, 0)
+        self.redraw()
+
+    def _borrow(self) -> None:
+        def take(other: Project) -> None:
+            self.editor.edit("Use another project's skills", lambda project: with_skills_of(project, other))
+
+        borrow_skills(self.desk, take)
+
+    def _export(self) -> None:
+        document = self.desk.document
+        if path := self.desk.chooser.new(
+            "Export the Q-matrix", f"{document.name} Q-matrix", "Excel workbook", ".xlsx"
+        ):
+            work = partial(export_qmatrix, document.project, path)
+            self.desk.runner.start(Job("Exporting the Q-matrix", work, lambda _: None))
 
     def _ask_for_pairs(self, refusal: InputError) -> None:
         responses = self.desk.document.project.sitting.responses
@@ -70,14 +119,3 @@ class SkillsStep(Step):
 
     def _choose(self) -> None:
         self.take_files(self.desk.chooser.existing("Open a Q-matrix"))
-
-
-def _tick_column(qmatrix: QMatrix, skill: int) -> Column:
-    needs = qmatrix.needs[:, skill]
-    return Column(
-        qmatrix.skills[skill],
-        lambda row: "✓" if needs[row] else "",
-        centred=True,
-        tint=lambda row: QApplication.palette().accent().color().name() if needs[row] else None,
-        width_of="✓",
-    )

@@ -1,0 +1,1 @@
+"""The skills editor. A gesture edits the document, and the grid and panels redraw from it."""

@@ -1,0 +1,128 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cdm_desktop.domain import edits, question_edits
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.project import Project
+from cdm_desktop.importing.choices import Choices
+from cdm_desktop.jobs.blueprint import export_qmatrix
+from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.load import load_qmatrix, load_responses, sample_project
+from cdm_desktop.jobs.workers import Workers
+
+EQUIVALENT, COMPARING, ADDING = "Equivalent fractions", "Comparing fractions", "Adding fractions"
+
+
+@pytest.fixture(scope="module")
+def diagnosed():
+    project, workers = sample_project(), Workers()
+    yield project.with_sitting(diagnosis=diagnose_project(project, workers))
+    workers.close()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, project=None):
+        (tmp_path / "answers.csv").write_text(text)
+        return load_responses(project or Project(), [tmp_path / "answers.csv"], choices=Choices(forms="same"))
+
+    return read
+
+
+def test_a_rename_reaches_every_sitting_and_keeps_the_results(diagnosed):
+    project = edits.rename_skill(replace(diagnosed, sittings=diagnosed.sittings * 2), EQUIVALENT, " Zebra ")
+    assert ("Zebra", COMPARING) in project.prerequisites.arrows
+    for each in (project, replace(project, current=1)):
+        diagnosis = each.current_diagnosis()
+        assert diagnosis.skills[0] == "Zebra"
+        model = diagnosis.model.qmatrix.select(each.question_names, each.skill_names)
+        assert (model.needs == diagnosed.qmatrix.needs).all()
+        assert (each.qmatrix.needs == diagnosed.qmatrix.needs).all()
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda p: edits.add_skill(p, "New"),
+        lambda p: edits.delete_skills(p, [ADDING]),
+        lambda p: edits.merge_skills(p, [ADDING], COMPARING),
+        lambda p: edits.tick(p, ["Q1"], [ADDING]),
+        lambda p: question_edits.leave_out(p, ["Q1"]),
+        lambda p: question_edits.flip(p, "Q1"),
+    ],
+)
+def test_an_edit_of_an_input_makes_the_results_stale(diagnosed, edit):
+    with pytest.raises(InputError, match="Diagnose again"):
+        edit(diagnosed).current_diagnosis()
+
+
+def test_another_skill_in_the_same_place_does_not_inherit_results(diagnosed):
+    project = replace(diagnosed, prerequisites=Prerequisites())
+    project = project.with_sitting(
+        diagnosis=replace(project.sitting.diagnosis, fingerprint=project.fingerprint)
+    )
+    other = edits.add_skill(edits.delete_skills(project, project.skill_names[-1:]), "Other")
+    other = edits.tick(other, other.question_names, other.skill_names, project.ticks.needs)
+    assert other.fingerprint == project.fingerprint
+    assert other.stale
+
+
+def test_a_merge_pools_questions_arrows_and_words_and_refuses_a_cycle(diagnosed):
+    project = replace(diagnosed, prerequisites=Prerequisites(((EQUIVALENT, COMPARING), (COMPARING, ADDING))))
+    project = edits.describe_skill(project, COMPARING, "¿Cuál es mayor?", "", "es")
+    with pytest.raises(InputError, match="another skill lies between"):
+        edits.merge_skills(project, [ADDING], EQUIVALENT)
+    merged = edits.merge_skills(project, [COMPARING], EQUIVALENT)
+    assert merged.prerequisites.arrows == ((EQUIVALENT, ADDING),)
+    assert (merged.ticks.needs[:, 0] == project.ticks.needs[:, :2].any(axis=1)).all()
+    assert merged.skills[0].wording("es").description == "¿Cuál es mayor?"
+
+
+@pytest.mark.parametrize("name", [" ", "adding  FRACTIONS"])
+def test_a_skill_needs_a_name_of_its_own(diagnosed, name):
+    with pytest.raises(InputError):
+        edits.rename_skill(diagnosed, EQUIVALENT, name)
+
+
+def test_a_question_left_out_needs_no_skill_and_can_be_put_back(diagnosed):
+    project = question_edits.leave_out(edits.tick(diagnosed, ["Q1"], [EQUIVALENT], False), ["Q1"])
+    responses, qmatrix = project.inputs()
+    assert responses.question_names == qmatrix.questions == diagnosed.question_names[1:]
+    assert 'Left out by choice: "Q1".' in responses.notices
+    assert not edits.tick(question_edits.put_back(project, ["Q1"]), ["Q1"], [EQUIVALENT]).stale
+
+
+def test_a_key_changes_on_one_form_and_outlasts_a_second_reading(read):
+    text = "ID,Form,Q1,Q2\nKEY,A,A,B\nKEY,B,C,B\n1,A,A,B\n2,A,D,B\n3,B,C,A\n4,B,D,B\n"
+    project = question_edits.leave_out(question_edits.accept_answer(read(text), "Q1", "d", "A"), ["Q2"])
+    assert project.responses.scores.tolist() == [[1], [1], [1], [0]]
+    assert read(text + "5,A,D,A\n", project).responses.scores.tolist() == [[1], [1], [1], [0], [1]]
+    assert question_edits.change_key(project, "Q1", ["D"], "B").responses.scores.tolist() == [
+        [1],
+        [1],
+        [0],
+        [1],
+    ]
+    with pytest.raises(InputError, match="which form"):
+        question_edits.change_key(project, "Q1", ["D"])
+
+
+def test_swapping_right_and_wrong_gives_a_blank_no_points(read):
+    project = read("ID,Q1,Q2,Q3\n1,1,1,1\n2,1,0,0.5\n3,1,,1\n")
+    before = project.responses.scores[2, 1]
+    np.testing.assert_equal(question_edits.flip(project, "Q2").responses.scores[:, 1], [0, 1, before])
+    with pytest.raises(InputError, match="not scored as just right or wrong"):
+        question_edits.flip(project, "Q3")
+
+
+def test_an_exported_qmatrix_reads_back_with_its_words(diagnosed, tmp_path):
+    project = edits.describe_skill(diagnosed, ADDING, "=1/2 + 1/4", "Share a pizza.\nCount.")
+    project = edits.describe_skill(edits.add_skill(project, "Not asked"), ADDING, "Sumar", "Una pizza", "es")
+    project = question_edits.leave_out(edits.tick(project, ["Q1"], [EQUIVALENT], False), ["Q1", "Q2"])
+    export_qmatrix(project, tmp_path / "q.xlsx")
+    back = load_qmatrix(edits.delete_skills(project, project.skill_names), tmp_path / "q.xlsx")
+    assert back.skills == project.skills
+    assert (back.ticks.needs == project.ticks.needs).all()
