@@ -16,9 +16,9 @@ from PySide6.QtWidgets import QApplication
 
 import cdm_desktop
 from benchmarks.bench import print_table, shared, thirty_questions
+from cdm_desktop.gui.application import show_window
 from cdm_desktop.gui.theme import LIGHT, apply_theme
 from cdm_desktop.gui.window import MainWindow
-from cdm_desktop.jobs.workers import Workers
 
 TICK_MS = 5
 SETTLING_TICKS = 5
@@ -103,11 +103,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             files = make(folder)
-            window = MainWindow(
-                QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat), Workers()
-            )
+            window = show_window(QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat))
             window.resize(1366, 768)
-            window.show()
             print_table(title, ["Action", "Seconds", "Longest pause"], actions(window, files, folder))
             window.close()
 

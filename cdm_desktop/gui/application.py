@@ -1,5 +1,6 @@
 """Starts Qt and shows the window."""
 
+import gc
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSettings, Qt, Signal
@@ -23,6 +24,14 @@ class Application(QApplication):
         return super().event(event)
 
 
+def show_window(settings: QSettings) -> MainWindow:
+    window = MainWindow(settings, Workers())
+    window.show()
+    # A full collection stops every thread, and most of its time would go on the libraries' own objects.
+    gc.freeze()
+    return window
+
+
 def run(arguments: list[str]) -> int:
     application = Application(arguments)
     application.setOrganizationName(PRODUCT)
@@ -35,9 +44,8 @@ def run(arguments: list[str]) -> int:
     follow_system(application.styleHints().colorScheme())
     application.styleHints().colorSchemeChanged.connect(follow_system)
 
-    window = MainWindow(QSettings(), Workers())
+    window = show_window(QSettings())
     application.file_opened.connect(window.files.open)
-    window.show()
     if named := application.arguments()[1:]:
         window.files.open(Path(named[0]))
     return application.exec()

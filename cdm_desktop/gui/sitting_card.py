@@ -32,8 +32,10 @@ class SittingCard(QWidget):
         document = self._document
         dialog = QDialog(self.window())
         dialog.setWindowTitle("Title and date")
-        title = QLineEdit(document.project.sitting.title, minimumWidth=340)
-        date = QDateEdit(self._day(), calendarPopup=True)
+        title = QLineEdit(document.project.sitting.title)
+        title.setMinimumWidth(340)
+        date = QDateEdit(self._day())
+        date.setCalendarPopup(True)
         date.setDisplayFormat("d MMMM yyyy")
         buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
         form = QFormLayout(dialog)

@@ -84,6 +84,12 @@ QFrame[role=faults] QListWidget { background: transparent; border: none; outline
 QFrame[role=faults] QListWidget::item { color: $text; border-radius: 4px; }
 QFrame[role=faults] QListWidget::item:selected, QFrame[role=faults] QListWidget::item:hover {
     background: $surface; }
+TickGrid { gridline-color: $line; selection-background-color: $tint; selection-color: $text; }
+TickGrid::item:selected { background: $tint; border: 1px solid $accent; }
+TickGrid QTableCornerButton::section { background: transparent; border: none; }
+QuestionPanel QListWidget { border: none; }
+QuestionPanel QListWidget::item { padding: 4px 0; }
+QuestionPanel QListWidget::indicator:unchecked { width: 12px; height: 12px; border: 1px solid $muted; }
 QLabel[role=strong] { font-weight: 600; }
 QHeaderView { background: transparent; }
 QHeaderView::section { background: transparent; color: $muted; font-weight: 600; padding: 8px 4px;

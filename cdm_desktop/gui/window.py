@@ -167,6 +167,7 @@ class MainWindow(QMainWindow):
             self.files.when_safe(self._close_anyway)
             return
         self._settings.setValue("geometry", self.saveGeometry())
+        self.hide()  # at once, since the workers may take a second to end
         self.runner.close()
         self._workers.close()
         self.files.close()
