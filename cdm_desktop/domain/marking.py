@@ -2,9 +2,15 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import compress, islice
+
+import numpy as np
 
 from cdm_desktop.domain.errors import quoted
-from cdm_desktop.domain.responses import Responses
+from cdm_desktop.domain.responses import Gap, Responses
+
+STUDENTS_SEEN = 40
+SHARE_UNCHANGED = 0.75
 
 
 @dataclass(frozen=True, order=True)
@@ -12,22 +18,50 @@ class KeyChange:
     question: str
     form: str
     accepted: tuple[str, ...]
+    was: tuple[str, ...]
+    """The file's own key. A file with another has been corrected since, or is of another test."""
+
+    def fits(self, responses: Responses) -> bool:
+        answered = self.form in responses.forms_answering(self.question)
+        return answered and set(responses.key(self.question, self.form)) in ({*self.was}, {*self.accepted})
+
+
+@dataclass(frozen=True, order=True)
+class Flip:
+    """A question whose right and wrong change places."""
+
+    question: str
+    seen: tuple[tuple[str, bool], ...]
+    """A few students' IDs, and whether the file had each right. A corrected file is not flipped again."""
+
+    @classmethod
+    def of(cls, responses: Responses, question: str) -> "Flip":
+        return cls(question, tuple(islice(_rights(responses, question).items(), STUDENTS_SEEN)))
+
+    def fits(self, responses: Responses) -> bool:
+        if not responses.can_flip(self.question):
+            return False
+        rights = _rights(responses, self.question)
+        agreed = [rights[student] == right for student, right in self.seen if student in rights]
+        return sum(agreed) >= SHARE_UNCHANGED * len(agreed)
+
+
+def _rights(responses: Responses, question: str) -> dict[str, bool]:
+    at = responses.question_names.index(question)
+    scores = responses.scores[:, at]
+    answered = ~np.isnan(scores) if responses.gaps is None else responses.gaps[:, at] == Gap.NONE
+    return dict(compress(zip(responses.students.ids, (scores == 1).tolist(), strict=True), answered.tolist()))
 
 
 @dataclass(frozen=True)
 class Marking:
     left_out: tuple[str, ...] = ()
     keys: tuple[KeyChange, ...] = ()
-    flipped: tuple[str, ...] = ()
-    """The questions whose right and wrong change places."""
+    flips: tuple[Flip, ...] = ()
 
-    def applying_to(self, responses: Responses) -> "Marking":
-        """Without the changes that these answers give no hold for."""
-        return Marking(
-            tuple(name for name in self.left_out if name in responses.question_names),
-            tuple(key for key in self.keys if key.form in responses.forms_answering(key.question)),
-            tuple(name for name in self.flipped if responses.can_flip(name)),
-        )
+    @property
+    def flipped(self) -> tuple[str, ...]:
+        return tuple(flip.question for flip in self.flips)
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -45,6 +79,16 @@ class Marking:
         return tuple(sentences)
 
 
+@lru_cache(maxsize=2)
+def in_force(marking: Marking, responses: Responses) -> Marking:
+    """Without the changes that do not fit these answers."""
+    return Marking(
+        tuple(name for name in marking.left_out if name in responses.question_names),
+        tuple(key for key in marking.keys if key.fits(responses)),
+        tuple(flip for flip in marking.flips if flip.fits(responses)),
+    )
+
+
 def marked(responses: Responses, marking: Marking, *, keep_all: bool = False) -> Responses:
     """With the changed scores and a notice of each change. `keep_all` keeps the questions left out."""
     return responses if marking == Marking() else _marked(responses, marking, keep_all)
@@ -53,7 +97,7 @@ def marked(responses: Responses, marking: Marking, *, keep_all: bool = False) ->
 @lru_cache(maxsize=3)
 def _marked(responses: Responses, wanted: Marking, keep_all: bool) -> Responses:
     """Cached, since every edit makes a new project with the same answers."""
-    marking = wanted.applying_to(responses)
+    marking = in_force(wanted, responses)
     lapsed = [key.question for key in wanted.keys if key not in marking.keys]
     lapsed += [name for name in wanted.flipped if name not in marking.flipped]
     notices = responses.notices + marking.notices

@@ -12,7 +12,7 @@ import numpy as np
 from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.enrolment import Enrolment, enrol
 from cdm_desktop.domain.errors import InputError, quoted
-from cdm_desktop.domain.marking import Marking, marked
+from cdm_desktop.domain.marking import Marking, in_force, marked
 from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.qmatrix import QMatrix
@@ -127,6 +127,12 @@ class Project:
         return qmatrix.select(self.question_names, self.skill_names)
 
     @cached_property
+    def marking(self) -> Marking:
+        """The part of the sitting's marking that holds for its present answers."""
+        marking, responses = self.sitting.marking, self.sitting.responses
+        return in_force(marking, responses) if responses and marking != Marking() else marking
+
+    @cached_property
     def marked(self) -> Responses | None:
         """The answers to every question, scored by the keys as they now stand."""
         responses = self.sitting.responses
@@ -171,8 +177,7 @@ class Project:
         arrows = sorted((place[before], place[after]) for before, after in self.prerequisites.arrows)
         method = sorted(vars(self.sitting.method).items())
         settings = repr((self.sitting.responses.digest, self.qmatrix.needs.shape, arrows, method))
-        marking = self.sitting.marking
-        settings += "" if marking == Marking() else repr(marking)
+        settings += "" if self.marking == Marking() else repr(self.marking)
         return hashlib.sha256(settings.encode() + self.qmatrix.needs.tobytes()).hexdigest()
 
     @property

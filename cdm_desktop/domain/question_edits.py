@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from cdm_desktop.domain.errors import InputError, quoted
-from cdm_desktop.domain.marking import KeyChange
+from cdm_desktop.domain.marking import Flip, KeyChange
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Responses
 
@@ -37,7 +37,7 @@ def change_key(project: Project, question: str, accepted: Collection[str], form:
         raise InputError(f'"{question}" needs a right answer. Choose one, or leave the question out.')
     keys = [key for key in project.sitting.marking.keys if (key.question, key.form) != (question, form)]
     if answers != set(responses.key(question, form)):
-        keys.append(KeyChange(question, form, tuple(sorted(answers))))
+        keys.append(KeyChange(question, form, tuple(sorted(answers)), responses.key(question, form)))
     return _marking(project, keys=tuple(sorted(keys)))
 
 
@@ -52,13 +52,16 @@ def accept_answer(project: Project, question: str, answer: str, form: str = "") 
 
 def flip(project: Project, question: str) -> Project:
     """For a right-or-wrong question whose key was reversed. A second flip takes it back."""
-    flipped = set(project.sitting.marking.flipped)
-    if question not in flipped and not _answers(project, question).can_flip(question):
+    responses = _answers(project, question)
+    others = tuple(each for each in project.marking.flips if each.question != question)
+    if question in project.marking.flipped:
+        return _marking(project, flips=others)
+    if not responses.can_flip(question):
         raise InputError(
             f'"{question}" is not scored as just right or wrong, so the two cannot be swapped. '
             "Change its key, or correct the file."
         )
-    return _marking(project, flipped=tuple(sorted(flipped ^ {question})))
+    return _marking(project, flips=tuple(sorted((*others, Flip.of(responses, question)))))
 
 
 def _answers(project: Project, question: str) -> Responses:

@@ -27,6 +27,7 @@ def add_menus(window: "MainWindow", product: str) -> list[QAction]:
 
     file = bar.addMenu("&File")
     _add(file, "&New project", files.new, Key.New)
+    _add(file, "New from a project's s&kills…", files.new_from_skills)
     _add(file, "&Open…", files.choose, Key.Open)
     recent = file.addMenu("Open &recent")
     recent.aboutToShow.connect(partial(_list_recent, recent, files))

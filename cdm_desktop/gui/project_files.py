@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
+from cdm_desktop.domain.edits import with_skills_of
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
@@ -19,6 +20,16 @@ from cdm_desktop.storage.claims import Claim, Stamp, stamp
 
 SUFFIX = ".cdm"
 Then = Callable[[], object]
+
+
+def borrow_skills(desk: Desk, take: Callable[[Project], object]) -> None:
+    """Asks for a project, and passes on one with just its skills and arrows."""
+
+    def read(task: Task) -> Project:
+        return with_skills_of(Project(), open_project(paths[0], task))
+
+    if paths := desk.chooser.existing("Take the skills and arrows of a project", f"Projects (*{SUFFIX})"):
+        desk.runner.start(Job("Opening the project", read, take))
 
 
 class ProjectFiles(QObject):
@@ -43,6 +54,9 @@ class ProjectFiles(QObject):
 
     def new(self) -> None:
         self._switch_to(Project())
+
+    def new_from_skills(self) -> None:
+        borrow_skills(self._desk, self._switch_to)
 
     def try_sample(self) -> None:
         self._desk.runner.start(Job("Opening the sample", lambda task: sample_project(), self._switch_to))

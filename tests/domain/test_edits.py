@@ -126,3 +126,17 @@ def test_an_exported_qmatrix_reads_back_with_its_words(diagnosed, tmp_path):
     back = load_qmatrix(edits.delete_skills(project, project.skill_names), tmp_path / "q.xlsx")
     assert back.skills == project.skills
     assert (back.ticks.needs == project.ticks.needs).all()
+
+
+def test_a_file_that_has_been_corrected_is_not_corrected_again(read):
+    reversed_key = "ID,Q1,Q2\nKEY,A,\n1,A,0\n2,B,0\n3,C,1\n"
+    project = question_edits.flip(question_edits.change_key(read(reversed_key), "Q1", ["B"]), "Q2")
+    assert read(reversed_key + "4,B,0\n", project).responses.scores.tolist() == [
+        [0, 1],
+        [1, 1],
+        [0, 0],
+        [1, 1],
+    ]
+    corrected = read("ID,Q1,Q2\nKEY,C,\n1,A,1\n2,B,1\n3,C,0\n", project).responses
+    assert corrected.scores.tolist() == [[0, 1], [0, 1], [1, 0]]
+    assert 'The change of key for "Q1" and "Q2" does not fit these answers: not used.' in corrected.notices

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
+from cdm_desktop.gui.parts import Choice
 from cdm_desktop.jobs.files import save_project
 from cdm_desktop.jobs.load import sample_project
 
@@ -162,6 +163,12 @@ def test_the_scores_follow_a_second_answer_a_new_key_and_a_question_left_out(use
     assert user.project.responses.question_names == ("Q1", "Q2", "Q4")
     user.visit("Responses")
     assert user.read(user.window.responses.table)["Q1"] == ["0", "1", "0"]
+
+    as_read = user.project.sitting.responses
+    qtbot.keyClick(user.window.responses.panel.findChild(Choice), Key.Key_Down)
+    user.wait()
+    assert user.project.sitting.responses is not as_read
+    assert user.project.responses.scores.tolist() == [[0, 1, 1], [1, 1, 1], [0, 0, 0]]
 
 
 def test_another_projects_skills_come_without_its_students(answered, tmp_path):

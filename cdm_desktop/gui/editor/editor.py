@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QTabWidget, QVBoxLayout, QWidget
@@ -120,8 +121,8 @@ class SkillsEditor(QWidget):
         chosen, ticks = self.grid.selected(), self._project.ticks
         if not chosen.any():
             return
-        questions = [ticks.questions[row] for row in chosen.any(axis=1).nonzero()[0]]
-        skills = [ticks.skills[column] for column in chosen.any(axis=0).nonzero()[0]]
+        questions = [ticks.questions[row] for row in np.flatnonzero(chosen.any(axis=1))]
+        skills = [ticks.skills[column] for column in np.flatnonzero(chosen.any(axis=0))]
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Tick\t1", lambda: self.grid.set_selected(True))
@@ -134,7 +135,7 @@ class SkillsEditor(QWidget):
         def offer(name: str, change: Callable[[Project], Project]) -> None:
             menu.addAction(name, lambda: self.edit(name, change))
 
-        these, left_out = "question" + "s" * (len(questions) > 1), set(self._project.sitting.marking.left_out)
+        these, left_out = "question" + "s" * (len(questions) > 1), set(self._project.marking.left_out)
         if not left_out.issuperset(questions):
             offer(f"Leave {these} out", lambda project: question_edits.leave_out(project, questions))
         if left_out.intersection(questions):

@@ -50,7 +50,7 @@ class TickGrid(QTableView):
         measure = self.fontMetrics().horizontalAdvance
         longest = max(project.question_names, key=len, default="")
         wanted = 20 * self._line if self.cells.texts else round(measure(longest) * 1.2) + 24
-        rekeyed = bool(project.sitting.marking.keys or project.sitting.marking.flipped)
+        rekeyed = bool(project.marking.keys or project.marking.flipped)
         width = wanted + measure("new key · " * rekeyed + "⚠ no skill")
         self.verticalHeader().setFixedWidth(min(width, 20 * self._line))
         if not self.currentIndex().isValid():
@@ -70,7 +70,8 @@ class TickGrid(QTableView):
     def selected(self) -> Flags:
         """(questions, skills). Built from ranges, since a list of half a million cells takes seconds."""
         chosen = np.zeros(self.cells.ticks.needs.shape, bool)
-        for block in self.selectionModel().selection():
+        selection = self.selectionModel().selection()
+        for block in map(selection.at, range(selection.size())):
             chosen[block.top() : block.bottom() + 1, block.left() : block.right() + 1] = True
         return chosen
 

@@ -46,7 +46,7 @@ class TickModel(QAbstractTableModel):
     def _take(self, project: Project) -> None:
         self.ticks, self._skills = project.ticks, project.skills
         self._rows, self._columns = self.ticks.needs.shape
-        marking, self.texts = project.sitting.marking, project.question_texts
+        marking, self.texts = project.marking, project.question_texts
         self._left_out = set(marking.left_out)
         self._rekeyed = {*marking.flipped, *(key.question for key in marking.keys)}
         self.coverage = Coverage(project.qmatrix or self.ticks.without(self._left_out))

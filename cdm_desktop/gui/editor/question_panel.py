@@ -38,7 +38,7 @@ class QuestionPanel(QWidget):
 
     def fill(self, project: Project, question: str, text: str) -> None:
         self.setEnabled(bool(question))
-        self._question, marking = question, project.sitting.marking
+        self._question, marking = question, project.marking
         self._responses = responses = project.marked
         self.name.setText(_shortened(question))
         self.text.setText(_shortened(text))

@@ -30,8 +30,8 @@ class SkillPanel(QWidget):
         self.language.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.target.setAccessibleName("Skill to merge into")
         self.target.setPlaceholderText("Choose a skill")
-        for box in (self.language, self.target):
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        for choice in (self.language, self.target):
+            choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._merge = button("Merge into", self._merge_into_target)
         self._languages: list[str] = []
         self._others: list[str] = []

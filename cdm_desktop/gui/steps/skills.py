@@ -68,7 +68,7 @@ class SkillsStep(Step):
             f"{counted(len(project.question_names), 'question')} and {counted(len(project.skills), 'skill')}"
         )
         size += f", from {quoted([read.source])}." if read and read.source else "."
-        if left_out := set(project.sitting.marking.left_out).intersection(project.question_names):
+        if left_out := project.marking.left_out:
             size += f" {counted(len(left_out), 'question')} left out."
         notices = read.notices if read else ()
         self.show_body(" ".join((size, *project.sitting.pairing_notices, *notices[:MOST_NOTICES])))
