@@ -9,6 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from PySide6.QtCore import QEventLoop, QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.bench import print_table
 from cdm_desktop.domain.project import Project
+from cdm_desktop.gui.canvas.picture import KINDS
 from cdm_desktop.gui.theme import LIGHT, apply_theme
 from cdm_desktop.gui.window import MainWindow
 from cdm_desktop.jobs.load import load_prerequisites, load_qmatrix
@@ -73,6 +75,9 @@ def main(folder: Path, scratch: Path) -> None:
     rows = [timed("First layout", lambda: window.go_to(step), lambda: bool(step.scene.skills))]
     rows += [*drag(step, "whole graph"), *drag(step, "close up")]
     rows.append(timed("Tidy", tidy.trigger, lambda: not window.runner.busy))
+    for suffix, export in zip(KINDS, step.exports.actions()[1:], strict=True):
+        with patch.object(window.desk.chooser, "new", return_value=scratch / f"graph{suffix}"):
+            rows.append(timed(f"Export as {KINDS[suffix]}", export.trigger, lambda: not window.runner.busy))
     title = f"{len(project.skills)} skills, {len(project.prerequisites.arrows)} arrows"
     print_table(title, ["", "Seconds", "Longest pause"], [(t, f"{a:.3f}", f"{b:.3f}") for t, a, b in rows])
     window.document.mark_saved(window.document.project, None)

@@ -109,6 +109,7 @@ def test_stale_results_are_withheld_until_the_edit_is_undone(on_canvas):
     user.shortcut(Qt.Key.Key_R)
     user.wait_for_results()
     user.visit("Prerequisites")
+    user.window.document.edit("Freeze", user.project.with_sitting(frozen=True))
     user.draw_arrow("Mixed numbers", "Word problems")
     user.visit("Results")
     assert "out of date" in user.window.results.prompt.heading.text()
@@ -116,6 +117,7 @@ def test_stale_results_are_withheld_until_the_edit_is_undone(on_canvas):
     user.visit("Reports")
     assert "Export the workbook…" not in user.buttons()
     user.shortcut(Qt.Key.Key_Z)
+    user.visit("Reports")
     assert "Export the workbook…" in user.buttons()
 
 
@@ -123,7 +125,7 @@ def test_an_edit_made_while_a_file_is_read_is_kept(on_canvas, sample):
     user = on_canvas
     user.press("Open arrows…", choosing=sample / "prerequisites.csv", wait=False)
     place = user.skill("Mixed numbers").pos()
-    user.drag(place, place + QPointF(0, -70))
+    user.drag(place, place + QPointF(0, 70))
     moved = user.skill("Mixed numbers").pos()
     user.wait()
     assert user.window.document.history.undoText() == "Open prerequisites"

@@ -11,7 +11,8 @@ from cdm_desktop.gui.canvas.layout import Places
 from cdm_desktop.gui.canvas.scene import GraphScene
 from cdm_desktop.gui.document import Document
 
-Key, Modifier = Qt.Key, Qt.KeyboardModifier
+Key = Qt.Key
+Modifier = Qt.KeyboardModifier
 DIRECTIONS: dict[int, tuple[int, int]] = {
     Key.Key_Left: (-1, 0),
     Key.Key_Right: (1, 0),

@@ -138,11 +138,11 @@ class SkillItem(QGraphicsRectItem):
 
     def _paint_mark(self, painter: QPainter, mark: Mark) -> None:
         painter.setFont(_font(12))
-        top = BOX.bottom() - (28 if mark.bar else 24)
+        top = BOX.bottom() - (29 if mark.bar else 24)
         painter.drawText(QRectF(BOX.left(), top, WIDTH, 17), CENTRED, mark.caption)
         left, length = BOX.left() + 14, WIDTH - 28
         for colour, share in mark.bar:
-            painter.fillRect(QRectF(left, BOX.bottom() - 11, share * length, 5), QColor(colour))
+            painter.fillRect(QRectF(left, BOX.bottom() - 10, share * length, 5), QColor(colour))
             left += share * length
 
 

@@ -5,7 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPalette, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QStyleOptionGraphicsItem
 
+from cdm_desktop.gui.canvas.items import ArrowItem, SkillItem
 from cdm_desktop.gui.canvas.scene import GraphScene
 from cdm_desktop.gui.theme import LIGHT
 from cdm_desktop.storage.drafts import replacing
@@ -14,10 +16,12 @@ KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
 MOST_PIXELS, LONGEST_PNG = 60e6, 30_000
 LONGEST_PDF = 14_400
 """In points: readers refuse a longer page."""
+ITEMS_AT_ONCE = 20
+"""Python waits while a picture is played, so many short ones keep the window alive."""
 TITLE = "Skills and their prerequisites"
 
 
-def record(scene: GraphScene) -> tuple[QPicture, QSizeF]:
+def record(scene: GraphScene) -> tuple[list[QPicture], QSizeF]:
     """On the main thread. Any thread can then write what it returns."""
     selection, paper = (scene.selected_skills(), scene.selected_arrows()), QPalette()
     role = QPalette.ColorRole
@@ -31,25 +35,32 @@ def record(scene: GraphScene) -> tuple[QPicture, QSizeF]:
         paper.setColor(part, QColor(colour))
     scene.select()
     scene.setPalette(paper)
-    picture, bounds = QPicture(), scene.bounds()
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.fillRect(page := QRectF(0, 0, bounds.width(), bounds.height()), Qt.GlobalColor.white)
-        scene.render(painter, page, bounds)
+    bounds, option = scene.bounds(), QStyleOptionGraphicsItem()
+    items: list[ArrowItem | SkillItem] = [*scene.arrows.values(), *scene.skills.values()]
+    pictures = []
+    for start in range(0, len(items), ITEMS_AT_ONCE):
+        pictures.append(QPicture())
+        with QPainter(pictures[-1]) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for item in items[start : start + ITEMS_AT_ONCE]:
+                painter.setTransform(item.sceneTransform().translate(-bounds.left(), -bounds.top()))
+                item.paint(painter, option)
     scene.setPalette(QPalette())
     scene.select(*selection)
-    return picture, bounds.size()
+    return pictures, bounds.size()
 
 
-def write_picture(picture: QPicture, size: QSizeF, path: Path) -> None:
-    file, dpi = QBuffer(), picture.logicalDpiX()
+def write_picture(pictures: list[QPicture], size: QSizeF, path: Path) -> None:
+    file, dpi = QBuffer(), QPicture().logicalDpiX()
     file.open(QBuffer.OpenModeFlag.WriteOnly)
     longest = max(size.width(), size.height())
 
     def play(device: QPaintDevice, scale: float) -> None:
         with QPainter(device) as painter:
             painter.scale(scale, scale)
-            picture.play(painter)
+            painter.fillRect(QRectF(0, 0, size.width(), size.height()), Qt.GlobalColor.white)
+            for picture in pictures:
+                painter.drawPicture(0, 0, picture)
 
     if path.suffix.lower() == ".png":
         scale = min(2, (MOST_PIXELS / size.width() / size.height()) ** 0.5, LONGEST_PNG / longest)

@@ -147,8 +147,8 @@ class SkillPanel(QWidget):
             "Questions": [qmatrix.questions[row] for row in qmatrix.needs[:, at].nonzero()[0]]
             if qmatrix
             else [],
-            "Comes after, in purple": sorted(graph.before([name])),
-            "Comes before, in green": sorted(graph.after([name])),
+            "Builds on, in purple": sorted(graph.before([name])),
+            "Leads to, in green": sorted(graph.after([name])),
         }
         heading = "\n".join(
             filter(None, [name, project.skills[at].description, mark.caption if mark else ""])

@@ -73,8 +73,8 @@ class CanvasView(QGraphicsView):
         box = QLineEdit(skill.name, self)
         box.setAccessibleName(f"New name for {skill.name}")
         box.resize(220, box.sizeHint().height() + 8)
-        left, top = (self.mapFromScene(skill.pos()) - box.rect().center()).toTuple()  # type: ignore[misc]
-        box.move(max(0, min(left, self.width() - box.width())), top)
+        corner = self.mapFromScene(skill.pos()) - box.rect().center()
+        box.move(max(0, min(corner.x(), self.width() - box.width())), corner.y())
 
         def close(accepted: bool) -> None:
             box.blockSignals(True)
@@ -110,7 +110,7 @@ class CanvasView(QGraphicsView):
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.zoom_by(1.0015 ** event.angleDelta().y(), event.position())
             return
-        step = event.angleDelta() / 2 if event.pixelDelta().isNull() else event.pixelDelta()
+        step = event.angleDelta() * 0.5 if event.pixelDelta().isNull() else event.pixelDelta()
         sideways = event.modifiers() & Qt.KeyboardModifier.ShiftModifier and not step.x()
         self._pan(step.transposed() if sideways else step)
 

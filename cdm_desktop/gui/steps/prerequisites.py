@@ -134,9 +134,9 @@ class PrerequisitesStep(Step):
 
     def _export_picture(self, suffix: str) -> None:
         if path := self._choose_file(KINDS[suffix], suffix):
-            picture, size = record(self.scene)
+            pictures, size = record(self.scene)
             self.desk.runner.start(
-                Job("Exporting", lambda task: write_picture(picture, size, path), lambda _: None)
+                Job("Exporting", lambda task: write_picture(pictures, size, path), lambda _: None)
             )
 
     def _choose_file(self, kind: str, suffix: str) -> Path | None:
