@@ -1,5 +1,6 @@
 """A value that reaches each worker process once, through shared memory."""
 
+import gc
 import pickle
 import shutil
 from itertools import accumulate, pairwise
@@ -27,7 +28,15 @@ class Shared(Generic[Value]):
         with self._lock:
             if self._closed:
                 raise pickle.PicklingError("The work has ended.")
-            self._memory = self._memory or self._publish()
+            if self._memory is None:
+                # Many skills mean very many small arrays, and collecting among them would hold the window.
+                collecting = gc.isenabled()
+                gc.disable()
+                try:
+                    self._memory = self._publish()
+                finally:
+                    if collecting:
+                        gc.enable()
             return _attach, (self._memory.name, self._spans)
 
     def close(self) -> None:
