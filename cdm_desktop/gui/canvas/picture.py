@@ -1,5 +1,6 @@
 """The graph as a PNG, SVG or PDF file: dark on white, whatever the window's palette."""
 
+import time
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
@@ -13,7 +14,7 @@ from cdm_desktop.gui.theme import LIGHT
 from cdm_desktop.storage.drafts import replacing
 
 KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
-MOST_PIXELS, LONGEST_PNG = 60e6, 30_000
+MOST_PIXELS, LONGEST_PNG = 30e6, 30_000
 LONGEST_PDF = 14_400
 """In points: readers refuse a longer page."""
 ITEMS_AT_ONCE = 20
@@ -60,6 +61,7 @@ def write_picture(pictures: list[QPicture], size: QSizeF, path: Path) -> None:
             painter.scale(scale, scale)
             painter.fillRect(QRectF(0, 0, size.width(), size.height()), Qt.GlobalColor.white)
             for picture in pictures:
+                time.sleep(0.015)  # the window's turn with the interpreter
                 painter.drawPicture(0, 0, picture)
 
     if path.suffix.lower() == ".png":
