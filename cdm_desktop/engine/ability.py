@@ -19,7 +19,9 @@ LEVELS = np.exp(-(ABILITIES**2) / 2) / np.exp(-(ABILITIES**2) / 2).sum()
 # test's mean may be from that, and how far one skill or arrow may be from the test's mean.
 USUAL = np.array([0.3, 1.2, 2.2])
 TEST_SPREAD = np.array([1.5, 1.5, 1.5])
-OWN_SPREAD = np.array([1.0, 0.5, 1.5])
+OWN_SPREAD = np.array([1.0, 0.15, 1.5])
+CURRICULUM_SKILLS, CURRICULUM_SPREAD = 50, np.array([1.0, 0.5, 1.5])
+"""A whole curriculum's skills differ more in slope than those of one test."""
 
 
 class Ability(Part):
@@ -41,7 +43,8 @@ class Ability(Part):
 
         means = incidence(len(kind) + kind[:, None], size)
         means.resize(size, size)
-        departures = (sparse.eye_array(size) - means) / np.append(OWN_SPREAD[kind], TEST_SPREAD)[:, None]
+        spread = CURRICULUM_SPREAD if skills >= CURRICULUM_SKILLS else OWN_SPREAD
+        departures = (sparse.eye_array(size) - means) / np.append(spread[kind], TEST_SPREAD)[:, None]
         self.precision = (departures.T @ departures).tocsr()
         self.usual = np.append(USUAL[kind], USUAL)
         # Where the likelihood cannot tell who has a skill, this settles it by what a teacher can count.

@@ -10,9 +10,9 @@ ENDS = np.column_stack([_LOGITS[index] for index in np.triu_indices(len(_LOGITS)
 
 USUAL_ENDS = np.array([[-1.4, 1.8], [-0.25, 0]])
 """The usual logits, and their usual change with each further skill."""
-USUAL_SPREAD = 0.5
+USUAL_SPREAD = 0.4
 # How many questions' worth of prior holds each to the usual.
-MEAN_QUESTIONS = np.diag([0.4, 1.5])
+MEAN_QUESTIONS = np.diag([0.4, 0.6])
 SPREAD_QUESTIONS = 3
 ODD_QUESTIONS = 0.1
 """The share that is like none of the others, such as one with a wrong key."""
