@@ -108,6 +108,10 @@ class Enumeration:
         """(rows, classes): the whole posterior, so for short blocks only."""
         return np.concatenate(list(self._posteriors(block, tables)))
 
+    def by_profile(self, block: Rows, tables: Tables) -> Floats:
+        """(rows, profiles)"""
+        return self.classes(block, tables)[:, self.class_of] * self._classes(tables)[1]
+
     def _posteriors(self, block: Rows, tables: Tables) -> Iterator[Floats]:
         return ((chunk.joint / chunk.total).T for chunk in self._chunks(block, tables))
 

@@ -20,7 +20,7 @@ from cdm_desktop.engine.cells import Cells
 from cdm_desktop.engine.enumeration import Enumeration
 from cdm_desktop.engine.methods import ESTIMATORS
 from cdm_desktop.engine.network import Tables
-from cdm_desktop.engine.patterns import Patterns, merge_students
+from cdm_desktop.engine.patterns import NOT_GIVEN, Patterns, merge_students
 from cdm_desktop.engine.problem import Estimate, Problem, passing
 from cdm_desktop.engine.room import require_room
 from cdm_desktop.engine.rules import rule
@@ -93,6 +93,13 @@ def predict(
     with _blocks(model, patterns, executor, task) as blocks:
         chances = blocks.predict(_tables(model))
     return chances[:, places(questions, model.qmatrix.questions)][patterns.of_student]
+
+
+def profile_posteriors(model: FittedModel, scores: Floats) -> Floats:
+    """(students, profiles), for a few thousand students' scores on the model's questions in its order."""
+    inference = Enumeration(Cells(model.qmatrix.needs), np.arange(len(model.success)))
+    block = inference.block(np.fmax(scores, NOT_GIVEN), np.ones(len(scores)))
+    return inference.by_profile(block, _tables(model))
 
 
 def success_errors(diagnosis: Diagnosis, scores: Floats, questions: Sequence[str], task: Task) -> Floats:

@@ -1,0 +1,133 @@
+"""What the answers say of each arrow, drawn or not: who holds a skill without its prerequisite."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+
+from cdm_desktop.analysis.findings.finding import Finding, Fix
+from cdm_desktop.analysis.findings.neutral import NeutralFit
+from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.prerequisites import Arrow, Prerequisites
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project
+
+TOLERATED = 0.2
+"""An arrow means that lacking the earlier skill cuts the chance of the later one to at most this share."""
+STRICT = 0.01
+"""It is doubted when the share seems to be over half of that, and is surely more than this."""
+SURE = 8
+"""Twice the log-likelihood ratio that makes sure: about one chance in 400."""
+FEWEST_QUESTIONS = 3
+STEPS = 60
+
+
+@dataclass(frozen=True)
+class ArrowEvidence:
+    with_earlier: float
+    """The share who hold the later skill, among those who hold the earlier."""
+    without_earlier: float
+    supported: bool
+    doubted: bool
+
+    def sentence(self, arrow: Arrow) -> str:
+        return (
+            f'About {self.with_earlier:.0%} of the students who have "{arrow[0]}" have "{arrow[1]}", '
+            f"and {self.without_earlier:.0%} of those who lack it."
+        )
+
+
+def arrow_evidence(neutral: NeutralFit, task: Task) -> dict[Arrow, ArrowEvidence]:
+    """For every ordered pair of skills that enough questions measure."""
+    qmatrix, evidence = neutral.model.qmatrix, {}
+    for a, b in combinations(np.flatnonzero(qmatrix.needs.sum(axis=0) >= FEWEST_QUESTIONS), 2):
+        task.check()
+        cells = np.eye(4)[neutral.profiles[:, [a, b]] @ [2, 1]]
+        # The model's own view of the pair is divided out, which leaves what the answers say.
+        likelihood = (neutral.posterior @ cells / (neutral.structure @ cells)).reshape(-1, 2, 2)
+        evidence[qmatrix.skills[a], qmatrix.skills[b]] = _weigh(likelihood)
+        evidence[qmatrix.skills[b], qmatrix.skills[a]] = _weigh(likelihood.transpose(0, 2, 1))
+    return evidence
+
+
+def arrow_findings(prerequisites: Prerequisites, evidence: dict[Arrow, ArrowEvidence]) -> Iterator[Finding]:
+    graph = nx.DiGraph(prerequisites.arrows)
+    for arrow in prerequisites.arrows:
+        if arrow in evidence and evidence[arrow].doubted:
+            graph.remove_edge(*arrow)
+            back = evidence[arrow[::-1]]
+            turned = (
+                back.without_earlier < TOLERATED * back.with_earlier
+                and not back.doubted
+                and not nx.has_path(graph, *arrow)
+            )
+            graph.add_edges_from([arrow[::-1]] * turned)
+            yield Finding(
+                "doubtful_arrow",
+                " -> ".join(arrow),
+                f'Many students have "{arrow[1]}" without "{arrow[0]}"'
+                + (
+                    ", and few the other way round. The arrow seems reversed."
+                    if turned
+                    else ", so the arrow is doubtful."
+                ),
+                evidence[arrow].sentence(arrow),
+                Fix(
+                    "Reverse the arrow" if turned else "Remove the arrow",
+                    partial(_redraw, remove=(arrow,), add=(arrow[::-1],) * turned),
+                ),
+            )
+    # Skills that support an arrow each way go together, and neither comes first.
+    likely = [arrow for arrow, seen in evidence.items() if seen.supported and evidence[arrow[::-1]].doubted]
+    graph.add_nodes_from(skill for arrow in likely for skill in arrow)
+    new = []
+    for arrow in sorted(likely, key=lambda arrow: evidence[arrow].without_earlier):
+        if not nx.has_path(graph, *arrow) and not nx.has_path(graph, *arrow[::-1]):
+            graph.add_edge(*arrow)
+            new.append(arrow)
+    for arrow in new:
+        graph.remove_edge(*arrow)
+        if not nx.has_path(graph, *arrow):
+            graph.add_edge(*arrow)
+            yield Finding(
+                "suggested_arrow",
+                " -> ".join(arrow),
+                f'Few students have "{arrow[1]}" without "{arrow[0]}", so that may be its prerequisite.',
+                evidence[arrow].sentence(arrow),
+                Fix("Add the arrow", partial(_redraw, remove=(), add=(arrow,))),
+            )
+
+
+def _redraw(project: Project, remove: tuple[Arrow, ...], add: tuple[Arrow, ...]) -> Project:
+    return replace(project, prerequisites=Prerequisites(project.prerequisites.without(remove).arrows + add))
+
+
+def _weigh(likelihood: Floats) -> ArrowEvidence:
+    """From (students, lacks or holds the earlier, lacks or holds the later)."""
+    flat = likelihood.reshape(-1, 4)
+    free, best = _shares(flat, ratio=None)
+    without, having = free[:, 1] / free.sum(axis=1)
+    holds = bool(without < TOLERATED / 2 * having)
+    sure = 2 * (best - _shares(flat, TOLERATED if holds else STRICT)[1]) > SURE
+    return ArrowEvidence(float(having), float(without), supported=sure and holds, doubted=sure and not holds)
+
+
+def _shares(likelihood: Floats, ratio: float | None) -> tuple[Floats, float]:
+    """The four shares and their log-likelihood, by EM: free, or with the two chances in this ratio."""
+    shares = np.full((2, 2), 0.25)
+    for _ in range(STEPS):
+        counts = shares * (1 / (likelihood @ shares.ravel()) @ likelihood).reshape(2, 2) + 1e-6
+        if ratio:
+            # The smaller root of the likelihood equation for the chance with the earlier skill.
+            (neither, later_only), (earlier_only, both) = counts
+            holders = later_only + both
+            square, linear = ratio * counts.sum(), holders + earlier_only + ratio * (holders + neither)
+            chance = (
+                (linear - np.sqrt(linear**2 - 4 * square * holders)) / (2 * square) * np.array([ratio, 1])
+            )
+            counts = counts.sum(axis=1)[:, None] * np.column_stack([1 - chance, chance])
+        shares = counts / counts.sum()
+    return shares, float(np.log(likelihood @ shares.ravel()).sum())

@@ -1,0 +1,53 @@
+"""A fit that takes no side, against which tags and arrows are tried."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from cdm_desktop.analysis.sampling import sampled_rows
+from cdm_desktop.domain.arrays import Flags, Floats
+from cdm_desktop.domain.method import Method
+from cdm_desktop.domain.model import FittedModel
+from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.domain.responses import Responses
+from cdm_desktop.engine.cells import all_profiles
+from cdm_desktop.engine.fitting import fit, places, profile_posteriors
+
+MOST_STUDENTS = 4000
+MOST_CELLS = 1 << 22
+"""Students times profiles."""
+
+
+@dataclass(frozen=True, eq=False)
+class NeutralFit:
+    """Questions and skills are in the model's order."""
+
+    model: FittedModel
+    scores: Floats
+    """(students, questions)"""
+    profiles: Flags
+    """(profiles, skills)"""
+    structure: Floats
+    """(profiles,)"""
+    posterior: Floats
+    """(students, profiles)"""
+
+
+def neutral_fit(responses: Responses, qmatrix: QMatrix, without: Collection[str], task: Task) -> NeutralFit:
+    """By the recommended method and with no arrows, so findings do not depend on the user's choices."""
+    rows = sampled_rows(responses, min(MOST_STUDENTS, MOST_CELLS >> len(qmatrix.skills)))
+    kept = qmatrix.select(sorted({*qmatrix.questions} - {*without}), sorted(qmatrix.skills))
+    scores = responses.scores[rows][:, places(kept.questions, qmatrix.questions)]
+    scores = scores[~np.isnan(scores).all(axis=1)]
+    model = fit(scores, kept, Prerequisites(), Method("recommended"), None, Task(cancel=task.cancel)).model
+    # The method's smooth structure would blur a true hierarchy, so the profiles' shares are set free.
+    likelihood, structure = profile_posteriors(model, scores) / model.structure, model.structure
+    for _ in range(20):
+        structure = (structure * (1 / (likelihood @ structure) @ likelihood) + model.structure) / (
+            len(scores) + 1
+        )
+    posterior = likelihood * structure / (likelihood @ structure)[:, None]
+    return NeutralFit(model, scores, all_profiles(len(kept.skills)), structure, posterior)

@@ -1,0 +1,51 @@
+"""The search for faulty keys, questions, tags and arrows, in the order in which one would hide another."""
+
+from dataclasses import dataclass
+
+from cdm_desktop.analysis.findings.arrows import ArrowEvidence, arrow_evidence, arrow_findings
+from cdm_desktop.analysis.findings.finding import Search
+from cdm_desktop.analysis.findings.keys import search_keys
+from cdm_desktop.analysis.findings.neutral import neutral_fit
+from cdm_desktop.analysis.findings.tags import wrong_tags
+from cdm_desktop.domain.prerequisites import Arrow
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project
+from cdm_desktop.engine.problem import FEW_SKILLS
+
+FEWEST_STUDENTS = 50
+POWERFUL_FROM = 200
+
+
+@dataclass(frozen=True)
+class Faults:
+    search: Search
+    arrows: dict[Arrow, ArrowEvidence]
+    """For the pairs of skills that could be tried, whether or not an arrow joins them."""
+
+
+def find_faults(project: Project, task: Task) -> Faults:
+    responses, qmatrix = project.inputs()
+    task.report("Checking the keys", 0)
+    search, students = search_keys(project, task), int((~responses.absent).sum())
+    faulty = {finding.subject for finding in search.findings}
+    if reason := _obstacle(students, len(qmatrix.skills), len(qmatrix.questions) - len(faulty)):
+        return Faults(search + Search(left_out=(f"Tags and arrows were not checked: {reason}.",)), {})
+
+    task.report("Checking the questions' skills", 0.2)
+    neutral = neutral_fit(responses, qmatrix, faulty, task)
+    retags = tuple(wrong_tags(neutral, task))
+    task.report("Checking the arrows", 0.8)
+    evidence = arrow_evidence(neutral, task)
+    limited = (f"With {students} students, only gross faults in tags and arrows can be seen.",)
+    found = Search(
+        (*retags, *arrow_findings(project.prerequisites, evidence)), limited * (students < POWERFUL_FROM)
+    )
+    return Faults(search + found, evidence)
+
+
+def _obstacle(students: int, skills: int, sound_questions: int) -> str:
+    if students < FEWEST_STUDENTS:
+        return f"that takes at least {FEWEST_STUDENTS} students"
+    if not 2 <= skills <= FEW_SKILLS:
+        return f"that takes 2 to {FEW_SKILLS} skills"
+    return "too few questions are sound" if sound_questions < 2 * skills else ""
