@@ -1,0 +1,1 @@
+"""Whether a test can be trusted: one module per check."""
