@@ -93,7 +93,7 @@ def _wrong_key(
         if favoured and (unanimous or (lead < 0 and rival_lead - lead > 1.6 * SURE)):
             yield found(
                 f'The key to {where} is probably wrong: the right answer seems to be "{label}".',
-                f"Of the stronger half of {counted(len(scores), 'student')}, {picked[strong].mean():.0%} answered "
+                f"Of the stronger half of {len(scores):,}, {picked[strong].mean():.0%} answered "
                 f'"{label}" and {scores[strong].mean():.0%} gave the keyed answer.',
                 Fix(
                     f'Change the key to "{label}"',

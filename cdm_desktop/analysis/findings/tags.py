@@ -24,6 +24,8 @@ MARGIN_PER_STUDENT = 0.012
 """No real question fits perfectly, so in a large cohort the gain must also be large enough to matter."""
 MOST_SKILLS = 5
 STEPS = 25
+FEWEST_TO_DROP = 400
+"""Showing that a skill adds nothing takes more students than showing that one is missing."""
 MOST_FREE_FORM = 0.2
 """Where more questions than this weigh their skills unevenly, a skill that adds little is no fault."""
 
@@ -43,12 +45,12 @@ class Trial(NamedTuple):
 def wrong_tags(neutral: NeutralFit, task: Task) -> Iterator[Finding]:
     qmatrix, trials = neutral.model.qmatrix, list(_trials(neutral, task))
     several = [tried[own].free_form for _, own, tried in trials if len(own) > 1]
-    regular = sum(several) <= MOST_FREE_FORM * len(several)
+    regular = len(neutral.scores) >= FEWEST_TO_DROP and sum(several) <= MOST_FREE_FORM * len(several)
     for at, own, tried in trials:
         students = int(np.count_nonzero(~np.isnan(neutral.scores[:, at])))
         margin, now = max(MARGIN, MARGIN_PER_STUDENT * students), tried[own]
         # An idle skill costs nothing in fit, so dropping it must save most of the full table's parameters.
-        saving = 0.7 * (2 ** len(own) - 2) * np.log(students)
+        saving = 0.7 * max(2 ** len(own) - 3, 1) * np.log(students)
         better = [
             skills
             for skills, trial in tried.items()
@@ -73,7 +75,7 @@ def wrong_tags(neutral: NeutralFit, task: Task) -> Iterator[Finding]:
 def _droppable(neutral: NeutralFit, own: Skills, kept: Skills) -> bool:
     """Not where the kept skills imply the others, as they imply their prerequisites."""
     all_own, all_kept = (neutral.structure @ neutral.profiles[:, each].all(axis=1) for each in (own, kept))
-    return {*kept} < {*own} and bool(all_own < 0.85 * all_kept)
+    return {*kept} < {*own} and bool(all_own < 0.9 * all_kept)
 
 
 def _trials(neutral: NeutralFit, task: Task) -> Iterator[tuple[int, Skills, dict[Skills, Trial]]]:
