@@ -49,12 +49,12 @@ def trials(
 
 
 def rates(model: str, students: int, faulty: bool, repeats: int) -> tuple[list[float], float]:
-    """The share of each kind of planted fault that is found, and the other findings per test."""
+    """The share of each kind of planted fault that is found, and the sound subjects accused per test."""
     found, alarms = np.zeros(len(KINDS)), 0
     for project, planted in trials(model, students, faulty, repeats):
         raised = {(each.kind, each.subject) for each in find_faults(project, Task()).search.findings}
         found += [any(kind == hit[0] for hit in raised & planted) for kind in KINDS]
-        alarms += len(raised - planted)
+        alarms += len({subject for _, subject in raised} - {subject for _, subject in planted})
     return list(found / repeats), alarms / repeats
 
 
@@ -68,7 +68,7 @@ def main() -> None:
         shares = np.mean([found for found, _ in faulty], axis=0)
         alarms = [np.mean([others for _, others in each]) for each in (faulty, sound)]
         rows.append([students, *(f"{share:.0%}" for share in shares), *(f"{each:.2f}" for each in alarms)])
-    header = ["Students", "Key found", "Tag found", "Arrow found", "Others per faulty test", "Per sound test"]
+    header = ["Students", "Key found", "Tag found", "Arrow found", "False alarms per faulty test", "Per sound test"]
     print_table(f"{3 * REPEATS} tests a row: DINA, A-CDM and G-DINA questions", header, rows)
 
 
