@@ -30,7 +30,10 @@ ROUGH_FROM_SECONDS = 0.008
 """Longer passes are made in single precision, which is twice as fast and allows a looser tolerance only."""
 TOLERANCE_PER_STUDENT = 1e-6
 TOLERANCE_PER_ANSWER = 1e-4
-"""For many skills, whose thousands of chances each creep long after the predictions have settled."""
+"""For many skills, whose thousands of chances each creep long after the predictions have settled.
+
+It is for passes of a second or more. Shorter ones can afford to go further.
+"""
 
 Optimiser = Callable[[Network, Blocks, Floats, Convergence], Floats]
 
@@ -93,7 +96,8 @@ class Problem:
             inference.precision = np.float32 if rough else np.float64
         else:
             inference = passing(self.items, self.families, network.structure.levels)
-            tolerance = TOLERANCE_PER_ANSWER * float(self.patterns.totals[1].sum())
+            seconds = min(inference.seconds_per_row * len(self.patterns.scores), 1)
+            tolerance = max(1e-3, TOLERANCE_PER_ANSWER * seconds * float(self.patterns.totals[1].sum()))
         with Blocks(inference, self.patterns, self.executor, self.task) as blocks:
             convergence = Convergence(self.task, tolerance)
             parameters = optimiser(network, blocks, sweep(network, blocks, network.start), convergence)
