@@ -87,6 +87,7 @@ def diagnose(
     from cdm_desktop.jobs import load
     from cdm_desktop.jobs.diagnose import diagnose_project
     from cdm_desktop.jobs.export import export_all
+    from cdm_desktop.jobs.unchecked import Unchecked, attempt_checks
     from cdm_desktop.jobs.workers import Workers
 
     with _refusing(), _progress_bar() as task:
@@ -102,14 +103,20 @@ def diagnose(
             project = load.load_roster(project, roster)
         project = project.with_sitting(method=chosen)
         with Workers(workers) as pool:
-            diagnosis = diagnose_project(project, pool, task.part(0.3, 0.7))
-        export_all(project.with_sitting(diagnosis=diagnosis), out, task.part(0.7, 1))
+            diagnosis = diagnose_project(project, pool, task.part(0.3, 0.6))
+            project = project.with_sitting(diagnosis=diagnosis)
+            checks = Unchecked() if no_checks else attempt_checks(project, pool, task.part(0.6, 0.75))
+        export_all(project, out, task.part(0.75, 1), checks)
 
     answers, _ = project.inputs()
-    for notice in (*answers.notices, *project_cautions(project.with_sitting(diagnosis=diagnosis))):
+    for notice in (*answers.notices, *project_cautions(project)):
         click.echo(notice)
     if not diagnosis.converged:
         click.echo(UNSETTLED)
+    for reason in () if no_checks else checks.left_out:
+        click.echo(reason, err=isinstance(checks, Unchecked))
+    for finding in checks.findings:
+        click.echo(f"Finding: {finding.text} {finding.evidence}")
     students, skills = counted(len(answers.students), "student"), counted(len(project.skills), "skill")
     click.echo(f"Diagnosed {students} on {skills}. The results are in {out}.")
 

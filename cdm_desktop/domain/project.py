@@ -48,6 +48,15 @@ class Skill:
         return next((each for each in self.wordings if each.language == language), Wording(language))
 
 
+@dataclass(frozen=True)
+class Dismissal:
+    """Names a finding that the office chose to leave."""
+
+    kind: str
+    subject: str
+    form: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Sitting:
     """One test on one day."""
@@ -65,6 +74,7 @@ class Sitting:
     pairs: tuple[HandPair, ...] = ()
     """The students whom the user matched to the roster."""
     marking: Marking = field(default_factory=Marking)
+    dismissed: tuple[Dismissal, ...] = ()
     frozen: bool = False
     """True from the first export of family pages: from then on only the user starts a new fit."""
 

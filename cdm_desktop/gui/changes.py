@@ -21,7 +21,7 @@ def steps_showing(old: Project, new: Project) -> list[int]:
         (old.roster is not new.roster or was.pairs != now.pairs, [RESPONSES]),
         (was.qmatrix is not now.qmatrix or was.marking != now.marking or words[0] != words[1], [SKILLS]),
         (old.skills != new.skills or old.prerequisites != new.prerequisites, [PREREQUISITES]),
-        (was.method != now.method, [RESULTS]),
+        (was.method != now.method or was.dismissed != now.dismissed, [RESULTS]),
         (was.diagnosis is not now.diagnosis, [RESULTS, PREREQUISITES]),
     )
     return [step for differs, steps in changed if differs for step in steps]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from cdm_desktop.gui.choosers import Chooser
 from cdm_desktop.gui.document import Document
+from cdm_desktop.gui.quality.checker import Checker
 from cdm_desktop.gui.runner import Runner
 from cdm_desktop.jobs.workers import Workers
 
@@ -14,3 +15,4 @@ class Desk:
     runner: Runner
     workers: Workers
     chooser: Chooser
+    checker: Checker

@@ -45,8 +45,11 @@ class Document(QObject):
         """The present value, and all that undo and redo can bring back."""
         return [self.project, *(swap.other for swap in self._swaps())]
 
-    def edit(self, name: str, project: Project, run: object = None) -> None:
-        """Edits that follow one another with an equal `run`, as keys do in a text, are undone together."""
+    def edit(self, name: str, project: Project, run: object = None, *, shown_here: bool = False) -> None:
+        """Edits that follow one another with an equal `run`, as keys do in a text, are undone together.
+
+        Undo goes to a step that shows the change, which with `shown_here` is the one on screen.
+        """
         old, self.project = self.project, project
         continued = run is not None and self._run == (run, old) and not self.history.canRedo()
         self._run = None if run is None else (run, project)
@@ -54,7 +57,7 @@ class Document(QObject):
             self.changed.emit()
             return
         steps = steps_showing(old, project)
-        step = self.step if self.step in steps else next(iter(steps), None)
+        step = self.step if shown_here or self.step in steps else next(iter(steps), None)
         self.history.push(_Swap(name, self, old, step, unshared_bytes(old, project)))
         self._forget_oldest()
         self.changed.emit()

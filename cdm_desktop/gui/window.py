@@ -13,6 +13,7 @@ from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.document import Document
 from cdm_desktop.gui.menus import add_menus
 from cdm_desktop.gui.project_files import SUFFIX, ProjectFiles
+from cdm_desktop.gui.quality.checker import Checker
 from cdm_desktop.gui.runner import Runner
 from cdm_desktop.gui.sidebar import Sidebar
 from cdm_desktop.gui.sitting_card import SittingCard
@@ -36,7 +37,8 @@ class MainWindow(QMainWindow):
         self._settings, self._workers = settings, workers
         self._may_close = False
         self.document, self.runner = Document(self), Runner(self)
-        self.desk = desk = Desk(self.document, self.runner, workers, Chooser(self, settings))
+        checker = Checker(self.document, self.runner, workers)
+        self.desk = desk = Desk(self.document, self.runner, workers, Chooser(self, settings), checker)
         self.files = ProjectFiles(self, desk, settings)
 
         self.responses, self.skills = ResponsesStep(desk, settings), SkillsStep(desk)

@@ -9,8 +9,12 @@ from pathlib import Path
 from cdm_desktop.analysis.questions import QuestionResult, question_results
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.jobs.check import Checks
+from cdm_desktop.jobs.unchecked import Unchecked
 from cdm_desktop.reports.data_files import write_items, write_mastery, write_scores, write_summary
 from cdm_desktop.reports.office import office_sheets
+from cdm_desktop.reports.quality import quality_sheets
+from cdm_desktop.reports.sheets import Sheet
 from cdm_desktop.reports.students import MASTERY_FILE, SCORES_FILE
 from cdm_desktop.reports.workbook import write_workbook
 from cdm_desktop.storage.claims import Claim
@@ -20,33 +24,43 @@ from cdm_desktop.storage.project_file import write_project
 Writer = Callable[[Path, Task], None]
 PROJECT_FILE = "project.cdm"
 _TABLES = {SCORES_FILE: write_scores, MASTERY_FILE: write_mastery}
+_UNCHECKED = Unchecked()
 
 
-def export_workbook(project: Project, path: Path, task: Task | None = None) -> list[Path]:
+def export_workbook(
+    project: Project, path: Path, task: Task | None = None, checks: Checks = _UNCHECKED
+) -> list[Path]:
     """The workbook, and beside it the CSV files of sheets too large for it. Returns those files."""
     task, path = task or Task(), Path(path)
     beside = {table: _unused(path.with_name(f"{path.stem} {table}")) for table in _TABLES}
     names = {table: file.name for table, file in beside.items()}
-    sheets, needed = office_sheets(project, _questions(project, task), names)
+    sheets, needed = _sheets(project, _questions(project, task), checks, names)
     tables: dict[Path, Writer] = {beside[table]: partial(_TABLES[table], project) for table in needed}
     _write_all({path: partial(write_workbook, sheets), **tables}, task)
     return list(tables)
 
 
-def export_all(project: Project, folder: Path, task: Task | None = None) -> None:
+def export_all(project: Project, folder: Path, task: Task | None = None, checks: Checks = _UNCHECKED) -> None:
     """The results as data, as a workbook and as a project: all of the files, or none."""
     task, folder = task or Task(), Path(folder)
     questions = _questions(project, task)
-    sheets, _ = office_sheets(project, questions, {table: table for table in _TABLES})
+    sheets, _ = _sheets(project, questions, checks, {table: table for table in _TABLES})
     writers: dict[str, Writer] = {
         **{table: partial(write, project) for table, write in _TABLES.items()},
         "items.csv": partial(write_items, project, questions),
-        "summary.json": partial(write_summary, project),
+        "summary.json": partial(write_summary, project, checks.figures, checks.findings, checks.left_out),
         "report.xlsx": partial(write_workbook, sheets),
         PROJECT_FILE: partial(write_project, project),
     }
     with making(folder), Claim(folder / PROJECT_FILE):
         _write_all({folder / name: write for name, write in writers.items()}, task)
+
+
+def _sheets(
+    project: Project, questions: list[QuestionResult], checks: Checks, saved_as: dict[str, str]
+) -> tuple[list[Sheet], list[str]]:
+    quality = quality_sheets(project, checks.findings, checks.sections, checks.left_out)
+    return office_sheets(project, questions, checks.findings, quality, saved_as)
 
 
 def _questions(project: Project, task: Task) -> list[QuestionResult]:

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from cdm_desktop.analysis.cautions import project_cautions
+from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.analysis.fit import UNSETTLED
 from cdm_desktop.analysis.questions import QuestionResult, has_errors
 from cdm_desktop.domain.arrays import Floats
@@ -46,7 +47,14 @@ def write_arrows(project: Project, path: Path) -> None:
     _write_csv(path, dict(ends), (), np.empty((len(arrows), 0)), Task())
 
 
-def write_summary(project: Project, path: Path, task: Task) -> None:
+def write_summary(
+    project: Project,
+    figures: Mapping[str, float | list[float]],
+    findings: Sequence[Finding],
+    left_out: Sequence[str],
+    path: Path,
+    task: Task,
+) -> None:
     task.check()
     diagnosis = project.current_diagnosis()
     responses, _ = project.inputs()
@@ -67,11 +75,12 @@ def write_summary(project: Project, path: Path, task: Task) -> None:
         "warning": None if diagnosis.converged else UNSETTLED,
         "seconds": float(diagnosis.seconds),
         "notices": [*responses.notices, *project_cautions(project)],
-        "checks": {},
-        "findings": [],
+        "checks": {name: figure for name, figure in figures.items() if np.isfinite(figure).all()},
+        "findings": [finding.record for finding in findings],
+        "not_checked": list(left_out),
     }
     applying = {key: value for key, value in summary.items() if value is not None}
-    path.write_text(json.dumps(applying, indent=2) + "\n", encoding="utf-8")
+    path.write_text(json.dumps(applying, indent=2, allow_nan=False) + "\n", encoding="utf-8")
 
 
 def _student_columns(project: Project) -> dict[str, Sequence[str]]:

@@ -7,6 +7,8 @@ import numpy as np
 from cdm_desktop import __version__
 from cdm_desktop.analysis.cautions import project_cautions
 from cdm_desktop.analysis.classes import class_results
+from cdm_desktop.analysis.findings.dismissal import open_findings, open_wrong_keys
+from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.analysis.fit import UNSETTLED, fit_figures
 from cdm_desktop.analysis.questions import QuestionResult, has_errors
 from cdm_desktop.analysis.skills import SkillResult, skill_results
@@ -37,7 +39,11 @@ _MEANINGS = {
 
 
 def office_sheets(
-    project: Project, questions: Sequence[QuestionResult], saved_as: Mapping[str, str]
+    project: Project,
+    questions: Sequence[QuestionResult],
+    findings: Sequence[Finding],
+    quality: Sequence[Sheet],
+    saved_as: Mapping[str, str],
 ) -> tuple[list[Sheet], list[str]]:
     """The sheets, and the CSV files that stand in for any too large. `saved_as` names those on disk."""
     judged = verdicts(project)
@@ -47,12 +53,18 @@ def office_sheets(
         f'The sheet "{title}" would be too large. Its figures are in {saved_as[file]}.'
         for title, file in left_out.items()
     ]
+    if pending := open_findings(project, findings):
+        pointers.append(
+            f'Before these results go out, see {counted(len(pending), "open finding")} on "Findings".'
+        )
+        pointers += [finding.text for finding in open_wrong_keys(project, findings)]
     sheets = [
         _summary(project, skills, pointers),
         *students,
         _classes(project, judged),
         _questions(project, questions),
         _skills(project, skills),
+        *quality,
         _making(project),
     ]
     return sheets, sorted(set(left_out.values()))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.project import Project, Skill
-from cdm_desktop.gui.canvas.items import BOX, Light
+from cdm_desktop.gui.canvas.items import BOX, Light, Note, Support
 from cdm_desktop.gui.canvas.layout import tidy
 from cdm_desktop.gui.canvas.scene import GraphScene
 from cdm_desktop.gui.canvas.view import CanvasView
@@ -321,5 +321,5 @@ def test_a_read_only_scene_leads_long_arrows_round_skills_and_shows_notes(themed
     scene.draw(in_a_row, graph)
     points = [scene.arrows["a", "d"].path().pointAtPercent(at / 100) for at in range(100)]
     assert not any(BOX.translated(*in_a_row[name]).contains(point) for name in "bc" for point in points)
-    scene.note_arrows({("a", "b"): "<Doubtful>"})
+    scene.note_arrows({("a", "b"): Note("<Doubtful>", Support.DOUBTED)})
     assert "&lt;Doubtful&gt;" in scene.arrows["a", "b"].toolTip()

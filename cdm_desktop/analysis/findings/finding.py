@@ -24,6 +24,12 @@ class Finding:
     form: str = ""
     """For a wrong key, where the test has several forms."""
 
+    @property
+    def record(self) -> dict[str, str]:
+        """As scripts get it."""
+        record = {"kind": self.kind, "subject": self.subject, "text": self.text, "evidence": self.evidence}
+        return record | {"form": self.form} if self.form else record
+
 
 @dataclass(frozen=True)
 class Search:

@@ -68,7 +68,9 @@ class ArrowModel(QAbstractTableModel):
             return (*self._begun, "Type two skills in this row to add an arrow")[index.column()]
         arrow = self.arrows[index.row()]
         item = self._scene.arrows.get(arrow)
-        return (*arrow, item and (item.note or "Implied by other arrows" * item.implied))[index.column()]
+        return (*arrow, item and (item.note.text if item.note else "Implied by other arrows" * item.implied))[
+            index.column()
+        ]
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         skills, edits = self._scene.skills, self._scene.edits

@@ -58,6 +58,21 @@ class Mark:
     fill: str | None = None
 
 
+class Support(Enum):
+    """What the answers say of an arrow: its badge's symbol and colour."""
+
+    SUPPORTED = "✓", "#99DDFF"
+    UNCLEAR = "?", "#DDDDDD"
+    DOUBTED = "!", "#EE8866"
+    SUGGESTED = "+", "#EEDD88"
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    support: Support
+
+
 @cache
 def _font(pixels: int) -> QFont:
     font = QApplication.font()
@@ -167,6 +182,7 @@ class Curve(QGraphicsPathItem):
         super().__init__()
         self.light = Light.TARGET
         self.implied = False
+        self.note: Note | None = None
         self._points: list[Position] = []
         self._bounds = QRectF()
         self._head = QPolygonF()
@@ -193,9 +209,11 @@ class Curve(QGraphicsPathItem):
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        palette = self.scene().palette()
+        palette, support = self.scene().palette(), self.note.support if self.note else None
         if self.light is Light.TARGET or (self.isSelected() and self.light is not Light.LOOP):
             ink, width = palette.accent().color(), 3.0
+        elif self.light is Light.PLAIN and support in (Support.DOUBTED, Support.SUGGESTED):
+            ink, width = QColor(FAULT) if support is Support.DOUBTED else palette.accent().color(), 2.4
         else:
             ink = QColor(INKS.get(self.light, palette.placeholderText().color()))
             width = 2.4 if self.light in INKS else 1.6
@@ -203,8 +221,9 @@ class Curve(QGraphicsPathItem):
         if painter.worldTransform().m11() < LEGIBLE_FROM:
             painter.strokePath(self.path(), QPen(ink, 0))  # a hairline is many times quicker
             return
+        line = Qt.PenStyle.DashLine if self.implied else Qt.PenStyle.SolidLine
         painter.strokePath(
-            self.path(), QPen(ink, width, Qt.PenStyle.DashLine if self.implied else Qt.PenStyle.SolidLine)
+            self.path(), QPen(ink, width, Qt.PenStyle.DotLine if support is Support.SUGGESTED else line)
         )
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(ink)
@@ -217,15 +236,17 @@ class ArrowItem(Curve):
         self.ends = before, after
         self.arrow: Arrow = before.name, after.name
         self.light = Light.PLAIN
-        self.note = ""
         self._lane = crc32("".join(self.arrow).encode()) % 5 / 4
 
     @property
     def sentence(self) -> str:
+        if self.note and self.note.support is Support.SUGGESTED:
+            return f"Suggested, and not drawn. {self.note.text}"
         implied = " Other arrows already imply this." if self.implied else ""
-        return f"{self.arrow[0]} comes before {self.arrow[1]}.{implied} {self.note}".strip()
+        note = f" {self.note.text}" if self.note else ""
+        return f"{self.arrow[0]} comes before {self.arrow[1]}.{implied}{note}"
 
-    def describe(self, implied: bool, note: str) -> None:
+    def describe(self, implied: bool, note: Note | None) -> None:
         if (implied, note) != (self.implied, self.note) or not self.toolTip():
             self.implied, self.note = implied, note
             self.setToolTip(tooltip(self.sentence))
@@ -241,11 +262,12 @@ class ArrowItem(Curve):
         if self.note:
             badge = QRectF(-9, -9, 18, 18).translated(self.path().pointAtPercent(0.5))
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor("#EEDD88"))
+            symbol, colour = self.note.support.value
+            painter.setBrush(QColor(colour))
             painter.drawEllipse(badge)
             painter.setPen(Qt.GlobalColor.black)
             painter.setFont(_font(14))
-            painter.drawText(badge, CENTRED, "!")
+            painter.drawText(badge, CENTRED, symbol)
 
 
 SELECTABLE = QGraphicsItem.GraphicsItemFlag.ItemIsSelectable

@@ -6,7 +6,7 @@ from PySide6.QtCore import QMarginsF, QObject, QRectF, QSignalBlocker, Signal
 from PySide6.QtWidgets import QGraphicsScene
 
 from cdm_desktop.domain.prerequisites import Arrow, Prerequisites
-from cdm_desktop.gui.canvas.items import SELECTABLE, ArrowItem, Light, Mark, SkillItem
+from cdm_desktop.gui.canvas.items import SELECTABLE, ArrowItem, Light, Mark, Note, SkillItem, Support
 from cdm_desktop.gui.canvas.layout import Places
 from cdm_desktop.gui.canvas.routes import Obstacles
 
@@ -25,7 +25,8 @@ class GraphScene(QGraphicsScene):
         self.skills: dict[str, SkillItem] = {}
         self.arrows: dict[Arrow, ArrowItem] = {}
         self.obstacles = Obstacles(())
-        self._notes: Mapping[Arrow, str] = {}
+        self.suggested: list[ArrowItem] = []
+        self.notes: Mapping[Arrow, Note] = {}
         self.selectionChanged.connect(self.picked)
         self.picked.connect(self.light_selection)
 
@@ -52,7 +53,7 @@ class GraphScene(QGraphicsScene):
                 self.addItem(self.arrows[arrow])
             if new or moved:
                 self.arrows[arrow].follow(self.obstacles)
-        self.note_arrows(self._notes)
+        self.note_arrows(self.notes)
         self.picked.emit()
         if len(set(places.values()) & set(earlier.values())) < len(places) / 2 and not self.selectedItems():
             self.rearranged.emit()
@@ -68,11 +69,20 @@ class GraphScene(QGraphicsScene):
                 item.mark = marks.get(name)
                 item.update()
 
-    def note_arrows(self, notes: Mapping[Arrow, str]) -> None:
+    def note_arrows(self, notes: Mapping[Arrow, Note]) -> None:
         """Each of these arrows gets a badge, with its note in its tooltip. The others lose theirs."""
-        self._notes = notes
+        self.notes = notes
         for arrow, item in self.arrows.items():
-            item.describe(arrow in self.prerequisites.implied, notes.get(arrow, ""))
+            item.describe(arrow in self.prerequisites.implied, notes.get(arrow))
+        while self.suggested:
+            self.removeItem(self.suggested.pop())
+        for arrow, note in notes.items():
+            undrawn = arrow not in self.arrows and self.skills.keys() >= set(arrow)
+            if undrawn and note.support is Support.SUGGESTED:
+                self.suggested.append(item := ArrowItem(self.skills[arrow[0]], self.skills[arrow[1]]))
+                self.addItem(item)
+                item.describe(False, note)
+                item.follow(self.obstacles)
 
     def selected_skills(self) -> list[str]:
         return [name for name, item in self.skills.items() if item.isSelected()]

@@ -15,6 +15,7 @@ from cdm_desktop.gui.canvas.standing import Standing, StudentChoice, standing
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.file_faults import FileFaults
 from cdm_desktop.gui.parts import button
+from cdm_desktop.gui.quality.arrow_notes import arrow_notes
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.steps.step import Step
 from cdm_desktop.jobs.arrows import export_arrows
@@ -22,6 +23,7 @@ from cdm_desktop.jobs.load import load_prerequisites
 
 LAID_OUT_AT_ONCE = 40
 """More new skills than this are laid out off the main thread."""
+BADGES = "The answers support ✓, doubt ! or suggest + an arrow, or cannot tell ?. Point at one to see why."
 
 
 class PrerequisitesStep(Step):
@@ -49,6 +51,7 @@ class PrerequisitesStep(Step):
         self.scene.edits.refused.connect(self.refused)
         self.students.changed.connect(self._mark)
         self.refit.started.connect(self._summarise)
+        desk.checker.changed.connect(self._note_arrows)
 
     def is_done(self, project: Project) -> bool:
         return bool(project.prerequisites.arrows) or _diagnosed(project)
@@ -103,6 +106,17 @@ class PrerequisitesStep(Step):
             self.students.fill(found.students)
         self._standing = found
         self._mark()
+        if found:
+            self.desk.checker.offer()
+
+    def _note_arrows(self) -> None:
+        checker = self.desk.checker
+        notes = arrow_notes(checker.checks, checker.open_findings) if checker.checks else {}
+        if notes != self.scene.notes:
+            self.scene.note_arrows(notes)
+            self.editor.table.refresh()
+            if self.desk.document.project.skills:
+                self._summarise()
 
     def _mark(self) -> None:
         self.scene.mark_skills(self._standing.marks(self.students.student) if self._standing else {})
@@ -120,6 +134,8 @@ class PrerequisitesStep(Step):
             sentences.append("The results are out of date: diagnose again to see them here.")
         elif project.sitting.diagnosis:
             sentences.append("Blue is secure, yellow not sure yet, and orange needs practice.")
+        if self.scene.notes:
+            sentences.append(BADGES)
         self.summary.setText(" ".join([*sentences, *graph.notices]))
 
     def _choose(self) -> None:

@@ -6,12 +6,14 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from cdm_desktop.domain.errors import InputError, listed
+from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.parts import Prompt, button
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.steps.step import Step
 from cdm_desktop.jobs.export import export_workbook
+from cdm_desktop.jobs.unchecked import attempt_checks
 
 
 class ReportsStep(Step):
@@ -62,16 +64,18 @@ class ReportsStep(Step):
         path = self.desk.chooser.new("Export the workbook", stem, "Excel workbooks", ".xlsx")
         if path is None:
             return
-        project = self.desk.document.project
+        project, known = self.desk.document.project, self.desk.checker.checks
+
+        def write(task: Task) -> list[Path]:
+            checks = known or attempt_checks(project, self.desk.workers, task.part(0, 0.4))
+            return export_workbook(project, path, task.part(0 if known else 0.4, 1), checks)
 
         def done(beside: list[Path]) -> None:
             self._exported, self._beside = (project, path), beside
             self.redraw()
             self.finished.emit()
 
-        self.desk.runner.start(
-            Job("Writing the workbook", lambda task: export_workbook(project, path, task), done)
-        )
+        self.desk.runner.start(Job("Writing the workbook", write, done))
 
     def _show_folder(self) -> None:
         if self._exported:

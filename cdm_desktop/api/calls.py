@@ -1,0 +1,148 @@
+"""The functions that a script calls."""
+
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from cdm_desktop.analysis.fit import UNSETTLED
+from cdm_desktop.api.result import Answers, Result, cohort_frames, warm_workers
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.method import Method
+from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.importing.choices import Choices, stated_choices
+from cdm_desktop.importing.frames import frame_prerequisites, frame_qmatrix, frame_scores
+from cdm_desktop.importing.pairing import pair, pair_questions
+from cdm_desktop.importing.prerequisites import read_prerequisites
+from cdm_desktop.importing.qmatrix import read_qmatrix
+from cdm_desktop.importing.responses import read_responses
+from cdm_desktop.jobs.diagnose import diagnose_scores
+from cdm_desktop.jobs.simulate import Chances, simulate_stated, stated_chances
+
+File = str | os.PathLike[str]
+
+
+def diagnose(
+    responses: File | Sequence[File] | pd.DataFrame,
+    qmatrix: File | pd.DataFrame,
+    prerequisites: File | pd.DataFrame | Iterable[tuple[str, str]] | None = None,
+    method: str = Method.name,
+    model: str | None = None,
+    strict_prerequisites: bool = False,
+    workers: int | None = None,
+    seed: int = 0,
+    *,
+    key: File | None = None,
+    forms: File | None = None,
+    blanks: str | None = None,
+    attempt: str = "first",
+    join: str | None = None,
+) -> Result:
+    """Fits a model to the answers and works out each student's skills.
+
+    `responses` has students as its index, questions as its columns and values from 0 to 1 or NaN.
+    `qmatrix` has questions as its index, skills as its columns and values of 0 or 1.
+    `prerequisites` holds pairs of (earlier skill, later skill). Each may be a file instead.
+    `responses` may be several files. `key`, `forms`, `blanks`, `attempt` and `join` say how they are read,
+    as the options of `cdm diagnose` do.
+    `workers=None` starts no processes. `workers=N` uses N cores, and needs the `__main__` guard.
+    Refused input raises `InputError`.
+    """
+    chosen = Method(method, model, bool(strict_prerequisites), seed)
+    choices = stated_choices(key, forms, blanks, attempt, join)
+    answers, tags = _paired(responses, _qmatrix(qmatrix), choices)
+    tags = tags.select(answers.questions, tags.skills)
+    arrows = _prerequisites(prerequisites, tags.skills)
+    diagnosis = diagnose_scores(answers.scores, tags, arrows, chosen, warm_workers(workers))
+    if not diagnosis.converged:
+        warnings.warn(UNSETTLED, RuntimeWarning, stacklevel=2)
+    return Result(
+        diagnosis,
+        answers,
+        qmatrix.columns if isinstance(qmatrix, pd.DataFrame) else pd.Index(tags.skills),
+        tags,
+        arrows,
+        workers,
+    )
+
+
+def simulate(
+    qmatrix: File | pd.DataFrame,
+    students: int,
+    *,
+    model: str = "dina",
+    guess: Chances = 0.2,
+    slip: Chances = 0.2,
+    mastery: Chances = 0.5,
+    correlation: float = 0.0,
+    prerequisites: File | pd.DataFrame | Iterable[tuple[str, str]] | None = None,
+    seed: int = 0,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Students drawn from stated parameters: their answers, and their true profiles.
+
+    `guess` and `slip` are one number or one per question, and `mastery` one or one per skill.
+    A Series or a dict is matched by name, and a list follows the Q-matrix.
+    `correlation` is between the normal abilities behind the skills.
+    A student who lacks a prerequisite loses the skill, so its share falls below `mastery`.
+    """
+    tags = _qmatrix(qmatrix)
+    drawn = simulate_stated(
+        tags,
+        _prerequisites(prerequisites, tags.skills),
+        students,
+        model,
+        stated_chances(guess, "guess", tags.questions, "question"),
+        stated_chances(slip, "slip", tags.questions, "question"),
+        stated_chances(mastery, "mastery", tags.skills, "skill"),
+        correlation,
+        seed,
+    )
+    if isinstance(qmatrix, pd.DataFrame):
+        return cohort_frames(*drawn, qmatrix.index, qmatrix.columns)
+    return cohort_frames(*drawn, pd.Index(tags.questions), pd.Index(tags.skills))
+
+
+def _paired(
+    responses: File | Sequence[File] | pd.DataFrame, qmatrix: QMatrix, choices: Choices
+) -> tuple[Answers, QMatrix]:
+    if isinstance(responses, pd.DataFrame):
+        if choices != Choices():
+            raise InputError(
+                "key, forms, blanks, attempt and join are for files. Leave them out for a DataFrame."
+            )
+        answers = Answers(*frame_scores(responses), responses.index, responses.columns)
+        return answers, pair_questions(qmatrix, answers.questions)
+    files = responses if isinstance(responses, list | tuple) else [responses]
+    paired = pair(read_responses([_path(file, "responses") for file in files], choices=choices), qmatrix)
+    read, names = paired.responses, paired.responses.question_names
+    rows = pd.Index(read.students.ids, name="student")
+    return Answers(
+        read.scores, names, rows, pd.Index(names), read.notices + paired.notices, read
+    ), paired.qmatrix
+
+
+def _qmatrix(qmatrix: File | pd.DataFrame) -> QMatrix:
+    return (
+        frame_qmatrix(qmatrix)
+        if isinstance(qmatrix, pd.DataFrame)
+        else read_qmatrix(_path(qmatrix, "qmatrix"))
+    )
+
+
+def _prerequisites(
+    prerequisites: File | pd.DataFrame | Iterable[tuple[str, str]] | None, skills: tuple[str, ...]
+) -> Prerequisites:
+    if prerequisites is None:
+        return Prerequisites()
+    if isinstance(prerequisites, str | os.PathLike):
+        return read_prerequisites(Path(prerequisites), skills)
+    return frame_prerequisites(prerequisites, skills)
+
+
+def _path(file: object, what: str) -> Path:
+    if not isinstance(file, str | os.PathLike):
+        raise InputError(f"{what}: give a DataFrame or the path of a file, not a {type(file).__name__}.")
+    return Path(file)

@@ -1,0 +1,197 @@
+"""A diagnosis as a script reads it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from cdm_desktop.analysis.cautions import cautions
+from cdm_desktop.analysis.quality.section import Section
+from cdm_desktop.analysis.questions import cell_errors, guess_and_slip
+from cdm_desktop.domain.arrays import Flags, Floats
+from cdm_desktop.domain.diagnosis import Diagnosis
+from cdm_desktop.domain.model import FittedModel
+from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project, Sitting, Skill
+from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.domain.responses import Question, Responses, Students
+from cdm_desktop.jobs.check import Checks, check_project, compare_methods, sensitivity
+from cdm_desktop.jobs.describe import profile_chances, question_cells
+from cdm_desktop.jobs.diagnose import predict_scores
+from cdm_desktop.jobs.simulate import simulate_fitted
+from cdm_desktop.jobs.workers import Workers
+
+
+class Answers(NamedTuple):
+    scores: Floats
+    questions: tuple[str, ...]
+    rows: pd.Index
+    columns: pd.Index
+    """The questions as the caller labelled them, which need not be text."""
+    notices: tuple[str, ...] = ()
+    read: Responses | None = None
+    """From files, with the letters and forms that a frame lacks."""
+
+    def responses(self) -> Responses:
+        if self.read:
+            return self.read
+        who = Students(tuple(map(str, self.rows)), *[("",) * len(self.rows)] * 5)
+        return Responses(who, tuple(map(Question, self.questions)), self.scores)
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A diagnosis, as data frames."""
+
+    _diagnosis: Diagnosis = field(repr=False)
+    _answers: Answers = field(repr=False)
+    _skills: pd.Index = field(repr=False)
+    _qmatrix: QMatrix = field(repr=False)
+    _prerequisites: Prerequisites = field(repr=False)
+    _cores: int | None = field(repr=False)
+
+    @cached_property
+    def mastery(self) -> pd.DataFrame:
+        """Students by skills: the probability of mastery, NaN for a student with no answer."""
+        return pd.DataFrame(self._diagnosis.mastery, self._answers.rows, self._skills, copy=True)
+
+    @cached_property
+    def profiles(self) -> pd.DataFrame:
+        """Students by skills: the most probable whole profile, 0 or 1; NaN for a student with no answer."""
+        profiles, absent = self._diagnosis.profiles.astype(int), np.isnan(self._diagnosis.mastery)
+        values = np.where(absent, np.nan, profiles) if absent.any() else profiles
+        return pd.DataFrame(values, self._answers.rows, self._skills, copy=False)
+
+    @property
+    def notices(self) -> list[str]:
+        """Sentences on what the reading of the files assumed or left out."""
+        return list(self._answers.notices)
+
+    @property
+    def log_likelihood(self) -> float:
+        return self._diagnosis.log_likelihood
+
+    @property
+    def converged(self) -> bool:
+        return self._diagnosis.converged
+
+    @cached_property
+    def cautions(self) -> list[str]:
+        """Sentences on where the data can say little, each with its remedy."""
+        return cautions(self._answers.scores, self._qmatrix, self._diagnosis.mastery)
+
+    @property
+    def parameters(self) -> int | None:
+        """How many were free. None, as are `aic` and `bic`, for a method whose priors hold them."""
+        return self._diagnosis.parameters
+
+    @property
+    def aic(self) -> float | None:
+        return self._diagnosis.aic
+
+    @property
+    def bic(self) -> float | None:
+        return self._diagnosis.bic
+
+    @cached_property
+    def items(self) -> pd.DataFrame:
+        """Each question's guess, slip and their standard errors: NaN if undetermined, or not by `ml`."""
+        values = guess_and_slip(self._diagnosis, self._errors, self._answers.questions)
+        return pd.DataFrame(values, self._answers.columns, ["guess", "slip", "guess_se", "slip_se"])
+
+    @cached_property
+    def success(self) -> pd.DataFrame:
+        """A row for each question and each set of its skills `mastered`: the chance, and its error."""
+        questions, skills = self._answers.columns.tolist(), self._skills.tolist()
+        rows = [
+            (questions[at], tuple(skills[k] for k in held), self.model.success[cell], self._errors[cell])
+            for at, held, cell in question_cells(self.model, self._answers.questions, self._diagnosis.skills)
+        ]
+        return pd.DataFrame(rows, columns=["item", "mastered", "success", "se"])
+
+    @cached_property
+    def structure(self) -> pd.Series:
+        """The probability of each profile, indexed by a level of 0 or 1 for each skill."""
+        profiles, chances = profile_chances(self.model, self._diagnosis.skills)
+        index = pd.MultiIndex.from_arrays(list(profiles.T.astype(int)), names=self._skills.tolist())
+        return pd.Series(chances, index, name="probability")
+
+    @cached_property
+    def _errors(self) -> Floats:
+        return cell_errors(self._diagnosis, self._answers.scores, self._answers.questions, Task())
+
+    @property
+    def model(self) -> FittedModel:
+        return self._diagnosis.model
+
+    @property
+    def checks(self) -> dict[str, float | list[float]]:
+        """The figures of summary.json. The test is checked when first asked about."""
+        return dict(self._checks.figures)
+
+    @property
+    def findings(self) -> list[dict[str, str]]:
+        """Each with its `kind`, `subject`, `text` and `evidence`, as in summary.json."""
+        return [finding.record for finding in self._checks.findings]
+
+    @property
+    def not_checked(self) -> list[str]:
+        """Sentences on the checks that the data cannot support."""
+        return list(self._checks.left_out)
+
+    def compare(self) -> pd.DataFrame:
+        """A row for each method, fitted afresh. `attrs["sentence"]` sums it up."""
+        return _frame(compare_methods(self._project, warm_workers(self._cores)))
+
+    def sensitivity(
+        self, question: object = None, arrow: tuple[object, object] | None = None
+    ) -> pd.DataFrame:
+        """The verdicts that change without this question or arrow; given neither, under other priors."""
+        name = None if question is None else str(question)
+        ends = None if arrow is None else (str(arrow[0]), str(arrow[1]))
+        return _frame(sensitivity(self._project, warm_workers(self._cores), question=name, arrow=ends))
+
+    @cached_property
+    def _checks(self) -> Checks:
+        return check_project(self._project, warm_workers(self._cores))
+
+    @cached_property
+    def _project(self) -> Project:
+        sitting = Sitting(
+            responses=self._answers.responses(), qmatrix=self._qmatrix, method=self._diagnosis.method
+        )
+        project = Project(tuple(map(Skill, self._qmatrix.skills)), self._prerequisites, (sitting,))
+        return project.with_sitting(diagnosis=replace(self._diagnosis, fingerprint=project.fingerprint))
+
+    def predict(self) -> pd.DataFrame:
+        """Students by questions: the chance of a right answer, for questions not given too."""
+        scores, questions, rows, columns, *_ = self._answers
+        return pd.DataFrame(
+            predict_scores(self.model, scores, questions, warm_workers(None)), rows, columns, copy=False
+        )
+
+    def simulate(self, students: int, seed: int = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """New students drawn from the fitted model: their answers, and their true profiles."""
+        drawn = simulate_fitted(self.model, self._answers.questions, self._diagnosis.skills, students, seed)
+        return cohort_frames(*drawn, self._answers.columns, self._skills)
+
+
+def cohort_frames(
+    answers: Floats, profiles: Flags, questions: pd.Index, skills: pd.Index
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    rows = pd.RangeIndex(len(answers), name="student")
+    return pd.DataFrame(answers, rows, questions), pd.DataFrame(profiles.astype(int), rows, skills)
+
+
+@cache
+def warm_workers(count: int | None) -> Workers:
+    return Workers(count, processes=count is not None)
+
+
+def _frame(section: Section) -> pd.DataFrame:
+    frame = pd.DataFrame(list(section.rows), columns=list(section.headings))
+    frame.attrs = {"sentence": section.sentence, "statistics": dict(section.statistics)}
+    return frame

@@ -1,0 +1,1 @@
+"""Whether the test can be trusted: its checks, their findings, and the fixes."""

@@ -1,0 +1,86 @@
+"""The checks of the test, and the slower ones that the user can ask for."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
+
+from cdm_desktop.analysis.quality.section import Section
+from cdm_desktop.domain.project import Project
+from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.parts import button, captioned, label
+from cdm_desktop.gui.quality.checker import same_inputs
+from cdm_desktop.gui.quality.page import Page
+from cdm_desktop.gui.quality.sections import SectionCard, unchecked_parts
+from cdm_desktop.gui.runner import Job
+from cdm_desktop.jobs.check import Checks, compare_methods, sensitivity
+
+Study = Callable[..., Section]
+
+
+class QualityTab(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__("Test quality")
+        self._desk = desk
+        self._project, self._checks = Project(), desk.checker.checks
+        self._variations: list[Study] = []
+        self._studied: dict[str, Section] = {}
+        self.variation = QComboBox()
+        self.variation.setMinimumWidth(240)
+        compare = button("Compare methods", partial(self._study, "Comparing methods", compare_methods))
+        vary = button("Show whose verdicts change", self._vary)
+        row = QHBoxLayout()
+        row.addWidget(compare)
+        row.addStretch()
+        row.addWidget(captioned("Sensitivity", self.variation))
+        row.addWidget(vary)
+        self.column.insertLayout(0, row)
+        for starter in (compare, vary):
+            desk.runner.busy_changed.connect(starter.setDisabled)
+        desk.checker.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        project, checks = self._desk.document.project, self._desk.checker.checks
+        if not same_inputs(project, self._project):
+            self._project, self._studied = project, {}
+            self._offer_variations(project)
+        elif checks is self._checks:
+            return
+        self._checks = checks
+        self._draw()
+
+    def _offer_variations(self, project: Project) -> None:
+        questions = project.qmatrix.questions if project.sitting.diagnosis and project.qmatrix else ()
+        offers: list[tuple[str, Study]] = [("Under weaker and stronger priors", sensitivity)]
+        for arrow in project.prerequisites.arrows:
+            offers.append((f"Without the arrow {' → '.join(arrow)}", partial(sensitivity, arrow=arrow)))
+        offers += [(f"Without question {name}", partial(sensitivity, question=name)) for name in questions]
+        self._variations = [study for _, study in offers]
+        self.variation.clear()
+        self.variation.addItems([words for words, _ in offers])
+
+    def _vary(self) -> None:
+        self._study("Diagnosing with the change", self._variations[self.variation.currentIndex()])
+
+    def _study(self, title: str, study: Study) -> None:
+        project = self._desk.document.project
+
+        def done(section: Section) -> None:
+            if same_inputs(project, self._project):
+                self._studied.pop(title, None)
+                self._studied = {title: section, **self._studied}
+                self._draw()
+
+        self._desk.runner.start(Job(title, partial(study, project, self._desk.workers), done))
+
+    def _draw(self) -> None:
+        asked_for = [SectionCard(section, opened=True) for section in self._studied.values()]
+        self.fill([*asked_for, *_parts(self._checks)])
+
+
+def _parts(checks: Checks | None) -> Iterator[QWidget]:
+    if checks is None:
+        yield label("The checks appear here once they have run.", "muted")
+        return
+    yield from map(SectionCard, checks.sections)
+    yield from unchecked_parts(checks)

@@ -1,0 +1,22 @@
+"""Results without their checks. The checks are advice, so a failure in them must not cost the diagnosis."""
+
+from cdm_desktop.domain.progress import Cancelled, Task
+from cdm_desktop.domain.project import Project
+from cdm_desktop.jobs.check import Checks, check_project
+from cdm_desktop.jobs.workers import Workers
+
+
+class Unchecked(Checks):
+    """No figures and no findings, and in `left_out` the reason."""
+
+    def __init__(self, reason: str = "The test was not checked.") -> None:
+        super().__init__(findings=(), arrows={}, figures={}, left_out=(reason,), sections=())
+
+
+def attempt_checks(project: Project, workers: Workers, task: Task) -> Checks:
+    try:
+        return check_project(project, workers, task)
+    except Cancelled:
+        raise
+    except Exception as error:
+        return Unchecked(f"The checks failed, so even the keys are unchecked. The cause: {error!r}")
