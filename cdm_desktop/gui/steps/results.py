@@ -10,9 +10,9 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.method_dialog import MethodDialog
 from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.quality.questions import QuestionList
 from cdm_desktop.gui.results.outcome import Outcome, analyse
 from cdm_desktop.gui.results.overview import Overview
-from cdm_desktop.gui.results.questions import QuestionList
 from cdm_desktop.gui.results.students import StudentGrid
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.steps.step import Step
