@@ -29,7 +29,7 @@ class Ability(Part):
 
     levels = LEVELS
 
-    def __init__(self, families: Cells, share_right: Floats) -> None:
+    def __init__(self, families: Cells, share_right: Floats, strength: float = 1) -> None:
         """`share_right` is (skills,), over the questions that need each."""
         skills, parents = len(families.scopes), families.scopes.sum(axis=1)
         kind = np.repeat([0, 1, 2], [skills, skills, parents.sum()])
@@ -45,7 +45,7 @@ class Ability(Part):
         means.resize(size, size)
         spread = CURRICULUM_SPREAD if skills >= CURRICULUM_SKILLS else OWN_SPREAD
         departures = (sparse.eye_array(size) - means) / np.append(spread[kind], TEST_SPREAD)[:, None]
-        self.precision = (departures.T @ departures).tocsr()
+        self.precision = strength * (departures.T @ departures).tocsr()
         self.usual = np.append(USUAL[kind], USUAL)
         # Where the likelihood cannot tell who has a skill, this settles it by what a teacher can count.
         guess, top = logistic(USUAL_ENDS[0])

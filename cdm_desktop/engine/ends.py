@@ -30,7 +30,8 @@ def normalised(logs: Floats, axes: tuple[int, ...]) -> Floats:
 class Ends:
     """A normal distribution over `ENDS`, whose mean moves with the number of skills that a question needs."""
 
-    def __init__(self, skills_needed: Integers) -> None:
+    def __init__(self, skills_needed: Integers, strength: float) -> None:
+        self.mean_prior, self.spread_prior = strength * MEAN_QUESTIONS, strength * SPREAD_QUESTIONS
         sizes = np.minimum(skills_needed, 4)
         self.trend = np.column_stack([np.ones(len(sizes)), sizes - sizes.mean()])
         self.start = _parameters(USUAL_ENDS, 2 * USUAL_SPREAD**2 * np.eye(2))
@@ -48,10 +49,10 @@ class Ends:
         """A weighted regression of the (questions, pairs) posterior on the trend."""
         weights, sums = posterior.sum(axis=1), posterior @ ENDS
         moments, products = (self.trend.T * weights) @ self.trend, self.trend.T @ sums
-        mean = np.linalg.solve(moments + MEAN_QUESTIONS, products + MEAN_QUESTIONS @ USUAL_ENDS)
+        mean = np.linalg.solve(moments + self.mean_prior, products + self.mean_prior @ USUAL_ENDS)
         scatter = (ENDS.T * posterior.sum(axis=0)) @ ENDS - mean.T @ products - products.T @ mean
-        scatter += mean.T @ moments @ mean + SPREAD_QUESTIONS * USUAL_SPREAD**2 * np.eye(2)
-        return _parameters(mean, scatter / (weights.sum() + SPREAD_QUESTIONS))
+        scatter += mean.T @ moments @ mean + self.spread_prior * USUAL_SPREAD**2 * np.eye(2)
+        return _parameters(mean, scatter / (weights.sum() + self.spread_prior))
 
 
 def _parameters(mean: Floats, covariance: Floats) -> Floats:

@@ -95,11 +95,18 @@ def predict(
     return chances[:, places(questions, model.qmatrix.questions)][patterns.of_student]
 
 
-def profile_posteriors(model: FittedModel, scores: Floats) -> Floats:
+def log_likelihoods(model: FittedModel, scores: Floats, questions: Sequence[str], task: Task) -> Floats:
+    """(students,): of each one's answers."""
+    patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0)
+    with _blocks(model, patterns, None, task) as blocks:
+        return blocks.posterior(_tables(model)).log_likelihood[patterns.of_student]
+
+
+def profile_posteriors(model: FittedModel, scores: Floats, trusted: bool = False) -> Floats:
     """(students, profiles), for a few thousand students' scores on the model's questions in its order."""
     inference = Enumeration(Cells(model.qmatrix.needs), np.arange(len(model.success)))
     block = inference.block(np.fmax(scores, NOT_GIVEN), np.ones(len(scores)))
-    return inference.by_profile(block, _tables(model))
+    return inference.by_profile(block, _trusted(model) if trusted else _tables(model))
 
 
 def success_errors(diagnosis: Diagnosis, scores: Floats, questions: Sequence[str], task: Task) -> Floats:

@@ -29,12 +29,17 @@ RULED_OUT = 0.05
 """The prior count of a skill held without its prerequisites. A whole one lets training drift there."""
 
 
-def recommended(problem: Problem) -> Estimate:
-    skills = Ability(problem.families, problem.share_right)
+def recommended(problem: Problem, strength: float = 1) -> Estimate:
+    """`strength` multiplies the weight of the priors."""
+    skills = Ability(problem.families, problem.share_right, strength)
     structure = (
-        skills if problem.passes_messages else Shrunk(Factored(problem.families, skills), SMOOTH_STUDENTS)
+        skills
+        if problem.passes_messages
+        else Shrunk(Factored(problem.families, skills), strength * SMOOTH_STUDENTS)
     )
-    estimate = problem.solve(Network(Pooled(problem.items), structure), accelerated_em, tolerance=1e-4)
+    estimate = problem.solve(
+        Network(Pooled(problem.items, strength), structure), accelerated_em, tolerance=1e-4
+    )
     asked = problem.patterns.totals[1]
     return estimate._replace(trust=1 - DOUBT / (2 * DOUBT + asked[asked > 0].mean()))
 

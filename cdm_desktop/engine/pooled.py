@@ -53,8 +53,9 @@ def _rise_priors(share: float) -> Floats:
 class Pooled(Part):
     """The parameters are each cell's angle, the roots of the rules' shares, and the distribution of ends."""
 
-    def __init__(self, cells: Cells) -> None:
-        self.cells, self.ends = cells, Ends(cells.scopes.sum(axis=1))
+    def __init__(self, cells: Cells, strength: float = 1) -> None:
+        self.cells, self.ends = cells, Ends(cells.scopes.sum(axis=1), strength)
+        self.rule_prior = strength * RULE_QUESTIONS / len(RULES)
         # A few questions of one size, their cells between the ends, and those cells' priors.
         self.groups: list[tuple[Integers, Integers, Floats]] = []
         sizes = np.diff(cells.offsets)
@@ -86,7 +87,7 @@ class Pooled(Part):
         prior, usual = self.ends.prior(shared)
         logs = evidence[none] @ LOG_OUTCOMES[:, 0] + evidence[every] @ LOG_OUTCOMES[:, -1] + np.log(prior)
         ends = normalised(logs, (1,))
-        chance, rules = np.empty(cells.count), np.full(len(RULES), RULE_QUESTIONS / len(RULES))
+        chance, rules = np.empty(cells.count), np.full(len(RULES), self.rule_prior)
         for questions, between, priors in self.groups:
             by_rise = normalised((evidence[between] @ LOG_OUTCOMES.reshape(2, -1)), (2,))
             by_rise = by_rise.reshape(*between.shape, *CHANCES.shape)

@@ -1,16 +1,49 @@
 """The verbs that say whether a diagnosed test can be trusted. Each refuses a stale or missing diagnosis."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
 
 from cdm_desktop.analysis.findings.arrows import ArrowEvidence
 from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.analysis.findings.search import find_faults
-from cdm_desktop.analysis.quality.section import Section
+from cdm_desktop.analysis.quality import alternatives
+from cdm_desktop.analysis.quality.fairness import check_fairness
+from cdm_desktop.analysis.quality.overall_fit import check_overall_fit
+from cdm_desktop.analysis.quality.pairs import check_pairs
+from cdm_desktop.analysis.quality.papers import check_papers
+from cdm_desktop.analysis.quality.questions import check_questions
+from cdm_desktop.analysis.quality.reliability import check_reliability
+from cdm_desktop.analysis.quality.sample import Sample
+from cdm_desktop.analysis.quality.section import Section, Unsupported
+from cdm_desktop.analysis.quality.skills import check_skills
+from cdm_desktop.analysis.quality.wrong_answers import check_wrong_answers
+from cdm_desktop.analysis.states import verdicts
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.method import METHODS, MODELS, Method
 from cdm_desktop.domain.prerequisites import Arrow
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.question_edits import leave_out
+from cdm_desktop.engine.methods import MANY_SKILLS, recommended
+from cdm_desktop.engine.problem import FEW_SKILLS
+from cdm_desktop.jobs.diagnose import diagnose_project, diagnose_scores, predict_scores
 from cdm_desktop.jobs.workers import Workers
+
+CHECKS = {
+    "the questions": check_questions,
+    "the wrong answers": check_wrong_answers,
+    "the reliability of total scores": check_reliability,
+    "the skills' accuracy": check_skills,
+    "overall fit (M2 and RMSEA2)": check_overall_fit,
+    "pairs of questions (SRMSR)": check_pairs,
+    "unusual papers": check_papers,
+    "fairness": check_fairness,
+}
+HIDDEN_SHARE, FEWEST_HIDDEN = 0.1, 20
+PRIORS = {"With weaker priors": 1 / 4, "With stronger priors": 4}
 
 
 @dataclass(frozen=True)
@@ -27,13 +60,35 @@ class Checks:
 
 def check_project(project: Project, workers: Workers, task: Task | None = None) -> Checks:
     """All the default checks."""
-    faults = find_faults(project, task or Task())
-    return Checks(faults.search.findings, faults.arrows, {}, faults.search.left_out, ())
+    project.current_diagnosis()
+    # They need no pool, only the limit on the threads of the matrix products.
+    return workers.run(lambda _: _checks(project, task or Task()), size=0)
 
 
 def compare_methods(project: Project, workers: Workers, task: Task | None = None) -> Section:
     """A row for each method. Each is fitted afresh, so this is for when the user asks."""
-    raise NotImplementedError
+    task, states = task or Task(), verdicts(project).states
+    responses, qmatrix = project.inputs()
+    drawn = np.random.default_rng(0).random(responses.scores.shape, np.float32)
+    hidden = (drawn < HIDDEN_SHARE) & ~np.isnan(responses.scores)
+    if hidden.sum() < FEWEST_HIDDEN:
+        return Section("Methods compared", "There are too few answers to compare methods on.")
+    shown, own = np.where(hidden, np.nan, responses.scores), project.sitting.method
+    few = len(qmatrix.skills) <= FEW_SKILLS
+    others = [Method(name, seed=own.seed) for name in (METHODS if few else MANY_SKILLS) if name != "ml"]
+    others += [Method("ml", model, seed=own.seed) for model in MODELS if few]
+    methods, trials = [own, *(each for each in others if each.title != own.title)], []
+    for done, method in enumerate(methods):
+        part = task.part(done / len(methods), (done + 1) / len(methods))
+        other = project
+        if method is not own:
+            other = project.with_sitting(method=method)
+            other = other.with_sitting(diagnosis=diagnose_project(other, workers, part.part(0, 0.5)))
+        blind = diagnose_scores(shown, qmatrix, project.prerequisites, method, workers, part.part(0.5, 1))
+        chances = predict_scores(blind.model, shown, qmatrix.questions, workers)
+        trials.append(alternatives.trial(states, other, responses.scores[hidden], chances[hidden]))
+    note = "" if few else f" The methods that list every profile are left out above {FEW_SKILLS} skills."
+    return alternatives.comparison(trials, states, int(hidden.sum()), note)
 
 
 def sensitivity(
@@ -45,4 +100,48 @@ def sensitivity(
     arrow: Arrow | None = None,
 ) -> Section:
     """The verdicts that change without this question or arrow; given neither, under other priors."""
-    raise NotImplementedError
+    method = project.current_diagnosis().method
+    if question is None and arrow is None:
+        if method.name != "recommended":
+            return Section("Sensitivity", "Only the Recommended method has priors that can be varied.")
+        return alternatives.changes(project, _other_priors(project, workers, task or Task()))
+    variant, without = project, []
+    if question is not None:
+        variant = leave_out(variant, [question])
+        without.append(question)
+    if arrow is not None:
+        without.append(f"the arrow {' → '.join(arrow)}")
+        if arrow not in project.prerequisites.arrows:
+            raise InputError(f"The project does not have {without[-1]}. Choose one that is drawn.")
+        variant = replace(variant, prerequisites=project.prerequisites.without([arrow]))
+    variant = variant.with_sitting(diagnosis=diagnose_project(variant, workers, task))
+    return alternatives.changes(project, [(f"Without {' and '.join(without)}", variant)])
+
+
+def _checks(project: Project, task: Task) -> Checks:
+    faults, sample = find_faults(project, task.part(0, 0.5)), Sample(project)
+    findings, left_out, sections = faults.search.findings, faults.search.left_out, []
+    figures: dict[str, float | list[float]] = {}
+    for done, (subject, check) in enumerate(CHECKS.items()):
+        task.report(f"Checking {subject}", 0.5 + done / len(CHECKS) / 2)
+        try:
+            outcome = check(sample, task)
+        except Unsupported as reason:
+            left_out += (f"The check of {subject} was left out: {reason}.",)
+            continue
+        sections.append(outcome.section)
+        figures |= outcome.figures
+        findings, left_out = findings + outcome.findings, left_out + outcome.left_out
+    if len(sample.rows) < (~project.inputs()[0].absent).sum():
+        left_out += (
+            f"Reliability, accuracy, fit and fairness go by a random {len(sample.rows):,} students.",
+        )
+    task.report("Done", 1)
+    return Checks(findings, faults.arrows, figures, left_out, tuple(sections))
+
+
+def _other_priors(project: Project, workers: Workers, task: Task) -> Iterator[tuple[str, Project]]:
+    for done, (title, strength) in enumerate(PRIORS.items()):
+        part = task.part(done / len(PRIORS), (done + 1) / len(PRIORS))
+        diagnosis = diagnose_project(project, workers, part, partial(recommended, strength=strength))
+        yield title, project.with_sitting(diagnosis=diagnosis)

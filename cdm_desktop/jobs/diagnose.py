@@ -1,5 +1,6 @@
 """The verb that fits a model and works out each student's skills."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import psutil
@@ -14,13 +15,21 @@ from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.engine import fitting
+from cdm_desktop.engine.problem import Estimate, Problem
 from cdm_desktop.jobs.workers import Workers
 
 
-def diagnose_project(project: Project, workers: Workers, task: Task | None = None) -> Diagnosis:
+def diagnose_project(
+    project: Project,
+    workers: Workers,
+    task: Task | None = None,
+    estimator: Callable[[Problem], Estimate] | None = None,
+) -> Diagnosis:
     responses, qmatrix = project.inputs()
     method = project.sitting.method
-    diagnosis = diagnose_scores(responses.scores, qmatrix, project.prerequisites, method, workers, task)
+    diagnosis = diagnose_scores(
+        responses.scores, qmatrix, project.prerequisites, method, workers, task, estimator
+    )
     return replace(diagnosis, fingerprint=project.fingerprint)
 
 
@@ -31,12 +40,15 @@ def diagnose_scores(
     method: Method,
     workers: Workers,
     task: Task | None = None,
+    estimator: Callable[[Problem], Estimate] | None = None,
 ) -> Diagnosis:
     """`scores` is (students, the questions of `qmatrix`)."""
     qmatrix.require_skills()
     _require_memory(len(scores), qmatrix)
     return workers.run(
-        lambda executor: fitting.fit(scores, qmatrix, prerequisites, method, executor, task or Task()),
+        lambda executor: fitting.fit(
+            scores, qmatrix, prerequisites, method, executor, task or Task(), estimator
+        ),
         _size(scores, qmatrix),
     )
 

@@ -1,0 +1,109 @@
+"""Questions that work differently for a roster group at equal mastery, by the Mantel-Haenszel test."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtri
+
+from cdm_desktop.analysis.quality.sample import Sample
+from cdm_desktop.analysis.quality.section import Outcome, Unsupported, section
+from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.domain.errors import counted, quoted
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.engine.fitting import places
+
+FEWEST_STUDENTS = 100
+"""In the group, and outside it."""
+MOST_GROUPS = 12
+STRATA = 16
+FALSE_ALARMS = 0.05
+"""The chance of any, over all groups and questions."""
+LARGE_ODDS = 1.9
+"""The odds ratio that the usual delta scale calls large, at 1.5."""
+HEADINGS = ("Question", "Roster column", "Group", "Students", "For this group", "Odds ratio", "z")
+
+
+class Grouping(NamedTuple):
+    heading: str
+    groups: list[str]
+    codes: Integers
+    """(students,): a place in `groups`; then one code for all other entries, and one for the unknown."""
+
+
+def check_fairness(sample: Sample, task: Task) -> Outcome:
+    enrolment = sample.project.enrolment
+    if enrolment is None:
+        raise Unsupported("that takes a roster with a column such as language or support needs")
+    columns = {"Language": enrolment.languages, **enrolment.further}
+    listed = ~np.isin(sample.rows, enrolment.unlisted)
+    rows, model = sample.rows[listed], sample.diagnosis.model
+    groupings = [_grouping(heading, [values[row] for row in rows]) for heading, values in columns.items()]
+    groupings = [each for each in groupings if each.groups]
+    mastery = sample.diagnosis.mastery[rows][:, places(model.qmatrix.skills, sample.diagnosis.skills)]
+    tests = []
+    for at, name in enumerate(sample.questions if groupings else ()):
+        task.check()
+        scores = sample.scores[listed, at]
+        who = np.flatnonzero(~np.isnan(scores))
+        if len(who) >= 2 * FEWEST_STUDENTS:
+            strata = _strata(mastery[np.ix_(who, model.qmatrix.needs[at])].prod(axis=1))
+            for each in groupings:
+                tests += [(name, each.heading, *test) for test in _tests(each, who, strata, scores[who])]
+    if not tests:
+        raise Unsupported(f"that takes a roster group of {FEWEST_STUDENTS} students, and as many outside it")
+
+    sure = -ndtri(FALSE_ALARMS / 2 / len(tests))
+    unfair = [
+        (name, heading, group, students, "Harder" if z < 0 else "Easier", odds, z)
+        for name, heading, group, students, odds, z in sorted(tests, key=lambda test: -abs(test[-1]))
+        if abs(z) > sure and max(odds, 1 / odds) >= LARGE_ODDS
+    ]
+    by = quoted(dict.fromkeys(test[1] for test in tests))
+    sentence = f"By {by}, no question is clearly harder or easier for one group at equal mastery."
+    if unfair:
+        sentence = (
+            f"At equal mastery, a group did clearly better or worse than others on "
+            f"{counted(len({row[0] for row in unfair}), 'question')}. Check the wording and the setting."
+        )
+    statistics = {"Groups checked": len({test[1:3] for test in tests}), "Comparisons": len(tests)}
+    return Outcome(section("Fairness", sentence, statistics, HEADINGS, unfair))
+
+
+def _grouping(heading: str, values: Sequence[str]) -> Grouping:
+    sizes = Counter(filter(None, values))
+    groups = [group for group, size in sizes.most_common(MOST_GROUPS) if size >= FEWEST_STUDENTS]
+    # Of two groups, each is the other's comparison.
+    groups = groups[1:] if len(sizes) == 2 else groups
+    # In a column that only marks some students, a blank means "no". Elsewhere it means "not known".
+    code = {"": len(groups) + (len(sizes) > 1)} | {group: at for at, group in enumerate(groups)}
+    return Grouping(heading, groups, np.array([code.get(value, len(groups)) for value in values]))
+
+
+def _strata(mastery: Floats) -> Integers:
+    return np.searchsorted(np.quantile(mastery, np.arange(1, STRATA) / STRATA), mastery)
+
+
+def _tests(
+    grouping: Grouping, who: Integers, strata: Integers, scores: Floats
+) -> Iterator[tuple[str, int, float, float]]:
+    """Each group with its size, odds ratio and z. Mantel's variance holds for partial credit too."""
+    slots, size = grouping.codes[who] * STRATA + strata, (len(grouping.groups) + 2) * STRATA
+    counts, sums, squares = (
+        np.bincount(slots, scores**power, size).reshape(-1, STRATA)[:-1] for power in range(3)
+    )
+    everyone, earned = np.maximum(counts.sum(axis=0), 1), sums.sum(axis=0)
+    spread = (squares.sum(axis=0) - earned**2 / everyone) / np.maximum(everyone - 1, 1)
+    for group, inside, right in zip(grouping.groups, counts, sums, strict=False):
+        outside, others_right = counts.sum(axis=0) - inside, earned - right
+        variance = (inside * outside / everyone) @ spread
+        if min(inside.sum(), outside.sum()) >= FEWEST_STUDENTS and variance > 1:
+            ahead = (right * (outside - others_right) / everyone).sum()
+            behind = ((inside - right) * others_right / everyone).sum()
+            yield (
+                group,
+                int(inside.sum()),
+                (ahead + 0.5) / (behind + 0.5),
+                (ahead - behind) / np.sqrt(variance),
+            )

@@ -1,0 +1,89 @@
+"""Whether the model as a whole accounts for the answers: M2 and RMSEA2."""
+
+import numpy as np
+from scipy.special import chdtrc
+
+from cdm_desktop.analysis.quality.sample import Sample
+from cdm_desktop.analysis.quality.section import Outcome, Unsupported, section
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.engine.moments import Moments
+from cdm_desktop.engine.structures import permitted
+
+FEWEST_STUDENTS = 100
+"""In all, and for a pair of questions to count."""
+MOST_QUESTIONS, MOST_SKILLS, MOST_CELLS = 70, 10, 1500
+MOST_WORK = 1e11
+"""Different sets of questions given, times the square of the moments."""
+SETS_AT_ONCE = 2000
+GOOD, ADEQUATE = 0.03, 0.045
+"""Of RMSEA2, after Liu, Tian and Xin (2016)."""
+
+
+def check_overall_fit(sample: Sample, task: Task) -> Outcome:
+    _require_room(sample)
+    model, method = sample.diagnosis.model, sample.diagnosis.method
+    given, earned = ~np.isnan(sample.scores), np.nan_to_num(sample.scores).astype(float)
+    together = given.T @ given.astype(float)
+    first, second = np.nonzero(np.triu(together >= FEWEST_STUDENTS))
+    students = together[first, second]
+    if len(first) <= 2 * len(sample.questions):
+        raise Unsupported("too few pairs of questions were given to enough students")
+    observed, overlap = (earned.T @ earned)[first, second] / students, _overlap(given, first, second, task)
+    moments = Moments(model, permitted(model.parents & method.strict_prerequisites))
+    try:
+        m2, freedom = moments.m2(method.rule, first, second, observed, overlap)
+    except np.linalg.LinAlgError:
+        raise Unsupported("some questions' answers hardly vary") from None
+    if freedom < 1:
+        raise Unsupported("the model has too many parameters for so few questions")
+    rmsea, chance = float(np.sqrt(max(m2 / freedom - 1, 0) / students.mean())), chdtrc(freedom, m2)
+    if rmsea < GOOD or chance > 0.01:
+        sentence = "The model accounts well for the answers."
+    elif rmsea < ADEQUATE:
+        sentence = "The model accounts for the answers adequately."
+    else:
+        sentence = "The model accounts poorly for the answers. Check the questions' skills, or try another."
+    statistics = {
+        "M2": m2,
+        "Degrees of freedom": freedom,
+        "p": chance,
+        "RMSEA2": rmsea,
+        "Students": len(given),
+    }
+    return Outcome(
+        section("Overall fit", sentence, statistics), {"m2": m2, "m2_df": freedom, "rmsea2": rmsea}
+    )
+
+
+def _require_room(sample: Sample) -> None:
+    model = sample.diagnosis.model
+    if sample.diagnosis.method.name != "ml":
+        raise Unsupported(
+            "this method's priors or constraints leave the degrees of freedom undefined, "
+            "so choose Maximum likelihood to see them"
+        )
+    sample.require_students(FEWEST_STUDENTS)
+    if sample.partial.any():
+        raise Unsupported("some questions give partial credit")
+    if len(sample.questions) > MOST_QUESTIONS or len(model.parents) > MOST_SKILLS:
+        raise Unsupported(f"that takes at most {MOST_QUESTIONS} questions and {MOST_SKILLS} skills")
+    if len(model.success) > MOST_CELLS:
+        raise Unsupported("the questions need too many skills each")
+
+
+def _overlap(given: Flags, first: Integers, second: Integers, task: Task) -> Floats:
+    """(moments, moments): how many students were given all the questions of both."""
+    packed = np.ascontiguousarray(np.packbits(given, axis=1))
+    _, rows, students = np.unique(
+        packed.view(f"V{packed.shape[1]}")[:, 0], return_index=True, return_counts=True
+    )
+    if len(rows) * len(first) ** 2 > MOST_WORK:
+        raise Unsupported("students were given too many different sets of questions")
+    overlap = np.zeros((len(first), len(first)))
+    for start in range(0, len(rows), SETS_AT_ONCE):
+        task.check()
+        sets = given[rows[start : start + SETS_AT_ONCE]]
+        behind = (sets[:, first] & sets[:, second]).astype(float)
+        overlap += (behind.T * students[start : start + SETS_AT_ONCE]) @ behind
+    return overlap

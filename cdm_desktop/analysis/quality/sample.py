@@ -1,0 +1,54 @@
+"""The answers that the checks of the model share, and what those checks require."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cdm_desktop.analysis.quality.section import Unsupported
+from cdm_desktop.analysis.sampling import sampled_rows
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.diagnosis import Diagnosis
+from cdm_desktop.domain.project import Project
+from cdm_desktop.engine.fitting import places
+
+MOST_ANSWERS = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The students who answered, or a fixed random choice from a very large cohort."""
+
+    project: Project
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        return self.project.current_diagnosis()
+
+    @property
+    def questions(self) -> tuple[str, ...]:
+        """In the model's order."""
+        return self.diagnosis.model.qmatrix.questions
+
+    @cached_property
+    def rows(self) -> Integers:
+        return sampled_rows(self.project.inputs()[0], MOST_ANSWERS // len(self.questions))
+
+    @cached_property
+    def scores(self) -> Floats:
+        """(rows, questions)"""
+        responses, qmatrix = self.project.inputs()
+        return responses.scores[self.rows][:, places(self.questions, qmatrix.questions)]
+
+    @cached_property
+    def partial(self) -> Flags:
+        """(questions,): gave somebody partial credit."""
+        return np.asarray(((self.scores > 0) & (self.scores < 1)).any(axis=0))
+
+    def require_students(self, fewest: int) -> None:
+        if len(self.rows) < fewest:
+            raise Unsupported(f"that takes at least {fewest} students")
+
+    def require_profiles(self) -> None:
+        if not self.diagnosis.model.lists_profiles:
+            raise Unsupported("there are too many skills to list every profile")

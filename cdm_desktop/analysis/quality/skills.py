@@ -1,0 +1,93 @@
+"""How accurately and how consistently each skill is classified, and what a weak one needs."""
+
+import numpy as np
+from scipy.special import binom
+
+from cdm_desktop.analysis.findings.finding import Finding
+from cdm_desktop.analysis.quality.sample import Sample
+from cdm_desktop.analysis.quality.section import Outcome, section
+from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.errors import counted, quoted
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.engine.fitting import places, profile_posteriors
+
+FEWEST_STUDENTS = 20
+WEAK_BELOW, AIM = 0.8, 0.85
+MOST_MORE = 30
+MOST_FINDINGS = 10
+CELLS_AT_ONCE, MOST_CELLS = 1 << 21, 1 << 26
+"""Students times profiles."""
+HEADINGS = ("Skill", "Questions", "Accuracy", "Consistency", "More questions needed")
+
+
+def check_skills(sample: Sample, task: Task) -> Outcome:
+    sample.require_students(FEWEST_STUDENTS)
+    diagnosis, model = sample.diagnosis, sample.diagnosis.model
+    needs = model.qmatrix.needs[:, places(diagnosis.skills, model.qmatrix.skills)]
+    assessed = ~np.isnan(sample.scores) @ needs.astype(np.float32) > 0
+    mastery, called = diagnosis.mastery[sample.rows], diagnosis.profiles[sample.rows]
+    guess, slip = float(np.median(model.guess)), float(np.median(model.slip))
+    rows, accuracies, weak = [], [], []
+    for at, name in enumerate(diagnosis.skills):
+        task.check()
+        who = assessed[:, at] | ~assessed[:, at].any()
+        chance, questions = mastery[who, at].astype(float), int(needs[:, at].sum())
+        right = np.where(called[who, at], chance, 1 - chance)
+        accuracy, more = float(right.mean()), None
+        if len(right) >= FEWEST_STUDENTS and accuracy + 2 * right.std() / np.sqrt(len(right)) < WEAK_BELOW:
+            more = _more_questions(chance, guess, slip)
+            weak.append((accuracy, _finding(name, questions, accuracy, more)))
+        accuracies.append(accuracy)
+        rows.append((name, questions, accuracy, np.mean(chance**2 + (1 - chance) ** 2), more))
+    findings = [finding for _, finding in sorted(weak, key=lambda each: each[0])]
+
+    figures: dict[str, float | list[float]] = {"skill_accuracy": accuracies}
+    sentence = f"A skill is judged rightly for about {np.mean(accuracies):.0%} of students, on average."
+    if findings:
+        sentence += f" More questions are needed on {quoted(each.subject for each in findings)}."
+    left_out, whole = [], None
+    if model.lists_profiles:
+        figures["profile_accuracy"] = whole = _profile_accuracy(sample, task)
+    else:
+        left_out.append(
+            "The accuracy of whole profiles was left out: there are too many skills to list them."
+        )
+    if len(findings) > MOST_FINDINGS:
+        left_out.append(f"Of {len(findings):,} weak skills, the findings name the {MOST_FINDINGS} weakest.")
+    shown = section("Skills", sentence, {"Accuracy of the whole profile": whole}, HEADINGS, rows)
+    return Outcome(shown, figures, tuple(findings[:MOST_FINDINGS]), tuple(left_out))
+
+
+def _profile_accuracy(sample: Sample, task: Task) -> float:
+    model = sample.diagnosis.model
+    scores = sample.scores[:: 1 + len(sample.rows) * len(model.structure) // MOST_CELLS]
+    step, total = CELLS_AT_ONCE // len(model.structure), 0.0
+    for start in range(0, len(scores), step):
+        task.check()
+        total += profile_posteriors(model, scores[start : start + step], trusted=True).max(axis=1).sum()
+    return float(total / len(scores))
+
+
+def _more_questions(mastery: Floats, guess: float, slip: float) -> int | None:
+    """How many more on the skill alone, with this guess and slip, would bring its accuracy to `AIM`."""
+    chance, students = np.unique(mastery.round(2), return_counts=True)
+    for more in range(1, MOST_MORE + 1):
+        right = np.arange(more + 1)[:, None]
+        held, lacked = (binom(more, right) * p**right * (1 - p) ** (more - right) for p in (1 - slip, guess))
+        if np.maximum(held * chance, lacked * (1 - chance)).sum(axis=0) @ students >= AIM * len(mastery):
+            return more
+    return None
+
+
+def _finding(name: str, questions: int, accuracy: float, more: int | None) -> Finding:
+    remedy = (
+        f"About {counted(more, 'more question')} on it alone would bring its accuracy to {AIM:.0%}."
+        if more
+        else "It needs sharper questions than this test's, not only more of them."
+    )
+    return Finding(
+        "weak_skill",
+        name,
+        f'The test says too little about "{name}". {remedy}',
+        f"With {counted(questions, 'question')}, it is judged rightly for about {accuracy:.0%} of students.",
+    )
