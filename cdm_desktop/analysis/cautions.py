@@ -4,8 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from cdm_desktop.analysis.states import PRACTICE_UP_TO, SECURE_FROM
+from cdm_desktop.analysis.states import USUAL
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
@@ -66,14 +67,15 @@ def _apart(together: list[list[str]]) -> list[str]:
     ]
 
 
-def cautions(scores: Floats, qmatrix: QMatrix, mastery: Floats) -> list[str]:
+def cautions(scores: Floats, qmatrix: QMatrix, mastery: Floats, criteria: Criteria = USUAL) -> list[str]:
     """From scores (students, questions) and mastery (students, skills), both in the Q-matrix's order."""
     missing = np.isnan(scores)
     coverage = Coverage(
         qmatrix.without({qmatrix.questions[at] for at in np.flatnonzero(missing.all(axis=0))})
     )
     present = int((~missing.all(axis=1)).sum())
-    left_open = ((mastery > PRACTICE_UP_TO) & (mastery < SECURE_FROM)).sum(axis=0) > OFTEN_OPEN * present
+    between = (mastery > criteria.practice_up_to) & (mastery < criteria.secure_from)
+    left_open = between.sum(axis=0) > OFTEN_OPEN * present
 
     sentences = []
     if present < FEW_STUDENTS:
@@ -99,4 +101,4 @@ def cautions(scores: Floats, qmatrix: QMatrix, mastery: Floats) -> list[str]:
 
 def project_cautions(project: Project) -> list[str]:
     responses, qmatrix = project.inputs()
-    return cautions(responses.scores, qmatrix, project.current_diagnosis().mastery)
+    return cautions(responses.scores, qmatrix, project.current_diagnosis().mastery, project.criteria)

@@ -1,17 +1,17 @@
 """The four states: what a probability and the answers behind it say together."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.criteria import SHARES, Criteria
+from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.project import Project
 
-SECURE_FROM = 0.8
-PRACTICE_UP_TO = 0.2
-SHARE_RIGHT = 2 / 3
-FEWEST_QUESTIONS = 2
+USUAL = Criteria()
 _ROUNDING = 1e-5
 """Scores are float32, in which thirds of a point do not add up exactly."""
 _BLOCK_CELLS = 1_000_000
@@ -25,7 +25,23 @@ class State(IntEnum):
 
     @property
     def word(self) -> str:
-        return ("Secure", "Not sure yet", "Needs practice", "Not assessed")[self]
+        """The usual one. The office's own are in its `Criteria`."""
+        return USUAL.words[self]
+
+    def caption(self, criteria: Criteria) -> str:
+        return f"{self.symbol} {criteria.words[self]}"
+
+    def meaning(self, criteria: Criteria) -> str:
+        return (
+            f"The probability of mastery is at least {criteria.secure_from}, and at least "
+            f"{criteria.share_right} of the evidence is right. A missed question that also needs a less "
+            "likely skill is put down to that skill.",
+            "Neither secure nor in need of practice, or the evidence is fewer than "
+            f"{counted(criteria.fewest_questions, 'question')}.",
+            f"The probability is at most {criteria.practice_up_to}, and under {criteria.share_right} of the "
+            "evidence is right.",
+            "The student was given no question on the skill.",
+        )[self]
 
     @property
     def symbol(self) -> str:
@@ -49,44 +65,52 @@ class Verdicts:
     """How many questions are evidence."""
     put_down: Integers
     """How many more were missed, and put down to another skill that they need."""
+    likely: Flags
+    """Whether the probability is high enough for Secure."""
 
 
 def verdicts(project: Project) -> Verdicts:
     mastery = project.current_diagnosis().mastery
     responses, qmatrix = project.inputs()
-    return judge(mastery, responses.scores, qmatrix.needs)
+    return judge(mastery, responses.scores, qmatrix.needs, project.criteria)
 
 
-def judge(mastery: Floats, scores: Floats, needs: Flags) -> Verdicts:
+def judge(mastery: Floats, scores: Floats, needs: Flags, criteria: Criteria = USUAL) -> Verdicts:
     """From mastery (students, skills), scores (students, questions) and needs (questions, skills)."""
     kinds = (np.int8, np.float32, np.int32, np.int32)
     states, right, asked, put_down = (np.empty(mastery.shape, kind) for kind in kinds)
-    weights = needs.astype(np.float32)
-    step = max(1, _BLOCK_CELLS // max(needs.shape))
-    for start in range(0, len(scores), step):
-        rows = slice(start, start + step)
-        right[rows], asked[rows], put_down[rows] = _evidence(mastery[rows], scores[rows], weights)
-        states[rows] = _states(mastery[rows], right[rows], asked[rows], put_down[rows])
-    return Verdicts(states, right, asked, put_down)
+    weights, likely = needs.astype(np.float32), mastery >= criteria.secure_from
+    for rows in blocks(len(scores), max(needs.shape)):
+        right[rows], asked[rows], put_down[rows] = _evidence(likely[rows], scores[rows], weights)
+        enough = mostly_right(right[rows], asked[rows], criteria)
+        rules = [
+            (asked[rows] + put_down[rows] == 0, State.NOT_ASSESSED),
+            (asked[rows] < criteria.fewest_questions, State.NOT_SURE),
+            (likely[rows] & enough, State.SECURE),
+            ((mastery[rows] <= criteria.practice_up_to) & ~enough, State.NEEDS_PRACTICE),
+        ]
+        states[rows] = np.select([when for when, _ in rules], [state for _, state in rules], State.NOT_SURE)
+    return Verdicts(states, right, asked, put_down, likely)
 
 
-def _evidence(mastery: Floats, scores: Floats, needs: Floats) -> tuple[Floats, Floats, Floats]:
+def blocks(students: int, width: int) -> Iterator[slice]:
+    """Few enough students at a time that working copies stay small."""
+    step = max(1, _BLOCK_CELLS // max(width, 1))
+    return (slice(start, start + step) for start in range(0, students, step))
+
+
+def mostly_right(right: Floats, asked: Integers, criteria: Criteria) -> Flags:
+    return right >= (SHARES[criteria.share_right] - _ROUNDING) * asked
+
+
+def excused(likely: Flags, scores: Floats, needs: Floats | Flags) -> Flags:
+    """Shaped as `scores`: missed, and needing an unlikely skill, so no likely skill is blamed for it."""
+    return (scores < 1) & (~likely @ needs.T > 0)
+
+
+def _evidence(likely: Flags, scores: Floats, needs: Floats) -> tuple[Floats, Floats, Floats]:
     """Questions right, asked and put down to another skill, each (students, skills)."""
-    likely = mastery >= SECURE_FROM
-    earned = np.nan_to_num(scores)
-    # A likely skill is not blamed for a missed question that also needs an unlikely one.
-    excused = (scores < 1) & (~likely @ needs.T > 0)
-    put_down = (excused @ needs) * likely
-    right = np.where(likely, (earned * ~excused) @ needs, earned @ needs)
+    earned, missed = np.nan_to_num(scores), excused(likely, scores, needs)
+    put_down = (missed @ needs) * likely
+    right = np.where(likely, (earned * ~missed) @ needs, earned @ needs)
     return right, ~np.isnan(scores) @ needs - put_down, put_down
-
-
-def _states(mastery: Floats, right: Floats, asked: Integers, put_down: Integers) -> Integers:
-    mostly_right = right >= (SHARE_RIGHT - _ROUNDING) * asked
-    rules = [
-        (asked + put_down == 0, State.NOT_ASSESSED),
-        (asked < FEWEST_QUESTIONS, State.NOT_SURE),
-        ((mastery >= SECURE_FROM) & mostly_right, State.SECURE),
-        ((mastery <= PRACTICE_UP_TO) & ~mostly_right, State.NEEDS_PRACTICE),
-    ]
-    return np.select([when for when, _ in rules], [state for _, state in rules], State.NOT_SURE)

@@ -16,10 +16,10 @@ def quoted(names: Iterable[str], most: int = 5) -> str:
     return listed(shown)
 
 
-def listed(parts: Iterable[str]) -> str:
+def listed(parts: Iterable[str], conjunction: str = "and") -> str:
     """'A, B and C'."""
     *first, last = list(parts) or [""]
-    return f"{', '.join(first)} and {last}" if first else last
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

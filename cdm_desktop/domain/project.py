@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.enrolment import Enrolment, enrol
 from cdm_desktop.domain.errors import InputError, quoted
@@ -87,6 +88,7 @@ class Project:
     current: int = 0
     """The sitting that is being worked on."""
     roster: Roster | None = None
+    criteria: Criteria = field(default_factory=Criteria)
 
     @property
     def sitting(self) -> Sitting:

@@ -1,14 +1,25 @@
 """One table model and one view for every grid. A cell is worked out only when it is on screen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QTableView
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+)
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QMenu, QTableView
 
+from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.responses import Students
+from cdm_desktop.gui.clipboard import Copier
 from cdm_desktop.gui.parts import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -28,9 +39,23 @@ class Column:
     detail: Callable[[int], str] | None = None
     width_of: str | None = None
     """The longest text, where it is known. It saves measuring cells in a grid of many columns."""
+    widest: int = WIDEST_COLUMN
+    order: Callable[[], Floats | Integers] | None = None
+    """Gives a number for each row to sort by. NaN goes last either way."""
+
+
+def number_column(title: str, values: Floats | Integers, form: str) -> Column:
+    def text(row: int) -> str:
+        return "–" if np.isnan(values[row]) else format(values[row], form)
+
+    return Column(title, text, centred=True, width_of="100%" if "%" in form else None, order=lambda: values)
 
 
 def student_columns(students: Students) -> list[Column]:
+    return [Column(title, values.__getitem__) for title, values in known_columns(students).items()]
+
+
+def known_columns(students: Students) -> dict[str, tuple[str, ...]]:
     """Who each row is, without the columns that this school's files did not have."""
     known = {
         "Student": students.ids,
@@ -39,7 +64,7 @@ def student_columns(students: Students) -> list[Column]:
         "Class": students.classes,
         "Form": students.forms,
     }
-    return [Column(title, values.__getitem__) for title, values in known.items() if any(values)]
+    return {title: values for title, values in known.items() if any(values)}
 
 
 def see_through(tint: str | QColor, strength: float = 0.35) -> QColor:
@@ -52,22 +77,43 @@ def see_through(tint: str | QColor, strength: float = 0.35) -> QColor:
 class TableModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._rows = 0
         self._columns: Sequence[Column] = ()
+        self._kept = self.shown = np.arange(0)
+        self._sorting = -1, Qt.SortOrder.AscendingOrder
 
     def fill(self, rows: int, columns: Sequence[Column]) -> None:
+        self._arrange(np.arange(rows), columns)
+
+    def keep(self, rows: Integers) -> None:
+        self._arrange(rows, self._columns)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = column, order
+        self.keep(self._kept)
+
+    def _arrange(self, rows: Integers, columns: Sequence[Column]) -> None:
         self.beginResetModel()
-        self._rows, self._columns = rows, columns
+        self._columns, self._kept, self.shown = columns, rows, rows
+        column, order = self._sorting
+        if 0 <= column < len(columns) and (keys := columns[column].order):
+            sign = 1 if order == Qt.SortOrder.AscendingOrder else -1
+            self.shown = rows[np.argsort(sign * keys()[rows], kind="stable")]
         self.endResetModel()
 
+    def texts(self, rows: Integers, columns: Integers, *, titled: bool) -> Iterator[list[str]]:
+        """Of these places in the table as it is now, however it changes while they are read."""
+        chosen, sources = [self._columns[at] for at in columns], self.shown[rows].tolist()
+        titles = [[column.title for column in chosen]] if titled else []
+        return chain(titles, ([column.text(row) for column in chosen] for row in sources))
+
     def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else self._rows
+        return 0 if parent.isValid() else len(self.shown)
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._columns)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        column, row = self._columns[index.column()], index.row()
+        column, row = self._columns[index.column()], self.shown.item(index.row())
         if role == Role.DisplayRole:
             return column.text(row)
         if role == Role.TextAlignmentRole:
@@ -95,9 +141,9 @@ def _alignment(column: Column) -> Qt.AlignmentFlag:
 
 
 class Table(QTableView):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, sortable: bool = False) -> None:
         super().__init__()
-        self._model = TableModel(self)
+        self._model, self._copier = TableModel(self), Copier(self)
         self.setModel(self._model)
         self.setAccessibleName(name)
         self.setAlternatingRowColors(True)
@@ -108,6 +154,50 @@ class Table(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        # A header that shares the selection asks about every row of a selected column whenever it is drawn.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self._model, self))
+        if sortable:
+            self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+            self.horizontalHeader().setSortIndicatorClearable(True)
+            self.setSortingEnabled(True)
+
+    def keep(self, rows: Integers) -> None:
+        """Shows only these of the rows that it was filled with."""
+        self._model.keep(rows)
+
+    def source_row(self, index: Index) -> int:
+        return int(self._model.shown[index.row()])
+
+    def copy_all(self) -> None:
+        self._copy(np.arange(self._model.rowCount()), np.arange(self._model.columnCount()))
+
+    def copy(self) -> None:
+        """The rows and columns that hold a selected cell, or the whole table if there is none."""
+        selection = self.selectionModel().selection()
+        parts = [selection.at(number) for number in range(selection.count())]
+        if not parts:
+            self.copy_all()
+            return
+        rows = np.concatenate([np.arange(part.top(), part.bottom() + 1) for part in parts])
+        columns = np.concatenate([np.arange(part.left(), part.right() + 1) for part in parts])
+        self._copy(np.unique(rows), np.unique(columns))
+
+    def _copy(self, rows: Integers, columns: Integers) -> None:
+        if len(columns):
+            self._copier.copy(self._model.texts(rows, columns, titled=len(rows) == self._model.rowCount()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Copy", self.copy)
+        menu.addAction("Copy the whole table", self.copy_all)
+        menu.popup(event.globalPos())
 
     def fill(self, rows: int, columns: Sequence[Column]) -> None:
         self._model.fill(rows, columns)
@@ -116,4 +206,4 @@ class Table(QTableView):
         for number, column in enumerate(columns):
             texts = map(column.text, sample) if column.width_of is None else [column.width_of]
             bold_title = round(measure(column.title) * 1.15)
-            self.setColumnWidth(number, min(WIDEST_COLUMN, max([bold_title, *map(measure, texts)]) + 22))
+            self.setColumnWidth(number, min(column.widest, max([bold_title, *map(measure, texts)]) + 22))

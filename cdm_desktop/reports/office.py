@@ -1,6 +1,6 @@
 """What the office's workbook says."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -10,32 +10,16 @@ from cdm_desktop.analysis.classes import class_results
 from cdm_desktop.analysis.findings.dismissal import open_findings, open_wrong_keys
 from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.analysis.fit import UNSETTLED, fit_figures
+from cdm_desktop.analysis.overview import overview_sentences
 from cdm_desktop.analysis.questions import QuestionResult, has_errors
 from cdm_desktop.analysis.skills import SkillResult, skill_results
-from cdm_desktop.analysis.states import (
-    FEWEST_QUESTIONS,
-    PRACTICE_UP_TO,
-    SECURE_FROM,
-    State,
-    Verdicts,
-    verdicts,
-)
-from cdm_desktop.domain.errors import counted, quoted
+from cdm_desktop.analysis.states import State, Verdicts, verdicts
+from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.responses import Responses
 from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
 from cdm_desktop.reports.students import student_sheets
 
 _ASSESSED = (State.SECURE, State.NOT_SURE, State.NEEDS_PRACTICE)
-_MEANINGS = {
-    State.SECURE: f"The probability of mastery is at least {SECURE_FROM}, and at least two thirds of the "
-    "evidence is right. A missed question that also needs a less likely skill is put down to that skill.",
-    State.NOT_SURE: "Neither secure nor in need of practice, or the evidence is fewer than "
-    f"{FEWEST_QUESTIONS} questions.",
-    State.NEEDS_PRACTICE: f"The probability is at most {PRACTICE_UP_TO}, and under two thirds of the "
-    "evidence is right.",
-    State.NOT_ASSESSED: "The student was given no question on the skill.",
-}
 
 
 def office_sheets(
@@ -71,34 +55,17 @@ def office_sheets(
 
 
 def _summary(project: Project, skills: Sequence[SkillResult], left_out: Sequence[str]) -> Sheet:
-    responses, _ = project.inputs()
-    sentences = [project.sitting.title or "Skills report", *_overview(responses, skills), *left_out]
+    sentences = [project.sitting.title or "Skills report", *overview_sentences(project, skills), *left_out]
     sentences += project_cautions(project)
     if not project.current_diagnosis().converged:
         sentences.append(UNSETTLED)
     columns = [
         Column("Skill"),
-        *(Column(state.word, Kind.SHARE) for state in _ASSESSED),
+        *(Column(project.criteria.words[state], Kind.SHARE) for state in _ASSESSED),
         Column("Students assessed", Kind.NUMBER),
     ]
     rows: list[list[Value]] = [[s.name, *map(s.share, _ASSESSED), s.assessed] for s in skills]
     return Sheet("Summary", columns, rows, len(rows), 0, sentences, "Students by skill", _ASSESSED)
-
-
-def _overview(responses: Responses, skills: Sequence[SkillResult]) -> Iterator[str]:
-    absent = int(responses.absent.sum())
-    yield (
-        f"{counted(len(responses.students) - absent, 'student')} took a test of "
-        f"{counted(len(responses.questions), 'question')} on {counted(len(skills), 'skill')}."
-        + (f" {absent:,} more {'was' if absent == 1 else 'were'} absent." if absent else "")
-    )
-    for state, opening in (
-        (State.SECURE, "Most often secure"),
-        (State.NEEDS_PRACTICE, "Most in need of practice"),
-    ):
-        if most := max((skill.share(state) for skill in skills if skill.students[state]), default=0):
-            names = quoted(skill.name for skill in skills if skill.share(state) == most)
-            yield f"{opening}: {names}, for {most:.0%} of the students assessed."
 
 
 def _classes(project: Project, judged: Verdicts) -> Sheet:
@@ -151,7 +118,7 @@ def _skills(project: Project, results: Sequence[SkillResult]) -> Sheet:
     columns = [
         *(Column("Skill"), Column("Description", Kind.PROSE), Column("Prerequisites", Kind.PROSE)),
         *(Column("Questions", Kind.NUMBER), Column("Mean probability of mastery", Kind.PROBABILITY)),
-        *(Column(state.word, Kind.NUMBER) for state in State),
+        *(Column(project.criteria.words[state], Kind.NUMBER) for state in State),
     ]
     names = project.skill_names
     before = [
@@ -177,7 +144,7 @@ def _making(project: Project) -> Sheet:
         ("Seed", diagnosis.method.seed),
         *fit_figures(diagnosis).items(),
         ("Converged", "Yes" if diagnosis.converged else f"No. {UNSETTLED}"),
-        *((state.word, _MEANINGS[state]) for state in State),
+        *((project.criteria.words[state], state.meaning(project.criteria)) for state in State),
         ("Program", f"CDM Desktop {__version__}"),
     ]
     return Sheet("How it was made", [Column("About"), Column("Detail", Kind.PROSE)], rows, len(rows))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from cdm_desktop.analysis.states import State, Verdicts
+from cdm_desktop.analysis.totals import totals
 from cdm_desktop.domain.project import Project
 from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
 
@@ -27,12 +28,12 @@ def student_sheets(project: Project, judged: Verdicts) -> tuple[list[Sheet], dic
         # Rounded, because a share in float32 times its points is not quite the number that was typed.
         return np.round(responses.scores[student] * points, 4).tolist()
 
-    def totals(student: int) -> list[Value]:
+    sums_of = totals(responses)
+
+    def summed(student: int) -> list[Value]:
         if responses.absent[student]:
             return [None, None, None]
-        given = ~np.isnan(responses.scores[student])
-        total, possible = round(float(responses.scores[student, given] @ points[given]), 4), points @ given
-        return [total, float(possible), total / float(possible)]
+        return [each.item(student) for each in (sums_of.points, sums_of.out_of, sums_of.correct)]
 
     sums = [Column("Points", Kind.NUMBER), Column("Out of", Kind.NUMBER), Column("Correct", Kind.SHARE)]
     sheets: list[Sheet] = []
@@ -49,7 +50,7 @@ def student_sheets(project: Project, judged: Verdicts) -> tuple[list[Sheet], dic
     add(
         "Students",
         [*sums, *(Column(name, Kind.STATE) for name in project.skill_names)],
-        lambda student: [*totals(student), *(states[state] for state in judged.states[student].tolist())],
+        lambda student: [*summed(student), *(states[state] for state in judged.states[student].tolist())],
         MASTERY_FILE,
     )
     add(
@@ -61,7 +62,7 @@ def student_sheets(project: Project, judged: Verdicts) -> tuple[list[Sheet], dic
     add(
         "Answers",
         [*sums, *(Column(name, Kind.NUMBER) for name in responses.question_names)],
-        lambda student: [*totals(student), *earned(student)],
+        lambda student: [*summed(student), *earned(student)],
         SCORES_FILE,
     )
     return sheets, left_out

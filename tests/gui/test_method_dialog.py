@@ -57,7 +57,7 @@ def test_new_settings_make_the_results_stale_and_can_be_undone(user, qtbot):
 
     user.press("Diagnose again")
     user.wait_for_results()
-    assert f"BIC {round(user.project.sitting.diagnosis.bic, 2):,}" in results.summary.text()
+    assert f"BIC {round(user.project.sitting.diagnosis.bic, 2):,}" in results.statistics.text()
     assert any(text.endswith("%") for text in user.read(results.questions.table)["Guess SE"])
     assert not results.unsettled.isVisible()
     for _ in range(2):

@@ -6,8 +6,9 @@ from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QCompleter, QListView
 
 from cdm_desktop.analysis.skills import SkillResult, skill_results
-from cdm_desktop.analysis.states import State, verdicts
+from cdm_desktop.analysis.states import State, Verdicts, verdicts
 from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.canvas.items import Mark
 
@@ -20,30 +21,37 @@ class Standing:
     states: Integers
     """(students, skills)"""
     students: list[str]
+    criteria: Criteria
 
     def marks(self, student: int | None = None) -> dict[str, Mark]:
         if student is None:
-            return {skill.name: _share(skill) for skill in self.skills}
+            return {skill.name: _share(skill, self.criteria) for skill in self.skills}
         states = map(State, self.states[student].tolist())
-        return {skill.name: _state(state) for skill, state in zip(self.skills, states, strict=True)}
+        return {
+            skill.name: _state(state, self.criteria) for skill, state in zip(self.skills, states, strict=True)
+        }
 
 
 def standing(project: Project) -> Standing:
-    judged, who = verdicts(project), project.inputs()[0].students
+    return standing_of(project, verdicts(project))
+
+
+def standing_of(project: Project, judged: Verdicts) -> Standing:
+    who = project.inputs()[0].students
     rows = zip(who.names, who.ids, who.classes, who.schools, strict=True)
     students = [" · ".join(filter(None, dict.fromkeys(row))) for row in rows]
-    return Standing(skill_results(project, judged), judged.states, students)
+    return Standing(skill_results(project, judged), judged.states, students, project.criteria)
 
 
-def _state(state: State) -> Mark:
-    return Mark(f"{state.symbol} {state.word}", fill=state.colour)
+def _state(state: State, criteria: Criteria) -> Mark:
+    return Mark(state.caption(criteria), fill=state.colour)
 
 
-def _share(skill: SkillResult) -> Mark:
+def _share(skill: SkillResult, criteria: Criteria) -> Mark:
     if not skill.assessed:
-        return _state(State.NOT_ASSESSED)
+        return _state(State.NOT_ASSESSED, criteria)
     bar = tuple((state.colour, skill.share(state)) for state in State if state != State.NOT_ASSESSED)
-    return Mark(f"{skill.share(State.SECURE):.0%} secure", bar)
+    return Mark(f"{skill.share(State.SECURE):.0%} {criteria.words[State.SECURE].lower()}", bar)
 
 
 class StudentChoice(QComboBox):
@@ -51,10 +59,11 @@ class StudentChoice(QComboBox):
 
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, *, everyone: bool = True) -> None:
         super().__init__()
+        self._above = [EVERYONE] if everyone else []
         self._students: list[str] = []
-        self._model, rows = QStringListModel([EVERYONE], self), QListView()
+        self._model, rows = QStringListModel(self._above, self), QListView()
         rows.setUniformItemSizes(True)
         rows.setLayoutMode(QListView.LayoutMode.Batched)
         self.setAccessibleName("Whose results to show")
@@ -74,12 +83,13 @@ class StudentChoice(QComboBox):
 
     @property
     def student(self) -> int | None:
-        return self.currentIndex() - 1 if self.currentIndex() > 0 else None
+        row = self.currentIndex() - len(self._above)
+        return row if row >= 0 else None
 
     def fill(self, students: list[str]) -> None:
         if students != self._students:
             self._students = students
-            self._model.setStringList([EVERYONE, *students])
+            self._model.setStringList(self._above + students)
             self.setCurrentIndex(0)
 
     def _name_who_is_shown(self) -> None:

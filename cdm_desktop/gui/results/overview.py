@@ -1,44 +1,115 @@
-"""The chart of mastery per skill."""
+"""The whole sitting on one page."""
 
+from functools import partial
+
+import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QLabel, QScrollArea
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.states import State
-from cdm_desktop.gui.results.outcome import Outcome
+from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.results.chart import Chart
+from cdm_desktop.gui.results.filters import NO_CLASS, NO_SCHOOL
+from cdm_desktop.gui.results.outcome import Outcome, chart_on_paper
+from cdm_desktop.gui.tables import Column, Table, number_column
 
-MARGIN = 20
+MOST_ROWS = 12
+
+
+class Section(QWidget):
+    def __init__(self, title: str, content: QWidget, tool: QPushButton) -> None:
+        super().__init__()
+        self.note = label(role="muted")
+        tool.setProperty("role", "link")
+        above, layout = QHBoxLayout(), QVBoxLayout(self)
+        heading = label(title, "heading")
+        heading.setWordWrap(False)
+        above.setSpacing(12)
+        above.addWidget(heading)
+        above.addWidget(self.note, 1)
+        above.addWidget(tool)
+        layout.setContentsMargins(0, 10, 0, 0)
+        layout.addLayout(above)
+        layout.addWidget(content)
 
 
 class Overview(QScrollArea):
-    def __init__(self) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__(widgetResizable=True)
-        self._picture = QImage()
-        self.chart = QLabel(margin=MARGIN, alignment=Qt.AlignmentFlag.AlignCenter)
-        self.chart.setAccessibleName("Chart of mastery per skill")
-        self.chart.setMinimumWidth(1)  # or the picture would stop the window from narrowing
-        self.setWidget(self.chart)
-        self.chart.setAutoFillBackground(False)
+        self.top = QVBoxLayout()
+        """For the findings that need action."""
+        self.sentences, self.cautions = label(), label(role="muted")
+        self.chart = Chart("Mastery by skill", desk)
+        self.classes = Table("Schools and classes side by side", sortable=True)
+        self.profiles = Table("Commonest profiles")
+        self.profiles.horizontalHeader().setStretchLastSection(True)
+        self._classes = Section("Schools and classes", self.classes, button("Copy", self.classes.copy_all))
+        layout = QVBoxLayout(page := QWidget())
+        layout.setContentsMargins(18, 14, 18, 14)
+        layout.addLayout(self.top)
+        layout.addWidget(self.sentences)
+        layout.addWidget(self.cautions)
+        layout.addWidget(Section("Mastery by skill", self.chart, button("Save picture…", self.chart.save)))
+        layout.addWidget(self._classes)
+        layout.addWidget(Section("Commonest profiles", self.profiles, button("Copy", self.profiles.copy_all)))
+        layout.addStretch()
+        self.setWidget(page)
+        page.setAutoFillBackground(False)
         self.viewport().setAutoFillBackground(False)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def present(self, outcome: Outcome) -> None:
-        self._picture = outcome.chart
-        secure = State.SECURE
+        secure = outcome.project.criteria.words[State.SECURE]
+        self.sentences.setText("\n".join(outcome.sentences))
+        self.cautions.setText(" ".join(outcome.cautions))
+        self.cautions.setVisible(bool(outcome.cautions))
+        self.chart.present(outcome.chart, partial(chart_on_paper, outcome))
         self.chart.setAccessibleDescription(
-            " ".join(f"{skill.name}: {skill.students[secure]:,} {secure.word}." for skill in outcome.skills)
+            " ".join(f"{skill.name}: {skill.students[State.SECURE]:,} {secure}." for skill in outcome.skills)
         )
-        self._scale()
+        self._classes.note.setText(f'Under each skill, the share who are "{secure}" of those assessed')
+        self._classes.setVisible(len(outcome.classes) > 1)
+        _fill(self.classes, *_side_by_side(outcome))
+        profiles = outcome.profiles
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._scale()
+        def skills(row: int) -> str:
+            held = profiles[row].secure
+            return "Every skill" if len(held) == len(outcome.skills) else "; ".join(held) or "No skill yet"
 
-    def _scale(self) -> None:
-        if self._picture.isNull():
-            return
-        ratio = self.devicePixelRatioF()
-        width = round((self.width() - 3 * MARGIN) * ratio)
-        picture = self._picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
-        picture.setDevicePixelRatio(ratio)
-        self.chart.setPixmap(QPixmap.fromImage(picture))
+        columns = [
+            number_column("Students", np.array([each.students for each in profiles]), ","),
+            number_column("Share", np.array([each.share for each in profiles]), ".0%"),
+            Column(f"{secure} in", skills),
+        ]
+        _fill(self.profiles, len(profiles), columns)
+
+
+def _fill(table: Table, rows: int, columns: list[Column]) -> None:
+    table.fill(rows, columns)
+    frame = table.horizontalHeader().sizeHint().height() + table.horizontalScrollBar().sizeHint().height() + 8
+    table.setFixedHeight(frame + min(rows, MOST_ROWS) * table.verticalHeader().defaultSectionSize())
+
+
+def _side_by_side(outcome: Outcome) -> tuple[int, list[Column]]:
+    schools = outcome.schools if len(outcome.schools) > 1 else []
+    results = schools + (outcome.classes if any(each.name for each in outcome.classes) or not schools else [])
+    secure, places = np.array([each.secure for each in results]), np.arange(len(results))
+    rank = {each.school: at for at, each in enumerate(schools)}
+    school = Column(
+        "School",
+        lambda row: results[row].school or NO_SCHOOL,
+        order=lambda: np.array([rank[each.school] for each in results]),
+    )
+
+    def name(row: int) -> str:
+        return "Whole school" if row < len(schools) else results[row].name or NO_CLASS
+
+    return len(results), [
+        *([school] if schools else []),
+        Column("Class", name, order=places.view),
+        number_column("Students", np.array([each.students for each in results]), ","),
+        number_column("Took part", np.array([each.took_part for each in results]), ","),
+        number_column("Correct", np.array([each.correct for each in results]), ".0%"),
+        *(number_column(name, secure[:, at], ".0%") for at, name in enumerate(outcome.project.skill_names)),
+    ]

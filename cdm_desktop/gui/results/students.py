@@ -1,49 +1,105 @@
 """The grid of students by skills."""
 
-from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+from dataclasses import replace
 
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+
+from cdm_desktop.analysis.evidence import student_evidence
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.errors import counted
+from cdm_desktop.gui.parts import label
+from cdm_desktop.gui.results.filters import ClassFilter, Filter
 from cdm_desktop.gui.results.outcome import Outcome
-from cdm_desktop.gui.tables import Column, Table, student_columns
+from cdm_desktop.gui.tables import Column, Table, number_column, student_columns
 
 
 class StudentGrid(QWidget):
+    opened = Signal(int)
+    """A student's row in the responses."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.table = Table("Skills of each student")
+        self._outcome: Outcome
+        self.table = Table("Skills of each student", sortable=True)
+        self.table.activated.connect(lambda index: self.opened.emit(self.table.source_row(index)))
+        self.search = QLineEdit(placeholderText="Find a name or ID", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find a student")
+        self.classes = ClassFilter()
+        self.state, self.skill = Filter("State", "Any state"), Filter("Skill in that state", "in any skill")
+        changes = self.search.textChanged, self.classes.changed, self.state.activated, self.skill.activated
+        for changed in changes:
+            changed.connect(self._narrow)
         self.probabilities = QCheckBox("Show the probability of mastery")
         self.probabilities.toggled.connect(lambda: self.table.viewport().update())
-        layout = QVBoxLayout(self)
+        self.count = label(role="muted")
+        above, below, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        for control, width in ((self.search, 3), (self.classes, 4), (self.state, 2), (self.skill, 2)):
+            above.addWidget(control, width)
+        below.addWidget(self.count, 1)
+        below.addWidget(self.probabilities)
+        layout.addLayout(above)
         layout.addWidget(self.table)
-        layout.addWidget(self.probabilities)
+        layout.addLayout(below)
 
     def present(self, outcome: Outcome) -> None:
-        students = outcome.project.inputs()[0].students
-        skills = [self._skill_column(outcome, skill) for skill in range(len(outcome.skills))]
-        self.table.fill(len(students), student_columns(students) + skills)
+        self._outcome = outcome
+        students, totals = outcome.project.inputs()[0].students, outcome.totals
+        who = [
+            replace(column, order=outcome.directory.ranks[column.title].view)
+            for column in student_columns(students)
+        ]
+        sums = [
+            number_column("Points", totals.points, "g"),
+            number_column("Correct", totals.correct, ".0%"),
+        ]
+        self.table.fill(len(students), who + sums + self._skill_columns(outcome))
+        self.classes.offer(outcome.classes)
+        self.state.offer([state.caption(outcome.project.criteria) for state in State])
+        self.skill.offer([f"in {name}" for name in outcome.project.skill_names])
+        self._narrow()
 
-    def _skill_column(self, outcome: Outcome, skill: int) -> Column:
-        verdicts, mastery = outcome.verdicts, outcome.project.current_diagnosis().mastery
+    def _narrow(self) -> None:
+        outcome, state, skill = self._outcome, self.state.chosen, self.skill.chosen
+        kept = np.zeros(len(outcome.verdicts.states), bool)
+        kept[np.concatenate([each.rows for each in self.classes.chosen])] = True
+        kept &= outcome.directory.matching(self.search.text())
+        if state is not None:
+            kept &= outcome.has_state[state] if skill is None else outcome.verdicts.states[:, skill] == state
+        self.skill.setEnabled(state is not None)
+        self.table.keep(np.flatnonzero(kept))
+        some = "" if kept.all() else f"{kept.sum():,} of "
+        self.count.setText(f"{some}{counted(len(kept), 'student')}. Double-click one to see their questions.")
 
-        def state(row: int) -> State:
-            return State(verdicts.states[row, skill])
+    def _skill_columns(self, outcome: Outcome) -> list[Column]:
+        project, states = outcome.project, outcome.verdicts.states
+        mastery = project.current_diagnosis().mastery
+        captions = [state.caption(project.criteria) for state in State]
+        colours = [state.colour for state in State]
 
-        def text(row: int) -> str:
-            shown = state(row)
-            as_number = self.probabilities.isChecked() and shown != State.NOT_ASSESSED
-            return f"{shown.symbol} {f'{mastery[row, skill]:.0%}' if as_number else shown.word}"
+        def column(skill: int, name: str) -> Column:
+            def text(row: int) -> str:
+                state = states.item(row, skill)
+                if self.probabilities.isChecked() and state != State.NOT_ASSESSED:
+                    return f"{State(state).symbol} {mastery[row, skill]:.0%}"
+                return captions[state]
 
-        def evidence(row: int) -> str:
-            asked = counted(int(verdicts.asked[row, skill]), "question")
-            others = verdicts.put_down[row, skill]
-            rest = f"; {others} more also needed another skill" if others else ""
-            return f"{state(row).word}: {verdicts.right[row, skill]:.4g} of {asked} right{rest}"
+            def detail(row: int) -> str:
+                evidence = student_evidence(project, outcome.verdicts, row)[skill]
+                return f"{evidence.verdict(project.criteria)}: {evidence.counts}"
 
-        return Column(
-            outcome.skills[skill].name,
-            text,
-            tint=lambda row: state(row).colour,
-            detail=evidence,
-            width_of=f"{State.NEEDS_PRACTICE.symbol} {State.NEEDS_PRACTICE.word}",
-        )
+            return Column(
+                name,
+                text,
+                tint=lambda row: colours[states[row, skill]],
+                detail=detail,
+                width_of=max(captions, key=len),
+                order=lambda: np.where(
+                    states[:, skill] == State.NOT_ASSESSED.value,
+                    np.nan,
+                    mastery[:, skill] - 2.0 * states[:, skill],
+                ),
+            )
+
+        return [column(*each) for each in enumerate(project.skill_names)]

@@ -1,5 +1,9 @@
 """Step 4: diagnose, and read what came out."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QTabWidget
 
@@ -10,9 +14,14 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.method_dialog import MethodDialog
 from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.quality.checker import same_inputs
 from cdm_desktop.gui.quality.questions import QuestionList
+from cdm_desktop.gui.quality.views import QualityViews
+from cdm_desktop.gui.results.criteria_dialog import CriteriaDialog
+from cdm_desktop.gui.results.groups import GroupList
 from cdm_desktop.gui.results.outcome import Outcome, analyse
 from cdm_desktop.gui.results.overview import Overview
+from cdm_desktop.gui.results.student import StudentView
 from cdm_desktop.gui.results.students import StudentGrid
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.steps.step import Step
@@ -23,27 +32,43 @@ SETTINGS = "Advanced settings…"
 
 class ResultsStep(Step):
     title = "Results"
-    purpose = "Which skills each student has mastered, and how each question behaved."
+    purpose = "Which skills each student has, and what to teach next."
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._analysis: Job | None = None
-        self.overview, self.students, self.questions = Overview(), StudentGrid(), QuestionList()
+        self._presented = Project()
+        self.overview, self.students, self.questions = Overview(desk), StudentGrid(), QuestionList()
+        self.student, self.groups = StudentView(desk), GroupList()
+        self.students.opened.connect(self._open_student)
+        self._unseen: dict[object, Callable[[], None]] = {}
         self.tabs = QTabWidget()
+        self.tabs.currentChanged.connect(self._fill_tab)
         self.tabs.tabBar().setAccessibleName("Views of the results")
         self.tabs.addTab(self.overview, "Overview")
         self.tabs.addTab(self.students, "Students")
+        self.tabs.addTab(self.student, "One student")
+        self.tabs.addTab(self.groups, "Groups")
         self.tabs.addTab(self.questions, "Questions")
+        self.quality = QualityViews(desk, self.tabs, self.diagnose)
+        self.quality.findings.refused.connect(self.refused)
+        self.overview.top.addWidget(self.quality.headlines)
         self._preparing = label("Preparing the results…", "muted", centred=True)
         self.unsettled = label(UNSETTLED, "warning")
         self.body.addWidget(self.unsettled)
-        self.cautions = label(role="muted")
+        self.statistics = label(role="muted")
+        self.statistics.hide()
         self.body.addWidget(self.tabs)
-        self.body.addWidget(self.cautions)
+        self.body.addWidget(self.statistics)
         self.body.addWidget(self._preparing)
+        self.body.addWidget(self.quality.status)
         again = button("Diagnose again", self.diagnose)
         self._settings = button(SETTINGS, self._choose_method)
         self.prompt.extras.addWidget(self._settings, alignment=Qt.AlignmentFlag.AlignCenter)
+        statistics = button("Statistics", lambda: self.statistics.setVisible(self.statistics.isHidden()))
+        self.tabs.setCornerWidget(statistics)
+        statistics.setProperty("role", "link")
+        self.tools.addWidget(button("Four states…", self._choose_criteria))
         self.tools.addWidget(button(SETTINGS, self._choose_method))
         self.tools.addWidget(again)
         for starter in (again, self.prompt.button):
@@ -71,7 +96,10 @@ class ResultsStep(Step):
             self.show_waiting("An earlier step is not finished", str(refusal))
             return
         self._settings.show()
-        if project.stale:
+        if self.desk.checker.review.fixed:
+            self._show_tabs(True)
+            self.show_body("The results are out of date.")
+        elif project.stale:
             advice = "The answers, skills, prerequisites or settings have changed since the last diagnosis."
             self.show_prompt("The results are out of date", advice, "Diagnose again", self.diagnose)
         elif project.sitting.diagnosis is None:
@@ -88,8 +116,9 @@ class ResultsStep(Step):
                 "Preparing the results", lambda task: analyse(project, ink, task), self._present
             )
             self.desk.runner.start_quietly(self._analysis)
-            self._show_tabs(False)
+            self._show_tabs(same_inputs(project, self._presented))
             self.unsettled.setVisible(not project.sitting.diagnosis.converged)
+            self.statistics.setText(_statistics(project.sitting.diagnosis))
             self.show_body(_summary(project))
 
     def changeEvent(self, event: QEvent) -> None:
@@ -109,15 +138,38 @@ class ResultsStep(Step):
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
+    def _choose_criteria(self) -> None:
+        document = self.desk.document
+        dialog = CriteriaDialog(document.project.criteria, self)
+
+        def apply() -> None:
+            if dialog.chosen != document.project.criteria:
+                document.edit("Change the four states", replace(document.project, criteria=dialog.chosen))
+
+        dialog.accepted.connect(apply)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _open_student(self, row: int) -> None:
+        self.tabs.setCurrentWidget(self.student)
+        self.student.choice.setCurrentIndex(row)
+
+    def _fill_tab(self) -> None:
+        """A tab is filled when it is first opened, since all at once would hold up the window."""
+        if fill := self._unseen.pop(self.tabs.currentWidget(), None):
+            fill()
+
     def _present(self, outcome: Outcome) -> None:
         for view in (self.overview, self.students, self.questions):
             view.present(outcome)
-        self.cautions.setText(" ".join(outcome.cautions))
+        self._unseen = {view: partial(view.present, outcome) for view in (self.student, self.groups)}
+        self._fill_tab()
         self._show_tabs(True)
+        self._presented = outcome.project
+        self.desk.checker.offer()
 
     def _show_tabs(self, ready: bool) -> None:
         self.tabs.setVisible(ready)
-        self.cautions.setVisible(ready and bool(self.cautions.text()))
         self._preparing.setVisible(not ready)
 
 
@@ -126,6 +178,10 @@ def _summary(project: Project) -> str:
     sentences = [f"{counted(int((~absent).sum()), 'student')} diagnosed. Method: {diagnosis.method.title}."]
     if absent.any():
         sentences.append(f"{absent.sum():,} gave no answers.")
+    return " ".join(sentences)
+
+
+def _statistics(diagnosis: Diagnosis) -> str:
     figures = [f"{title} {value:,}" for title, value in fit_figures(diagnosis).items()]
     figures.append("Converged" if diagnosis.converged else "Not converged")
-    return " ".join(sentences) + "\n" + "  ·  ".join(figures)
+    return "  ·  ".join(figures)

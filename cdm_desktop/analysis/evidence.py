@@ -1,0 +1,107 @@
+"""The questions behind one student's verdicts, as values that a page can word in any language."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from cdm_desktop.analysis.states import State, Verdicts, excused
+from cdm_desktop.domain.criteria import Criteria
+from cdm_desktop.domain.errors import counted, listed
+from cdm_desktop.domain.project import Project
+
+MOST_NAMED = 3
+
+
+class Reading(Enum):
+    PLAIN = auto()
+    ON_ITS_OWN = auto()
+    """Secure, with most of its questions put down to other skills."""
+    ALL_RIGHT_SO_FAR = auto()
+    """Not sure yet, with every answer right."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    score: float
+    """The share of its points."""
+    put_down_to: tuple[str, ...]
+    """Empty if it is evidence on this skill."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    skill: str
+    state: State
+    right: float
+    asked: int
+    put_down: int
+    answers: tuple[Answer, ...]
+    """Every question on the skill that the student was given: `asked + put_down` of them."""
+
+    @property
+    def put_down_to(self) -> tuple[str, ...]:
+        """The other skills, the one behind most questions first."""
+        others = Counter(skill for answer in self.answers for skill in answer.put_down_to)
+        return tuple(skill for skill, _ in others.most_common())
+
+    @property
+    def reading(self) -> Reading:
+        if self.state == State.SECURE and self.put_down > self.asked:
+            return Reading.ON_ITS_OWN
+        if self.state == State.NOT_SURE and all(answer.score >= 1 for answer in self.answers):
+            return Reading.ALL_RIGHT_SO_FAR
+        return Reading.PLAIN
+
+    def verdict(self, criteria: Criteria) -> str:
+        word = criteria.words[self.state]
+        return {
+            Reading.PLAIN: word,
+            Reading.ON_ITS_OWN: f"{word} on its own, not yet together with {self._others('and')}",
+            Reading.ALL_RIGHT_SO_FAR: "All right so far",
+        }[self.reading]
+
+    @property
+    def counts(self) -> str:
+        own = f"{self.right:g} of {counted(self.asked, 'question')}"
+        if not self.put_down:
+            return own if self.asked else "No questions"
+        each_needed_all = len({answer.put_down_to for answer in self.answers} - {()}) == 1
+        rest = f"also needed {self._others('and' if each_needed_all else 'or')}"
+        if not self.asked:
+            return f"{counted(self.put_down, 'question')} {rest}"
+        return f"{own}; {self.put_down} more {rest}"
+
+    def _others(self, conjunction: str) -> str:
+        return some_of(self.put_down_to, conjunction)
+
+
+def some_of(skills: tuple[str, ...], conjunction: str = "and") -> str:
+    rest = [counted(len(skills) - MOST_NAMED, "other skill")] if len(skills) > MOST_NAMED else []
+    return listed([*skills[:MOST_NAMED], *rest], conjunction)
+
+
+def student_evidence(project: Project, judged: Verdicts, student: int) -> list[Evidence]:
+    """For each skill, in the project's order."""
+    responses, qmatrix = project.inputs()
+    scores, likely, needs = responses.scores[student], judged.likely[student], qmatrix.needs
+    lacking = {
+        question: tuple(qmatrix.skills[other] for other in np.flatnonzero(needs[question] & ~likely))
+        for question in np.flatnonzero(excused(likely, scores, needs)).tolist()
+    }
+    answers: list[list[Answer]] = [[] for _ in qmatrix.skills]
+    given = np.flatnonzero(~np.isnan(scores))
+    for at, skill in np.argwhere(needs[given]).tolist():
+        question = int(given[at])
+        others = lacking.get(question, ()) if likely[skill] else ()
+        answers[skill].append(Answer(qmatrix.questions[question], float(scores[question]), others))
+    # Rounded down, so that 1.999 of 3 never reads as two thirds.
+    right = np.floor(judged.right[student].astype(float) * 100 + 1e-3) / 100
+    columns = judged.states[student], right, judged.asked[student], judged.put_down[student]
+    rows = zip(qmatrix.skills, answers, *(column.tolist() for column in columns), strict=True)
+    return [
+        Evidence(name, State(state), earned, asked, put_down, tuple(own))
+        for name, own, state, earned, asked, put_down in rows
+    ]

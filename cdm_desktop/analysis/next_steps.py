@@ -1,0 +1,65 @@
+"""What each student is ready to learn, prerequisites first."""
+
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+
+import numpy as np
+
+from cdm_desktop.analysis.states import State, Verdicts, blocks, mostly_right
+from cdm_desktop.domain.arrays import Flags, Integers
+from cdm_desktop.domain.project import Project
+
+NO_STEP = -1
+MOST_STEPS = 3
+_NOT_READY = np.iinfo(np.int32).max
+
+
+@dataclass(frozen=True, eq=False)
+class Readiness:
+    states: Integers
+    """(students, skills)"""
+    ready: Flags
+    """(students, skills): ready to learn."""
+    depth: Integers
+    """(skills,): the longest chain of prerequisites before each."""
+    moving_on: Flags
+    """(students,): finished the paper, and is secure in every skill assessed or has full marks."""
+
+    def next_steps(self, student: int, most: int | None = MOST_STEPS) -> list[int]:
+        """The places of the skills, in the order to take them."""
+        order = np.argsort(self._turns(student), kind="stable")
+        return order[self.ready[student, order]][:most].tolist()
+
+    def first_steps(self, students: Integers) -> Integers:
+        """(len(students),): the first of each one's next steps, or `NO_STEP`."""
+        first = np.empty(len(students), int)
+        for part in blocks(len(students), len(self.depth)):
+            turns = self._turns(students[part])
+            first[part] = np.where(turns.min(axis=1) == _NOT_READY, NO_STEP, turns.argmin(axis=1))
+        return first
+
+    def _turns(self, students: int | Integers) -> Integers:
+        """Prerequisites go first, and at one depth a clear need goes before a doubt."""
+        doubt = self.states[students] != State.NEEDS_PRACTICE.value
+        return np.where(self.ready[students], 2 * self.depth + doubt, _NOT_READY)
+
+
+def readiness(project: Project, judged: Verdicts) -> Readiness:
+    responses, _ = project.inputs()
+    parents = [np.flatnonzero(row).tolist() for row in project.prerequisites.parents(project.skill_names)]
+    weak = np.ascontiguousarray((judged.states == State.NEEDS_PRACTICE.value).T)
+    held_up, depth = np.zeros_like(weak), np.zeros(len(parents), np.int32)
+    for skill in TopologicalSorter(dict(enumerate(parents))).static_order():
+        for parent in parents[skill]:
+            held_up[skill] |= weak[parent] | held_up[parent]
+            depth[skill] = max(depth[skill], depth[parent] + 1)
+
+    ready, settled = np.empty(judged.states.shape, bool), np.empty(len(judged.states), bool)
+    for rows in blocks(*ready.shape):
+        states, given = judged.states[rows], judged.asked[rows] + judged.put_down[rows]
+        shaky = (states == State.NOT_SURE.value) & ~mostly_right(judged.right[rows], given, project.criteria)
+        ready[rows] = (weak.T[rows] | shaky) & ~held_up.T[rows]
+        settled[rows] = ((states == State.SECURE.value) | (given == 0)).all(axis=1)
+    full_marks = ~(responses.scores < 1).any(axis=1)
+    moving_on = (settled | full_marks) & ~responses.absent & ~responses.unfinished
+    return Readiness(judged.states, ready, depth, moving_on)

@@ -1,0 +1,48 @@
+"""The whole sitting at a glance."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cdm_desktop.analysis.skills import SkillResult
+from cdm_desktop.analysis.states import State, Verdicts
+from cdm_desktop.domain.errors import counted, quoted
+from cdm_desktop.domain.project import Project
+
+MOST_PROFILES = 8
+
+
+@dataclass(frozen=True)
+class Profile:
+    secure: tuple[str, ...]
+    """Its students are secure in these skills and no others."""
+    students: int
+    share: float
+    """Of those who took part."""
+
+
+def commonest_profiles(project: Project, judged: Verdicts) -> list[Profile]:
+    names, present = project.skill_names, ~project.inputs()[0].absent
+    packed = np.packbits(judged.states == State.SECURE.value, axis=1)[present]
+    profiles = []
+    for bits, students in Counter(map(bytes, packed)).most_common(MOST_PROFILES):
+        secure = np.flatnonzero(np.unpackbits(np.frombuffer(bits, np.uint8)))
+        profiles.append(Profile(tuple(names[skill] for skill in secure), students, students / len(packed)))
+    return profiles
+
+
+def overview_sentences(project: Project, skills: Sequence[SkillResult]) -> Iterator[str]:
+    responses, _ = project.inputs()
+    absent = int(responses.absent.sum())
+    yield (
+        f"{counted(len(responses.students) - absent, 'student')} took a test of "
+        f"{counted(len(responses.questions), 'question')} on {counted(len(skills), 'skill')}."
+        + (f" {absent:,} more {'was' if absent == 1 else 'were'} absent." if absent else "")
+    )
+    for state in (State.SECURE, State.NEEDS_PRACTICE):
+        if most := max((skill.share(state) for skill in skills if skill.students[state]), default=0):
+            names = quoted(skill.name for skill in skills if skill.share(state) == most)
+            word = project.criteria.words[state]
+            yield f'Most often "{word}": {names}, for {most:.0%} of the students assessed.'

@@ -1,0 +1,31 @@
+"""Points and percent correct."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cdm_desktop.analysis.states import blocks
+from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.responses import Responses
+
+
+@dataclass(frozen=True, eq=False)
+class Totals:
+    """Every array is (students,), and NaN for an absent student."""
+
+    points: Floats
+    out_of: Floats
+    """The points of the questions that the student was given."""
+    correct: Floats
+
+
+def totals(responses: Responses) -> Totals:
+    worth = np.array([question.points for question in responses.questions], float)
+    points, out_of = np.empty((2, len(responses.students)))
+    for rows in blocks(*responses.scores.shape):
+        scores = responses.scores[rows]
+        points[rows], out_of[rows] = np.nan_to_num(scores) @ worth, ~np.isnan(scores) @ worth
+    points[responses.absent] = out_of[responses.absent] = np.nan
+    # Rounded, because a share in float32 times its points is not quite the number that was typed.
+    points = points.round(4)
+    return Totals(points, out_of, points / np.where(out_of > 0, out_of, np.nan))

@@ -1,0 +1,86 @@
+"""Whom to teach together, and on what."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from cdm_desktop.analysis.classes import ClassResult
+from cdm_desktop.analysis.teaching import Plan
+from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.gui.parts import label
+from cdm_desktop.gui.results.filters import ClassFilter, class_title
+from cdm_desktop.gui.results.outcome import Outcome
+from cdm_desktop.gui.tables import Column, Table
+
+MOST_NAMED = 200
+MEANING = (
+    "Prerequisites come first. A student's small group is on the first skill that they are ready to learn. "
+    "A follow-up is a few more questions, for students whom this test left in doubt."
+)
+
+
+class _Line(NamedTuple):
+    result: ClassResult
+    action: str
+    skill: int | None
+    students: Integers
+
+
+class GroupList(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._outcome: Outcome
+        self.classes, self.table = ClassFilter(), Table("What to teach each class next")
+        self.classes.changed.connect(self._draw)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.who = label(MEANING, "muted")
+        self.table.selectionModel().currentRowChanged.connect(self._name_all)
+        above, layout = QHBoxLayout(), QVBoxLayout(self)
+        above.addWidget(self.classes, 1)
+        above.addStretch(1)
+        layout.addLayout(above)
+        layout.addWidget(self.table)
+        layout.addWidget(self.who)
+
+    def present(self, outcome: Outcome) -> None:
+        self._outcome = outcome
+        self.classes.offer(outcome.classes)
+        self._draw()
+
+    def _name_all(self) -> None:
+        """A row has room for only its first few names."""
+        current = self.table.currentIndex()
+        names = current.siblingAtColumn(self.table.model().columnCount() - 1).data() or MEANING
+        self.who.setText(names if len(names) < 700 else names[:700] + "…")
+
+    def _draw(self) -> None:
+        outcome = self._outcome
+        students, skills = outcome.project.inputs()[0].students, outcome.project.skill_names
+        lines = [line for each in self.classes.chosen for line in _lines(outcome.plans[each])]
+
+        def names(row: int) -> str:
+            rows = lines[row].students
+            rest = [f"and {len(rows) - MOST_NAMED:,} more"] if len(rows) > MOST_NAMED else []
+            return "; ".join([students.names[at] or students.ids[at] for at in rows[:MOST_NAMED]] + rest)
+
+        columns = [
+            Column("Class", lambda row: class_title(lines[row].result, with_school=len(outcome.schools) > 1)),
+            Column("What to do", lambda row: lines[row].action, width_of="Teach the class again"),
+            Column("Skill", lambda row: "" if (skill := lines[row].skill) is None else skills[skill]),
+            Column("Students", lambda row: f"{len(lines[row].students):,}", centred=True),
+            Column("Who", names, width_of=""),
+        ]
+        self.table.fill(len(lines), columns)
+        self.who.setText(MEANING)
+
+
+def _lines(plan: Plan) -> Iterator[_Line]:
+    for group in plan.reteach:
+        yield _Line(plan.result, "Teach the class again", group.skill, group.students)
+    for number, group in enumerate(plan.groups, 1):
+        yield _Line(plan.result, f"Small group {number}", group.skill, group.students)
+    if len(plan.moving_on):
+        yield _Line(plan.result, "Ready to move on", None, plan.moving_on)
+    for group in plan.follow_up:
+        yield _Line(plan.result, "Follow up", group.skill, group.students)

@@ -1,0 +1,106 @@
+"""One student: their states, the questions behind each, and what they are ready to learn."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+
+from cdm_desktop.analysis.evidence import Answer, Evidence, some_of, student_evidence
+from cdm_desktop.gui.canvas.picture import record, write_picture
+from cdm_desktop.gui.canvas.scene import GraphScene
+from cdm_desktop.gui.canvas.standing import StudentChoice
+from cdm_desktop.gui.canvas.view import CanvasView
+from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.results.outcome import Outcome
+from cdm_desktop.gui.runner import Job
+from cdm_desktop.gui.tables import Column, Table
+
+READY = "Ready to learn"
+
+
+class StudentView(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._outcome: Outcome | None = None
+        self.choice = StudentChoice(everyone=False)
+        self.choice.changed.connect(self._draw)
+        self.summary = label(role="strong")
+        self.table = Table("The student's skills and the questions behind them")
+        self.scene = GraphScene(self)
+        self.graph = CanvasView(self.scene)
+        above, layout, halves = QHBoxLayout(), QVBoxLayout(self), QSplitter(Qt.Orientation.Vertical)
+        above.addWidget(self.choice, 1)
+        above.addWidget(button("Previous", lambda: self._move(-1)))
+        above.addWidget(button("Next", lambda: self._move(1)))
+        above.addWidget(button("Save picture…", self._save))
+        halves.addWidget(self.table)
+        halves.addWidget(self.graph)
+        halves.setSizes([550, 450])
+        layout.addLayout(above)
+        layout.addWidget(self.summary)
+        layout.addWidget(halves, 1)
+
+    def present(self, outcome: Outcome) -> None:
+        self._outcome = outcome
+        self.scene.draw(outcome.places, outcome.project.prerequisites)
+        self.choice.fill(outcome.standing.students)
+        self._draw()
+
+    def _move(self, step: int) -> None:
+        self.choice.setCurrentIndex((self.choice.currentIndex() + step) % self.choice.count())
+
+    def _save(self) -> None:
+        if path := self._desk.chooser.new("Save picture", self.choice.currentText(), "PNG picture", ".png"):
+            drawing = record(self.scene)
+            job = Job("Saving the picture", lambda _: write_picture(*drawing, path), lambda _: None)
+            self._desk.runner.start(job)
+
+    def _draw(self) -> None:
+        outcome, student = self._outcome, self.choice.student
+        if outcome is None or student is None:
+            return
+        project = outcome.project
+        skills = student_evidence(project, outcome.verdicts, student)
+        ready = tuple(project.skill_names[skill] for skill in outcome.readiness.next_steps(student, None))
+        self.summary.setText(_summary(outcome, student, ready))
+        marks = outcome.standing.marks(student)
+        self.scene.mark_skills(marks | {k: replace(marks[k], caption=f"{marks[k].caption} ▸") for k in ready})
+        turns = {name: str(turn) for turn, name in enumerate(ready, 1)}
+
+        def verdict(row: int) -> str:
+            return f"{skills[row].state.symbol} {skills[row].verdict(project.criteria)}"
+
+        columns = [
+            Column("Skill", lambda row: skills[row].skill),
+            Column("State", verdict, tint=lambda row: skills[row].state.colour, widest=480),
+            Column("Next step", lambda row: turns.get(skills[row].skill, ""), centred=True),
+            Column("Right", lambda row: skills[row].counts, widest=480),
+            Column("Questions", lambda row: _questions(skills[row]), widest=2000),
+        ]
+        self.table.fill(len(skills), columns)
+
+
+def _summary(outcome: Outcome, student: int, ready: tuple[str, ...]) -> str:
+    responses, totals = outcome.project.inputs()[0], outcome.totals
+    if responses.absent[student]:
+        return "Gave no answers."
+    sentences = [f"{totals.points[student]:g} of {totals.out_of[student]:g} points."]
+    if responses.unfinished[student]:
+        sentences.append("Did not finish the paper.")
+    if ready:
+        sentences.append(f"{READY} (▸): {some_of(ready)}.")
+    elif outcome.readiness.moving_on[student]:
+        sentences.append("Ready to move on.")
+    else:
+        sentences.append("No skill clearly needs teaching again. A few more questions would settle the rest.")
+    return " ".join(sentences)
+
+
+def _questions(evidence: Evidence) -> str:
+    def marked(answer: Answer) -> str:
+        text = f"{answer.question} {({0.0: '✗', 1.0: '✓'}).get(answer.score, f'{answer.score:.0%}')}"
+        return f"({text})" if answer.put_down_to else text
+
+    return "   ".join(map(marked, evidence.answers))
