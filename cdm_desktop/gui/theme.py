@@ -97,6 +97,7 @@ QHeaderView::section { background: transparent; color: $muted; font-weight: 600;
 QTabBar { outline: none; }
 QTabBar::tab { color: $muted; padding: 8px 16px; margin-bottom: 6px; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $accent; border-bottom-color: $accent; }
+QTabBar::tab:disabled { color: $line; }
 QTabBar::tab:focus { background: $tint; }
 QProgressBar { background: $line; border: none; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }

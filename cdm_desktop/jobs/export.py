@@ -47,7 +47,7 @@ def export_all(project: Project, folder: Path, task: Task | None = None, checks:
     sheets, _ = _sheets(project, questions, checks, {table: table for table in _TABLES})
     writers: dict[str, Writer] = {
         **{table: partial(write, project) for table, write in _TABLES.items()},
-        "items.csv": partial(write_items, project, questions),
+        "items.csv": partial(write_items, project, questions, checks.sections),
         "summary.json": partial(write_summary, project, checks.figures, checks.findings, checks.left_out),
         "report.xlsx": partial(write_workbook, sheets),
         PROJECT_FILE: partial(write_project, project),

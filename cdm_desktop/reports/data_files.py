@@ -11,6 +11,8 @@ import pandas as pd
 from cdm_desktop.analysis.cautions import project_cautions
 from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.analysis.fit import UNSETTLED
+from cdm_desktop.analysis.quality.questions import HEADINGS
+from cdm_desktop.analysis.quality.section import Section
 from cdm_desktop.analysis.questions import QuestionResult, has_errors
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.progress import Task
@@ -31,10 +33,17 @@ def write_mastery(project: Project, path: Path, task: Task) -> None:
     _write_csv(path, _student_columns(project), project.skill_names, mastery, task)
 
 
-def write_items(project: Project, results: Sequence[QuestionResult], path: Path, task: Task) -> None:
+def write_items(
+    project: Project, results: Sequence[QuestionResult], sections: Sequence[Section], path: Path, task: Task
+) -> None:
     errors = ("guess_se", "slip_se") if has_errors(project.current_diagnosis()) else ()
-    headings = ("guess", "slip", *errors, "share_right", "answered")
+    headings: tuple[str, ...] = ("guess", "slip", *errors, "share_right", "answered")
     numbers = np.array([[getattr(result, heading) for heading in headings] for result in results])
+    for section in sections:
+        if section.headings == HEADINGS:
+            at = HEADINGS.index("Discrimination")
+            numbers = np.column_stack([numbers, np.array([row[at] for row in section.rows], float)])
+            headings += ("discrimination",)
     _write_csv(path, {"item": [result.name for result in results]}, headings, numbers, task)
 
 

@@ -20,6 +20,11 @@ def statistics_line(section: Section) -> str:
     return "  ·  ".join(f"{name}: {spelt(figure)}" for name, figure in section.statistics)
 
 
+def filled_columns(section: Section) -> list[int]:
+    places = range(len(section.headings))
+    return [at for at in places if any(row[at] not in (None, "") for row in section.rows)]
+
+
 def quality_sheets(
     project: Project, findings: Sequence[Finding], sections: Sequence[Section], left_out: Sequence[str]
 ) -> list[Sheet]:

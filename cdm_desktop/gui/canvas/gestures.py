@@ -214,6 +214,6 @@ class EditingScene(GraphScene):
         self.light(lights)
 
     def _follow(self, moved: set[str]) -> None:
-        for (before, after), item in self.arrows.items():
-            if before in moved or after in moved:
+        for item in (*self.arrows.values(), *self.suggested):
+            if moved.intersection(item.arrow):
                 item.follow(self.obstacles)

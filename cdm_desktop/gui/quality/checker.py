@@ -128,6 +128,7 @@ def same_inputs(one: Project, other: Project) -> bool:
 
 
 def _inputs(project: Project) -> Hashable:
-    """Beyond a fit's inputs, the checks read names, letters, forms and the roster's groups."""
+    """Beyond a fit's inputs, the checks read names, letters, forms, the roster's groups and the thresholds."""
     sitting = project.sitting
-    return project.fingerprint, project.skill_names, sitting.responses, project.roster, sitting.pairs
+    people = sitting.responses, project.roster, sitting.pairs
+    return project.fingerprint, project.skill_names, people, project.criteria

@@ -24,6 +24,8 @@ class Page(QScrollArea):
     def fill(self, parts: Iterable[QWidget]) -> None:
         """In place of the last ones."""
         for part in self._parts:
+            if (focused := part.focusWidget()) and focused.hasFocus():
+                self.setFocus()  # or it would pass to another button, and a second Enter would press that
             part.hide()
             part.deleteLater()
         self._parts = list(parts)

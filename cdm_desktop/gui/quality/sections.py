@@ -6,7 +6,7 @@ from cdm_desktop.analysis.quality.section import Section
 from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.tables import Column, Table
 from cdm_desktop.jobs.check import Checks
-from cdm_desktop.reports.quality import spelt, statistics_line
+from cdm_desktop.reports.quality import filled_columns, spelt, statistics_line
 
 MOST_ROWS_SEEN = 10
 
@@ -38,7 +38,7 @@ class SectionCard(QFrame):
     def _toggle(self) -> None:
         opening, rows = self.table.isHidden(), self.section.rows
         if opening:
-            self.table.fill(len(rows), [self._column(at) for at in range(len(self.section.headings))])
+            self.table.fill(len(rows), [self._column(at) for at in filled_columns(self.section)])
             row_height = self.table.verticalHeader().defaultSectionSize()
             self.table.setFixedHeight(row_height * (min(len(rows), MOST_ROWS_SEEN) + 2))
         self.table.setVisible(opening)
@@ -47,7 +47,9 @@ class SectionCard(QFrame):
     def _column(self, at: int) -> Column:
         rows = self.section.rows
         words = any(isinstance(row[at], str) for row in rows)
-        return Column(self.section.headings[at], lambda row: spelt(rows[row][at]), centred=not words)
+        return Column(
+            self.section.headings[at], lambda row: spelt(rows[row][at]), centred=not words, widest=500
+        )
 
 
 def unchecked_parts(checks: Checks) -> list[QWidget]:

@@ -23,7 +23,7 @@ from cdm_desktop.jobs.load import load_prerequisites
 
 LAID_OUT_AT_ONCE = 40
 """More new skills than this are laid out off the main thread."""
-BADGES = "The answers support ✓, doubt ! or suggest + an arrow, or cannot tell ?. Point at one to see why."
+BADGES = "Point at an arrow for its evidence: (✓) supported, (!) doubted, (+) suggested, (?) unclear."
 
 
 class PrerequisitesStep(Step):
