@@ -74,6 +74,12 @@ def actions(window: MainWindow, files: list[Path], folder: Path) -> Iterator[lis
         return not page
 
     yield ["Scroll 30 pages", *run(lambda: None, scroll)]
+    yield ["Sort by a skill", *run(partial(table.sortByColumn, 4, Qt.SortOrder.DescendingOrder))]
+    yield ["Search", *run(partial(results.students.search.setText, "1"))]
+    yield ["Clear the search", *run(results.students.search.clear)]
+    yield ["Select all", *run(table.selectAll)]
+    yield ["Show one student", *run(partial(results.students.opened.emit, 9))]
+    yield ["Show the groups", *run(partial(results.tabs.setCurrentWidget, results.groups))]
     yield ["Undo", *run(history.undo)]
     yield ["Redo", *run(history.redo, results.tabs.isVisible)]
     with patch.object(window.desk.chooser, "new", return_value=folder / "project.cdm"):

@@ -6,7 +6,8 @@ from enum import Enum, auto
 
 import numpy as np
 
-from cdm_desktop.analysis.states import State, Verdicts, excused
+from cdm_desktop.analysis.states import State, Verdicts, excused, mostly_right
+from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.errors import counted, listed
 from cdm_desktop.domain.project import Project
@@ -97,11 +98,17 @@ def student_evidence(project: Project, judged: Verdicts, student: int) -> list[E
         question = int(given[at])
         others = lacking.get(question, ()) if likely[skill] else ()
         answers[skill].append(Answer(qmatrix.questions[question], float(scores[question]), others))
-    # Rounded down, so that 1.999 of 3 never reads as two thirds.
-    right = np.floor(judged.right[student].astype(float) * 100 + 1e-3) / 100
+    right = _printed(judged.right[student], judged.asked[student], project.criteria)
     columns = judged.states[student], right, judged.asked[student], judged.put_down[student]
     rows = zip(qmatrix.skills, answers, *(column.tolist() for column in columns), strict=True)
     return [
         Evidence(name, State(state), earned, asked, put_down, tuple(own))
         for name, own, state, earned, asked, put_down in rows
     ]
+
+
+def _printed(right: Floats, asked: Integers, criteria: Criteria) -> Floats:
+    """To hundredths, never across the share that decides: 1.33 of 2 is under two thirds, and 1⅓ is not."""
+    near = right.astype(float).round(2)
+    lost = mostly_right(right, asked, criteria).astype(int) - mostly_right(near, asked, criteria)
+    return np.asarray(near + lost / 100).round(2)

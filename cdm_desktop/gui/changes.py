@@ -22,6 +22,7 @@ def steps_showing(old: Project, new: Project) -> list[int]:
         (was.qmatrix is not now.qmatrix or was.marking != now.marking or words[0] != words[1], [SKILLS]),
         (old.skills != new.skills or old.prerequisites != new.prerequisites, [PREREQUISITES]),
         (was.method != now.method or was.dismissed != now.dismissed, [RESULTS]),
+        (old.criteria != new.criteria, [RESULTS]),
         (was.diagnosis is not now.diagnosis, [RESULTS, PREREQUISITES]),
     )
     return [step for differs, steps in changed if differs for step in steps]

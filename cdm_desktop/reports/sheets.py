@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from cdm_desktop.analysis.states import State
+from cdm_desktop.analysis.states import USUAL, State
+from cdm_desktop.domain.criteria import Criteria
 
 Value = str | float | State | None
 """None and NaN are empty cells."""
@@ -39,3 +40,5 @@ class Sheet:
     chart: str = ""
     """The title of a chart of the columns that follow the first, one for each of `charted`."""
     charted: Sequence[State] = ()
+    criteria: Criteria = USUAL
+    """Words the cells that hold a state."""

@@ -45,7 +45,8 @@ def student_sheets(project: Project, judged: Verdicts) -> tuple[list[Sheet], dic
             left_out[title] = file
             return
         rows = ([*(texts[at] for texts in who.values()), *values(at)] for at in range(len(students)))
-        sheets.append(Sheet(title, columns, rows, len(students), frozen_columns=2 if "Name" in who else 1))
+        frozen = 2 if "Name" in who else 1
+        sheets.append(Sheet(title, columns, rows, len(students), frozen, criteria=project.criteria))
 
     add(
         "Students",

@@ -87,11 +87,17 @@ def _write_sheet(page: Any, sheet: Sheet, advance: Callable[[int], None]) -> Non
         page.append([])
     page.append([_heading(page, column) for column in sheet.columns])
     styles = [column.kind.value for column in sheet.columns]
+
+    def cell(value: Value, style: str) -> Any:
+        if isinstance(value, State):
+            return _cell(page, value.caption(sheet.criteria), value.word)
+        return _cell(page, value, style)
+
     prose = [at for at, column in enumerate(sheet.columns) if column.kind is Kind.PROSE]
     for number, row in enumerate(chain(sample, rows), header + 1):
         if prose:
             page.row_dimensions[number].height = max(_height(str(row[at]), widths[at]) for at in prose)
-        page.append([_cell(page, value, style) for value, style in zip(row, styles, strict=True)])
+        page.append([cell(value, style) for value, style in zip(row, styles, strict=True)])
         if number % _REPORT_ROWS == 0:
             advance(_REPORT_ROWS * len(styles))
     if sheet.chart:
@@ -104,8 +110,6 @@ def _heading(page: Any, column: Column) -> Any:
 
 
 def _cell(page: Any, value: Value, style: str) -> Any:
-    if isinstance(value, State):
-        return _cell(page, f"{value.symbol} {value.word}", value.word)
     if value is None or value == "" or value != value:
         return None
     if isinstance(value, str):

@@ -37,7 +37,7 @@ class StudentView(QWidget):
         above.addWidget(button("Save picture…", self._save))
         halves.addWidget(self.table)
         halves.addWidget(self.graph)
-        halves.setSizes([550, 450])
+        halves.setSizes([480, 520])
         layout.addLayout(above)
         layout.addWidget(self.summary)
         layout.addWidget(halves, 1)
