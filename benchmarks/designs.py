@@ -56,12 +56,14 @@ class Design:
         guess, slip = (random.uniform(*limits, self.questions) for limits in (self.guess, self.slip))
         success = stated_success(cells, self.model, guess, slip, random)
         mastery = random.uniform(*self.mastery, self.skills)
-        population = draw_correlated_profiles(parents, mastery, self.correlation, 50_000, random)
+        population = draw_correlated_profiles(
+            parents, mastery, self.correlation, max(students, 50_000), random
+        )
         scores = draw_answers(needs, success, population[:students], random)
         scores[random.random(scores.shape) < self.missing] = np.nan
 
-        structure = (
-            np.bincount(population @ (1 << np.arange(self.skills)), minlength=1 << self.skills) / 50_000
+        structure = np.bincount(population @ (1 << np.arange(self.skills)), minlength=1 << self.skills) / len(
+            population
         )
         patterns = merge_students(scores, np.arange(self.questions), seed=0)
         with Blocks(Enumeration(cells, np.arange(cells.count)), patterns, None, Task()) as blocks:

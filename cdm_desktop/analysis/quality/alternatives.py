@@ -70,7 +70,7 @@ def changes(project: Project, variants: Iterable[tuple[str, Project]]) -> Sectio
         )
         statistics[title] = len(changed)
         for row, at in changed[:MOST_SHOWN]:
-            words = (State(each[row, at]).word for each in (states, theirs))
+            words = (project.criteria.words[each[row, at]] for each in (states, theirs))
             rows.append(
                 (title, who.ids[row], who.names[row], who.classes[row], project.skill_names[at], *words)
             )

@@ -18,6 +18,7 @@ FEWEST_STUDENTS = 100
 """In the group, and outside it."""
 MOST_GROUPS = 12
 STRATA = 16
+CELLS_AT_ONCE = 1 << 22
 FALSE_ALARMS = 0.05
 """The chance of any, over all groups and questions."""
 LARGE_ODDS = 1.9
@@ -48,7 +49,8 @@ def check_fairness(sample: Sample, task: Task) -> Outcome:
         scores = sample.scores[listed, at]
         who = np.flatnonzero(~np.isnan(scores))
         if len(who) >= 2 * FEWEST_STUDENTS:
-            strata = _strata(mastery[np.ix_(who, model.qmatrix.needs[at])].prod(axis=1))
+            success = model.success[model.offsets[at] : model.offsets[at + 1]]
+            strata = _strata(mastery[np.ix_(who, model.qmatrix.needs[at])], success)
             for each in groupings:
                 tests += [(name, each.heading, *test) for test in _tests(each, who, strata, scores[who])]
     if not tests:
@@ -81,8 +83,16 @@ def _grouping(heading: str, values: Sequence[str]) -> Grouping:
     return Grouping(heading, groups, np.array([code.get(value, len(groups)) for value in values]))
 
 
-def _strata(mastery: Floats) -> Integers:
-    return np.searchsorted(np.quantile(mastery, np.arange(1, STRATA) / STRATA), mastery)
+def _strata(mastery: Floats, success: Floats) -> Integers:
+    """(students,): bands of the chance of success, from the mastery of a question's skills and its table."""
+    parts = []
+    for block in np.array_split(mastery, 1 + len(mastery) * len(success) // CELLS_AT_ONCE):
+        chances = success[None]
+        for held in block.T[:, :, None]:
+            chances = (1 - held) * chances[:, ::2] + held * chances[:, 1::2]
+        parts.append(chances[:, 0])
+    # Not quantiles, which would split the sure masters by their other skills, in which the groups differ.
+    return np.searchsorted(np.linspace(success.min(), success.max(), STRATA + 1)[1:-1], np.concatenate(parts))
 
 
 def _tests(

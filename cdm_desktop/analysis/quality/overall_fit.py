@@ -38,8 +38,10 @@ def check_overall_fit(sample: Sample, task: Task) -> Outcome:
     if freedom < 1:
         raise Unsupported("the model has too many parameters for so few questions")
     rmsea, chance = float(np.sqrt(max(m2 / freedom - 1, 0) / students.mean())), chdtrc(freedom, m2)
-    if rmsea < GOOD or chance > 0.01:
-        sentence = "The model accounts well for the answers."
+    if chance > 0.01:
+        sentence = "The answers depart from the model no more than chance would explain."
+    elif rmsea < GOOD:
+        sentence = "The answers depart from the model, though only a little by this measure."
     elif rmsea < ADEQUATE:
         sentence = "The model accounts for the answers adequately."
     else:
