@@ -55,7 +55,7 @@ def readiness(project: Project, judged: Verdicts) -> Readiness:
             depth[skill] = max(depth[skill], depth[parent] + 1)
 
     ready, settled = np.empty(judged.states.shape, bool), np.empty(len(judged.states), bool)
-    for rows in blocks(*ready.shape):
+    for rows in blocks(len(ready), len(parents)):
         states, given = judged.states[rows], judged.asked[rows] + judged.put_down[rows]
         shaky = (states == State.NOT_SURE.value) & ~mostly_right(judged.right[rows], given, project.criteria)
         ready[rows] = (weak.T[rows] | shaky) & ~held_up.T[rows]

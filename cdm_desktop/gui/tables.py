@@ -78,7 +78,8 @@ class TableModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._columns: Sequence[Column] = ()
-        self._kept = self.shown = np.arange(0)
+        self._kept: Integers = np.arange(0)
+        self.shown: Integers = self._kept
         self._sorting = -1, Qt.SortOrder.AscendingOrder
 
     def fill(self, rows: int, columns: Sequence[Column]) -> None:
