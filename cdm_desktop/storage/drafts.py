@@ -33,7 +33,7 @@ def replacing(*paths: Path) -> Iterator[list[Path]]:
             _flush_names(folder)
     except OSError as error:
         at_fault = (path for path in targets if str(path) in (error.filename, error.filename2))
-        raise _unwritable(next(at_fault, paths[0]), error) from error
+        raise unwritable(next(at_fault, paths[0]), error) from error
     finally:
         for draft in drafts:
             with suppress(OSError):
@@ -48,7 +48,7 @@ def making(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
-        raise _unwritable(folder, error) from error
+        raise unwritable(folder, error) from error
     finally:
         for path in made:
             with suppress(OSError):
@@ -65,7 +65,7 @@ def _flush_names(folder: Path) -> None:
             os.close(handle)
 
 
-def _unwritable(path: Path, error: OSError) -> InputError:
+def unwritable(path: Path, error: OSError) -> InputError:
     remedy = (
         "Make room on the drive"
         if error.errno == errno.ENOSPC
