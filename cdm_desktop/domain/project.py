@@ -2,17 +2,19 @@
 
 import datetime
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from cdm_desktop.domain.comments import Comment, placed, rewritten
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.enrolment import Enrolment, enrol
 from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.marking import Marking, in_force, marked
 from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.prerequisites import Prerequisites
@@ -76,6 +78,7 @@ class Sitting:
     """The students whom the user matched to the roster."""
     marking: Marking = field(default_factory=Marking)
     dismissed: tuple[Dismissal, ...] = ()
+    comments: tuple[Comment, ...] = ()
     frozen: bool = False
     """True from the first export of family pages: from then on only the user starts a new fit."""
 
@@ -89,6 +92,7 @@ class Project:
     """The sitting that is being worked on."""
     roster: Roster | None = None
     criteria: Criteria = field(default_factory=Criteria)
+    letterhead: Letterhead = field(default_factory=Letterhead)
 
     @property
     def sitting(self) -> Sitting:
@@ -170,6 +174,21 @@ class Project:
         further = self.sitting.qmatrix.notices + self.sitting.pairing_notices if self.sitting.qmatrix else ()
         further += self.prerequisites.notices
         return replace(responses, notices=responses.notices + further) if responses and further else responses
+
+    @cached_property
+    def comments(self) -> dict[int, str]:
+        """The teacher's comment by row of `responses`, for the students who have one."""
+        read, comments = self.sitting.responses, self.sitting.comments
+        if not (comments and read and self.responses):
+            return {}
+        rows = placed(comments, self.responses, read.digest)
+        return {row: each.text for row, each in zip(rows, comments, strict=True) if row is not None}
+
+    def with_comments(self, texts: Mapping[int, str]) -> "Project":
+        """With these comments for these rows of `responses`. An empty one takes the comment away."""
+        assert self.responses and self.sitting.responses
+        digest = self.sitting.responses.digest
+        return self.with_sitting(comments=rewritten(self.sitting.comments, self.responses, digest, texts))
 
     def inputs(self) -> tuple[Responses, QMatrix]:
         """What a fit needs, or a refusal that says what is missing."""
