@@ -22,6 +22,8 @@ STRICT = 0.01
 SURE = 8
 """Twice the log-likelihood ratio that makes sure: about one chance in 400."""
 FEWEST_QUESTIONS = 3
+FEWEST_EXCEPTIONS = 5
+"""Students. Any true prerequisite has a few who got there another way."""
 STEPS = 60
 
 
@@ -112,7 +114,10 @@ def _weigh(likelihood: Floats) -> ArrowEvidence:
     without, having = free[:, 1] / free.sum(axis=1)
     holds = bool(without < TOLERATED / 2 * having)
     sure = 2 * (best - _shares(flat, TOLERATED if holds else STRICT)[1]) > SURE
-    return ArrowEvidence(float(having), float(without), supported=sure and holds, doubted=sure and not holds)
+    many = bool(free[0, 1] * len(flat) >= FEWEST_EXCEPTIONS)
+    return ArrowEvidence(
+        float(having), float(without), supported=sure and holds, doubted=sure and many and not holds
+    )
 
 
 def _shares(likelihood: Floats, ratio: float | None) -> tuple[Floats, float]:
