@@ -1,0 +1,130 @@
+"""Pages laid out from the top down, in points, before anything is drawn."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPen
+
+from cdm_desktop.analysis.states import State
+from cdm_desktop.domain.letterhead import Letterhead
+from cdm_desktop.pages.lettering import ACCENT, GREY, INK, RULE, Style, Text, shortened
+
+Mark = Callable[[QPainter], None]
+
+MARGIN = 40
+_LOGO = QSizeF(120, 42)
+_FOOT = Style(7.5, colour=GREY)
+
+
+class Document:
+    """One reader's pages. `x` and `y` count from the page's corner, and `self.y` is where to go on."""
+
+    def __init__(self, paper: str, title: str = "", landscape: bool = False) -> None:
+        self.title, self.landscape = title, landscape
+        self.paper = QPageSize(QPageSize.PageSizeId[paper])
+        size = self.paper.size(QPageSize.Unit.Point)
+        self.size = size.transposed() if landscape else size
+        self.left, self.width = float(MARGIN), self.size.width() - 2 * MARGIN
+        self.top, self.bottom = MARGIN - 4.0, self.size.height() - MARGIN - 4
+        self.y = self.top
+        self.pages: list[list[Mark]] = [[]]
+
+    @property
+    def room(self) -> float:
+        return self.bottom - self.y
+
+    def new_page(self) -> None:
+        self.pages.append([])
+        self.y = self.top
+
+    def make_room(self, height: float) -> bool:
+        """Starts a new page unless so much fits on this one, and says whether it did."""
+        if turned := height > self.room and self.y > self.top:
+            self.new_page()
+        return turned
+
+    def add(self, mark: Mark) -> None:
+        """Any drawing of the caller's own, in points."""
+        self.pages[-1].append(mark)
+
+    def place(self, text: Text, x: float, y: float, lines: range | None = None) -> None:
+        self.add(lambda painter: text.draw(painter, x, y, lines))
+
+    def write(self, words: str, style: Style, after: float = 0, indent: float = 0) -> None:
+        """A paragraph across the page."""
+        self.flow(Text(words, style, self.width - indent), self.left + indent)
+        self.y += after
+
+    def flow(self, text: Text, x: float) -> None:
+        """Places the text at `self.y`, and carries on to further pages what does not fit."""
+        step, done = text.style.line_height, 0
+        while done < text.lines:
+            self.make_room(step * min(text.lines - done, 2))
+            fitting = min(text.lines - done, max(int(self.room / step + 1e-6), 1))
+            self.place(text, x, self.y, range(done, done + fitting))
+            self.y += fitting * step
+            done += fitting
+
+    def box(self, x: float, y: float, width: float, height: float, fill: str = "", edge: str = "") -> None:
+        def draw(painter: QPainter) -> None:
+            painter.setPen(QPen(QColor(edge), 0.6) if edge else QPen(Qt.PenStyle.NoPen))
+            painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+            painter.drawRect(QRectF(x, y, width, height))
+
+        self.add(draw)
+
+    def rule(self, colour: str = RULE, weight: float = 0.5) -> None:
+        """Across the page at `self.y`."""
+        self.box(self.left, self.y - weight / 2, self.width, weight, colour)
+
+    def symbol(self, state: State, x: float, y: float, size: float = 10) -> None:
+        """A full, half or empty circle or a dash, in the square whose top left corner is (x, y)."""
+        self.add(lambda painter: _draw_symbol(painter, state, QRectF(x, y, size, size)))
+
+    def letterhead(self, letterhead: Letterhead, title: str, school: str = "", after: float = 8) -> None:
+        """The logo, the school (`school` if given) and a title, above a rule."""
+        logo = _picture(letterhead.logo or b"")
+        size = QSizeF(0, 0)
+        if not logo.isNull():
+            size = QSizeF(logo.size()).scaled(_LOGO, Qt.AspectRatioMode.KeepAspectRatio)
+            frame = QRectF(self.left + self.width - size.width(), self.y, size.width(), size.height())
+            self.add(lambda painter: painter.drawImage(frame, logo))
+        below = self.y + size.height()
+        for words, style in ((school or letterhead.school, Style(13, True, ACCENT)), (title, Style(10))):
+            self.flow(Text(words, style, self.width - size.width() - 12), self.left)
+            self.y += 1
+        self.y = max(self.y, below) + 4
+        self.rule(ACCENT, 1.2)
+        self.y += after
+
+    def footers(self, words: str, numbered: Callable[[int, int], str] = "Page {} of {}".format) -> None:
+        """Last of all: says on every page whose it is and, if there are several, which."""
+        own = Text(shortened(words, _FOOT, self.width - 110), _FOOT, self.width)
+        right, y = Style(_FOOT.size, colour=GREY, align="right"), self.bottom + 8
+        for number, page in enumerate(self.pages, 1):
+            count = Text(numbered(number, len(self.pages)) if len(self.pages) > 1 else "", right, self.width)
+            page.extend(partial(text.draw, x=self.left, y=y) for text in (own, count))
+
+
+@lru_cache(maxsize=1)
+def _picture(png: bytes) -> QImage:
+    """One image for every page, so that a PDF holds it once."""
+    return QImage.fromData(png)
+
+
+def _draw_symbol(painter: QPainter, state: State, square: QRectF) -> None:
+    size = square.width()
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(state.colour))
+    painter.drawRoundedRect(square, size / 5, size / 5)
+    circle = square.adjusted(size / 5, size / 5, -size / 5, -size / 5)
+    painter.setPen(QPen(QColor(INK), size / 14))
+    if state is State.NOT_ASSESSED:
+        painter.drawLine(QLineF(circle.left(), circle.center().y(), circle.right(), circle.center().y()))
+        return
+    painter.setBrush(QColor(INK if state is State.SECURE else "white"))
+    painter.drawEllipse(circle)
+    if state is State.NOT_SURE:
+        painter.setBrush(QColor(INK))
+        painter.drawChord(circle, 90 * 16, 180 * 16)

@@ -1,0 +1,109 @@
+"""Plain text, wrapped and measured in points, the same on paper and on screen."""
+
+import re
+import sys
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtWidgets import QApplication
+
+INK, GREY, ACCENT, RULE, TINT = "#1A1A1A", "#555555", "#2F4B6E", "#B8BEC6", "#F0F3F7"
+LEADING = 1.3
+
+_FINE = 10
+"""Qt sizes fonts in whole pixels, so text is laid out this much larger and drawn smaller."""
+# Named ahead of the system's choice, since a PDF in Noto Sans CJK cannot be searched for every name.
+_FAMILIES = ("DejaVu Sans", "WenQuanYi Micro Hei", "Microsoft YaHei", "Hiragino Sans GB")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_ALIGNMENTS = {
+    "left": Qt.AlignmentFlag.AlignLeft,
+    "centre": Qt.AlignmentFlag.AlignHCenter,
+    "right": Qt.AlignmentFlag.AlignRight,
+}
+
+
+@dataclass(frozen=True)
+class Style:
+    size: float = 10
+    bold: bool = False
+    colour: str = INK
+    align: Literal["left", "centre", "right"] = "left"
+    right_to_left: bool = False
+    """The direction of the sentence. A name within it runs its own way regardless."""
+
+    @property
+    def line_height(self) -> float:
+        return self.size * LEADING
+
+
+@cache
+def prepare_drawing() -> tuple[str, ...]:
+    """Starts Qt where no window has, and gives the font families. Call it first from the main thread."""
+    if QApplication.instance() is None:
+        QApplication.setDesktopSettingsAware(False)
+        # Offscreen Qt finds no fonts on Windows, whose own platform needs no display.
+        QApplication(["cdm", "-platform", "windows" if sys.platform == "win32" else "offscreen"])
+    matplotlib = find_spec("matplotlib")
+    assert matplotlib and matplotlib.origin
+    for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):
+        QFontDatabase.addApplicationFont(str(Path(matplotlib.origin).parent / "mpl-data/fonts/ttf" / name))
+    return tuple(filter(QFontDatabase.hasFamily, _FAMILIES))
+
+
+def _font(style: Style) -> QFont:
+    font = QFont(prepare_drawing())
+    font.setPixelSize(round(style.size * _FINE))
+    font.setBold(style.bold)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setFeature(QFont.Tag("liga"), 0)  # or a search for "Sofia" misses its joined "fi"
+    return font
+
+
+def text_width(words: str, style: Style) -> float:
+    """On one line, with a little to spare so that it does not wrap at this width."""
+    return QFontMetricsF(_font(style)).horizontalAdvance(words) / _FINE + 1
+
+
+def shortened(words: str, style: Style, width: float) -> str:
+    """On one line, ending in "…" if it is too wide."""
+    line = " ".join(words.split())
+    return QFontMetricsF(_font(style)).elidedText(line, Qt.TextElideMode.ElideRight, (width - 1) * _FINE)
+
+
+class Text:
+    """Words wrapped to a width. They are never read as markup."""
+
+    def __init__(self, words: str, style: Style, width: float) -> None:
+        self.style, self.width = style, width
+        lines = unicodedata.normalize("NFC", words).splitlines()
+        self._layout = QTextLayout(_UNPRINTABLE.sub(" ", "\u2028".join(lines)), _font(style))
+        option = QTextOption(_ALIGNMENTS[style.align] | Qt.AlignmentFlag.AlignAbsolute)
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        option.setUseDesignMetrics(True)
+        direction = Qt.LayoutDirection
+        option.setTextDirection(direction.RightToLeft if style.right_to_left else direction.LeftToRight)
+        self._layout.setTextOption(option)
+        self._layout.setCacheEnabled(True)
+        self._layout.beginLayout()
+        while (line := self._layout.createLine()).isValid():
+            line.setLineWidth(width * _FINE)
+            line.setPosition(QPointF(0, style.size * _FINE - line.ascent()))
+        self._layout.endLayout()
+        self.lines = self._layout.lineCount() if words else 0
+        self.height = self.lines * style.line_height
+
+    def draw(self, painter: QPainter, x: float, y: float, lines: range | None = None) -> None:
+        """With the top left corner of the first line drawn at (x, y)."""
+        painter.save()
+        painter.translate(x, y)
+        painter.scale(1 / _FINE, 1 / _FINE)
+        painter.setPen(QColor(self.style.colour))
+        for place, line in enumerate(range(self.lines) if lines is None else lines):
+            self._layout.lineAt(line).draw(painter, QPointF(0, place * self.style.line_height * _FINE))
+        painter.restore()
