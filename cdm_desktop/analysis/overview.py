@@ -8,6 +8,7 @@ import numpy as np
 
 from cdm_desktop.analysis.skills import SkillResult
 from cdm_desktop.analysis.states import State, Verdicts
+from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.project import Project
 
@@ -34,10 +35,15 @@ def commonest_profiles(project: Project, judged: Verdicts) -> list[Profile]:
 
 
 def overview_sentences(project: Project, skills: Sequence[SkillResult]) -> Iterator[str]:
+    return sentences_among(project, skills, project.inputs()[0].absent)
+
+
+def sentences_among(project: Project, skills: Sequence[SkillResult], away: Flags) -> Iterator[str]:
+    """For some of the students. `away`, (students,), marks those of them who were absent."""
     responses, _ = project.inputs()
-    absent = int(responses.absent.sum())
+    absent = int(away.sum())
     yield (
-        f"{counted(len(responses.students) - absent, 'student')} took a test of "
+        f"{counted(len(away) - absent, 'student')} took a test of "
         f"{counted(len(responses.questions), 'question')} on {counted(len(skills), 'skill')}."
         + (f" {absent:,} more {'was' if absent == 1 else 'were'} absent." if absent else "")
     )

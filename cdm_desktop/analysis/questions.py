@@ -44,13 +44,18 @@ def guess_and_slip(diagnosis: Diagnosis, errors: Floats, questions: Sequence[str
     return np.column_stack(columns)[places(questions, model.qmatrix.questions)]
 
 
+def answered_and_right(scores: Floats) -> tuple[Floats, Floats]:
+    """Each (questions,): how many answered, and their share of the points."""
+    given = ~np.isnan(scores)
+    answered = given.sum(axis=0)
+    return answered, scores.sum(axis=0, where=given, dtype=float) / np.where(answered, answered, np.nan)
+
+
 def question_results(project: Project, task: Task) -> list[QuestionResult]:
     """In the order of the responses."""
     diagnosis = project.current_diagnosis()
     responses, qmatrix = project.inputs()
-    given = ~np.isnan(responses.scores)
-    answered = given.sum(axis=0)
-    share = responses.scores.sum(axis=0, where=given, dtype=float) / np.where(answered, answered, np.nan)
+    answered, share = answered_and_right(responses.scores)
     errors = cell_errors(diagnosis, responses.scores, qmatrix.questions, task)
     chances = guess_and_slip(diagnosis, errors, qmatrix.questions).tolist()
     return [

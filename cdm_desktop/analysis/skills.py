@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdm_desktop.analysis.states import State, Verdicts
+from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.qmatrix import QMatrix
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,15 @@ class SkillResult:
 
 def skill_results(project: Project, verdicts: Verdicts) -> list[SkillResult]:
     """In the project's order."""
-    _, qmatrix = project.inputs()
-    assessed = verdicts.states != State.NOT_ASSESSED.value
-    total = project.current_diagnosis().mastery.sum(axis=0, where=assessed, dtype=float)
+    return skills_among(project.inputs()[1], verdicts.states, project.current_diagnosis().mastery)
+
+
+def skills_among(qmatrix: QMatrix, states: Integers, chances: Floats) -> list[SkillResult]:
+    """For some students' states and probabilities of mastery, both (students, skills)."""
+    assessed = states != State.NOT_ASSESSED.value
+    total = chances.sum(axis=0, where=assessed, dtype=float)
     mastery = total / np.where(assessed.any(axis=0), assessed.sum(axis=0), np.nan)
-    counts = {state: (verdicts.states == state.value).sum(axis=0) for state in State}
+    counts = {state: (states == state.value).sum(axis=0) for state in State}
     questions = qmatrix.needs.sum(axis=0)
     return [
         SkillResult(name, int(questions[k]), float(mastery[k]), {s: int(counts[s][k]) for s in State})

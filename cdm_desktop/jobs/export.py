@@ -12,11 +12,11 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.jobs.check import Checks
 from cdm_desktop.jobs.unchecked import Unchecked
 from cdm_desktop.reports.data_files import write_items, write_mastery, write_scores, write_summary
-from cdm_desktop.reports.office import office_sheets
+from cdm_desktop.reports.office import office_book
 from cdm_desktop.reports.quality import quality_sheets
-from cdm_desktop.reports.sheets import Sheet
+from cdm_desktop.reports.sheets import Book
 from cdm_desktop.reports.students import MASTERY_FILE, SCORES_FILE
-from cdm_desktop.reports.workbook import write_workbook
+from cdm_desktop.reports.workbook import write_book
 from cdm_desktop.storage.claims import Claim
 from cdm_desktop.storage.drafts import making, replacing
 from cdm_desktop.storage.project_file import write_project
@@ -34,9 +34,9 @@ def export_workbook(
     task, path = task or Task(), Path(path)
     beside = {table: _unused(path.with_name(f"{path.stem} {table}")) for table in _TABLES}
     names = {table: file.name for table, file in beside.items()}
-    sheets, needed = _sheets(project, _questions(project, task), checks, names)
+    book, needed = _book(project, _questions(project, task), checks, names)
     tables: dict[Path, Writer] = {beside[table]: partial(_TABLES[table], project) for table in needed}
-    _write_all({path: partial(write_workbook, sheets), **tables}, task)
+    _write_all({path: partial(write_book, book), **tables}, task)
     return list(tables)
 
 
@@ -44,23 +44,23 @@ def export_all(project: Project, folder: Path, task: Task | None = None, checks:
     """The results as data, as a workbook and as a project: all of the files, or none."""
     task, folder = task or Task(), Path(folder)
     questions = _questions(project, task)
-    sheets, _ = _sheets(project, questions, checks, {table: table for table in _TABLES})
+    book, _ = _book(project, questions, checks, {table: table for table in _TABLES})
     writers: dict[str, Writer] = {
         **{table: partial(write, project) for table, write in _TABLES.items()},
         "items.csv": partial(write_items, project, questions, checks.sections),
         "summary.json": partial(write_summary, project, checks.figures, checks.findings, checks.left_out),
-        "report.xlsx": partial(write_workbook, sheets),
+        "report.xlsx": partial(write_book, book),
         PROJECT_FILE: partial(write_project, project),
     }
     with making(folder), Claim(folder / PROJECT_FILE):
         _write_all({folder / name: write for name, write in writers.items()}, task)
 
 
-def _sheets(
+def _book(
     project: Project, questions: list[QuestionResult], checks: Checks, saved_as: dict[str, str]
-) -> tuple[list[Sheet], list[str]]:
+) -> tuple[Book, list[str]]:
     quality = quality_sheets(project, checks.findings, checks.sections, checks.left_out)
-    return office_sheets(project, questions, checks.findings, quality, saved_as)
+    return office_book(project, questions, checks.findings, quality, saved_as)
 
 
 def _questions(project: Project, task: Task) -> list[QuestionResult]:

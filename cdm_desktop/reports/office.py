@@ -6,33 +6,35 @@ import numpy as np
 
 from cdm_desktop import __version__
 from cdm_desktop.analysis.cautions import project_cautions
-from cdm_desktop.analysis.classes import class_results
+from cdm_desktop.analysis.classes import ClassResult
+from cdm_desktop.analysis.comparisons import DISTRICT
 from cdm_desktop.analysis.findings.dismissal import open_findings, open_wrong_keys
 from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.analysis.fit import UNSETTLED, fit_figures
 from cdm_desktop.analysis.overview import overview_sentences
 from cdm_desktop.analysis.questions import QuestionResult, has_errors
 from cdm_desktop.analysis.skills import SkillResult, skill_results
-from cdm_desktop.analysis.states import State, Verdicts, verdicts
+from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.project import Project
-from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
-from cdm_desktop.reports.students import student_sheets
+from cdm_desktop.reports import tables
+from cdm_desktop.reports.classes import ADVICE_COLUMNS, advice_rows, class_advice
+from cdm_desktop.reports.cohort import NO_CLASS, NO_SCHOOL, Cohort
+from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
+from cdm_desktop.reports.students import MOST_STUDENTS, student_sheets
 
-_ASSESSED = (State.SECURE, State.NOT_SURE, State.NEEDS_PRACTICE)
 
-
-def office_sheets(
+def office_book(
     project: Project,
     questions: Sequence[QuestionResult],
     findings: Sequence[Finding],
     quality: Sequence[Sheet],
     saved_as: Mapping[str, str],
-) -> tuple[list[Sheet], list[str]]:
-    """The sheets, and the CSV files that stand in for any too large. `saved_as` names those on disk."""
-    judged = verdicts(project)
-    skills = skill_results(project, judged)
-    students, left_out = student_sheets(project, judged)
+) -> tuple[Book, list[str]]:
+    """The workbook, and the CSV files that stand in for sheets too large, as `saved_as` names them."""
+    cohort = Cohort(project)
+    skills = skill_results(project, cohort.judged)
+    students, left_out = student_sheets(cohort, np.arange(len(cohort.responses.students)))
     pointers = [
         f'The sheet "{title}" would be too large. Its figures are in {saved_as[file]}.'
         for title, file in left_out.items()
@@ -42,50 +44,53 @@ def office_sheets(
             f'Before these results go out, see {counted(len(pending), "open finding")} on "Findings".'
         )
         pointers += [finding.text for finding in open_wrong_keys(project, findings)]
+    sentences = [cohort.title, *overview_sentences(project, skills), *pointers, *project_cautions(project)]
+    if not project.current_diagnosis().converged:
+        sentences.append(UNSETTLED)
+    if len(cohort.responses.students) > MOST_STUDENTS:
+        sentences.append("With so many students, the reteach groups are only in the class reports.")
     sheets = [
-        _summary(project, skills, pointers),
+        tables.summary_sheet(project.criteria, skills, sentences),
         *students,
-        _classes(project, judged),
+        *([_schools(cohort, skills)] if len(cohort.schools) > 1 else []),
+        *class_sheets(cohort, [each for classes in cohort.classes.values() for each in classes]),
+        *tables.comparison_sheets(cohort, DISTRICT),
         _questions(project, questions),
-        _skills(project, skills),
+        tables.skills_sheet(project, skills),
         *quality,
         _making(project),
     ]
-    return sheets, sorted(set(left_out.values()))
+    return cohort.book(sheets, project.letterhead.school), sorted(set(left_out.values()))
 
 
-def _summary(project: Project, skills: Sequence[SkillResult], left_out: Sequence[str]) -> Sheet:
-    sentences = [project.sitting.title or "Skills report", *overview_sentences(project, skills), *left_out]
-    sentences += project_cautions(project)
-    if not project.current_diagnosis().converged:
-        sentences.append(UNSETTLED)
-    columns = [
-        Column("Skill"),
-        *(Column(project.criteria.words[state], Kind.SHARE) for state in _ASSESSED),
-        Column("Students assessed", Kind.NUMBER),
-    ]
-    rows: list[list[Value]] = [[s.name, *map(s.share, _ASSESSED), s.assessed] for s in skills]
-    return Sheet("Summary", columns, rows, len(rows), 0, sentences, "Students by skill", _ASSESSED)
+def district_row(cohort: Cohort, skills: Sequence[SkillResult]) -> list[Value]:
+    everyone, present = np.arange(len(cohort.responses.students)), ~cohort.responses.absent
+    correct = float(np.nansum(cohort.totals.correct) / present.sum())
+    secure = np.array([skill.share(State.SECURE) for skill in skills])
+    whole = ClassResult("", "", everyone, int(present.sum()), correct, secure)
+    return ["Whole district", *tables.participation(whole)]
 
 
-def _classes(project: Project, judged: Verdicts) -> Sheet:
-    results = class_results(project.inputs()[0], judged)
-    first = 0 if any(result.school for result in results) else 1
-    columns = [
-        *(
-            Column("School"),
-            Column("Class"),
-            Column("Students", Kind.NUMBER),
-            Column("Took part", Kind.NUMBER),
-        ),
-        *(Column(f"{name}: secure", Kind.SHARE) for name in project.skill_names),
-    ]
-    whole: list[list[Value]] = [
-        [each.school, each.name or "No class given", each.students, each.took_part, *each.secure.tolist()]
-        for each in results
-    ]
-    rows = [row[first:] for row in whole]
-    return Sheet("Classes", columns[first:], rows, len(results), frozen_columns=2 - first)
+def class_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Sheet]:
+    """These classes side by side and, unless their students are too many for a sheet, their groups."""
+    seats = [(each.school, each.name or NO_CLASS) for each in classes]
+    figures = [[*seat, *tables.participation(each)] for seat, each in zip(seats, classes, strict=True)]
+    sheets = [tables.side_by_side(cohort.project, "Classes", ["School", "Class"], figures)]
+    if sum(each.students for each in classes) <= MOST_STUDENTS:
+        rows: list[list[Value]] = [
+            [*seat, advice.heading, *row]
+            for seat, each in zip(seats, classes, strict=True)
+            for advice in class_advice(cohort, each)
+            for row in advice_rows(advice)
+        ]
+        columns = [Column("School"), Column("Class"), Column("Step"), *ADVICE_COLUMNS]
+        sheets.append(Sheet("Reteach groups", columns, rows, len(rows), 2))
+    return [sheet.without_empty("School") for sheet in sheets]
+
+
+def _schools(cohort: Cohort, skills: Sequence[SkillResult]) -> Sheet:
+    rows = [[each.school or NO_SCHOOL, *tables.participation(each)] for each in cohort.schools]
+    return tables.side_by_side(cohort.project, "Schools", ["School"], [*rows, district_row(cohort, skills)])
 
 
 def _questions(project: Project, results: Sequence[QuestionResult]) -> Sheet:
@@ -114,23 +119,6 @@ def _questions(project: Project, results: Sequence[QuestionResult]) -> Sheet:
     return Sheet("Questions", columns, [row[: len(columns)] for row in rows], len(rows))
 
 
-def _skills(project: Project, results: Sequence[SkillResult]) -> Sheet:
-    columns = [
-        *(Column("Skill"), Column("Description", Kind.PROSE), Column("Prerequisites", Kind.PROSE)),
-        *(Column("Questions", Kind.NUMBER), Column("Mean probability of mastery", Kind.PROBABILITY)),
-        *(Column(project.criteria.words[state], Kind.NUMBER) for state in State),
-    ]
-    names = project.skill_names
-    before = [
-        ", ".join(names[k] for k in np.flatnonzero(row)) for row in project.prerequisites.parents(names)
-    ]
-    rows: list[list[Value]] = [
-        [skill.name, skill.description, needs, result.questions, result.mastery, *result.students.values()]
-        for skill, needs, result in zip(project.skills, before, results, strict=True)
-    ]
-    return Sheet("Skills", columns, rows, len(rows))
-
-
 def _making(project: Project) -> Sheet:
     diagnosis = project.current_diagnosis()
     responses, qmatrix = project.inputs()
@@ -144,7 +132,7 @@ def _making(project: Project) -> Sheet:
         ("Seed", diagnosis.method.seed),
         *fit_figures(diagnosis).items(),
         ("Converged", "Yes" if diagnosis.converged else f"No. {UNSETTLED}"),
-        *((project.criteria.words[state], state.meaning(project.criteria)) for state in State),
+        *tables.legend_rows(project),
         ("Program", f"CDM Desktop {__version__}"),
     ]
-    return Sheet("How it was made", [Column("About"), Column("Detail", Kind.PROSE)], rows, len(rows))
+    return tables.making_sheet(rows)

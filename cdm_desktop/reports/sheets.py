@@ -1,7 +1,7 @@
 """What a sheet says, with nothing of how a workbook is written."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from cdm_desktop.analysis.states import USUAL, State
@@ -16,6 +16,8 @@ class Kind(Enum):
     PROSE = "prose"
     STATE = "state"
     NUMBER = "number"
+    SCORE = "score"
+    """A bare number, which is much the quickest to write."""
     SHARE = "share"
     PROBABILITY = "probability"
     ERROR = "error"
@@ -42,3 +44,26 @@ class Sheet:
     charted: Sequence[State] = ()
     criteria: Criteria = USUAL
     """Words the cells that hold a state."""
+
+    def without_empty(self, *headings: str) -> "Sheet":
+        """Without those of these columns in which no row has anything."""
+        rows = list(self.rows)
+        kept = [
+            at
+            for at, column in enumerate(self.columns)
+            if column.heading not in headings or any(row[at] for row in rows)
+        ]
+        return replace(
+            self,
+            columns=[self.columns[at] for at in kept],
+            rows=[[row[at] for at in kept] for row in rows],
+            frozen_columns=sum(at < self.frozen_columns for at in kept),
+        )
+
+
+@dataclass(frozen=True)
+class Book:
+    sheets: Sequence[Sheet]
+    paper: str = "A4"
+    footer: str = ""
+    """Says whose each printed page is."""

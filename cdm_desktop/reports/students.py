@@ -1,69 +1,75 @@
 """The sheets that have a row per student."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from cdm_desktop.analysis.states import State, Verdicts
-from cdm_desktop.analysis.totals import totals
-from cdm_desktop.domain.project import Project
+from cdm_desktop.analysis.states import State
+from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.reports.cohort import Cohort
 from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
 
 MOST_STUDENTS = 50_000
 MOST_CELLS = 1_000_000
 SCORES_FILE, MASTERY_FILE = "scores.csv", "mastery.csv"
+SUMS = (Column("Points", Kind.NUMBER), Column("Out of", Kind.NUMBER), Column("Correct", Kind.SHARE))
 
 
-def student_sheets(project: Project, judged: Verdicts) -> tuple[list[Sheet], dict[str, str]]:
+@dataclass(frozen=True, eq=False)
+class StudentRows:
+    """Rows kept as arrays until they are written, which is light to hold and to send to a worker."""
+
+    who: Sequence[Sequence[str]]
+    """Columns of text."""
+    numbers: Floats
+    """(students, columns)"""
+    states: Integers | None = None
+    """(students, skills)"""
+
+    def __iter__(self) -> Iterator[list[Value]]:
+        named = tuple(State)
+        for at, texts in enumerate(zip(*self.who, strict=True)):
+            states = [] if self.states is None else self.states[at].tolist()
+            yield [*texts, *self.numbers[at].tolist(), *(named[state] for state in states)]
+
+
+def student_sums(cohort: Cohort, rows: Integers) -> Floats:
+    """(len(rows), 3): the columns of `SUMS`."""
+    totals = cohort.totals
+    return np.column_stack([totals.points[rows], totals.out_of[rows], totals.correct[rows]])
+
+
+def student_sheets(cohort: Cohort, rows: Integers) -> tuple[list[Sheet], dict[str, str]]:
     """The sheets that are small enough for Excel, and the CSV file for the title of each that is not."""
-    responses, _ = project.inputs()
-    mastery = project.current_diagnosis().mastery
-    students = responses.students
-    optional = {"Name": students.names, "School": students.schools, "Class": students.classes}
-    who = {"Student": students.ids} | {heading: texts for heading, texts in optional.items() if any(texts)}
-    points = np.array([question.points for question in responses.questions])
-    states = tuple(State)
-
-    def earned(student: int) -> list[float]:
-        # Rounded, because a share in float32 times its points is not quite the number that was typed.
-        return np.round(responses.scores[student] * points, 4).tolist()
-
-    sums_of = totals(responses)
-
-    def summed(student: int) -> list[Value]:
-        if responses.absent[student]:
-            return [None, None, None]
-        return [each.item(student) for each in (sums_of.points, sums_of.out_of, sums_of.correct)]
-
-    sums = [Column("Points", Kind.NUMBER), Column("Out of", Kind.NUMBER), Column("Correct", Kind.SHARE)]
+    responses, project = cohort.responses, cohort.project
+    everyone, places = responses.students, rows.tolist()
+    known = {"Student": everyone.ids, "Name": everyone.names, "School": everyone.schools}
+    known["Class"] = everyone.classes
+    who = {heading: own for heading, texts in known.items() if any(own := [texts[at] for at in places])}
+    texts, sums = list(who.values()), student_sums(cohort, rows)
     sheets: list[Sheet] = []
     left_out: dict[str, str] = {}
 
-    def add(title: str, columns: list[Column], values: Callable[[int], Sequence[Value]], file: str) -> None:
-        columns = [*map(Column, who), *columns]
-        if len(students) > MOST_STUDENTS or len(students) * len(columns) > MOST_CELLS:
+    def fits(title: str, columns: Sequence[Column], file: str) -> bool:
+        if len(rows) > MOST_STUDENTS or len(rows) * (len(who) + len(columns)) > MOST_CELLS:
             left_out[title] = file
-            return
-        rows = ([*(texts[at] for texts in who.values()), *values(at)] for at in range(len(students)))
-        frozen = 2 if "Name" in who else 1
-        sheets.append(Sheet(title, columns, rows, len(students), frozen, criteria=project.criteria))
+        return title not in left_out
 
-    add(
-        "Students",
-        [*sums, *(Column(name, Kind.STATE) for name in project.skill_names)],
-        lambda student: [*summed(student), *(states[state] for state in judged.states[student].tolist())],
-        MASTERY_FILE,
-    )
-    add(
-        "Probabilities",
-        [Column(name, Kind.PROBABILITY) for name in project.skill_names],
-        lambda student: mastery[student].tolist(),
-        MASTERY_FILE,
-    )
-    add(
-        "Answers",
-        [*sums, *(Column(name, Kind.NUMBER) for name in responses.question_names)],
-        lambda student: [*summed(student), *earned(student)],
-        SCORES_FILE,
-    )
+    def add(title: str, columns: Sequence[Column], values: StudentRows) -> None:
+        columns, frozen = [*map(Column, who), *columns], 2 if "Name" in who else 1
+        sheets.append(Sheet(title, columns, values, len(rows), frozen, criteria=project.criteria))
+
+    columns = [*SUMS, *(Column(name, Kind.STATE) for name in project.skill_names)]
+    if fits("Students", columns, MASTERY_FILE):
+        add("Students", columns, StudentRows(texts, sums, cohort.judged.states[rows]))
+    columns = [Column(name, Kind.PROBABILITY) for name in project.skill_names]
+    if fits("Probabilities", columns, MASTERY_FILE):
+        add("Probabilities", columns, StudentRows(texts, cohort.mastery[rows]))
+    columns = [*SUMS, *(Column(name, Kind.SCORE) for name in responses.question_names)]
+    if fits("Answers", columns, SCORES_FILE):
+        points = np.array([question.points for question in responses.questions])
+        # Rounded, because a share in float32 times its points is not quite the number that was typed.
+        earned = np.round(responses.scores[rows] * points, 4)
+        add("Answers", columns, StudentRows(texts, np.hstack([sums, earned])))
     return sheets, left_out

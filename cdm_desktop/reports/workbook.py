@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -16,20 +17,36 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
 from openpyxl.styles.fonts import DEFAULT_FONT
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.page import PageMargins
 
 from cdm_desktop.analysis.states import State
+from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.progress import Task
-from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
+from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SAMPLE_ROWS = 200
 _LINE_POINTS = 15
+_CHARACTER_CM = 0.185
+_PAGE_CHARACTERS = 200
+"""More across a page would print too small to read."""
+_WIDEST = 70
+_TITLE_SCALE = 1.6
+_TALLEST = 405
+"""Excel allows a row 409 points."""
 _MOST_BARS = 60
 _REPORT_ROWS = 50
+_PAPER_CODES = {"A4": 9, "Letter": 1}
 
 
 def write_workbook(sheets: Sequence[Sheet], path: Path, task: Task) -> None:
+    write_book(Book(sheets), path, task)
+
+
+def write_book(content: Book, path: Path, task: Task | None = None) -> None:
+    sheets, task = content.sheets, task or Task()
     book = Workbook(write_only=True)
+    book.properties.creator = "CDM Desktop"
     for style in _styles():
         book.add_named_style(style)
     total = sum(sheet.length * len(sheet.columns) for sheet in sheets)
@@ -42,13 +59,23 @@ def write_workbook(sheets: Sequence[Sheet], path: Path, task: Task) -> None:
 
     try:
         for sheet in sheets:
-            _write_sheet(book.create_sheet(sheet.title), sheet, advance)
+            page = book.create_sheet(sheet.title)
+            _set_paper(page, content)
+            _write_sheet(page, sheet, advance)
     except BaseException:
         # Only saving makes openpyxl delete its temporary files, which hold the students' data.
         with suppress(OSError):
             book.save(path)
         raise
     book.save(path)
+
+
+def _set_paper(page: Any, content: Book) -> None:
+    page.page_setup.paperSize = _PAPER_CODES[content.paper]
+    page.page_margins = PageMargins(left=0.5, right=0.5, top=0.6, bottom=0.75, footer=0.35)
+    # In a footer "&" starts a code, and Excel takes at most 255 characters in all.
+    page.oddFooter.left.text = " ".join(_NOT_IN_XML.sub(" ", content.footer).split())[:100].replace("&", "&&")
+    page.oddFooter.right.text = "&A, page &P"
 
 
 def _styles() -> list[NamedStyle]:
@@ -60,18 +87,20 @@ def _styles() -> list[NamedStyle]:
 
     wrapped = Alignment(horizontal="left", vertical="top", wrap_text=True)
     centred = Alignment(horizontal="center", vertical="top", wrap_text=True)
+    right = Alignment(horizontal="right", vertical="top", wrap_text=True)
     bold = Font(name=DEFAULT_FONT.name, size=11, bold=True, color="FFFFFFFF")
     return [
-        style("Report title", font=Font(name=DEFAULT_FONT.name, size=16, bold=True)),
+        style("Report title", font=Font(name=DEFAULT_FONT.name, size=16, bold=True), alignment=wrapped),
         style("Text heading", font=bold, fill=fill("#2F4B6E"), alignment=wrapped),
         style("Number heading", font=bold, fill=fill("#2F4B6E"), alignment=centred),
+        style("Score heading", font=bold, fill=fill("#2F4B6E"), alignment=right),
         style(Kind.NUMBER.value, alignment=centred),
         style(Kind.TEXT.value, number_format="@", alignment=Alignment(vertical="top")),
         style(Kind.PROSE.value, alignment=wrapped),
         style(Kind.SHARE.value, number_format="0%", alignment=centred),
         style(Kind.PROBABILITY.value, number_format="0.00", alignment=centred),
         style(Kind.ERROR.value, number_format="0.0%", alignment=centred),
-        *(style(state.word, fill=fill(state.colour)) for state in State),
+        *(style(state.word, fill=fill(state.colour), alignment=Alignment(vertical="top")) for state in State),
     ]
 
 
@@ -86,52 +115,63 @@ def _write_sheet(page: Any, sheet: Sheet, advance: Callable[[int], None]) -> Non
     if sheet.sentences:
         page.append([])
     page.append([_heading(page, column) for column in sheet.columns])
-    styles = [column.kind.value for column in sheet.columns]
-
-    def cell(value: Value, style: str) -> Any:
-        if isinstance(value, State):
-            return _cell(page, value.caption(sheet.criteria), value.word)
-        return _cell(page, value, style)
-
+    makers = [_cell_maker(page, column.kind, sheet.criteria) for column in sheet.columns]
     prose = [at for at, column in enumerate(sheet.columns) if column.kind is Kind.PROSE]
     for number, row in enumerate(chain(sample, rows), header + 1):
         if prose:
             page.row_dimensions[number].height = max(_height(str(row[at]), widths[at]) for at in prose)
-        page.append([cell(value, style) for value, style in zip(row, styles, strict=True)])
+        page.append([make(value) for make, value in zip(makers, row, strict=True)])
         if number % _REPORT_ROWS == 0:
-            advance(_REPORT_ROWS * len(styles))
+            advance(_REPORT_ROWS * len(makers))
     if sheet.chart:
-        page.add_chart(_chart(page, sheet, header), f"{get_column_letter(len(widths) + 2)}2")
+        page.add_chart(_chart(page, sheet, header, sum(widths)), f"A{header + sheet.length + 2}")
+
+
+def _cell_maker(page: Any, kind: Kind, criteria: Criteria) -> Callable[[Value], Any]:
+    """A row is written as soon as it is appended, so a column styles its cells once and refills them."""
+    if kind is Kind.SCORE:
+        return lambda value: value if value == value else None
+    if kind is Kind.STATE:
+        states: dict[Value, Any] = {s: _cell(page, s.caption(criteria), s.word) for s in State}
+        return states.get
+    return partial(_filled, _cell(page, 0, kind.value))
 
 
 def _heading(page: Any, column: Column) -> Any:
     words = column.kind in (Kind.TEXT, Kind.PROSE, Kind.STATE)
-    return _cell(page, column.heading, "Text heading" if words else "Number heading")
+    style = "Text heading" if words else "Score heading" if column.kind is Kind.SCORE else "Number heading"
+    return _cell(page, column.heading, style)
 
 
 def _cell(page: Any, value: Value, style: str) -> Any:
+    cell = WriteOnlyCell(page)
+    cell.style = style
+    return _filled(cell, value)
+
+
+def _filled(cell: Any, value: Value) -> Any:
     if value is None or value == "" or value != value:
         return None
     if isinstance(value, str):
-        cell = WriteOnlyCell(page, _NOT_IN_XML.sub(" ", value))
+        cell.value = _NOT_IN_XML.sub(" ", value)
         cell.data_type = "s"  # or else text that starts with "=" becomes a formula
     else:
-        cell = WriteOnlyCell(page, value)
-    cell.style = style
+        cell.value = value
     return cell
 
 
 def _width(column: Column, sample: Sequence[Value]) -> int:
     """In characters, with room for the filter's button. Headings and prose wrap."""
     longest_word = max(map(len, column.heading.split()), default=0)
-    heading = max(longest_word, min(len(column.heading), 14)) + 4
+    heading = max(longest_word, min(len(column.heading), 14), len(column.heading) // 5) + 4
     content = max((len(value) + 2 for value in sample if isinstance(value, str)), default=0)
-    return min(max(heading, content, 18 if column.kind is Kind.STATE else 0), 70)
+    return min(max(heading, content, 18 if column.kind is Kind.STATE else 0), _WIDEST)
 
 
 def _height(text: str, width: float) -> int:
     """In points, of text wrapped in a cell."""
-    return _LINE_POINTS * max(1, len(textwrap.wrap(text, int(width) - 2)))
+    lines = 1 if len(text) <= width - 2 else len(textwrap.wrap(text, int(width) - 2))
+    return min(_LINE_POINTS * max(lines, 1), _TALLEST)
 
 
 def _lay_out(page: Any, sheet: Sheet, widths: Sequence[int], header: int) -> None:
@@ -144,9 +184,10 @@ def _lay_out(page: Any, sheet: Sheet, widths: Sequence[int], header: int) -> Non
     tallest = max(_height(column.heading, w) for column, w in zip(sheet.columns, widths, strict=True))
     page.row_dimensions[header].height = tallest + 4
     # Excel does not fit a row's height to a merged cell.
-    for row, sentence in enumerate(sheet.sentences[1:], 2):
+    for row, sentence in enumerate(sheet.sentences, 1):
+        scale = _TITLE_SCALE if row == 1 else 1
         page.merged_cells.add(f"A{row}:{last}{row}")
-        page.row_dimensions[row].height = _height(sentence, sum(widths)) + 4
+        page.row_dimensions[row].height = min(_height(sentence, sum(widths) / scale) * scale, _TALLEST) + 4
     if sheet.sentences:
         page.sheet_view.showGridLines = False
     else:
@@ -154,12 +195,16 @@ def _lay_out(page: Any, sheet: Sheet, widths: Sequence[int], header: int) -> Non
         page.auto_filter.ref = f"A1:{last}{sheet.length + 1}"
         page.print_title_rows = "1:1"
         page.print_title_cols = f"A:{get_column_letter(sheet.frozen_columns)}"
-    page.page_setup.orientation = "landscape"
+    page.page_setup.orientation = "portrait" if sheet.chart else "landscape"
     page.sheet_properties.pageSetUpPr.fitToPage = True
-    page.page_setup.fitToWidth, page.page_setup.fitToHeight = math.ceil(sum(widths) / 220), 0
+    repeated = sum(widths[: sheet.frozen_columns])
+    across = math.ceil((sum(widths) - repeated) / max(_PAGE_CHARACTERS - repeated, _WIDEST))
+    # One page for a chart, which a page break would cut in two.
+    page.page_setup.fitToWidth = max(across, 1)
+    page.page_setup.fitToHeight = int(bool(sheet.chart) and sheet.length <= _MOST_BARS)
 
 
-def _chart(page: Any, sheet: Sheet, header: int) -> BarChart:
+def _chart(page: Any, sheet: Sheet, header: int, characters: int) -> BarChart:
     bars = min(sheet.length, _MOST_BARS)
     chart = BarChart(barDir="bar", grouping="stacked", overlap=100, gapWidth=50)
     chart.title = sheet.chart if bars == sheet.length else f"{sheet.chart} (the first {bars})"
@@ -174,5 +219,5 @@ def _chart(page: Any, sheet: Sheet, header: int) -> BarChart:
     # Excel hides the axes that openpyxl leaves unmarked.
     chart.x_axis.delete = chart.y_axis.delete = False
     chart.legend.position = "b"
-    chart.width, chart.height = 17, 5 + 0.8 * bars
+    chart.width, chart.height = characters * _CHARACTER_CM, 5 + 0.55 * bars
     return chart

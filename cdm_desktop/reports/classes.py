@@ -1,0 +1,208 @@
+"""What a teacher's report says, and its workbook. It holds nothing of any other class."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cdm_desktop.analysis.classes import ClassResult
+from cdm_desktop.analysis.mistakes import Mistake, common_mistakes
+from cdm_desktop.analysis.skills import SkillResult, skills_among
+from cdm_desktop.analysis.states import State
+from cdm_desktop.analysis.teaching import Group
+from cdm_desktop.domain.criteria import Criteria
+from cdm_desktop.domain.errors import counted, quoted
+from cdm_desktop.domain.letterhead import Letterhead
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project
+from cdm_desktop.reports.cohort import NO_CLASS, Cohort
+from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
+from cdm_desktop.reports.students import SUMS, student_sums
+from cdm_desktop.reports.tables import summary_sheet
+from cdm_desktop.reports.workbook import write_book
+
+MOST_LISTED = 40
+"""More names than a class has would overflow a cell, so the list goes on in further rows."""
+
+
+@dataclass(frozen=True)
+class Pupil:
+    id: str
+    label: str
+    """The name, with the ID where a classmate shares it."""
+    name: str
+    note: str
+    """Absent, Unfinished or nothing."""
+    points: float
+    out_of: float
+    correct: float
+    states: tuple[State, ...]
+
+
+@dataclass(frozen=True)
+class Advice:
+    heading: str
+    explanation: str
+    """What the lists are for or, where there are none, why."""
+    lists: tuple[tuple[str, tuple[str, ...]], ...]
+    """A skill, or nothing, and its students."""
+
+
+@dataclass(frozen=True)
+class ClassReport:
+    school: str
+    name: str
+    """As in the responses: empty for students with no class."""
+    test: str
+    date: str
+    letterhead: Letterhead
+    criteria: Criteria
+    sentences: tuple[str, ...]
+    skills: tuple[SkillResult, ...]
+    students: tuple[Pupil, ...]
+    advice: tuple[Advice, ...]
+    mistakes: tuple[Mistake, ...]
+
+    @property
+    def title(self) -> str:
+        return f"Class report: {self.name or NO_CLASS}"
+
+    @property
+    def about(self) -> str:
+        return " · ".join(filter(None, (self.school or self.letterhead.school, self.test, self.date)))
+
+
+def class_reports(project: Project) -> Iterator[ClassReport]:
+    """In order of school and class."""
+    cohort = Cohort(project)
+    return (class_report(cohort, each) for classes in cohort.classes.values() for each in classes)
+
+
+def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
+    project, responses, rows = cohort.project, cohort.responses, cohort.in_name_order(result.rows)
+    named, labels = tuple(State), cohort.labels(rows)
+    students = tuple(
+        Pupil(
+            responses.students.ids[row],
+            labels[row],
+            responses.students.names[row],
+            "Absent" if responses.absent[row] else "Unfinished" if responses.unfinished[row] else "",
+            sums[0],
+            sums[1],
+            sums[2],
+            tuple(named[state] for state in cohort.judged.states[row].tolist()),
+        )
+        for row, sums in zip(rows.tolist(), student_sums(cohort, rows).tolist(), strict=True)
+    )
+    advice = class_advice(cohort, result)
+    sentences = [f"{result.took_part:,} of {counted(result.students, 'student')} took part."]
+    if result.took_part:
+        sentences[0] += f" On average they earned {result.correct:.0%} of the points."
+    if advice[0].lists:
+        sentences.append(f"Teach again: {quoted(skill for skill, _ in advice[0].lists)}.")
+    return ClassReport(
+        result.school,
+        result.name,
+        cohort.title,
+        project.sitting.date.isoformat(),
+        project.letterhead,
+        project.criteria,
+        tuple(sentences),
+        tuple(skills_among(cohort.qmatrix, cohort.judged.states[rows], cohort.mastery[rows])),
+        students,
+        advice,
+        tuple(common_mistakes(responses, rows)),
+    )
+
+
+def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
+    plan, skills = cohort.plan(result), cohort.project.skill_names
+    unsure = cohort.project.criteria.words[State.NOT_SURE]
+    labels = cohort.labels(result.rows)
+
+    def advice(heading: str, groups: Sequence[Group], purpose: str, otherwise: str) -> Advice:
+        lists = tuple(
+            (
+                skills[group.skill] if group.skill >= 0 else "",
+                tuple(labels[row] for row in cohort.in_name_order(group.students).tolist()),
+            )
+            for group in groups
+        )
+        return Advice(heading, purpose if lists else otherwise, lists)
+
+    return (
+        advice(
+            "Teach again",
+            plan.reteach,
+            "A quarter of the class or more are ready to learn these. Prerequisites come first.",
+            "No skill needs teaching again to the whole class.",
+        ),
+        advice(
+            "Small groups",
+            plan.groups,
+            "Each student is in the group of the first skill that they are ready to learn.",
+            "No student needs a group.",
+        ),
+        advice(
+            "Ready to move on",
+            [Group(-1, plan.moving_on)] if len(plan.moving_on) else [],
+            "These students showed every skill that they were assessed on.",
+            "No student has shown every skill yet.",
+        ),
+        advice(
+            "Follow up",
+            plan.follow_up,
+            f'A few more questions on these skills would settle most cases of "{unsure}".',
+            f'No student was left at "{unsure}".',
+        ),
+    )
+
+
+def advice_rows(advice: Advice) -> Iterator[list[Value]]:
+    """The skill, how many students, and their names."""
+    for skill, names in advice.lists:
+        for start in range(0, len(names), MOST_LISTED):
+            part = names[start : start + MOST_LISTED]
+            yield [skill, len(part), "; ".join(part)]
+
+
+ADVICE_COLUMNS = (Column("Skill", Kind.PROSE), Column("Students", Kind.NUMBER), Column("Who", Kind.PROSE))
+
+
+def write_class_workbook(report: ClassReport, path: Path, task: Task | None = None) -> None:
+    sentences = [report.title, report.about, *report.sentences]
+    sheets = [summary_sheet(report.criteria, report.skills, sentences), _grid(report), _next_steps(report)]
+    sheets += [_mistakes(report.mistakes)] if report.mistakes else []
+    write_book(Book(tuple(sheets), report.letterhead.paper, f"{report.title} · {report.about}"), path, task)
+
+
+def _grid(report: ClassReport) -> Sheet:
+    skills = (Column(skill.name, Kind.STATE) for skill in report.skills)
+    columns = [Column("Student"), Column("Name"), *SUMS, *skills, Column("Note")]
+    rows: list[list[Value]] = [
+        [each.id, each.name, each.points, each.out_of, each.correct, *each.states, each.note]
+        for each in report.students
+    ]
+    return Sheet("Students", columns, rows, len(rows), 2, criteria=report.criteria).without_empty(
+        "Name", "Note"
+    )
+
+
+def _next_steps(report: ClassReport) -> Sheet:
+    rows: list[list[Value]] = []
+    for advice in report.advice:
+        for at, row in enumerate(list(advice_rows(advice)) or [[None, None, None]]):
+            rows.append([advice.heading, *row, None if at else advice.explanation])
+    return Sheet("Next steps", [Column("Step"), *ADVICE_COLUMNS, Column("Why", Kind.PROSE)], rows, len(rows))
+
+
+def _mistakes(mistakes: Sequence[Mistake]) -> Sheet:
+    columns = [
+        *(Column("Question", Kind.PROSE), Column("Form")),
+        *(Column("Commonest wrong answer", Kind.PROSE), Column("Right answer", Kind.PROSE)),
+        *(Column("Students who gave it", Kind.NUMBER), Column("Students who answered", Kind.NUMBER)),
+    ]
+    rows: list[list[Value]] = [
+        [each.question, each.form, each.answer, " or ".join(each.key), each.students, each.answered]
+        for each in mistakes
+    ]
+    return Sheet("Wrong answers", columns, rows, len(rows)).without_empty("Form", "Right answer")

@@ -1,0 +1,58 @@
+"""What the office's, schools' and classes' reports share, worked out once for all of them."""
+
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+
+from cdm_desktop.analysis.classes import ClassResult, class_results, school_results
+from cdm_desktop.analysis.comparisons import Comparison, comparisons
+from cdm_desktop.analysis.next_steps import readiness
+from cdm_desktop.analysis.states import verdicts
+from cdm_desktop.analysis.teaching import Plan, class_plan
+from cdm_desktop.analysis.totals import totals
+from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.names import reading_order
+from cdm_desktop.domain.project import Project
+from cdm_desktop.reports.sheets import Book, Sheet
+
+NO_SCHOOL, NO_CLASS = "No school given", "No class given"
+
+
+class Cohort:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.responses, self.qmatrix = project.inputs()
+        self.mastery = project.current_diagnosis().mastery
+        self.judged = verdicts(project)
+        self.totals = totals(self.responses)
+        self.title = project.sitting.title or "Skills report"
+        self.schools = school_results(self.responses, self.judged)
+        self.classes: dict[str, list[ClassResult]] = {school.school: [] for school in self.schools}
+        """By school."""
+        for each in class_results(self.responses, self.judged):
+            self.classes[each.school].append(each)
+        self._steps = readiness(project, self.judged)
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        return comparisons(self.project, self.judged, self.schools)
+
+    def plan(self, result: ClassResult) -> Plan:
+        return class_plan(result, self._steps)
+
+    def called(self, student: int) -> str:
+        return self.responses.students.names[student] or self.responses.students.ids[student]
+
+    def labels(self, rows: Integers) -> dict[int, str]:
+        """By row: each one's name, with their ID where two of these students share it."""
+        names, ids = {row: self.called(row) for row in rows.tolist()}, self.responses.students.ids
+        uses = Counter(names.values())
+        return {row: f"{name} ({ids[row]})" if uses[name] > 1 else name for row, name in names.items()}
+
+    def in_name_order(self, rows: Integers) -> Integers:
+        return np.array(sorted(rows.tolist(), key=lambda row: reading_order(self.called(row))), int)
+
+    def book(self, sheets: list[Sheet], *whose: str) -> Book:
+        footer = " · ".join(filter(None, (*whose, self.title, self.project.sitting.date.isoformat())))
+        return Book(tuple(sheets), self.project.letterhead.paper, footer)

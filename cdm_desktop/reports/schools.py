@@ -1,0 +1,118 @@
+"""A principal's workbook: their own school, with the district as one total."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from cdm_desktop import __version__
+from cdm_desktop.analysis.classes import ClassResult
+from cdm_desktop.analysis.overview import sentences_among
+from cdm_desktop.analysis.questions import answered_and_right
+from cdm_desktop.analysis.skills import SkillResult, skill_results, skills_among
+from cdm_desktop.analysis.states import State
+from cdm_desktop.analysis.suppression import FEWEST
+from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project
+from cdm_desktop.reports import tables
+from cdm_desktop.reports.cohort import NO_SCHOOL, Cohort
+from cdm_desktop.reports.office import class_sheets, district_row
+from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
+from cdm_desktop.reports.students import student_sheets
+from cdm_desktop.reports.workbook import write_book
+
+
+@dataclass(frozen=True)
+class SchoolReport:
+    school: str
+    """As in the responses: empty for students with no school."""
+    book: Book
+
+
+@dataclass(frozen=True, eq=False)
+class _District:
+    row: list[Value]
+    took_part: int
+    skills: Sequence[SkillResult]
+    answered: Floats
+    right: Floats
+
+
+def school_reports(project: Project) -> Iterator[SchoolReport]:
+    """In order of name; none where there is only one school."""
+    cohort = Cohort(project)
+    if len(cohort.schools) < 2:
+        return
+    skills, took_part = skill_results(project, cohort.judged), sum(s.took_part for s in cohort.schools)
+    answers = answered_and_right(cohort.responses.scores)
+    district = _District(district_row(cohort, skills), took_part, skills, *answers)
+    for place, school in enumerate(cohort.schools):
+        sheets = _sheets(cohort, place, district)
+        yield SchoolReport(school.school, cohort.book(sheets, school.school or NO_SCHOOL))
+
+
+def write_school_workbook(report: SchoolReport, path: Path, task: Task | None = None) -> None:
+    write_book(report.book, path, task)
+
+
+def _sheets(cohort: Cohort, place: int, district: _District) -> list[Sheet]:
+    project, school = cohort.project, cohort.schools[place]
+    rows, name = school.rows, school.school or NO_SCHOOL
+    skills = skills_among(cohort.qmatrix, cohort.judged.states[rows], cohort.mastery[rows])
+    students, left_out = student_sheets(cohort, rows)
+    sentences = [
+        cohort.title,
+        f"{name} · {project.sitting.date.isoformat()}",
+        *sentences_among(project, skills, cohort.responses.absent[rows]),
+        *(f'The sheet "{title}" would be too large. Ask the office for its figures.' for title in left_out),
+    ]
+    both = [[name, *tables.participation(school)], _district_row(district, school, skills)]
+    making: list[tuple[Value, Value]] = [
+        ("Date", project.sitting.date.isoformat()),
+        ("Method", project.sitting.method.title),
+        *tables.legend_rows(project),
+        ("District", f"A figure is withheld if the other schools add fewer than {FEWEST} students to it."),
+        ("Checks", "The office has the files that were read and the checks of the test."),
+        ("Program", f"CDM Desktop {__version__}"),
+    ]
+    return [
+        tables.summary_sheet(project.criteria, skills, sentences),
+        *students,
+        tables.side_by_side(project, "School and district", ["School"], both),
+        *class_sheets(cohort, cohort.classes[school.school]),
+        *tables.comparison_sheets(cohort, place),
+        _questions(cohort, school, district),
+        tables.skills_sheet(project, skills),
+        tables.making_sheet(making),
+    ]
+
+
+def _unless_telling(figure: Value, others: float) -> Value:
+    """The district less this school is the other schools, and they may be a small group."""
+    return tables.WITHHELD if 0 < others < FEWEST else figure
+
+
+def _district_row(district: _District, school: ClassResult, skills: Sequence[SkillResult]) -> list[Value]:
+    *counts, correct = district.row[: -len(skills)]
+    pairs = zip(district.skills, skills, strict=True)
+    secure = (
+        _unless_telling(whole.share(State.SECURE), whole.assessed - own.assessed) for whole, own in pairs
+    )
+    return [*counts, _unless_telling(correct, district.took_part - school.took_part), *secure]
+
+
+def _questions(cohort: Cohort, school: ClassResult, district: _District) -> Sheet:
+    answered, right = answered_and_right(cohort.responses.scores[school.rows])
+    figures = np.column_stack([answered, right, district.right, district.answered - answered]).tolist()
+    columns = [
+        *(Column("Question"), Column("Skills", Kind.PROSE), Column("Points", Kind.NUMBER)),
+        *(Column("Answered", Kind.NUMBER), Column("Right", Kind.SHARE)),
+        Column("Right in the district", Kind.SHARE),
+    ]
+    rows: list[list[Value]] = [
+        [each.name, ", ".join(cohort.qmatrix.skills_of(at)), each.points, *own[:2], _unless_telling(*own[2:])]
+        for at, (each, own) in enumerate(zip(cohort.responses.questions, figures, strict=True))
+    ]
+    return Sheet("Questions", columns, rows, len(rows))

@@ -1,0 +1,104 @@
+"""The tables of totals that the office, a school and a class have alike, each for its own students."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cdm_desktop.analysis.classes import ClassResult
+from cdm_desktop.analysis.skills import SkillResult
+from cdm_desktop.analysis.states import State
+from cdm_desktop.analysis.suppression import FEWEST
+from cdm_desktop.domain.criteria import Criteria
+from cdm_desktop.domain.project import Project
+from cdm_desktop.reports.cohort import Cohort
+from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
+
+WITHHELD = "Withheld"
+_ASSESSED = (State.SECURE, State.NOT_SURE, State.NEEDS_PRACTICE)
+
+
+def summary_sheet(criteria: Criteria, skills: Sequence[SkillResult], sentences: Sequence[str]) -> Sheet:
+    columns = [
+        Column("Skill", Kind.PROSE),
+        *(Column(criteria.words[state], Kind.SHARE) for state in _ASSESSED),
+        Column("Students assessed", Kind.NUMBER),
+    ]
+    rows: list[list[Value]] = [[s.name, *map(s.share, _ASSESSED), s.assessed] for s in skills]
+    return Sheet("Summary", columns, rows, len(rows), 0, sentences, "Students by skill", _ASSESSED)
+
+
+def participation(result: ClassResult) -> list[Value]:
+    share = result.took_part / result.students
+    return [result.students, result.took_part, share, result.correct, *result.secure.tolist()]
+
+
+def side_by_side(project: Project, title: str, who: Sequence[str], rows: Sequence[Sequence[Value]]) -> Sheet:
+    """Each row has a text for each of `who`, and then its `participation`."""
+    columns = [
+        *map(Column, who),
+        *(Column("Students", Kind.NUMBER), Column("Took part", Kind.NUMBER)),
+        Column("Share who took part", Kind.SHARE),
+        *_result_columns(project),
+    ]
+    return Sheet(title, columns, rows, len(rows), len(who))
+
+
+def comparison_sheets(cohort: Cohort, place: int) -> list[Sheet]:
+    """For one of the cohort's schools, or the `DISTRICT`. No sheet if the roster has nothing to go by."""
+    columns = [Column("Compared by"), Column("Group"), Column("Took part", Kind.NUMBER)]
+    columns += _result_columns(cohort.project)
+    rows: list[list[Value]] = []
+    for each in cohort.comparisons:
+        for at in np.flatnonzero(~np.isnan(each.took_part[place])).tolist():
+            figures = [each.took_part[place, at], each.correct[place, at], *each.secure[place, at]]
+            rows.append(
+                [each.heading, each.groups[at], *(WITHHELD if np.isnan(f) else float(f) for f in figures)]
+            )
+        if each.incomplete[place]:
+            rows.append([each.heading, "Other groups", *[WITHHELD] * (len(columns) - 2)])
+    return [Sheet("Comparisons", columns, rows, len(rows), 2)] if rows else []
+
+
+def skills_sheet(project: Project, results: Sequence[SkillResult]) -> Sheet:
+    columns = [
+        *(
+            Column("Skill", Kind.PROSE),
+            Column("Description", Kind.PROSE),
+            Column("Prerequisites", Kind.PROSE),
+        ),
+        *(Column("Questions", Kind.NUMBER), Column("Mean probability of mastery", Kind.PROBABILITY)),
+        *(Column(project.criteria.words[state], Kind.NUMBER) for state in State),
+    ]
+    names = project.skill_names
+    before = [
+        ", ".join(names[k] for k in np.flatnonzero(row)) for row in project.prerequisites.parents(names)
+    ]
+    rows: list[list[Value]] = [
+        [skill.name, skill.description, needs, result.questions, result.mastery, *result.students.values()]
+        for skill, needs, result in zip(project.skills, before, results, strict=True)
+    ]
+    return Sheet("Skills", columns, rows, len(rows))
+
+
+def legend_rows(project: Project) -> list[tuple[Value, Value]]:
+    """What the states mean, and why a figure may be withheld."""
+    rows: list[tuple[Value, Value]] = [
+        (project.criteria.words[s], s.meaning(project.criteria)) for s in State
+    ]
+    reason = (
+        f"No figure is given for a roster group of fewer than {FEWEST} students, nor for a larger one from "
+        "which such a group's could be worked out by subtraction."
+    )
+    return [*rows, (WITHHELD, reason)] if project.roster else rows
+
+
+def making_sheet(rows: Sequence[tuple[Value, Value]]) -> Sheet:
+    return Sheet("How it was made", [Column("About"), Column("Detail", Kind.PROSE)], rows, len(rows))
+
+
+def _result_columns(project: Project) -> list[Column]:
+    secure = project.criteria.words[State.SECURE].lower()
+    return [
+        Column("Correct", Kind.SHARE),
+        *(Column(f"{n}: {secure}", Kind.SHARE) for n in project.skill_names),
+    ]
