@@ -49,6 +49,11 @@ class Evidence:
         return tuple(skill for skill, _ in others.most_common())
 
     @property
+    def conjunction(self) -> str:
+        """Joins `put_down_to`: "and" if each of those questions needed them all, else "or"."""
+        return "and" if len({answer.put_down_to for answer in self.answers} - {()}) == 1 else "or"
+
+    @property
     def reading(self) -> Reading:
         if self.state == State.SECURE and self.put_down > self.asked:
             return Reading.ON_ITS_OWN
@@ -69,8 +74,7 @@ class Evidence:
         own = f"{self.right:g} of {counted(self.asked, 'question')}"
         if not self.put_down:
             return own if self.asked else "No questions"
-        each_needed_all = len({answer.put_down_to for answer in self.answers} - {()}) == 1
-        rest = f"also needed {self._others('and' if each_needed_all else 'or')}"
+        rest = f"also needed {self._others(self.conjunction)}"
         if not self.asked:
             return f"{counted(self.put_down, 'question')} {rest}"
         return f"{own}; {self.put_down} more {rest}"

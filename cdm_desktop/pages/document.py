@@ -1,6 +1,7 @@
 """Pages laid out from the top down, in points, before anything is drawn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
@@ -58,11 +59,16 @@ class Document:
 
     def flow(self, text: Text, x: float) -> None:
         """Places the text at `self.y`, and carries on to further pages what does not fit."""
-        step, done = text.style.line_height, 0
-        while done < text.lines:
-            self.make_room(step * min(text.lines - done, 2))
-            fitting = min(text.lines - done, max(int(self.room / step + 1e-6), 1))
-            self.place(text, x, self.y, range(done, done + fitting))
+        self.flow_beside([(text, x)])
+
+    def flow_beside(self, columns: Sequence[tuple[Text, float]]) -> None:
+        """As `flow`, for texts of one size side by side, each with its x."""
+        step, lines, done = columns[0][0].style.line_height, max(text.lines for text, _ in columns), 0
+        while done < lines:
+            self.make_room(step * min(lines - done, 2))
+            fitting = min(lines - done, max(int(self.room / step + 1e-6), 1))
+            for text, x in columns:
+                self.place(text, x, self.y, range(done, min(done + fitting, text.lines)))
             self.y += fitting * step
             done += fitting
 
@@ -82,7 +88,14 @@ class Document:
         """A full, half or empty circle or a dash, in the square whose top left corner is (x, y)."""
         self.add(lambda painter: _draw_symbol(painter, state, QRectF(x, y, size, size)))
 
-    def letterhead(self, letterhead: Letterhead, title: str, school: str = "", after: float = 8) -> None:
+    def letterhead(
+        self,
+        letterhead: Letterhead,
+        title: str,
+        school: str = "",
+        after: float = 8,
+        right_to_left: bool = False,
+    ) -> None:
         """The logo, the school (`school` if given) and a title, above a rule."""
         logo = _picture(letterhead.logo or b"")
         size = QSizeF(0, 0)
@@ -92,6 +105,7 @@ class Document:
             self.add(lambda painter: painter.drawImage(frame, logo))
         below = self.y + size.height()
         for words, style in ((school or letterhead.school, Style(13, True, ACCENT)), (title, Style(10))):
+            style = replace(style, right_to_left=right_to_left, align="right" if right_to_left else "left")
             self.flow(Text(words, style, self.width - size.width() - 12), self.left)
             self.y += 1
         self.y = max(self.y, below) + 4

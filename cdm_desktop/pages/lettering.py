@@ -76,13 +76,21 @@ def shortened(words: str, style: Style, width: float) -> str:
     return QFontMetricsF(_font(style)).elidedText(line, Qt.TextElideMode.ElideRight, (width - 1) * _FINE)
 
 
-class Text:
-    """Words wrapped to a width. They are never read as markup."""
+def _printable(words: str) -> str:
+    return _UNPRINTABLE.sub(" ", re.sub("\r\n?|\n", "\u2028", unicodedata.normalize("NFC", words)))
 
-    def __init__(self, words: str, style: Style, width: float) -> None:
+
+class Text:
+    """Words wrapped to a width, after a `lead` in bold. They are never read as markup."""
+
+    def __init__(self, words: str, style: Style, width: float, lead: str = "") -> None:
         self.style, self.width = style, width
-        lines = unicodedata.normalize("NFC", words).splitlines()
-        self._layout = QTextLayout(_UNPRINTABLE.sub(" ", "\u2028".join(lines)), _font(style))
+        self._layout = QTextLayout(_printable(lead) + _printable(words), _font(style))
+        if lead:
+            bold = QTextLayout.FormatRange()
+            bold.start, bold.length = 0, len(_printable(lead).encode("utf-16-le")) // 2
+            bold.format.setFontWeight(QFont.Weight.Bold)
+            self._layout.setFormats([bold])
         option = QTextOption(_ALIGNMENTS[style.align] | Qt.AlignmentFlag.AlignAbsolute)
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         option.setUseDesignMetrics(True)
@@ -95,7 +103,7 @@ class Text:
             line.setLineWidth(width * _FINE)
             line.setPosition(QPointF(0, style.size * _FINE - line.ascent()))
         self._layout.endLayout()
-        self.lines = self._layout.lineCount() if words else 0
+        self.lines = self._layout.lineCount() if lead or words else 0
         self.height = self.lines * style.line_height
 
     def draw(self, painter: QPainter, x: float, y: float, lines: range | None = None) -> None:

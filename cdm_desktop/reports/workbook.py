@@ -24,7 +24,7 @@ from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SAMPLE_ROWS = 200
 _LINE_POINTS = 15
 _CHARACTER_CM = 0.185
@@ -36,7 +36,7 @@ _TALLEST = 405
 """Excel allows a row 409 points."""
 _MOST_BARS = 60
 _REPORT_ROWS = 50
-_PAPER_CODES = {"A4": 9, "Letter": 1}
+PAPER_CODES = {"A4": 9, "Letter": 1}
 
 
 def write_workbook(sheets: Sequence[Sheet], path: Path, task: Task) -> None:
@@ -71,10 +71,10 @@ def write_book(content: Book, path: Path, task: Task | None = None) -> None:
 
 
 def _set_paper(page: Any, content: Book) -> None:
-    page.page_setup.paperSize = _PAPER_CODES[content.paper]
+    page.page_setup.paperSize = PAPER_CODES[content.paper]
     page.page_margins = PageMargins(left=0.5, right=0.5, top=0.6, bottom=0.75, footer=0.35)
     # In a footer "&" starts a code, and Excel takes at most 255 characters in all.
-    page.oddFooter.left.text = " ".join(_NOT_IN_XML.sub(" ", content.footer).split())[:100].replace("&", "&&")
+    page.oddFooter.left.text = " ".join(NOT_IN_XML.sub(" ", content.footer).split())[:100].replace("&", "&&")
     page.oddFooter.right.text = "&A, page &P"
 
 
@@ -153,7 +153,7 @@ def _filled(cell: Any, value: Value) -> Any:
     if value is None or value == "" or value != value:
         return None
     if isinstance(value, str):
-        cell.value = _NOT_IN_XML.sub(" ", value)
+        cell.value = NOT_IN_XML.sub(" ", value)
         cell.data_type = "s"  # or else text that starts with "=" becomes a formula
     else:
         cell.value = value

@@ -1,0 +1,201 @@
+"""What one family is told, already worded, with nothing of how it is laid out."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from cdm_desktop.analysis.evidence import student_evidence
+from cdm_desktop.analysis.next_steps import readiness
+from cdm_desktop.analysis.states import State, verdicts
+from cdm_desktop.domain.arrays import Flags
+from cdm_desktop.domain.errors import InputError, counted, listed, quoted
+from cdm_desktop.domain.letterhead import Letterhead
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.responses import Gap, Responses
+from cdm_desktop.reports.family_words import Voice, translation, voice
+from cdm_desktop.reports.language import Language
+from cdm_desktop.reports.wording import language_named, languages
+
+_BETWEEN = "  ·  "
+
+
+@dataclass(frozen=True)
+class SkillLine:
+    title: str
+    description: str
+    state: State
+    verdict: str
+    evidence: str
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    advice: str
+
+
+@dataclass(frozen=True)
+class Labels:
+    columns: tuple[str, str, str]
+    next_steps: str
+    comment: str
+    page: str
+    """With {page} and {pages} still to be filled in."""
+
+
+@dataclass(frozen=True)
+class FamilyReport:
+    row: int
+    """Of `Project.responses`."""
+    language: str
+    right_to_left: bool
+    letterhead: Letterhead
+    school: str
+    title: str
+    """The test and its date."""
+    child: str
+    """The name, or else the ID."""
+    details: str
+    """The class and the ID."""
+    notes: tuple[str, ...]
+    """Stand out at the top, such as that the paper was not finished."""
+    opening: str
+    skills: tuple[SkillLine, ...]
+    steps: tuple[Step, ...]
+    comment: str
+    closing: tuple[str, ...]
+    labels: Labels
+
+
+def gets_page(project: Project) -> Flags:
+    """(students,): neither absent nor in conflict with the roster."""
+    sat = ~project.inputs()[0].absent
+    return sat & ~project.enrolment.withheld if project.enrolment else sat
+
+
+def family_reports(
+    project: Project, rows: Iterable[int] | None = None, language: str = ""
+) -> Iterator[FamilyReport]:
+    """For those of the rows that get a page, in their order. A `language` overrules the roster's."""
+    judged, known = verdicts(project), languages(project.letterhead.wording_folder)
+    ready, responses, wanted = readiness(project, judged), project.inputs()[0], gets_page(project)
+    default = _required(language or project.letterhead.language, known)
+    spoken = project.enrolment.languages if project.enrolment and not language else ()
+    students, letterhead = responses.students, project.letterhead
+
+    @cache
+    def voice_for(entry: str) -> Voice:
+        return voice(project, language_named(entry, known) or default, known)
+
+    def report(row: int) -> FamilyReport:
+        own = voice_for(spoken[row] if spoken else "")
+        words, evidence = own.language, student_evidence(project, judged, row)
+        steps = [project.skill_names[step] for step in ready.next_steps(row)]
+        name = students.names[row] or words.say("your_child")
+        lines = tuple(
+            SkillLine(skill.title, skill.description, each.state, own.verdict(each), own.counts(each))
+            for each, skill in zip(evidence, own.skills.values(), strict=True)
+        )
+        return FamilyReport(
+            row=row,
+            language=words.code,
+            right_to_left=words.right_to_left,
+            letterhead=letterhead,
+            school=letterhead.school or students.schools[row],
+            title=_joined(
+                words, words.say("report"), project.sitting.title, words.date(project.sitting.date)
+            ),
+            child=students.names[row] or students.ids[row],
+            details=_details(words, responses, row, letterhead),
+            notes=_notes(words, responses, row, name),
+            opening=words.sentences(
+                own.can_do(name, evidence), own.comes_next(evidence, steps, bool(ready.moving_on[row]))
+            ),
+            skills=lines,
+            steps=_steps(own, steps),
+            comment=project.comments.get(row, ""),
+            closing=_closing(own, lines, letterhead.contact),
+            labels=_labels(words),
+        )
+
+    return (report(int(row)) for row in (range(len(wanted)) if rows is None else rows) if wanted[row])
+
+
+def language_notices(project: Project) -> list[str]:
+    """For the office: which pages will not be wholly in the family's language."""
+    known = languages(project.letterhead.wording_folder)
+    default = _required(project.letterhead.language, known)
+    entries = project.enrolment.languages if project.enrolment else ()
+    spoken = Counter(
+        entry for entry, page in zip(entries, gets_page(project), strict=False) if entry and page
+    )
+    meant = {entry: language_named(entry, known) for entry in spoken}
+    notices = []
+    if unknown := [entry for entry, language in meant.items() if language is None]:
+        pages = counted(sum(spoken[entry] for entry in unknown), "page")
+        notices.append(
+            f"There is no wording for {quoted(unknown)}, so {pages} will be in {default.name}. "
+            "Add a translation to the wording folder."
+        )
+    for language in known.values():
+        if language is not default and language in meant.values():
+            lacking = [s.name for s in project.skills if not translation(s, language, known).description]
+            if lacking:
+                notices.append(
+                    f"Pages in {language.name} show {quoted(lacking)} in the school's own words. "
+                    "Give each skill a description in that language."
+                )
+    return notices
+
+
+def _required(name: str, known: Mapping[str, Language]) -> Language:
+    if language := language_named(name, known):
+        return language
+    choices = listed((language.name for language in known.values()), "or")
+    raise InputError(f'There is no wording for "{name}". Choose {choices}, or add a translation.')
+
+
+def _joined(words: Language, *parts: str) -> str:
+    return _BETWEEN.join(words.apart(part) for part in parts if part)
+
+
+def _details(words: Language, responses: Responses, row: int, letterhead: Letterhead) -> str:
+    students = responses.students
+    school, group, own_id = students.schools[row], students.classes[row], students.ids[row]
+    return _joined(
+        words,
+        school if letterhead.school not in ("", school) else "",
+        group and words.say("class", 0, **{"class": group}),
+        words.say("id", id=own_id) if students.names[row] not in ("", own_id) else "",
+    )
+
+
+def _notes(words: Language, responses: Responses, row: int, name: str) -> tuple[str, ...]:
+    if responses.gaps is None or not responses.unfinished[row]:
+        return ()
+    given, answered = responses.gaps[row] != Gap.NOT_GIVEN, responses.gaps[row] == Gap.NONE
+    return (words.say("unfinished", int(given.sum()), name=name, answered=np.count_nonzero(answered)),)
+
+
+def _steps(own: Voice, names: list[str]) -> tuple[Step, ...]:
+    say, skills = own.language.say, [own.skills[name] for name in names]
+    steps = tuple(
+        Step(s.title, say("at_home", text=s.at_home) if s.at_home else say("no_tip")) for s in skills
+    )
+    return steps or (Step("", say("keep_going")),)
+
+
+def _closing(own: Voice, lines: tuple[SkillLine, ...], contact: str) -> tuple[str, ...]:
+    say, unsure = own.language.say, own.states[State.NOT_SURE]
+    meaning = say("not_sure_means", state=unsure) if any(line.verdict == unsure for line in lines) else ""
+    whom = say("ask", contact=contact) if contact else say("ask_teacher")
+    return own.language.sentences(say("one_day"), meaning), whom
+
+
+def _labels(words: Language) -> Labels:
+    say = words.say
+    page = say("page", page="{page}", pages="{pages}")
+    return Labels((say("skill"), say("result"), say("evidence")), say("next_steps"), say("comment"), page)

@@ -1,0 +1,112 @@
+"""A child's results put into sentences, in one language."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cdm_desktop.analysis.evidence import Evidence, Reading
+from cdm_desktop.analysis.states import USUAL, State
+from cdm_desktop.domain.project import Project, Skill, Wording
+from cdm_desktop.reports.language import Language
+from cdm_desktop.reports.wording import language_named
+
+_LONGEST_TITLE = 80
+
+
+@dataclass(frozen=True)
+class SkillWords:
+    title: str
+    """What sentences call it."""
+    description: str
+    at_home: str
+
+
+@dataclass(frozen=True, eq=False)
+class Voice:
+    """A language, with the school's own words for states and skills."""
+
+    language: Language
+    states: tuple[str, ...]
+    skills: Mapping[str, SkillWords]
+
+    def verdict(self, evidence: Evidence) -> str:
+        word = self.states[evidence.state]
+        match evidence.reading:
+            case Reading.ON_ITS_OWN:
+                return self.language.say("on_its_own", state=word, skills=self._list(evidence.put_down_to))
+            case Reading.ALL_RIGHT_SO_FAR:
+                return self.language.say("all_right_so_far")
+        return word
+
+    def counts(self, evidence: Evidence) -> str:
+        say = self.language.say
+        own = say("right_of", evidence.asked, right=self.language.number(evidence.right))
+        if not evidence.put_down:
+            return own if evidence.asked else say("no_questions")
+        others = self._list(evidence.put_down_to, evidence.conjunction)
+        return say(
+            "more_needed" if evidence.asked else "all_needed", evidence.put_down, own=own, skills=others
+        )
+
+    def can_do(self, name: str, evidence: Sequence[Evidence]) -> str:
+        say = self.language.say
+        # A skill that holds only on its own is the last to be named.
+        secure = [each for each in evidence if each.state is State.SECURE]
+        secure.sort(key=lambda each: each.reading is Reading.ON_ITS_OWN)
+        scores = {answer.question: answer.score for each in evidence for answer in each.answers}
+        right = sum(score >= 1 for score in scores.values())
+        if len(secure) == len(evidence):
+            return say("all_secure", name=name)
+        if secure:
+            return say("some_secure", len(secure), name=name, skills=self._list([s.skill for s in secure]))
+        if right == len(scores):
+            return say("all_right", name=name)
+        if not any(scores.values()):
+            return say("none_right", name=name)
+        best = max((each for each in evidence if each.answers), key=lambda each: _merit(each, right))
+        return say(
+            "some_right" if right else "partly_right", right, name=name, skill=self._list([best.skill])
+        )
+
+    def comes_next(self, evidence: Sequence[Evidence], steps: Sequence[str], moving_on: bool) -> str:
+        say = self.language.say
+        if steps:
+            begun = any(each.state is State.SECURE for each in evidence)
+            return say("next_step" if begun else "first_step", skill=self._list(steps[:1]))
+        if moving_on:
+            return say("move_on")
+        doubts = [each.skill for each in evidence if each.state is State.NOT_SURE]
+        return say("find_out", skills=self._list(doubts)) if doubts else say("finish")
+
+    def _list(self, skills: Sequence[str], conjunction: str = "and") -> str:
+        return self.language.skills([self.skills[skill].title for skill in skills], conjunction)
+
+
+def _merit(evidence: Evidence, right: int) -> tuple[bool, float, int]:
+    """A child's one right answer is named with its own skill; otherwise the best share is."""
+    scores = [answer.score for answer in evidence.answers]
+    return right == 1 and max(scores) >= 1, sum(scores) / len(scores), len(scores)
+
+
+def voice(project: Project, language: Language, known: Mapping[str, Language]) -> Voice:
+    """The office's words for the states are in the school's language, so other languages keep their own."""
+    at_school = language is language_named(project.letterhead.language, known)
+    words = zip(project.criteria.words, USUAL.words, language.states, strict=True)
+    states = tuple(own if at_school and own != usual else worded for own, usual, worded in words)
+    translations = [translation(skill, language, known) for skill in project.skills]
+    texts = [each.description or s.description for s, each in zip(project.skills, translations, strict=True)]
+    uses, skills = Counter(texts), {}
+    for skill, translated, text in zip(project.skills, translations, texts, strict=True):
+        # A name in another language, or a code such as 5.NF.1, tells the family nothing.
+        obscure = translated.description or any(map(str.isdigit, skill.name))
+        stands_in = obscure and 0 < len(text) <= _LONGEST_TITLE and uses[text] == 1
+        title, description = (text.rstrip(".。"), "") if stands_in else (skill.name, text)
+        skills[skill.name] = SkillWords(title, description, translated.at_home or skill.at_home)
+    return Voice(language, states, skills)
+
+
+def translation(skill: Skill, language: Language, known: Mapping[str, Language]) -> Wording:
+    """Gathered from every name that the language goes by, such as "es" and "Spanish"."""
+    own = [each for each in skill.translations if language_named(each.language, known) is language]
+    description = next((each.description for each in own if each.description), "")
+    return Wording(language.code, description, next((each.at_home for each in own if each.at_home), ""))

@@ -1,0 +1,68 @@
+"""One language's phrases, filled in."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from cdm_desktop.analysis.evidence import MOST_NAMED
+
+Phrases = Mapping[str, str | tuple[str, ...]]
+"""A phrase that counts something may have a form for each kind of number."""
+
+BLANK = re.compile(r"\{([^{}]*)\}")
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str
+    """The name of its file."""
+    names: tuple[str, ...]
+    right_to_left: bool
+    plural: Callable[[int], int]
+    decimal_mark: str
+    months: tuple[str, ...]
+    states: tuple[str, ...]
+    phrases: Phrases
+    before: tuple[tuple[re.Pattern[str], Phrases], ...]
+    """Phrases that take the place of the usual ones when a list's last word starts so."""
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+    def say(self, key: str, count: int = 0, **values: object) -> str:
+        return self._filled(self.phrases[key], count, values)
+
+    def number(self, value: float) -> str:
+        return f"{value:g}".replace(".", self.decimal_mark)
+
+    def date(self, day: datetime.date) -> str:
+        return self.say("date", day=day.day, month=self.months[day.month - 1], year=day.year)
+
+    def skills(self, names: Sequence[str], conjunction: str = "and") -> str:
+        """The first few in quotation marks, and how many more there are."""
+        parts = [self.say("quoted", skill=name) for name in names[:MOST_NAMED]]
+        if len(names) > MOST_NAMED:
+            parts.append(self.say("other_skills", len(names) - MOST_NAMED))
+        *first, last = parts
+        if not first:
+            return last
+        word = re.sub(r"^\W+", "", last)
+        special = (own[conjunction] for start, own in self.before if conjunction in own and start.match(word))
+        values = {"first": self.say("comma").join(first), "last": last}
+        return self._filled(next(special, self.phrases[conjunction]), 0, values)
+
+    def sentences(self, *parts: str) -> str:
+        return self.say("between_sentences").join(filter(None, parts))
+
+    def apart(self, text: str) -> str:
+        """Marks the end of words that run the other way, or a number after them would be drawn into them."""
+        mark, others = ("\u200f", {"L"}) if self.right_to_left else ("\u200e", {"R", "AL"})
+        return text if others.isdisjoint(map(unicodedata.bidirectional, text)) else text + mark
+
+    def _filled(self, phrase: str | tuple[str, ...], count: int, values: Mapping[str, object]) -> str:
+        form = phrase if isinstance(phrase, str) else phrase[min(self.plural(count), len(phrase) - 1)]
+        known = {**values, "count": count}
+        return BLANK.sub(lambda blank: self.apart(str(known[blank[1]])), form)
