@@ -134,7 +134,7 @@ def _set_up(page: Any, report: FamilyReport) -> None:
         page.column_dimensions[letter].width = width
     page.sheet_view.showGridLines, page.sheet_view.rightToLeft = False, report.right_to_left
     page.sheet_properties.pageSetUpPr.fitToPage = True
-    page.page_setup.paperSize = PAPER_CODES[report.letterhead.paper.casefold()]
+    page.page_setup.paperSize = PAPER_CODES[report.letterhead.paper]
     page.page_setup.fitToHeight = int(len(report.skills) <= _ONE_PAGE_SKILLS)
     page.page_margins = PageMargins(left=0.6, right=0.6, top=0.6, bottom=0.6)
     if report.letterhead.logo:
