@@ -50,6 +50,10 @@ class Chooser:
             return None
         return self._remember(path)
 
+    def folder(self, title: str) -> Path | None:
+        name = QFileDialog.getExistingDirectory(self._window, title, self._folder())
+        return self._remember(Path(name)) if name else None
+
     def _folder(self) -> str:
         return str(self._settings.value("folder", QDir.homePath()))
 

@@ -43,7 +43,7 @@ class MainWindow(QMainWindow):
 
         self.responses, self.skills = ResponsesStep(desk, settings), SkillsStep(desk)
         self.prerequisites = PrerequisitesStep(desk)
-        self.results, self.reports = ResultsStep(desk), ReportsStep(desk)
+        self.results, self.reports = ResultsStep(desk), ReportsStep(desk, settings)
         self.steps = (self.responses, self.skills, self.prerequisites, self.results, self.reports)
         self.card = SittingCard(self.document)
         self.sidebar = Sidebar([step.title for step in self.steps], self.card)
@@ -85,6 +85,7 @@ class MainWindow(QMainWindow):
         self.document.changed.connect(self._follow_document)
         self.document.replaced.connect(self._begin_project)
         self.document.revisited.connect(self.sidebar.setCurrentRow)
+        self.reports.findings_wanted.connect(self._go_to_findings)
         self.files.refused.connect(self.problem.say)
         self.runner.failed.connect(self.problem.say)
         self.runner.busy_changed.connect(self._clear_problem_on_new_work)
@@ -120,6 +121,10 @@ class MainWindow(QMainWindow):
         self.sidebar.setVisible(shown)
         for action in self._project_actions:
             action.setEnabled(shown)
+
+    def _go_to_findings(self) -> None:
+        self.go_to(self.results)
+        self.results.tabs.setCurrentWidget(self.results.quality.findings)
 
     def _go_to_first_needed(self) -> None:
         needed = (self.responses, self.skills, self.results)

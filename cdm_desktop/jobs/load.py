@@ -14,6 +14,7 @@ from cdm_desktop.domain.resources import resource
 from cdm_desktop.domain.responses import Responses
 from cdm_desktop.domain.roster import HandPair, Roster, identity
 from cdm_desktop.importing.choices import Choices
+from cdm_desktop.importing.comments import read_comments
 from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.names import plain
 from cdm_desktop.importing.pairing import UnpairedError, pair
@@ -93,6 +94,10 @@ def pair_student(project: Project, student: int, listed: int | None) -> Project:
 
 def load_prerequisites(project: Project, file: Path | Sequence[Grid], task: Task | None = None) -> Project:
     return replace(project, prerequisites=read_prerequisites(file, project.skill_names, task))
+
+
+def load_comments(project: Project, path: Path, task: Task | None = None) -> Project:
+    return project.with_comments(read_comments(path, project.inputs()[0].students, task))
 
 
 def sample_project() -> Project:

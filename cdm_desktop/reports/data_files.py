@@ -56,6 +56,16 @@ def write_arrows(project: Project, path: Path) -> None:
     _write_csv(path, dict(ends), (), np.empty((len(arrows), 0)), Task())
 
 
+def write_index(project: Project, stems: Mapping[int, str], path: Path) -> None:
+    """Pairs each of these rows' students with their files, for a mail merge."""
+    known = {**_student_columns(project), "email": project.inputs()[0].students.emails}
+    labels: dict[str, Sequence[str]] = {
+        title: [texts[row] for row in stems] for title, texts in known.items()
+    }
+    labels |= {kind: [f"{stem}.{kind}" for stem in stems.values()] for kind in ("pdf", "xlsx")}
+    _write_csv(path, labels, (), np.empty((len(stems), 0)), Task())
+
+
 def write_summary(
     project: Project,
     figures: Mapping[str, float | list[float]],

@@ -46,6 +46,7 @@ class User:
         name = str(path or "")
         self.monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (name, ""))
         self.monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([name], ""))
+        self.monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: name)
         self.monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (name, ""))
 
     def will_answer(self, answer):

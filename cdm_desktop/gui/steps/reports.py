@@ -1,82 +1,204 @@
-"""Step 5: files to hand on."""
+"""Step 5: pages and files to hand on."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QSettings, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QPageSize
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtWidgets import QHBoxLayout
 
-from cdm_desktop.domain.errors import InputError, listed
+from cdm_desktop.domain.errors import InputError, counted, listed
+from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.gui.choosers import Answer, ask
 from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.parts import Prompt, button
+from cdm_desktop.gui.parts import button
+from cdm_desktop.gui.quality.status import CheckStatus
+from cdm_desktop.gui.reporting.keys import WrongKeys
+from cdm_desktop.gui.reporting.letterhead import LetterheadDialog, remember, remembered
+from cdm_desktop.gui.reporting.options import Options
+from cdm_desktop.gui.reporting.preview import Contents, Preview, contents
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.steps.step import Step
 from cdm_desktop.jobs.export import export_workbook
+from cdm_desktop.jobs.report import Written, print_reports, write_reports
 from cdm_desktop.jobs.unchecked import attempt_checks
+from cdm_desktop.pages.edition import Edition
+from cdm_desktop.pages.lettering import prepare_drawing
+from cdm_desktop.storage.report_folder import WRITTEN
 
 
 class ReportsStep(Step):
     title = "Reports"
-    purpose = "Save the results in a form that you can hand on."
+    purpose = "For the office, each school, each teacher and every family."
+    findings_wanted = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, settings: QSettings) -> None:
         super().__init__(desk)
-        self._exported: tuple[Project, Path] | None = None
-        self._beside: list[Path] = []
-        workbook = Prompt()
-        workbook.say(
-            "A workbook for the office",
-            "One Excel file with every student's skills, a summary of each skill, and the questions.",
-            "Export the workbook…",
-            self._export,
-        )
+        self._settings = settings
+        self._sent: tuple[Project, str] | None = None
+        self._folder: Path | None = None
+        self._edition: Edition | None = None
+        self._preparing: Job | None = None
+        self.options, self.preview = Options(), Preview(desk)
+        self.keys = WrongKeys(desk.checker, self.findings_wanted.emit)
         self._open_folder = button("Show the folder", self._show_folder)
-        self.tools.addWidget(self._open_folder)
-        self.body.addWidget(workbook)
+        self._print_button = button("Print…", self._print)
+        self._write_button = button("Write the files…", self._write, primary=True)
+        self.tools.addWidget(button("School details…", self._edit_letterhead))
+        self.tools.addWidget(button("Export the workbook…", self._export))
+        for action in (self._open_folder, self._print_button, self._write_button):
+            self._onward_row.addWidget(action)
+        halves = QHBoxLayout()
+        halves.setSpacing(16)
+        halves.addWidget(self.options)
+        halves.addWidget(self.preview, 1)
+        self.body.addWidget(self.keys)
+        self.body.addLayout(halves, 1)
+        self.body.addWidget(CheckStatus(desk.checker))
+        self.options.changed.connect(self._follow_order)
+        self.options.language_chosen.connect(
+            lambda code: self._set(replace(self._headed.letterhead, language=code))
+        )
+        for signal in (desk.checker.changed, desk.runner.busy_changed, self.preview.kind_changed):
+            signal.connect(self._enable)
 
     def is_done(self, project: Project) -> bool:
-        return self._export_of(project) is not None
+        return bool(self._sent and not project.stale and self._sent[0].sitting is project.sitting)
 
     def draw(self, project: Project) -> None:
+        self._edition = None
+        self._prepare(None)
         try:
             project.current_diagnosis()
         except InputError as refusal:
             self.show_waiting("There is nothing to report yet", str(refusal))
             return
-        path = self._export_of(project)
-        self._open_folder.setVisible(path is not None)
-        saved = f"✓ Saved as {path}"
-        if self._beside:
-            saved += (
-                f"\nWhat was too large for it is beside it, in {listed(file.name for file in self._beside)}."
-            )
-        self.show_body(saved if path else "")
+        prepare_drawing()
+        self.desk.checker.offer()
+        headed = self._headed
+        self._prepare(Job("Preparing the reports", lambda _: Edition(headed), self._offer))
+        done = self.is_done(project)
+        self._open_folder.setVisible(done and self._folder is not None)
+        self.show_body(self._sent[1] if self._sent and done else "")
 
-    def _export_of(self, project: Project) -> Path | None:
-        """Where the project's present results were saved, if they were."""
-        if self._exported and not project.stale and self._exported[0].sitting is project.sitting:
-            return self._exported[1]
-        return None
+    @property
+    def _headed(self) -> Project:
+        """A project with no letterhead of its own takes the one that was last set."""
+        project = self.desk.document.project
+        own = project.letterhead != Letterhead()
+        return project if own else replace(project, letterhead=remembered(self._settings))
+
+    def _prepare(self, job: Job | None) -> None:
+        if self._preparing:
+            self._preparing.cancel.set()
+        self._preparing = job
+        if job:
+            self.desk.runner.start_quietly(job)
+        self._enable()
+
+    def _offer(self, edition: Edition) -> None:
+        self._edition = edition
+        self.options.offer(edition.project, edition.classes, edition.languages)
+        self._follow_order()
+
+    def _follow_order(self) -> None:
+        if edition := self._edition:
+            order = self.options.order
+
+            def show(found: Contents) -> None:
+                self.options.notices.setText("\n\n".join(found.notices))
+                self.preview.present(found)
+
+            self._prepare(Job("Preparing the reports", lambda _: contents(edition, order), show))
+
+    def _enable(self) -> None:
+        options, held = self.options, bool(self.desk.checker.wrong_keys)
+        order, ready = options.order, self._edition is not None and not self.desk.runner.busy
+        anything = order.office or order.schools or order.classes or order.families
+        self._write_button.setEnabled(ready and anything and not (held and order.families))
+        self._print_button.setEnabled(ready and not (held and self.preview.of_family))
+        self._print_button.setText(f"Print {'family' if self.preview.of_family else 'class'} pages…")
+
+    def _edit_letterhead(self) -> None:
+        dialog = LetterheadDialog(self._headed.letterhead, self.desk.chooser, self)
+        dialog.accepted.connect(lambda: self._set(dialog.chosen))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _set(self, letterhead: Letterhead) -> None:
+        remember(self._settings, letterhead)
+        document = self.desk.document
+        if letterhead != document.project.letterhead:
+            headed = replace(document.project, letterhead=letterhead)
+            document.edit("Change the letterhead", headed, shown_here=True)
+        else:
+            self.redraw()  # the wording files may have been edited
+
+    def _write(self) -> None:
+        project, order, desk = self._headed, self.options.order, self.desk
+        folder = desk.chooser.folder("Choose a folder for the reports")
+        if folder is None:
+            return
+        in_part = order.rows is not None or not (order.office and order.classes and order.families)
+        question = "The reports that you chose will replace all the earlier ones in this folder. Go on?"
+        if (
+            in_part
+            and (folder / WRITTEN).exists()
+            and ask(self, question, Answer.Yes | Answer.No, Answer.No) != Answer.Yes
+        ):
+            return
+
+        def done(written: Written) -> None:
+            self._finish(project, f"Wrote {counted(written.files, 'file')} in {folder}", folder, written)
+
+        work = partial(write_reports, project, folder, desk.workers, order=order, checks=desk.checker.checks)
+        desk.runner.start(Job("Writing the reports", work, done))
+
+    def _print(self) -> None:
+        project, families = self._headed, self.preview.of_family
+        order = replace(self.options.order, families=families, classes=not families)
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setPageSize(QPageSize(QPageSize.PageSizeId[project.letterhead.paper]))
+        dialog = QPrintDialog(printer, self)
+        dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        if accepted:
+            done = partial(self._finish, project, "Sent to the printer", None)
+            self.desk.runner.start(
+                Job("Printing", partial(print_reports, project, printer, order=order), done)
+            )
 
     def _export(self) -> None:
         stem = f"{self.desk.document.name} report"
         path = self.desk.chooser.new("Export the workbook", stem, "Excel workbooks", ".xlsx")
         if path is None:
             return
-        project, known = self.desk.document.project, self.desk.checker.checks
+        project, known = self._headed, self.desk.checker.checks
 
         def write(task: Task) -> list[Path]:
             checks = known or attempt_checks(project, self.desk.workers, task.part(0, 0.4))
             return export_workbook(project, path, task.part(0 if known else 0.4, 1), checks)
 
         def done(beside: list[Path]) -> None:
-            self._exported, self._beside = (project, path), beside
-            self.redraw()
-            self.finished.emit()
+            rest = f"\nWhat was too large for it is beside it, in {listed(file.name for file in beside)}."
+            self._finish(project, f"Saved as {path}{rest if beside else ''}", path.parent, Written())
 
         self.desk.runner.start(Job("Writing the workbook", write, done))
 
+    def _finish(self, project: Project, outcome: str, folder: Path | None, written: Written) -> None:
+        document = self.desk.document
+        unchanged = document.project.sitting is project.sitting
+        if written.families and not document.project.sitting.frozen:
+            document.edit("Send family pages", document.project.with_sitting(frozen=True), shown_here=True)
+        self._sent, self._folder = (document.project if unchanged else project, f"✓ {outcome}"), folder
+        self.redraw()
+        self.finished.emit()
+
     def _show_folder(self) -> None:
-        if self._exported:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(self._exported[1].parent))
+        if self._folder:
+            QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder))

@@ -1,39 +1,21 @@
-"""The `cdm` command. Heavy imports wait inside the commands, so that --help is instant."""
+"""`cdm diagnose`."""
 
-import multiprocessing
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
-from cdm_desktop import __version__
-from cdm_desktop.domain.errors import InputError, counted
+from cdm_desktop.cli.terminal import PATH, Refusal, progress_bar, refusing
+from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.method import METHODS, MODELS, Method
-from cdm_desktop.domain.progress import Progress, Task, TimeLeft
-
-_PATH = click.Path(path_type=Path)
 
 
-class Refusal(click.ClickException):
-    exit_code = 2
-
-
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__)
-def cdm() -> None:
-    """Work out which skills each student has mastered."""
-
-
-@cdm.command()
-@click.argument("responses", nargs=-1, type=_PATH)
-@click.option("--qmatrix", type=_PATH, metavar="FILE", help="Which skills each question needs.")
-@click.option("--out", type=_PATH, metavar="DIR", required=True, help="The folder for the results.")
-@click.option("--prerequisites", type=_PATH, metavar="FILE", help='Arrows, in the columns "from" and "to".')
-@click.option(
-    "--roster", type=_PATH, metavar="FILE", help="The list of students, with classes and languages."
-)
-@click.option("--key", type=_PATH, metavar="FILE", help="The right answers, for responses that are letters.")
+@click.command()
+@click.argument("responses", nargs=-1, type=PATH)
+@click.option("--qmatrix", type=PATH, metavar="FILE", help="Which skills each question needs.")
+@click.option("--out", type=PATH, metavar="DIR", required=True, help="The folder for the results.")
+@click.option("--prerequisites", type=PATH, metavar="FILE", help='Arrows, in the columns "from" and "to".')
+@click.option("--roster", type=PATH, metavar="FILE", help="The list of students, with classes and languages.")
+@click.option("--key", type=PATH, metavar="FILE", help="The right answers, for responses that are letters.")
 @click.option(
     "--forms", metavar="same|FILE", help="Forms share one order, or FILE gives each question's places."
 )
@@ -73,7 +55,7 @@ def diagnose(
     sample: bool,
 ) -> None:
     """Diagnose a test from RESPONSES: tables of scores or letters, or a platform's exports."""
-    with _refusing():
+    with refusing():
         chosen = Method(method, model, strict_prerequisites, seed)
     if sample and (responses or qmatrix):
         raise Refusal("--sample brings its own files. Leave out either it, or RESPONSES and --qmatrix.")
@@ -90,7 +72,7 @@ def diagnose(
     from cdm_desktop.jobs.unchecked import Unchecked, attempt_checks
     from cdm_desktop.jobs.workers import Workers
 
-    with _refusing(), _progress_bar() as task:
+    with refusing(), progress_bar() as task:
         choices = stated_choices(key, forms, blanks, attempt, join)
         if qmatrix is None:
             project = load.sample_project()
@@ -119,39 +101,3 @@ def diagnose(
         click.echo(f"Finding: {finding.text} {finding.evidence}")
     students, skills = counted(len(answers.students), "student"), counted(len(project.skills), "skill")
     click.echo(f"Diagnosed {students} on {skills}. The results are in {out}.")
-
-
-@contextmanager
-def _refusing() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise Refusal(str(error)) from None
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Task]:
-    """Drawn on a terminal only, and cleared at the end, so that a refusal stands alone."""
-    from tqdm import tqdm
-
-    time_left = TimeLeft()
-    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
-    with tqdm(total=1, bar_format=layout, leave=False, disable=None, miniters=0) as bar:
-
-        def show(progress: Progress) -> None:
-            fit = progress.log_likelihood
-            bar.set_description_str(progress.step, refresh=False)
-            parts = [time_left(progress), "" if fit is None else f"log-likelihood {fit:,.1f}"]
-            bar.set_postfix_str(", ".join(filter(None, parts)), refresh=False)
-            bar.update(min(progress.share_done, 1) - bar.n)
-
-        yield Task(show)
-
-
-def main() -> None:
-    multiprocessing.freeze_support()
-    cdm(prog_name="cdm")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,62 @@
+"""`cdm report`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from cdm_desktop.cli.terminal import PATH, progress_bar, refusing
+from cdm_desktop.domain.errors import InputError, counted
+from cdm_desktop.domain.letterhead import PAPERS
+
+
+@click.command()
+@click.argument("path", metavar="PROJECT", type=PATH)
+@click.option("--out", type=PATH, metavar="DIR", required=True, help="The folder for the reports.")
+@click.option("--language", metavar="en|es|zh", help="For each child to whom the roster gives none.")
+@click.option("--one-language", is_flag=True, help="Use that language for all, whatever the roster says.")
+@click.option("--accept-keys", is_flag=True, help="Write the reports although a key is probably wrong.")
+@click.option("--school", metavar="NAME", help="At the head of each page.")
+@click.option("--logo", type=PATH, metavar="FILE", help="A PNG or JPEG picture.")
+@click.option("--contact", metavar="TEXT", help="Whom a family can ask.")
+@click.option("--paper", type=click.Choice(PAPERS, case_sensitive=False), help="The size of the pages.")
+@click.option("--wording", type=PATH, metavar="DIR", help="The school's own copies of the wording files.")
+@click.option("--comments", type=PATH, metavar="FILE", help='Students, with a column headed "Comment".')
+@click.option("--workers", type=click.IntRange(min=1), metavar="N", help="How many cores to use.")
+def report(
+    path: Path,
+    out: Path,
+    one_language: bool,
+    accept_keys: bool,
+    logo: Path | None,
+    wording: Path | None,
+    comments: Path | None,
+    workers: int | None,
+    **heading: str | None,
+) -> None:
+    """Write the reports of a diagnosed PROJECT for the office, schools, teachers and families."""
+    from cdm_desktop.jobs.files import freeze_saved, open_project
+    from cdm_desktop.jobs.load import load_comments
+    from cdm_desktop.jobs.report import read_logo, write_reports
+    from cdm_desktop.jobs.workers import Workers
+    from cdm_desktop.reports.order import Order
+
+    with refusing(), progress_bar() as task, Workers(workers) as pool:
+        project = open_project(path, task.part(0, 0.02))
+        stated = {**heading, "logo": logo and read_logo(logo), "wording_folder": wording and str(wording)}
+        letterhead = replace(project.letterhead, **{k: v for k, v in stated.items() if v is not None})  # type: ignore[arg-type]
+        project = replace(project, letterhead=letterhead)
+        if comments:
+            project = load_comments(project, comments)
+        order = Order(one_language=one_language, accept_keys=accept_keys)
+        written = write_reports(project, out, pool, task.part(0.02, 1), order)
+
+    for notice in written.notices:
+        click.echo(notice)
+    if written.families and not project.sitting.frozen:
+        try:
+            freeze_saved(path)
+        except InputError as error:
+            click.echo(f"The project was not marked as sent to families. {error}", err=True)
+    families = counted(len(written.families), "family", "families")
+    click.echo(f"Wrote {counted(written.files, 'file')}, with pages for {families}, in {out}.")

@@ -1,0 +1,178 @@
+"""Writing and printing the reports. The only verbs that draw, and so the only ones that load Qt."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, TypeVar
+
+from cdm_desktop.analysis.findings.dismissal import open_wrong_keys
+from cdm_desktop.analysis.findings.keys import search_keys
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project
+from cdm_desktop.jobs.check import Checks
+from cdm_desktop.jobs.export import export_workbook
+from cdm_desktop.jobs.pieces import Piece, work_through
+from cdm_desktop.jobs.unchecked import attempt_checks
+from cdm_desktop.jobs.workers import LARGE_JOB, Workers
+from cdm_desktop.pages.class_page import write_class_pdf
+from cdm_desktop.pages.edition import Edition
+from cdm_desktop.pages.family import family_document
+from cdm_desktop.pages.lettering import prepare_drawing
+from cdm_desktop.pages.logo import read_logo
+from cdm_desktop.pages.output import print_documents, write_pdf
+from cdm_desktop.reports.classes import ClassReport, class_report, write_class_workbook
+from cdm_desktop.reports.data_files import write_index
+from cdm_desktop.reports.family import FamilyReport, family_reports
+from cdm_desktop.reports.family_workbook import write_family_workbook
+from cdm_desktop.reports.order import INDEX, OFFICE, Bundle, Order, bundles, family_notices, school_files
+from cdm_desktop.reports.schools import school_reports, write_school_workbook
+from cdm_desktop.storage.report_folder import publishing
+
+if TYPE_CHECKING:
+    from PySide6.QtGui import QPagedPaintDevice
+
+__all__ = ["Written", "print_reports", "read_logo", "write_reports"]
+
+Each = TypeVar("Each")
+MANY_STUDENTS = 150
+"""The reports of fewer are written before new processes have started."""
+_BATCH = 10
+_EVERYTHING = Order()
+
+
+@dataclass(frozen=True)
+class Written:
+    files: int = 0
+    families: tuple[int, ...] = ()
+    """The rows of the students who got a page."""
+    notices: tuple[str, ...] = ()
+
+
+def write_reports(
+    project: Project,
+    folder: Path,
+    workers: Workers,
+    task: Task | None = None,
+    order: Order = _EVERYTHING,
+    checks: Checks | None = None,
+) -> Written:
+    """Takes the place of the earlier reports in the folder: wholly, or not at all."""
+    task = task or Task()
+    edition, found, notices = _prepare(project, order, task)
+    rows = tuple(row for bundle in found for row in bundle.families)
+    students = sum(bundle.group.students for bundle in found)
+    total = 2 * len(rows) + students * (order.classes + order.schools) + 1
+    with publishing(Path(folder)) as draft:
+        if order.office:
+            checks = checks or attempt_checks(project, workers, task.part(0.02, 0.08))
+            export_workbook(project, draft / OFFICE, task.part(0.08, 0.12), checks)
+        workers.run(
+            lambda pool: work_through(
+                _pieces(edition, found, order, draft),
+                total,
+                "Writing the reports",
+                pool,
+                task.part(0.12, 0.98),
+            ),
+            size=LARGE_JOB * (students >= MANY_STUDENTS),
+        )
+        if rows:
+            write_index(project, _index(found), draft / INDEX)
+        files = sum(path.is_file() for path in draft.rglob("*"))
+        task.report("Putting the reports in place", 0.98)
+    return Written(files, rows, notices)
+
+
+def print_reports(project: Project, printer: "QPagedPaintDevice", task: Task, order: Order) -> Written:
+    """The family pages if they are ordered, and otherwise the class pages. No two readers share a sheet."""
+    edition, found, notices = _prepare(project, order, task)
+    rows = tuple(row for bundle in found for row in bundle.families)
+    documents = (edition.class_pages(bundle.group) for bundle in found)
+    if order.families:
+        documents = (family_document(each) for each in family_reports(project, rows, order.language(project)))
+    if not (count := len(rows if order.families else found)):
+        raise InputError("There is no page to print for these students. Choose another class.")
+    try:
+        print_documents(_reporting(documents, count, "Printing", task), printer, own_sheets=True)
+    except OSError as error:
+        raise InputError(f"{error} Check the printer, or write the files and print those.") from error
+    return Written(0, rows, notices)
+
+
+def _prepare(project: Project, order: Order, task: Task) -> tuple[Edition, list[Bundle], tuple[str, ...]]:
+    project.current_diagnosis()
+    task.report("Checking the keys", 0)
+    notices: tuple[str, ...] = ()
+    if order.families:
+        notices = (*_check_keys(project, order.accept_keys, task), *family_notices(project, order))
+    prepare_drawing()
+    edition = Edition(project)
+    return edition, bundles(edition.cohort, order), notices
+
+
+def _check_keys(project: Project, accepted: bool, task: Task) -> list[str]:
+    search = search_keys(project, task)
+    doubts = [finding.text for finding in open_wrong_keys(project, search.findings)]
+    if doubts and not accepted:
+        raise InputError(
+            f"{' '.join(doubts)} No report was made. Fix or dismiss each under Results > Findings "
+            "or, if the keys are right, give cdm report --accept-keys."
+        )
+    return [*doubts, *search.left_out]
+
+
+def _pieces(edition: Edition, found: list[Bundle], order: Order, draft: Path) -> Iterator[Piece]:
+    project, names = edition.project, school_files(edition.cohort)
+
+    def place(stem: PurePosixPath) -> str:
+        (draft / stem).parent.mkdir(parents=True, exist_ok=True)
+        return str(draft / stem)
+
+    if order.schools:
+        ordered = {each.school: each.students for each in edition.cohort.schools if order.covers(each)}
+        for school in school_reports(project):
+            if school.school in ordered:
+                path = Path(f"{place(PurePosixPath('schools', names[school.school]))}.xlsx")
+                yield Piece(partial(write_school_workbook, school, path), ordered[school.school])
+    rows = (row for bundle in found for row in bundle.families)
+    reports = family_reports(project, rows, order.language(project))
+    for bundle in found:
+        if order.classes:
+            report = class_report(edition.cohort, bundle.group)
+            yield Piece(partial(_write_class, report, place(bundle.report)), bundle.group.students)
+        pages = list(islice(reports, len(bundle.families)))
+        for start in range(0, len(pages), _BATCH):
+            batch = [(each, place(bundle.families[each.row])) for each in pages[start : start + _BATCH]]
+            yield Piece(partial(_write_families, batch), len(batch))
+        if pages:
+            yield Piece(partial(_write_for_printer, pages, place(bundle.for_printer)), len(pages))
+
+
+def _write_class(report: ClassReport, stem: str, task: Task) -> None:
+    write_class_workbook(report, Path(f"{stem}.xlsx"), task)
+    write_class_pdf(report, Path(f"{stem}.pdf"))
+
+
+def _write_families(batch: Sequence[tuple[FamilyReport, str]], task: Task) -> None:
+    for report, stem in batch:
+        task.check()
+        write_pdf([family_document(report)], Path(f"{stem}.pdf"), report.title)
+        write_family_workbook(report, Path(f"{stem}.xlsx"))
+
+
+def _write_for_printer(reports: Sequence[FamilyReport], stem: str, task: Task) -> None:
+    documents = map(family_document, _reporting(reports, len(reports), "Writing the pages", task))
+    write_pdf(documents, Path(f"{stem}.pdf"), Path(stem).name, own_sheets=True)
+
+
+def _reporting(values: Iterable[Each], count: int, step: str, task: Task) -> Iterator[Each]:
+    for done, value in enumerate(values):
+        task.report(step, done / count)
+        yield value
+
+
+def _index(found: list[Bundle]) -> dict[int, str]:
+    return {row: str(stem) for bundle in found for row, stem in bundle.families.items()}
