@@ -32,14 +32,19 @@ class _Grid:
     def __init__(self, document: Document, report: ClassReport, skills: range, step: float) -> None:
         self._document, self._report, self._skills, self._step = document, report, skills, step
         self._start = document.left + _NAME + _POINTS + _CORRECT
-        names = [f"{at + 1}. {report.skills[at].name}" for at in skills]
-        words = (word for name in names for word in name.split())
-        self._level = step >= _LEVEL_FROM and all(text_width(word, _LEVEL) <= step - 3 for word in words)
+        names = [report.skills[at].name for at in skills]
+        self._level = step >= _LEVEL_FROM and all(
+            text_width(name, _LEVEL) <= 4 * step
+            and all(text_width(word, _LEVEL) <= step - 3 for word in name.split())
+            for name in names
+        )
         if self._level:
-            self._headings = [Text(shortened(name, _LEVEL, 4 * step), _LEVEL, step - 3) for name in names]
+            self._headings = [Text(name, _LEVEL, step - 3) for name in names]
             self._height = max(text.height for text in self._headings)
         else:
-            lines = [shortened(name, _HEADING, _TALLEST_HEADING) for name in names]
+            # A name that is cut short is found by its number in the table of skills.
+            numbered = (f"{at + 1}. {name}" for at, name in zip(skills, names, strict=True))
+            lines = [shortened(name, _HEADING, _TALLEST_HEADING) for name in numbered]
             self._headings = [Text(line, _HEADING, 2 * _TALLEST_HEADING) for line in lines]
             self._height = max(text_width(line, _HEADING) for line in lines)
 

@@ -20,6 +20,7 @@ from cdm_desktop.reports.students import SUMS, student_sums
 from cdm_desktop.reports.tables import summary_sheet
 from cdm_desktop.reports.workbook import write_book
 
+ADVICE_COLUMNS = (Column("Skill"), Column("Students", Kind.NUMBER), Column("Who", Kind.PROSE))
 MOST_LISTED = 40
 """More names than a class has would overflow a cell, so the list goes on in further rows."""
 
@@ -145,13 +146,13 @@ def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
         advice(
             "Ready to move on",
             [Group(-1, plan.moving_on)] if len(plan.moving_on) else [],
-            "These students showed every skill that they were assessed on.",
+            "These students showed every skill that they were assessed on, or earned full marks.",
             "No student has shown every skill yet.",
         ),
         advice(
             "Follow up",
             plan.follow_up,
-            f'A few more questions on these skills would settle most cases of "{unsure}".',
+            f'A few more questions on these skills would help to settle who is left at "{unsure}".',
             f'No student was left at "{unsure}".',
         ),
     )
@@ -163,9 +164,6 @@ def advice_rows(advice: Advice) -> Iterator[list[Value]]:
         for start in range(0, len(names), MOST_LISTED):
             part = names[start : start + MOST_LISTED]
             yield [skill, len(part), "; ".join(part)]
-
-
-ADVICE_COLUMNS = (Column("Skill", Kind.PROSE), Column("Students", Kind.NUMBER), Column("Who", Kind.PROSE))
 
 
 def write_class_workbook(report: ClassReport, path: Path, task: Task | None = None) -> None:
@@ -190,9 +188,10 @@ def _grid(report: ClassReport) -> Sheet:
 def _next_steps(report: ClassReport) -> Sheet:
     rows: list[list[Value]] = []
     for advice in report.advice:
-        for at, row in enumerate(list(advice_rows(advice)) or [[None, None, None]]):
+        nobody: list[Value] = [None] * len(ADVICE_COLUMNS)
+        for at, row in enumerate([*advice_rows(advice)] or [nobody]):
             rows.append([advice.heading, *row, None if at else advice.explanation])
-    return Sheet("Next steps", [Column("Step"), *ADVICE_COLUMNS, Column("Why", Kind.PROSE)], rows, len(rows))
+    return Sheet("Next steps", [Column("Step"), *ADVICE_COLUMNS, Column("Why")], rows, len(rows))
 
 
 def _mistakes(mistakes: Sequence[Mistake]) -> Sheet:

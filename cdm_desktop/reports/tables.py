@@ -19,7 +19,7 @@ _ASSESSED = (State.SECURE, State.NOT_SURE, State.NEEDS_PRACTICE)
 
 def summary_sheet(criteria: Criteria, skills: Sequence[SkillResult], sentences: Sequence[str]) -> Sheet:
     columns = [
-        Column("Skill", Kind.PROSE),
+        Column("Skill"),
         *(Column(criteria.words[state], Kind.SHARE) for state in _ASSESSED),
         Column("Students assessed", Kind.NUMBER),
     ]
@@ -62,7 +62,7 @@ def comparison_sheets(cohort: Cohort, place: int) -> list[Sheet]:
 def skills_sheet(project: Project, results: Sequence[SkillResult]) -> Sheet:
     columns = [
         *(
-            Column("Skill", Kind.PROSE),
+            Column("Skill"),
             Column("Description", Kind.PROSE),
             Column("Prerequisites", Kind.PROSE),
         ),

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from unicodedata import east_asian_width
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
@@ -30,7 +31,7 @@ _LINE_POINTS = 15
 _CHARACTER_CM = 0.185
 _PAGE_CHARACTERS = 200
 """More across a page would print too small to read."""
-_WIDEST = 70
+_WIDEST, _WIDEST_NAME = 70, 36
 _TITLE_SCALE = 1.6
 _TALLEST = 405
 """Excel allows a row 409 points."""
@@ -95,7 +96,7 @@ def _styles() -> list[NamedStyle]:
         style("Number heading", font=bold, fill=fill("#2F4B6E"), alignment=centred),
         style("Score heading", font=bold, fill=fill("#2F4B6E"), alignment=right),
         style(Kind.NUMBER.value, alignment=centred),
-        style(Kind.TEXT.value, number_format="@", alignment=Alignment(vertical="top")),
+        style(Kind.TEXT.value, number_format="@", alignment=wrapped),
         style(Kind.PROSE.value, alignment=wrapped),
         style(Kind.SHARE.value, number_format="0%", alignment=centred),
         style(Kind.PROBABILITY.value, number_format="0.00", alignment=centred),
@@ -116,10 +117,10 @@ def _write_sheet(page: Any, sheet: Sheet, advance: Callable[[int], None]) -> Non
         page.append([])
     page.append([_heading(page, column) for column in sheet.columns])
     makers = [_cell_maker(page, column.kind, sheet.criteria) for column in sheet.columns]
-    prose = [at for at, column in enumerate(sheet.columns) if column.kind is Kind.PROSE]
+    worded = [at for at, column in enumerate(sheet.columns) if column.kind in (Kind.TEXT, Kind.PROSE)]
     for number, row in enumerate(chain(sample, rows), header + 1):
-        if prose:
-            page.row_dimensions[number].height = max(_height(str(row[at]), widths[at]) for at in prose)
+        if (height := max((_height(str(row[at]), widths[at]) for at in worded), default=0)) > _LINE_POINTS:
+            page.row_dimensions[number].height = height
         page.append([make(value) for make, value in zip(makers, row, strict=True)])
         if number % _REPORT_ROWS == 0:
             advance(_REPORT_ROWS * len(makers))
@@ -164,12 +165,19 @@ def _width(column: Column, sample: Sequence[Value]) -> int:
     """In characters, with room for the filter's button. Headings and prose wrap."""
     longest_word = max(map(len, column.heading.split()), default=0)
     heading = max(longest_word, min(len(column.heading), 14), len(column.heading) // 5) + 4
-    content = max((len(value) + 2 for value in sample if isinstance(value, str)), default=0)
-    return min(max(heading, content, 18 if column.kind is Kind.STATE else 0), _WIDEST)
+    content = max((len(_spaced(value)) + 2 for value in sample if isinstance(value, str)), default=0)
+    widest = _WIDEST if column.kind is Kind.PROSE else _WIDEST_NAME
+    return min(max(heading, content, 18 if column.kind is Kind.STATE else 0), widest)
+
+
+def _spaced(text: str) -> str:
+    """For measuring: a Chinese character is as wide as two letters."""
+    return text if text.isascii() else "".join(c * (1 + (east_asian_width(c) in "WF")) for c in text)
 
 
 def _height(text: str, width: float) -> int:
     """In points, of text wrapped in a cell."""
+    text = _spaced(text)
     lines = 1 if len(text) <= width - 2 else len(textwrap.wrap(text, int(width) - 2))
     return min(_LINE_POINTS * max(lines, 1), _TALLEST)
 
@@ -213,11 +221,13 @@ def _chart(page: Any, sheet: Sheet, header: int, characters: int) -> BarChart:
     chart.set_categories(Reference(page, 1, header + 1, 1, header + bars))
     for series, state in zip(chart.series, sheet.charted, strict=True):
         series.graphicalProperties.solidFill = state.colour.removeprefix("#")
+        series.graphicalProperties.line.solidFill = "000000"  # so that the parts differ in black and white
     chart.x_axis.scaling.orientation = "maxMin"
     chart.y_axis.scaling.min, chart.y_axis.scaling.max = 0, 1
     chart.y_axis.number_format = "0%"
     # Excel hides the axes that openpyxl leaves unmarked.
     chart.x_axis.delete = chart.y_axis.delete = False
+    chart.y_axis.majorUnit = 0.25
     chart.legend.position = "b"
     chart.width, chart.height = characters * _CHARACTER_CM, 5 + 0.55 * bars
     return chart

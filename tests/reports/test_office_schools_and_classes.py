@@ -1,0 +1,150 @@
+import pickle
+import shutil
+import subprocess
+from collections import Counter
+from dataclasses import replace
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+from openpyxl import load_workbook
+
+from cdm_desktop.analysis.states import State, verdicts
+from cdm_desktop.domain.letterhead import Letterhead
+from cdm_desktop.jobs.export import export_workbook
+from cdm_desktop.pages.class_page import write_class_pdf
+from cdm_desktop.reports.classes import class_reports, write_class_workbook
+from cdm_desktop.reports.schools import school_reports, write_school_workbook
+from tests.districts import ODD_NAMES, district
+
+SEATS = [
+    *[("Oakfield", "Robins", "Aide")] * 3,
+    *[("Oakfield", "Robins", "Tutor")] * 12,
+    *[("Oakfield", "Wrens", "Unaided")] * 25,
+    *[("Elmhurst", "Robins", "Aide")] * 14,
+    *[("Elmhurst", "Otters", "Tutor")] * 11,
+    *[("Elmhurst", "Otters", "Unaided")] * 16,
+]
+
+
+@pytest.fixture(scope="module")
+def project():
+    return replace(district(SEATS), letterhead=Letterhead(paper="Letter"))
+
+
+@pytest.fixture(scope="module")
+def folder(project, tmp_path_factory, qapp):
+    """Each report goes through a pickle, as on its way to a worker."""
+    folder = tmp_path_factory.mktemp("reports")
+    export_workbook(project, folder / "office.xlsx")
+    for school in pickle.loads(pickle.dumps(list(school_reports(project)))):
+        write_school_workbook(school, folder / f"{school.school}.xlsx")
+    for each in pickle.loads(pickle.dumps(list(class_reports(project)))):
+        write_class_workbook(each, folder / f"{each.school} {each.name}.xlsx")
+        write_class_pdf(each, folder / f"{each.school} {each.name}.pdf")
+    return folder
+
+
+def rows(path, sheet):
+    headings, *rest = load_workbook(path)[sheet].values
+    return [dict(zip(headings, row, strict=True)) for row in rest]
+
+
+def all_text(path):
+    if path.suffix == ".pdf":
+        if not shutil.which("pdftotext"):
+            pytest.skip("needs Poppler's pdftotext")
+        return subprocess.check_output(["pdftotext", "-raw", path, "-"], encoding="utf-8")
+    with ZipFile(path) as parts:
+        return " ".join(parts.read(name).decode() for name in parts.namelist())
+
+
+@pytest.mark.parametrize(
+    ("file", "own", "others"),
+    [
+        ("Oakfield.xlsx", 40, ["Elmhurst", "Otters"]),
+        ("Oakfield Robins.xlsx", 15, ["Elmhurst", "Otters", "Wrens", "Tutor"]),
+        ("Oakfield Robins.pdf", 15, ["Elmhurst", "Otters", "Wrens", "Tutor"]),
+    ],
+)
+def test_a_file_holds_its_own_students_and_nothing_of_any_other(project, folder, file, own, others):
+    text, students = all_text(folder / file), project.responses.students
+    assert [name for name in students.names[len(ODD_NAMES) : own] if name not in text] == []
+    assert [word for word in (*others, *students.names[own:]) if word in text] == []
+    assert [number for number in students.ids[own:] if f">{number}<" in text] == []
+
+
+@pytest.mark.parametrize("file", ["office.xlsx", "Oakfield.xlsx", "Oakfield Robins.xlsx"])
+def test_each_grid_has_the_screens_states_real_numbers_and_names_as_typed(project, folder, file):
+    responses, states = project.responses, verdicts(project).states
+    for row in rows(folder / file, "Students"):
+        at = responses.students.ids.index(row["Student"])
+        assert row["Name"] == responses.students.names[at]
+        assert [row[name] for name in project.skill_names] == [
+            State(state).caption(project.criteria) for state in states[at]
+        ]
+        earned = [responses.scores[at].sum(), 12, pytest.approx(responses.scores[at].mean())]
+        assert [row["Points"], row["Out of"], row["Correct"]] == ([None] * 3 if at == 80 else earned)
+    book, text = load_workbook(folder / file), all_text(folder / file)
+    assert {cell.data_type for sheet in book for row in sheet for cell in row} == {"s", "n"}
+    assert "barChart" in text
+    assert {sheet.page_setup.paperSize for sheet in book} == {1}
+    assert all(sheet.freeze_panes and sheet.auto_filter.ref for sheet in book.worksheets[1:])
+
+
+def test_names_can_be_searched_for_in_a_class_page(folder):
+    text = all_text(folder / "Oakfield Robins.pdf")
+    assert [name for name in ODD_NAMES[:3] if name not in text] == []
+
+
+def test_a_principal_sees_the_offices_figures_for_the_school_and_the_district(project, folder):
+    elm, oak, whole = rows(folder / "office.xlsx", "Schools")
+    assert [(each["Students"], each["Took part"]) for each in (elm, oak, whole)] == [
+        (41, 40),
+        (40, 40),
+        (81, 80),
+    ]
+    assert whole["Correct"] == pytest.approx(np.nanmean(project.responses.scores))
+    assert rows(folder / "Oakfield.xlsx", "School and district") == [oak, whole]
+
+
+def test_a_small_group_is_withheld_with_the_figures_that_would_give_it_away(project, folder):
+    def sizes(file):
+        return {row["Group"]: row["Took part"] for row in rows(folder / file, "Comparisons")}
+
+    assert sizes("office.xlsx") == {"Aide": 17, "Tutor": 23, "Unaided": 40}
+    assert sizes("Oakfield.xlsx") == {"Unaided": 25, "Other groups": "Withheld"}
+    assert sizes("Elmhurst.xlsx") == {"Unaided": 15, "Other groups": "Withheld"}
+    shown = rows(folder / "Oakfield.xlsx", "Comparisons")[0]
+    assert shown["Correct"] == pytest.approx(project.responses.scores[15:40].mean())
+    assert shown["Skill 1: secure"] == pytest.approx((verdicts(project).states[15:40, 0] == 0).mean())
+
+
+def test_the_district_is_withheld_where_it_would_give_away_a_tiny_school(tmp_path):
+    project = district([("Large", "1", "")] * 30 + [("Tiny", "1", "")] * 4)
+    write_school_workbook(next(school_reports(project)), tmp_path / "large.xlsx")
+    whole = rows(tmp_path / "large.xlsx", "School and district")[1]
+    assert {whole["Correct"], whole["Skill 1: secure"]} == {"Withheld"}
+    assert {row["Right in the district"] for row in rows(tmp_path / "large.xlsx", "Questions")} == {
+        "Withheld"
+    }
+
+
+def test_wrong_answers_are_counted_for_each_form_within_the_class(project, folder):
+    responses = project.responses
+    missed = Counter(
+        (responses.question_names[question], "XY"[student % 2], "BA"[student % 2], "AB"[student % 2])
+        for student, question in np.argwhere(responses.scores[:15] == 0)
+    )
+    listed = [list(row.values()) for row in rows(folder / "Oakfield Robins.xlsx", "Wrong answers")]
+    assert {tuple(row[:4]): row[4] for row in listed} == {each: n for each, n in missed.items() if n > 1}
+
+
+def test_the_office_and_the_teacher_get_the_same_groups(folder):
+    def groups(listed):
+        return [(row["Step"], row["Skill"], row["Who"]) for row in listed if row["Who"]]
+
+    everyone = rows(folder / "office.xlsx", "Reteach groups")
+    own = groups(rows(folder / "Oakfield Wrens.xlsx", "Next steps"))
+    assert own == groups(row for row in everyone if row["Class"] == "Wrens")
+    assert "Small groups" in {step for step, _, _ in own}
