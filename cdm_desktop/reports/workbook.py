@@ -15,10 +15,13 @@ from unicodedata import east_asian_width
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.chart import BarChart, Reference
+from openpyxl.drawing.colors import ColorChoice
+from openpyxl.drawing.fill import PatternFillProperties
 from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
 from openpyxl.styles.fonts import DEFAULT_FONT
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.page import PageMargins
+from openpyxl.worksheet.pagebreak import Break
 
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.criteria import Criteria
@@ -28,14 +31,14 @@ from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SAMPLE_ROWS = 200
 _LINE_POINTS = 15
-_CHARACTER_CM = 0.185
+_CHARACTER_CM, _TALLEST_CHART_CM = 0.185, 24
 _PAGE_CHARACTERS = 200
 """More across a page would print too small to read."""
 _WIDEST, _WIDEST_NAME = 70, 36
 _TITLE_SCALE = 1.6
 _TALLEST = 405
 """Excel allows a row 409 points."""
-_MOST_BARS = 60
+_MOST_BARS, _SHARE_A_PAGE = 60, 10
 _REPORT_ROWS = 50
 PAPER_CODES = {"A4": 9, "Letter": 1}
 
@@ -207,9 +210,12 @@ def _lay_out(page: Any, sheet: Sheet, widths: Sequence[int], header: int) -> Non
     page.sheet_properties.pageSetUpPr.fitToPage = True
     repeated = sum(widths[: sheet.frozen_columns])
     across = math.ceil((sum(widths) - repeated) / max(_PAGE_CHARACTERS - repeated, _WIDEST))
-    # One page for a chart, which a page break would cut in two.
-    page.page_setup.fitToWidth = max(across, 1)
-    page.page_setup.fitToHeight = int(bool(sheet.chart) and sheet.length <= _MOST_BARS)
+    page.page_setup.fitToWidth, page.page_setup.fitToHeight = max(across, 1), 0
+    # Or else the end of a page would cut the chart in two.
+    if sheet.chart and sheet.length > _SHARE_A_PAGE:
+        page.row_breaks.append(Break(header + sheet.length + 1))
+    elif sheet.chart:
+        page.page_setup.fitToHeight = 1
 
 
 def _chart(page: Any, sheet: Sheet, header: int, characters: int) -> BarChart:
@@ -220,8 +226,14 @@ def _chart(page: Any, sheet: Sheet, header: int, characters: int) -> BarChart:
     chart.add_data(Reference(page, 2, header, 1 + len(sheet.charted), header + bars), titles_from_data=True)
     chart.set_categories(Reference(page, 1, header + 1, 1, header + bars))
     for series, state in zip(chart.series, sheet.charted, strict=True):
-        series.graphicalProperties.solidFill = state.colour.removeprefix("#")
-        series.graphicalProperties.line.solidFill = "000000"  # so that the parts differ in black and white
+        looks, colour = series.graphicalProperties, state.colour.removeprefix("#")
+        looks.line.solidFill = "000000"
+        if state is State.NEEDS_PRACTICE:  # hatched, since in black and white it is the grey of Secure
+            stripes = ColorChoice(srgbClr="000000")
+            looks.pattFill = PatternFillProperties("ltUpDiag", stripes, ColorChoice(srgbClr=colour))
+        else:
+            looks.solidFill = colour
+    chart.x_axis.tickLblSkip = 1
     chart.x_axis.scaling.orientation = "maxMin"
     chart.y_axis.scaling.min, chart.y_axis.scaling.max = 0, 1
     chart.y_axis.number_format = "0%"
@@ -229,5 +241,5 @@ def _chart(page: Any, sheet: Sheet, header: int, characters: int) -> BarChart:
     chart.x_axis.delete = chart.y_axis.delete = False
     chart.y_axis.majorUnit = 0.25
     chart.legend.position = "b"
-    chart.width, chart.height = characters * _CHARACTER_CM, 5 + 0.55 * bars
+    chart.width, chart.height = characters * _CHARACTER_CM, min(5 + bars, _TALLEST_CHART_CM)
     return chart
