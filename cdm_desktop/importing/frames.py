@@ -9,6 +9,7 @@ from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.importing.skill_texts import text_kind
 
 
 def frame_scores(frame: pd.DataFrame) -> tuple[Floats, tuple[str, ...]]:
@@ -28,6 +29,8 @@ def frame_scores(frame: pd.DataFrame) -> tuple[Floats, tuple[str, ...]]:
 
 
 def frame_qmatrix(frame: pd.DataFrame) -> QMatrix:
+    # A Q-matrix file may describe its skills in further rows, which pandas reads with the rest.
+    frame = frame.loc[[not text_kind(str(label)) for label in frame.index]]
     questions, skills = _names(frame.index, "qmatrix", "question"), _names(frame.columns, "qmatrix", "skill")
     ticks = _numbers(frame, "qmatrix")
     _refuse(frame, (ticks != 0) & (ticks != 1), "qmatrix", "Put 1 where a question needs the skill, else 0.")

@@ -1,6 +1,6 @@
 """A family's report laid out on paper."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -24,8 +24,8 @@ class _Fit:
 
 _FITS = (_Fit(10, 8, 10, True), _Fit(9, 5, 18, True), _Fit(8.5, 4, 22), _Fit(8, 2.5, 22), _Fit(7.5, 1.5, 15))
 _FLOWING = _FITS[1]
-_COLUMNS = (0.46, 0.25, 0.29)
 _GUTTER = 6
+_SHORT_VERDICT = 24
 
 
 def write_family_pdf(
@@ -51,6 +51,15 @@ def family_document(report: FamilyReport) -> Document:
     )
     document.footers(report.child, lambda page, pages: report.labels.page.format(page=page, pages=pages))
     return document
+
+
+def _column_shares(lines: Sequence[SkillLine]) -> tuple[float, float, float]:
+    """Of the page's width. The evidence gets more where it has more to say than the skills have."""
+    skills = sum(len(line.title) + len(line.description) for line in lines)
+    evidence = sum(len(line.evidence) for line in lines)
+    verdict = 0.28 if any(len(line.verdict) > _SHORT_VERDICT for line in lines) else 0.23
+    skill = (1 - verdict) * min(max(skills / (skills + 1.2 * evidence), 0.36), 0.6)
+    return skill, verdict, 1 - skill - verdict
 
 
 class _Sheet:
@@ -95,8 +104,9 @@ class _Sheet:
 
     def _table(self) -> None:
         page, gap = self.document, self.fit.gap
-        widths = [share * page.width - _GUTTER for share in _COLUMNS]
-        offsets = [sum(_COLUMNS[:at]) * page.width for at in range(len(_COLUMNS))]
+        shares = _column_shares(self.report.skills)
+        widths = [share * page.width - _GUTTER for share in shares]
+        offsets = [sum(shares[:at]) * page.width for at in range(len(shares))]
         symbol, side = offsets[1], self.fit.size + 2
         offsets[1], widths[1] = symbol + side + 4, widths[1] - side - 4
         xs = list(map(self._x, offsets, widths))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QTextLayout, QTextOption
@@ -87,7 +87,7 @@ class Text:
         self.style, self.width = style, width
         self._layout = QTextLayout(_printable(lead) + _printable(words), _font(style))
         if lead:
-            bold = QTextLayout.FormatRange()
+            bold: Any = QTextLayout.FormatRange()  # its stub lacks the fields
             bold.start, bold.length = 0, len(_printable(lead).encode("utf-16-le")) // 2
             bold.format.setFontWeight(QFont.Weight.Bold)
             self._layout.setFormats([bold])

@@ -9,6 +9,7 @@ from PySide6.QtPrintSupport import QPrinter
 
 from cdm_desktop.pages.document import Document, Mark
 from cdm_desktop.pages.lettering import prepare_drawing
+from cdm_desktop.pages.searchable import searchable
 
 _POINTS_PER_INCH = 72
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
@@ -24,7 +25,7 @@ def write_pdf(documents: Iterable[Document], path: Path, title: str = "", own_sh
     writer.setTitle(title)
     writer.setCreator("CDM Desktop")
     pages = print_documents(documents, writer, own_sheets)
-    path.write_bytes(buffer.data().data())
+    path.write_bytes(searchable(bytes(buffer.data().data())))
     return pages
 
 

@@ -19,9 +19,9 @@ from cdm_desktop.reports.workbook import NOT_IN_XML, PAPER_CODES
 
 _WIDTHS = (44, 24, 28)
 """In characters of 11 points."""
-_INK, _GREY, _ACCENT, _TINT = "FF1A1A1A", "FF555555", "FF2F4B6E", "FFF0F3F7"
+_INK, _GREY, _ACCENT, _TINT = "FF1A1A1A", "FF555555", "FF2F4B6E", "FFE1E7EF"
 _RULE = Border(bottom=Side("thin", color="FFB8BEC6"))
-_WRAPPED = Alignment(vertical="top", wrap_text=True)
+_WRAPPED = Alignment(vertical="center", wrap_text=True)
 _LOGO_PIXELS = (160, 54)
 _TALLEST_ROW = 400
 """Excel's limit is 409 points."""
@@ -117,7 +117,9 @@ def _font(size: int, bold: bool, colour: str) -> Font:
 
 @cache
 def _fill(colour: str) -> PatternFill:
-    return PatternFill("solid", fgColor=colour.replace("#", "FF"))
+    """Half way to white, since whole cells of a state's colour are loud and use much ink."""
+    pale = bytes((part + 255) // 2 for part in bytes.fromhex(colour[-6:]))
+    return PatternFill("solid", fgColor=f"FF{pale.hex()}")
 
 
 def _height(words: str, width: float, size: int) -> float:

@@ -43,9 +43,10 @@ class Language:
 
     def skills(self, names: Sequence[str], conjunction: str = "and") -> str:
         """The first few in quotation marks, and how many more there are."""
-        parts = [self.say("quoted", skill=name) for name in names[:MOST_NAMED]]
-        if len(names) > MOST_NAMED:
-            parts.append(self.say("other_skills", len(names) - MOST_NAMED))
+        named = names if len(names) == MOST_NAMED + 1 else names[:MOST_NAMED]
+        parts = [self.say("quoted", skill=name) for name in named]
+        if rest := len(names) - len(named):
+            parts.append(self.say("other_skills", rest))
         *first, last = parts
         if not first:
             return last

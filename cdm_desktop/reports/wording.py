@@ -113,7 +113,7 @@ def _read(path: Path) -> Language:
         starts = [re.compile(each.start, re.IGNORECASE) for each in file.before]
     except re.error as error:
         raise source.refusal("start", f"a start is no regular expression ({error}). Correct it.") from error
-    usual, *special = (_checked(each.phrases, forms, source) for each in (file, *file.before))
+    special = [_checked(each.phrases, forms, source) for each in file.before]
     return Language(
         path.stem.casefold(),
         file.names,
@@ -122,7 +122,7 @@ def _read(path: Path) -> Language:
         file.decimal_mark,
         file.months,
         file.states,
-        usual,
+        _checked(file.phrases, forms, source),
         tuple(zip(starts, special, strict=True)),
     )
 

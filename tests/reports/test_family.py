@@ -1,0 +1,141 @@
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import openpyxl
+import pytest
+
+from cdm_desktop.domain.criteria import Criteria
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.letterhead import Letterhead
+from cdm_desktop.domain.project import Skill, Wording
+from cdm_desktop.domain.resources import resource
+from cdm_desktop.domain.responses import Gap
+from cdm_desktop.domain.roster import Roster
+from cdm_desktop.reports.family import family_reports, language_notices
+from cdm_desktop.reports.family_workbook import write_family_workbook
+from cdm_desktop.reports.wording import languages
+from tests.families import diagnosed, speaking, students
+
+NONE = np.nan
+START = "A good place to start is “Adding”."
+
+
+@pytest.mark.parametrize(
+    ("mastery", "scores", "can_do", "comes_next"),
+    [
+        ([0.9, 0.9], [1, 1, 1, 1, 1, 0], "has shown every skill on this test.", "new challenges."),
+        ([0.9, 0.1], [1, 1, 1, 0, 0, 0], "has shown the skill “Adding”.", "The next step is “Halving”."),
+        ([0.9, 0.9], [1, 1, 1, NONE, NONE, NONE], "has shown the skill “Adding”.", "new challenges."),
+        ([0.6, 0.6], [1, 1, 1, 1, 1, 1], "got every answer right.", "new challenges."),
+        ([0.1, 0.5], [1, 0, 0, 1, 1, 0], "got 3 questions right, and did best on “Halving”.", START),
+        ([0.1, 0.1], [0.5, 0.5, 0.5, 1, 0, 0], "got 1 question right, on “Halving”.", START),
+        ([0.1, 0.1], [0, 0, 0, 0.5, 0, 0], "got some answers partly right", START),
+        ([0.1, 0.1], [0, 0, 0, 0, 0, 0], "has not yet been able to show these skills", START),
+        ([0.9, 0.6], [1, 1, 1, 1, 1, 0], "has shown the skill", "on “Halving” will show what comes next."),
+    ],
+)
+def test_every_child_gets_a_true_opening(mastery, scores, can_do, comes_next):
+    (report,) = family_reports(diagnosed([mastery], [scores]))
+    assert report.opening.startswith(f"Ana {can_do}")
+    assert report.opening.endswith(comes_next)
+
+
+def test_the_page_accounts_for_questions_put_down_to_another_skill():
+    needs = [[1, 0]] * 2 + [[1, 1]] * 4
+    (report,) = family_reports(diagnosed([[0.9, 0.1]], [[1, 1, 0, 0, 0, 0]], needs=needs))
+    assert [(line.verdict, line.evidence) for line in report.skills] == [
+        (
+            "Secure on its own, not yet together with “Halving”",
+            "2 of 2 questions; 4 more also needed “Halving”",
+        ),
+        ("Needs practice", "0 of 4 questions"),
+    ]
+
+
+def test_an_unfinished_paper_says_so():
+    gaps = np.array([[0, Gap.SKIPPED, 0, Gap.NOT_REACHED, Gap.NOT_REACHED, Gap.NOT_GIVEN]])
+    (report,) = family_reports(diagnosed([[0.9, 0.5]], [[1, 0, 1, NONE, NONE, NONE]], gaps=gaps))
+    assert "answered 2 of 5 questions" in report.notes[0]
+
+
+def test_an_absent_child_and_one_in_conflict_with_the_roster_get_no_page():
+    roster = Roster(students(["Ana Diaz", "Bo Li", "Zed Young"]), ("",) * 3)
+    scores, names = [[1] * 6, [NONE] * 6, [1] * 6], ["Ana Diaz", "Bo Li", "Cy Park"]
+    project = diagnosed([[0.9, 0.9], [NONE, NONE], [0.9, 0.9]], scores, names=names, roster=roster)
+    (report,) = family_reports(project)
+    assert report.child == "Ana Diaz"
+    assert not list(family_reports(project, [1, 2]))
+    assert pickle.loads(pickle.dumps(report)) == report
+
+
+def test_the_roster_picks_the_language_and_the_office_hears_of_an_unknown_one():
+    entries = ("Spanish", "ESPAÑOL", "es-MX", "中文", "zh_CN", "Chinese (Mandarin)", "", "Estonian")
+    project = speaking(*entries)
+    assert [report.language for report in family_reports(project)] == ["es"] * 3 + ["zh"] * 3 + ["en"] * 2
+    assert '"Estonian", so 1 page will be in English' in language_notices(project)[0]
+    assert {report.language for report in family_reports(project, language="zh")} == {"zh"}
+
+
+def test_the_schools_own_words_are_used_in_their_language():
+    halving = Skill("Halving", "Finds half", None, "Share a pie", (Wording("Spanish", "Hallar mitades"),))
+    criteria = Criteria(words=("Got it", "Not sure yet", "Keep going", "Not assessed"))
+    english, spanish = family_reports(speaking("", "es", skills=("Adding", halving), criteria=criteria))
+    assert [line.verdict for line in english.skills] == ["Got it", "Keep going"]
+    assert (english.skills[1].description, english.steps[0].advice) == (
+        "Finds half",
+        "Try at home: Share a pie",
+    )
+    assert spanish.opening.endswith("El siguiente paso es «Hallar mitades».")
+    assert spanish.skills[1].verdict == "Necesita práctica"
+    assert spanish.title.endswith("5 de octubre de 2026")
+
+
+def test_lists_and_plurals_follow_each_language():
+    en, es, zh = map(languages().get, ("en", "es", "zh"))
+    assert en.skills(list("ABCDE")) == "“A”, “B”, “C” and 2 other skills"
+    assert [es.skills(["A", last])[4] for last in ("Igualdades", "Hielo", "Sumas")] == ["e", "y", "y"]
+    assert es.skills(["A", "Orden"], "or") == "«A» u «Orden»"
+    assert es.say("right_of", 1, right=es.number(0.5)) == "0,5 de 1 pregunta"
+    assert zh.skills(list("ABC")) == "“A”、“B”和“C”"
+
+
+def copied(folder, name, old, new):
+    text = resource("wording", "en.toml").read_text(encoding="utf-8")
+    assert old in text
+    (folder / name).write_text(text.replace(old, new), encoding="utf-8-sig")
+    return text[: text.index(old)].count("\n") + 1
+
+
+def test_one_file_adds_a_language_and_leaves_english_alone(tmp_path):
+    copied(tmp_path, "cy.toml", 'names = ["English"', 'names = ["Cymraeg", "Welsh", "English"')
+    project = speaking("Welsh", "English", letterhead=Letterhead(wording_folder=str(tmp_path)))
+    assert [report.language for report in family_reports(project)] == ["cy", "en"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("The next step is {skill}", "The next step is {habilidad}"),
+        ("The next step is {skill}", "The next step is {skill"),
+        ('"Skills report"', '"Skills report'),
+        ('"Skills report"', "3"),
+        ('"n != 1"', '"many"'),
+        ('report = "Skills', 'reprot = ""\nreport = "Skills'),
+    ],
+)
+def test_a_broken_wording_file_is_refused_with_its_place(tmp_path, old, new):
+    line = copied(tmp_path, "en.toml", old, new)
+    with pytest.raises(InputError, match=rf"en\.toml.*line {line}\b"):
+        family_reports(speaking("", letterhead=Letterhead(wording_folder=str(tmp_path))))
+
+
+def test_the_workbook_says_what_the_page_says_and_keeps_names_as_text(tmp_path):
+    report, _ = family_reports(speaking("", "", letterhead=Letterhead(paper="Letter")))
+    write_family_workbook(replace(report, child='=HYPERLINK("x")', comment="Good\x07"), tmp_path / "a.xlsx")
+    (sheet,) = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    cells = {cell.value: cell.data_type for row in sheet for cell in row if cell.value}
+    assert set(cells.values()) == {"s"}
+    assert {'=HYPERLINK("x")', report.opening, "● Secure", "1 of 3 questions", "Good "} <= set(cells)
+    assert "Child B" not in "".join(cells)
+    assert (sheet.page_setup.paperSize, sheet.page_setup.fitToHeight) == (1, 1)
