@@ -1,46 +1,73 @@
-"""A diagnosed district with a roster, two forms and lettered answers."""
+"""A small district with awkward names, and ways to read all that a report's file holds."""
 
-from dataclasses import replace
+import csv
+import html
+from zipfile import ZipFile
 
 import numpy as np
+from pypdf import PdfReader
 
-from cdm_desktop.domain.project import Project, Sitting, Skill
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.responses import Key, Question, Responses, Students
-from cdm_desktop.domain.roster import FurtherColumn, Roster
+from cdm_desktop.domain.project import Project
+from cdm_desktop.jobs import load
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.workers import Workers
-from tests.cohorts import cohort
 
-ODD_NAMES = (
-    '=HYPERLINK("x")',
-    "<b>Bo</b> & Co",
-    "王小明",
-    "Maria " + "de la Fuente-Wolfeschlegel " * 4 + "Jr",
-)
+AWKWARD = ['=HYPERLINK("x")', "<b>Bo</b> & Co", "../up/CON", "王小明"]
+ALIKE = ["José Ruiz", "JOSE RUIZ", "Ann Lee", "Ann Lee"]
+NAMES = [*AWKWARD, *ALIKE, *(f"Pupil {a}{b}x" for a in "DCBA" for b in "edcba"), "Abe Away"]
+IDS = [f"ID{n:03}Z" for n in range(len(NAMES))]
+SEATS = [
+    ("North", "Oak") if n < 8 else [("North", "Elm"), ("South", "Oak")][n % 2] for n in range(len(NAMES))
+]
+SUPPORT = ["Hearing aid" if n in (9, 10, 11) else "No support" for n in range(len(NAMES))]
 
 
-def district(seats, skills=3, skill_name="Skill {}"):
-    """`seats` gives (school, class, support) for each student. The last student is absent."""
-    drawn = cohort(len(seats), 4 * skills, skills)
-    scores = drawn.responses.to_numpy(np.float32).copy()
-    scores[-1] = np.nan
-    schools, classes, support = zip(*seats, strict=True)
-    numbers = range(len(seats))
-    names = (*ODD_NAMES, *(f"Child {n:04}" for n in numbers[len(ODD_NAMES) :]))
-    forms, blank = tuple("XY"[n % 2] for n in numbers), ("",) * len(seats)
-    students = Students(tuple(f"0{n:04}7" for n in numbers), names, schools, classes, forms, blank)
-    # Form X is keyed A and form Y is keyed B, and whoever is wrong gives the other form's answer.
-    chosen = np.where(np.isnan(scores), -1, (np.arange(len(seats))[:, None] + (scores == 0)) % 2)
-    questions = tuple(drawn.responses.columns)
-    keys = tuple(Key(form, ((key,),) * len(questions)) for form, key in ("XA", "YB"))
-    responses = Responses(
-        students, tuple(map(Question, questions)), scores, chosen=chosen, labels=("A", "B"), keys=keys
-    )
-    topics = tuple(skill_name.format(n + 1) for n in range(skills))
-    sitting = Sitting("Spring & summer", responses=responses)
-    sitting = replace(sitting, qmatrix=QMatrix(questions, topics, drawn.qmatrix.to_numpy(bool)))
-    roster = Roster(students, blank, (FurtherColumn("Support", support),))
-    project = Project(tuple(map(Skill, topics)), sittings=(sitting,), roster=roster)
-    with Workers(1, processes=False) as workers:
-        return project.with_sitting(diagnosis=diagnose_project(project, workers))
+def write_rows(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    return path
+
+
+def district(folder, wrong_key=False):
+    """The last student is absent, and the second has Spanish on the roster."""
+    random, questions = np.random.default_rng(1), [f"Q{n}" for n in range(1, 13)]
+    able = np.arange(len(NAMES) - 1)[:, None] % 4 > np.arange(12) // 4
+    scores = (random.random(able.shape) < np.where(able, 0.95, 0.08)).astype(int)
+    if wrong_key:
+        scores[:, 5] = ~able[:, 5]
+    answers = [["Student ID", *questions], *([own, *row] for own, row in zip(IDS, scores, strict=False))]
+    skills = [
+        ["Question", "Skills"],
+        *([q, ("Add", "Halve", "Share")[n // 4]] for n, q in enumerate(questions)),
+    ]
+    roster = [["Student ID", "Name", "School", "Class", "Language", "Support"]]
+    roster += [[IDS[n], NAMES[n], *SEATS[n], "es" * (n == 1), SUPPORT[n]] for n in range(len(NAMES))]
+    project = load.load_responses(Project(), [write_rows(folder / "answers.csv", answers)])
+    project = load.load_qmatrix(project, write_rows(folder / "skills.csv", skills))
+    project = load.load_roster(project, write_rows(folder / "roster.csv", roster))
+    return project.with_sitting(diagnosis=diagnose_project(project, Workers(1)))
+
+
+def pages(path):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+
+
+def everything_in(path):
+    """A PDF's text and properties, or every part of a workbook."""
+    if path.suffix == ".pdf":
+        reader = PdfReader(path)
+        packet = reader.xmp_metadata.stream.get_data().decode() if reader.xmp_metadata else ""
+        return " ".join([*pages(path), *map(str, reader.metadata.values()), packet])
+    with ZipFile(path) as book:
+        return html.unescape(" ".join(book.read(name).decode(errors="ignore") for name in book.namelist()))
+
+
+def index(folder):
+    with (folder / "index.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def snapshot(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }

@@ -38,8 +38,8 @@ class LetterheadDialog(QDialog):
         self.setMinimumWidth(600)
         self._letterhead, self._chooser = letterhead, chooser
         self.school, self.contact = QLineEdit(letterhead.school), QLineEdit(letterhead.contact)
-        self.school.setPlaceholderText("Where the students' own school is not known")
-        self.contact.setPlaceholderText("Such as: Ms Okafor, 555 0100")
+        self.school.setPlaceholderText("At the head of each page")
+        self.contact.setPlaceholderText("Such as: the school office, 555 0100")
         self.paper = Choice("Paper", {paper: paper for paper in PAPERS}, lambda _: None)
         self.paper.show_value(letterhead.paper)
         self._logo, self._wording, self.problem = label(), label(), label(role="warning")

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QVBoxLayout
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QScrollArea, QVBoxLayout
 
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.domain.project import Project
@@ -31,7 +31,8 @@ class Options(QFrame):
         self.language.setAccessibleName("Language of the family pages")
         self.language.activated.connect(lambda: self.language_chosen.emit(self.language.currentData()))
         self.filter.changed.connect(self.changed)
-        self.notices = label(role="muted")
+        self.notices = label()
+        self.notices.setAlignment(Qt.AlignmentFlag.AlignTop)
         column = QVBoxLayout(self)
         column.setContentsMargins(16, 14, 16, 14)
         column.setSpacing(8)
@@ -42,11 +43,16 @@ class Options(QFrame):
         for widget in (self.office, self.schools, self.classes, self.families, self.filter):
             column.addWidget(widget)
         column.addSpacing(8)
-        for widget in (label("Language of family pages", "strong"), self.language, self.by_roster):
-            column.addWidget(widget)
+        column.addWidget(label("Language of family pages", "strong"))
+        column.addWidget(self.language)
+        column.addWidget(self.by_roster)
         column.addSpacing(8)
-        column.addWidget(self.notices)
-        column.addStretch()
+        notices = QScrollArea(widgetResizable=True)
+        notices.setAccessibleName("To know before the reports go out")
+        notices.setFrameShape(QFrame.Shape.NoFrame)
+        notices.setStyleSheet("QScrollArea, QScrollArea > QWidget, QLabel { background: transparent; }")
+        notices.setWidget(self.notices)
+        column.addWidget(notices, 1)
         self._offered: list[ClassResult] = []
 
     @property

@@ -1,10 +1,11 @@
 """Step 5: pages and files to hand on."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QUrl, Signal
+from PySide6.QtCore import QSettings, Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QPageSize
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QHBoxLayout
@@ -156,7 +157,7 @@ class ReportsStep(Step):
             self._finish(project, f"Wrote {counted(written.files, 'file')} in {folder}", folder, written)
 
         work = partial(write_reports, project, folder, desk.workers, order=order, checks=desk.checker.checks)
-        desk.runner.start(Job("Writing the reports", work, done))
+        self._send("Writing the reports", work, done, "Cancelled. The folder is as it was.")
 
     def _print(self) -> None:
         project, families = self._headed, self.preview.of_family
@@ -169,9 +170,25 @@ class ReportsStep(Step):
         dialog.deleteLater()
         if accepted:
             done = partial(self._finish, project, "Sent to the printer", None)
-            self.desk.runner.start(
-                Job("Printing", partial(print_reports, project, printer, order=order), done)
-            )
+            work = partial(print_reports, project, printer, order=order)
+            self._send("Printing", work, done, "Cancelled. The printer was told to drop the pages.")
+
+    def _send(
+        self, title: str, work: Callable[[Task], Written], done: Callable[[Written], object], stopped: str
+    ) -> None:
+        """A cancel can come too late to stop the work, and then the reports have gone out all the same."""
+        runner = self.desk.runner
+        results: list[Written] = []
+        job = Job(title, lambda task: results.append(work(task)), lambda _: None)
+
+        def ended() -> None:
+            if results:
+                done(results[0])
+            elif job.cancel.is_set():
+                self.summary.setText(stopped)
+
+        runner.start(job)
+        runner.busy_changed.connect(ended, Qt.ConnectionType.SingleShotConnection)
 
     def _export(self) -> None:
         stem = f"{self.desk.document.name} report"
@@ -192,6 +209,8 @@ class ReportsStep(Step):
 
     def _finish(self, project: Project, outcome: str, folder: Path | None, written: Written) -> None:
         document = self.desk.document
+        if document.project.sitting.diagnosis is not project.sitting.diagnosis:
+            return
         unchanged = document.project.sitting is project.sitting
         if written.families and not document.project.sitting.frozen:
             document.edit("Send family pages", document.project.with_sitting(frozen=True), shown_here=True)
