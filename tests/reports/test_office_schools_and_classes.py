@@ -15,7 +15,7 @@ from cdm_desktop.jobs.export import export_workbook
 from cdm_desktop.pages.class_page import write_class_pdf
 from cdm_desktop.reports.classes import class_reports, write_class_workbook
 from cdm_desktop.reports.schools import school_reports, write_school_workbook
-from tests.districts import ODD_NAMES, district
+from tests.reports.seated_district import ODD_NAMES, district
 
 SEATS = [
     *[("Oakfield", "Robins", "Aide")] * 3,
