@@ -1,14 +1,10 @@
 """A family's report laid out on paper."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-
-from PySide6.QtGui import QImage, QPagedPaintDevice
 
 from cdm_desktop.pages.document import Document
 from cdm_desktop.pages.lettering import ACCENT, GREY, INK, RULE, TINT, Style, Text
-from cdm_desktop.pages.output import page_images, print_documents, write_pdf
 from cdm_desktop.reports.family import FamilyReport, SkillLine
 
 
@@ -26,21 +22,6 @@ _FITS = (_Fit(10, 8, 10, True), _Fit(9, 5, 18, True), _Fit(8.5, 4, 22), _Fit(8, 
 _FLOWING = _FITS[1]
 _GUTTER = 6
 _SHORT_VERDICT = 24
-
-
-def write_family_pdf(
-    reports: Iterable[FamilyReport], path: Path, title: str = "", duplex: bool = True
-) -> int:
-    """Gives the number of pages. With `duplex`, each child starts on a new sheet when both sides print."""
-    return write_pdf(map(family_document, reports), path, title, own_sheets=duplex)
-
-
-def print_families(reports: Iterable[FamilyReport], device: QPagedPaintDevice, duplex: bool = True) -> int:
-    return print_documents(map(family_document, reports), device, own_sheets=duplex)
-
-
-def family_images(report: FamilyReport, dpi: float = 96) -> list[QImage]:
-    return page_images(family_document(report), dpi)
 
 
 def family_document(report: FamilyReport) -> Document:

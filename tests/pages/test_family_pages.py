@@ -10,7 +10,8 @@ import pytest
 from pypdf import PdfReader
 
 from cdm_desktop.domain.letterhead import Letterhead
-from cdm_desktop.pages.family import family_images, write_family_pdf
+from cdm_desktop.pages.family import family_document
+from cdm_desktop.pages.output import page_images, write_pdf
 from cdm_desktop.reports.family import family_reports
 from tests.families import many_skills, speaking
 
@@ -21,7 +22,7 @@ LONG_NAME = "María de los Ángeles Fernández-Villanueva y Rodríguez de la San
 @pytest.fixture
 def printed(tmp_path):
     def texts(*reports, **options):
-        write_family_pdf(reports, tmp_path / "pages.pdf", **options)
+        write_pdf(map(family_document, reports), tmp_path / "pages.pdf", **options)
         return [page.extract_text() for page in PdfReader(tmp_path / "pages.pdf").pages]
 
     return texts
@@ -48,7 +49,7 @@ def test_fifteen_skills_fit_one_small_page(tmp_path, language, paper, width):
     letterhead = Letterhead("Riverside School", contact="Call 555-0100.", paper=paper, language=language)
     project = many_skills(15, [LONG_NAME] * 4, letterhead=letterhead)
     for report in family_reports(project.with_comments({0: "Asks good questions. " * 10})):
-        assert write_family_pdf([report], tmp_path / "page.pdf") == 1
+        assert write_pdf([family_document(report)], tmp_path / "page.pdf") == 1
         assert round(PdfReader(tmp_path / "page.pdf").pages[0].mediabox.width) == width
         assert (tmp_path / "page.pdf").stat().st_size < 100_000
 
@@ -60,7 +61,7 @@ def test_long_reports_flow_on_with_nothing_lost_or_in_the_margins(printed):
     assert "".join(pages).count("Splendid") == 1500
     assert " ".join(" ".join(pages).split()).count("unlike denominators") == 40
     assert all(f"Page {n} of {len(pages)}" in page for n, page in enumerate(pages, 1))
-    for image in family_images(report, 72):
+    for image in page_images(family_document(report), 72):
         ink = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1) != 0xFFFFFFFF
         assert ink.sum() == ink[30:-20, 38:-38].sum() > 0
 
@@ -69,11 +70,11 @@ def test_two_children_never_share_a_sheet(printed):
     ana, bo, cy = family_reports(many_skills(3, ["Ana Diaz", "Bo Li", "Cy Park"]))
     bo = replace(bo, comment="Splendid\n" * 140)
     assert len(printed(bo)) == 3
-    pages = printed(ana, bo, cy)
+    pages = printed(ana, bo, cy, own_sheets=True)
     sheets = ["".join(pages[at : at + 2]) for at in range(0, len(pages), 2)]
     owners = [[each.child for each in (ana, bo, cy) if each.child in sheet] for sheet in sheets]
     assert owners == [["Ana Diaz"], ["Bo Li"], ["Bo Li"], ["Cy Park"]]
-    assert len(printed(ana, cy, duplex=False)) == 2
+    assert len(printed(ana, cy)) == 2
 
 
 def test_a_file_holds_no_other_child(printed, tmp_path):
@@ -86,8 +87,9 @@ def test_pages_are_written_with_no_display(tmp_path):
     script = (
         "import sys, pathlib; from tests.families import speaking;"
         "from cdm_desktop.reports.family import family_reports;"
-        "from cdm_desktop.pages.family import write_family_pdf;"
-        "write_family_pdf(family_reports(speaking('es')), pathlib.Path(sys.argv[1]))"
+        "from cdm_desktop.pages.family import family_document;"
+        "from cdm_desktop.pages.output import write_pdf;"
+        "write_pdf(map(family_document, family_reports(speaking('es'))), pathlib.Path(sys.argv[1]))"
     )
     bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "QT_QPA_PLATFORM")}
     command = [sys.executable, "-c", script, tmp_path / "a.pdf"]
