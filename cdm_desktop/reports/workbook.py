@@ -213,7 +213,7 @@ def _lay_out(page: Any, sheet: Sheet, widths: Sequence[int], header: int) -> Non
     page.page_setup.fitToWidth, page.page_setup.fitToHeight = max(across, 1), 0
     # Or else the end of a page would cut the chart in two.
     if sheet.chart and sheet.length > _SHARE_A_PAGE:
-        page.row_breaks.append(Break(header + sheet.length + 1))
+        page.row_breaks.append(Break(header + sheet.length))
     elif sheet.chart:
         page.page_setup.fitToHeight = 1
 
