@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.method import Method
@@ -15,6 +15,7 @@ from cdm_desktop.domain.model import FittedModel
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.engine.anchors import Recurring, anchored_cells
 from cdm_desktop.engine.blocks import Blocks
 from cdm_desktop.engine.cells import Cells
 from cdm_desktop.engine.enumeration import Enumeration
@@ -41,6 +42,7 @@ def fit(
     executor: Executor | None,
     task: Task,
     estimator: Callable[[Problem], Estimate] | None = None,
+    recurring: Recurring | None = None,
 ) -> Diagnosis:
     """`scores` is (students, the questions of `qmatrix`), NaN where not given.
 
@@ -54,9 +56,9 @@ def fit(
     if patterns.absent.all():
         raise InputError("No student has any answer. Check that the file holds the scores.")
     families = Cells(prerequisites.parents(ordered.skills))
-    problem = Problem(
-        patterns.present(), Cells(ordered.needs), families, method, executor, task.part(0, 0.95)
-    )
+    anchors = anchored_cells(ordered, recurring) if recurring else None
+    fitting = task.part(0, 0.95)
+    problem = Problem(patterns.present(), Cells(ordered.needs), families, method, executor, fitting, anchors)
     estimate = (estimator or ESTIMATORS[method.name])(problem)
     items, structure = estimate.tables
     if structure.ndim > 1:
@@ -64,24 +66,26 @@ def fit(
     model = FittedModel(ordered, items[1], structure, families.scopes, estimate.levels, float(estimate.trust))
 
     task.report("Working out each student's skills", 0.95)
-    with _blocks(model, patterns, executor, task) as blocks:
-        posterior = blocks.posterior(_trusted(model))
-        log_likelihood = float(posterior.log_likelihood @ patterns.students)
-        if model.trust != 1:
-            log_likelihood = blocks.full_pass(_tables(model)).log_likelihood
-    posterior.mastery[patterns.absent] = np.nan
-    columns = places(qmatrix.skills, ordered.skills)
+    mastery, profiles, log_likelihood = _judge(model, patterns, qmatrix.skills, executor, task)
     task.report("Done", 1, log_likelihood)
+    seconds, free = time.perf_counter() - started, None if recurring else estimate.parameters
     return Diagnosis(
-        method,
-        model,
-        qmatrix.skills,
-        posterior.mastery[:, columns][patterns.of_student],
-        posterior.profiles[:, columns][patterns.of_student],
-        log_likelihood,
-        estimate.converged,
-        time.perf_counter() - started,
-        estimate.parameters,
+        method, model, qmatrix.skills, mastery, profiles, log_likelihood, estimate.converged, seconds, free
+    )
+
+
+def score(
+    fitted: Diagnosis, scores: Floats, questions: Sequence[str], executor: Executor | None, task: Task
+) -> Diagnosis:
+    """Other students, or corrected answers, under a model that is already fitted. Nothing is learnt."""
+    started, model = time.perf_counter(), fitted.model
+    task.report("Working out each student's skills", 0)
+    patterns = merge_students(scores, places(model.qmatrix.questions, questions), fitted.method.seed)
+    mastery, profiles, log_likelihood = _judge(model, patterns, fitted.skills, executor, task)
+    seconds = time.perf_counter() - started
+    # AIC and BIC mean something only for the students that the model was fitted to.
+    return Diagnosis(
+        fitted.method, model, fitted.skills, mastery, profiles, log_likelihood, fitted.converged, seconds
     )
 
 
@@ -115,6 +119,20 @@ def success_errors(diagnosis: Diagnosis, scores: Floats, questions: Sequence[str
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0).present()
     cells = Cells(model.qmatrix.needs)
     return standard_errors(cells, rule(cells, diagnosis.method.rule), _tables(model), patterns, task)
+
+
+def _judge(
+    model: FittedModel, patterns: Patterns, skills: Sequence[str], executor: Executor | None, task: Task
+) -> tuple[Floats, Flags, float]:
+    """Each student's mastery and profile, and the log-likelihood of all."""
+    with _blocks(model, patterns, executor, task) as blocks:
+        posterior = blocks.posterior(_trusted(model))
+        log_likelihood = float(posterior.log_likelihood @ patterns.students)
+        if model.trust != 1:
+            log_likelihood = blocks.full_pass(_tables(model)).log_likelihood
+    posterior.mastery[patterns.absent] = np.nan
+    columns, rows = places(skills, model.qmatrix.skills), patterns.of_student
+    return posterior.mastery[:, columns][rows], posterior.profiles[:, columns][rows], log_likelihood
 
 
 def _tables(model: FittedModel) -> Tables:

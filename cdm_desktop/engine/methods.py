@@ -69,7 +69,7 @@ def maximum_likelihood(problem: Problem) -> Estimate:
         estimate = problem.solve(network, accelerated_em)
     else:
         estimate = problem.solve(network, quasi_newton, tolerance=1e-5, rough=True)
-    if model in GATES or strict:
+    if model in GATES or strict or problem.anchors is not None:
         estimate = _masters_ahead(problem, network, estimate)
     elif (swapped := swapped_skills(items, estimate.tables)).any():
         estimate = estimate._replace(tables=relabelled(items, estimate.tables, swapped))
@@ -81,7 +81,7 @@ def maximum_likelihood(problem: Problem) -> Estimate:
 
 def irp(problem: Problem) -> Estimate:
     network = _ideal_network(problem, "dina", students=None)
-    return Estimate(network.tables(network.start), converged=True)
+    return Estimate(problem.anchored(network).tables(network.start), converged=True)
 
 
 def irp_trained(problem: Problem, optimiser: Optimiser) -> Estimate:

@@ -10,6 +10,7 @@ import numpy as np
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.progress import Task
+from cdm_desktop.engine.anchors import Anchored
 from cdm_desktop.engine.blocks import Blocks
 from cdm_desktop.engine.cells import Cells
 from cdm_desktop.engine.convergence import Convergence
@@ -66,6 +67,8 @@ class Problem:
     method: Method
     executor: Executor | None
     task: Task
+    anchors: Floats | None = None
+    """(cells,): the chances that are held fixed, and NaN for the rest."""
 
     @property
     def share_right(self) -> Floats:
@@ -82,10 +85,18 @@ class Problem:
         listable = skills <= MOST_SKILLS and len(self.patterns.scores) << skills <= MOST_LISTED
         return not listable or passing(self.items, self.families, ONE_LEVEL).exact
 
+    def anchored(self, network: Network) -> Network:
+        return (
+            network
+            if self.anchors is None
+            else Network(Anchored(network.items, self.anchors), network.structure)
+        )
+
     def solve(
         self, network: Network, optimiser: Optimiser, tolerance: float = 1e-7, rough: bool = False
     ) -> Estimate:
         """`rough` allows single precision even in a short fit."""
+        network = self.anchored(network)
         start = network.tables(network.start)
         inference: Inference[Any]
         if start.structure.ndim == 1:
