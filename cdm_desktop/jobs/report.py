@@ -18,6 +18,7 @@ from cdm_desktop.jobs.pieces import Piece, work_through
 from cdm_desktop.jobs.unchecked import attempt_checks
 from cdm_desktop.jobs.workers import LARGE_JOB, Workers
 from cdm_desktop.pages.class_page import write_class_pdf
+from cdm_desktop.pages.document import Document
 from cdm_desktop.pages.edition import Edition
 from cdm_desktop.pages.family import family_document
 from cdm_desktop.pages.lettering import prepare_drawing
@@ -37,9 +38,11 @@ if TYPE_CHECKING:
 __all__ = ["Written", "print_reports", "read_logo", "write_reports"]
 
 Each = TypeVar("Each")
+Pages = Sequence[tuple[FamilyReport, str]]
+"""Each with its path, less the suffix."""
 MANY_STUDENTS = 150
 """The reports of fewer are written before new processes have started."""
-_BATCH = 10
+_BATCH = 40
 _EVERYTHING = Order()
 
 
@@ -143,12 +146,13 @@ def _pieces(edition: Edition, found: list[Bundle], order: Order, draft: Path) ->
         if order.classes:
             report = class_report(edition.cohort, bundle.group)
             yield Piece(partial(_write_class, report, place(bundle.report)), bundle.group.students)
-        pages = list(islice(reports, len(bundle.families)))
-        for start in range(0, len(pages), _BATCH):
-            batch = [(each, place(bundle.families[each.row])) for each in pages[start : start + _BATCH]]
-            yield Piece(partial(_write_families, batch), len(batch))
-        if pages:
+        pages = [(each, place(bundle.families[each.row])) for each in islice(reports, len(bundle.families))]
+        if len(pages) > _BATCH:
+            for start in range(0, len(pages), _BATCH):
+                yield Piece(partial(_write_families, batch := pages[start : start + _BATCH]), len(batch))
             yield Piece(partial(_write_for_printer, pages, place(bundle.for_printer)), len(pages))
+        elif pages:
+            yield Piece(partial(_write_together, pages, place(bundle.for_printer)), 2 * len(pages))
 
 
 def _write_class(report: ClassReport, stem: str, task: Task) -> None:
@@ -156,16 +160,23 @@ def _write_class(report: ClassReport, stem: str, task: Task) -> None:
     write_class_pdf(report, Path(f"{stem}.pdf"))
 
 
-def _write_families(batch: Sequence[tuple[FamilyReport, str]], task: Task) -> None:
-    for report, stem in batch:
-        task.check()
-        write_pdf([family_document(report)], Path(f"{stem}.pdf"), report.title)
+def _write_families(pages: Pages, task: Task) -> list[Document]:
+    documents = []
+    for report, stem in _reporting(pages, len(pages), "Writing the pages", task):
+        documents.append(family_document(report))
+        write_pdf(documents[-1:], Path(f"{stem}.pdf"), report.title)
         write_family_workbook(report, Path(f"{stem}.xlsx"))
+    return documents
 
 
-def _write_for_printer(reports: Sequence[FamilyReport], stem: str, task: Task) -> None:
-    documents = map(family_document, _reporting(reports, len(reports), "Writing the pages", task))
-    write_pdf(documents, Path(f"{stem}.pdf"), Path(stem).name, own_sheets=True)
+def _write_together(pages: Pages, stem: str, task: Task) -> None:
+    """A class of the usual size, whose pages are laid out once for both the families and the printer."""
+    write_pdf(_write_families(pages, task), Path(f"{stem}.pdf"), Path(stem).name, own_sheets=True)
+
+
+def _write_for_printer(pages: Pages, stem: str, task: Task) -> None:
+    reports = (report for report, _ in _reporting(pages, len(pages), "Writing the pages", task))
+    write_pdf(map(family_document, reports), Path(f"{stem}.pdf"), Path(stem).name, own_sheets=True)
 
 
 def _reporting(values: Iterable[Each], count: int, step: str, task: Task) -> Iterator[Each]:

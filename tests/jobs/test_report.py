@@ -124,6 +124,13 @@ def test_the_printers_file_is_in_name_order_with_a_sheet_for_each_child(folder):
     assert fronts == printed[::2]
 
 
+def test_a_very_large_class_gives_the_same_pages(project, folder, tmp_path, monkeypatch):
+    monkeypatch.setattr("cdm_desktop.jobs.report._BATCH", 3)
+    write_reports(project, tmp_path, Workers(1), order=replace(ONE_CHILD, rows=frozenset(range(8))))
+    assert pages(tmp_path / "print/North/Oak.pdf") == pages(folder / "print/North/Oak.pdf")
+    assert [rows_in(tmp_path / index(tmp_path)[own]["pdf"]) for own in IDS[:8]] == [{n} for n in range(8)]
+
+
 def test_writing_again_leaves_no_stale_report_and_keeps_other_files(project, tmp_path):
     write_reports(project, tmp_path, Workers(1), order=replace(ONE_CHILD, classes=True))
     (tmp_path / "families/North/mine.pdf").write_text("mine")
