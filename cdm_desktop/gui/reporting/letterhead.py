@@ -39,7 +39,7 @@ class LetterheadDialog(QDialog):
         self._letterhead, self._chooser = letterhead, chooser
         self.school, self.contact = QLineEdit(letterhead.school), QLineEdit(letterhead.contact)
         self.school.setPlaceholderText("At the head of each page")
-        self.contact.setPlaceholderText("Such as: the school office, 555 0100")
+        self.contact.setPlaceholderText("Such as: Call the school office on 555 0100.")
         self.paper = Choice("Paper", {paper: paper for paper in PAPERS}, lambda _: None)
         self.paper.show_value(letterhead.paper)
         self._logo, self._wording, self.problem = label(), label(), label(role="warning")
@@ -59,7 +59,7 @@ class LetterheadDialog(QDialog):
         answers.accepted.connect(self.accept)
         answers.rejected.connect(self.reject)
         form.addRow("School's name", self.school)
-        form.addRow("Whom to ask", self.contact)
+        form.addRow("Contact line", self.contact)
         form.addRow("Paper", self.paper)
         form.addRow("Logo", logo)
         form.addRow("Wording", wording)
