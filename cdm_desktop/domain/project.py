@@ -2,14 +2,14 @@
 
 import datetime
 import hashlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from cdm_desktop.domain.comments import Comment, placed, rewritten
+from cdm_desktop.domain.comments import Comment, comment
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.enrolment import Enrolment, enrol
@@ -20,7 +20,8 @@ from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.responses import Responses
-from cdm_desktop.domain.roster import HandPair, Roster
+from cdm_desktop.domain.roster import HandPair, Roster, identity
+from cdm_desktop.domain.tags import Tag, placed
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,24 @@ class Dismissal:
     form: str = ""
 
 
+@dataclass(frozen=True)
+class Recurrence:
+    """Says that a question is one that an earlier sitting asked."""
+
+    question: str
+    sitting: int
+    earlier: str
+    """Its name there."""
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """The skills and arrows of a sitting that is not in hand, so that work on another leaves it as it was."""
+
+    skills: tuple[Skill, ...]
+    prerequisites: Prerequisites
+
+
 @dataclass(frozen=True, eq=False)
 class Sitting:
     """One test on one day."""
@@ -81,6 +100,13 @@ class Sitting:
     comments: tuple[Comment, ...] = ()
     frozen: bool = False
     """True from the first export of family pages: from then on only the user starts a new fit."""
+    recurring: tuple[Recurrence, ...] = ()
+    shelf: Shelf | None = None
+    """None while the sitting is in hand, when its skills and arrows are the project's."""
+
+    @property
+    def caption(self) -> str:
+        return f"{self.title or 'Untitled test'} ({self.date.isoformat()})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +123,36 @@ class Project:
     @property
     def sitting(self) -> Sitting:
         return self.sittings[self.current]
+
+    @property
+    def shelf(self) -> Shelf:
+        return Shelf(self.skills, self.prerequisites)
+
+    def at(self, number: int) -> "Project":
+        """With that sitting in hand. What the school says of a skill holds for every sitting."""
+        if number == self.current:
+            return self
+        shelf, known = self.sittings[number].shelf or self.shelf, {skill.name: skill for skill in self.skills}
+        skills = tuple(known.get(skill.name, skill) for skill in shelf.skills)
+        left = self.with_sitting(shelf=self.shelf)
+        entered = replace(left, current=number, skills=skills, prerequisites=shelf.prerequisites)
+        return entered.with_sitting(shelf=None)
+
+    @property
+    def by_date(self) -> list[int]:
+        """The sittings' numbers."""
+        return sorted(range(len(self.sittings)), key=lambda number: self.sittings[number].date)
+
+    @property
+    def earlier(self) -> list[int]:
+        """The numbers of the sittings before the one in hand, the oldest first."""
+        return self.by_date[: self.by_date.index(self.current)]
+
+    @cached_property
+    def recurring(self) -> tuple[Recurrence, ...]:
+        """Those of the sitting's recurring questions that count."""
+        asked = set(self.qmatrix.questions if self.qmatrix else ())
+        return tuple(each for each in self.sitting.recurring if each.question in asked)
 
     @cached_property
     def skill_names(self) -> tuple[str, ...]:
@@ -175,20 +231,31 @@ class Project:
         further += self.prerequisites.notices
         return replace(responses, notices=responses.notices + further) if responses and further else responses
 
+    def tag(self, row: int) -> Tag:
+        """For a row of `responses`."""
+        assert self.responses and self.sitting.responses
+        return Tag(identity(self.responses.students, row), self.sitting.responses.digest, row)
+
+    def rows_of(self, tags: Sequence[Tag]) -> list[int | None]:
+        """Each one's row of `responses`, if the student is still there."""
+        if not (tags and self.responses and self.sitting.responses):
+            return [None] * len(tags)
+        return placed(tags, self.responses.students, self.sitting.responses.digest)
+
     @cached_property
     def comments(self) -> dict[int, str]:
         """The teacher's comment by row of `responses`, for the students who have one."""
-        read, comments = self.sitting.responses, self.sitting.comments
-        if not (comments and read and self.responses):
-            return {}
-        rows = placed(comments, self.responses, read.digest)
+        comments = self.sitting.comments
+        rows = self.rows_of([each.student for each in comments])
         return {row: each.text for row, each in zip(rows, comments, strict=True) if row is not None}
 
     def with_comments(self, texts: Mapping[int, str]) -> "Project":
         """With these comments for these rows of `responses`. An empty one takes the comment away."""
-        assert self.responses and self.sitting.responses
-        digest = self.sitting.responses.digest
-        return self.with_sitting(comments=rewritten(self.sitting.comments, self.responses, digest, texts))
+        old = self.sitting.comments
+        rows = self.rows_of([each.student for each in old])
+        kept = (each for each, row in zip(old, rows, strict=True) if row not in texts)
+        new = (comment(self.tag(row), text) for row, text in texts.items() if text.strip())
+        return self.with_sitting(comments=(*kept, *new))
 
     def inputs(self) -> tuple[Responses, QMatrix]:
         """What a fit needs, or a refusal that says what is missing."""
@@ -209,6 +276,9 @@ class Project:
         method = sorted(vars(self.sitting.method).items())
         settings = repr((self.sitting.responses.digest, self.qmatrix.needs.shape, arrows, method))
         settings += "" if self.marking == Marking() else repr(self.marking)
+        for each in self.recurring:
+            first = self.sittings[each.sitting].diagnosis
+            settings += repr((each.question, each.earlier, first and first.model.chances_of(each.earlier)))
         return hashlib.sha256(settings.encode() + self.qmatrix.needs.tobytes()).hexdigest()
 
     @property
@@ -222,6 +292,12 @@ class Project:
         # The model knows its skills and questions by name, so others in their places are not the same.
         asked = set(diagnosis.model.qmatrix.questions)
         return diagnosis.skills != self.skill_names or asked != set(self.qmatrix.questions)
+
+    @property
+    def settled(self) -> bool:
+        """Whether pages have gone home or the model has judged further students: a new fit is then asked."""
+        diagnosis = self.sitting.diagnosis
+        return diagnosis is not None and (self.sitting.frozen or diagnosis.origin is not None)
 
     def current_diagnosis(self) -> Diagnosis:
         """The diagnosis to report. A stale one is refused."""

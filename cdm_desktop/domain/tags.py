@@ -1,0 +1,47 @@
+"""Ties something to one child, across a re-reading or a new roster. In any doubt it is nobody's."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cdm_desktop.domain.matching import names_agree
+from cdm_desktop.domain.responses import Students
+from cdm_desktop.domain.roster import Identity, identity
+
+
+@dataclass(frozen=True)
+class Tag:
+    """Whatever a sitting keeps about a child holds one, so that a correction or a removal can find it."""
+
+    who: Identity
+    """As shown when the tag was made."""
+    digest: str
+    """Of the answers at that time. With `row` it names the paper."""
+    row: int
+
+
+def placed(tags: Sequence[Tag], students: Students, digest: str) -> list[int | None]:
+    """The row that each tag belongs to, if any."""
+    wanted = {tag.who[0] for tag in tags}
+    rows_of: dict[str, list[int]] = defaultdict(list)
+    for row, own in enumerate(students.ids if wanted else ()):
+        if own in wanted:
+            rows_of[own].append(row)
+
+    def place(tag: Tag) -> int | None:
+        own, name, school, _ = tag.who
+        same = [row for row in rows_of[own] if identity(students, row) == tag.who]
+        same_paper = tag.digest == digest and tag.row < len(students)
+        if same_paper and tag.row in same:
+            return tag.row
+        if not same and own != name and name:  # moved to another class
+            same = [row for row in rows_of[own] if identity(students, row)[1:3] == (name, school)]
+        if len(same) == 1:
+            return same[0]
+        if same_paper and not same:  # a roster has since given the child an ID, a name or a class
+            now, named = identity(students, tag.row), bool(name and students.names[tag.row])
+            if names_agree(name, now[1]) and (now[0] == own or (named and (own == name or now[0] == now[1]))):
+                return tag.row
+        return None
+
+    return list(map(place, tags))
