@@ -1,4 +1,4 @@
-"""Edits of skills and ticks. Each keeps the arrows and every sitting in step, or refuses."""
+"""Edits of skills and ticks. Each keeps the arrows in step, or refuses. Only a name reaches other sittings."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.names import plain
 from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.project import Project, Sitting, Skill, Wording
+from cdm_desktop.domain.project import Project, Shelf, Sitting, Skill, Wording
 from cdm_desktop.domain.qmatrix import QMatrix
 
 
@@ -34,7 +34,7 @@ def rename_skill(project: Project, old: str, new: str) -> Project:
         project,
         skills=tuple(replace(skill, name=new) if skill.name == old else skill for skill in project.skills),
         prerequisites=_redirected(project.prerequisites, names),
-        sittings=tuple(_renamed(sitting, names) for sitting in project.sittings),
+        sittings=tuple(_renamed(each, names) if _has(each, old) else each for each in project.sittings),
     )
 
 
@@ -66,10 +66,8 @@ def merge_skills(project: Project, names: Collection[str], into: str) -> Project
             own.at_home or wording.at_home,
             own.language,
         )
-    sittings = tuple(
-        replace(each, qmatrix=each.qmatrix and merged(each.qmatrix)) for each in project.sittings
-    )
-    return delete_skills(replace(project, sittings=sittings, prerequisites=arrows), others)
+    project = project.with_sitting(qmatrix=project.sitting.qmatrix and merged(project.sitting.qmatrix))
+    return delete_skills(replace(project, prerequisites=arrows), others)
 
 
 def delete_skills(project: Project, names: Collection[str]) -> Project:
@@ -129,15 +127,10 @@ def _new_names(names: Sequence[str], present: Sequence[str]) -> list[str]:
 
 def _with_skills(project: Project, skills: tuple[Skill, ...]) -> Project:
     names = [skill.name for skill in skills]
-    return replace(
-        project,
-        skills=skills,
-        prerequisites=project.prerequisites.among(names),
-        sittings=tuple(
-            replace(each, qmatrix=each.qmatrix and each.qmatrix.with_skills(names))
-            for each in project.sittings
-        ),
+    project = project.with_sitting(
+        qmatrix=project.sitting.qmatrix and project.sitting.qmatrix.with_skills(names)
     )
+    return replace(project, skills=skills, prerequisites=project.prerequisites.among(names))
 
 
 def _redirected(prerequisites: Prerequisites, names: Mapping[str, str]) -> Prerequisites:
@@ -145,10 +138,17 @@ def _redirected(prerequisites: Prerequisites, names: Mapping[str, str]) -> Prere
     return replace(prerequisites, arrows=tuple(arrow for arrow in arrows if arrow[0] != arrow[1]))
 
 
+def _has(sitting: Sitting, skill: str) -> bool:
+    return sitting.shelf is None or any(each.name == skill for each in sitting.shelf.skills)
+
+
 def _renamed(sitting: Sitting, names: Mapping[str, str]) -> Sitting:
     def renamed(qmatrix: QMatrix) -> QMatrix:
         return replace(qmatrix, skills=tuple(names.get(name, name) for name in qmatrix.skills))
 
+    if shelf := sitting.shelf:
+        skills = tuple(replace(each, name=names.get(each.name, each.name)) for each in shelf.skills)
+        sitting = replace(sitting, shelf=Shelf(skills, _redirected(shelf.prerequisites, names)))
     if diagnosis := sitting.diagnosis:
         diagnosis = replace(
             diagnosis,

@@ -46,6 +46,13 @@ class FittedModel:
     def offsets(self) -> Integers:
         return table_offsets(self.qmatrix.needs)
 
+    def chances_of(self, question: str) -> list[float]:
+        """Its table; empty for a question that the model lacks."""
+        if question not in self.qmatrix.questions:
+            return []
+        row = self.qmatrix.questions.index(question)
+        return list(map(float, self.success[self.offsets[row] : self.offsets[row + 1]]))
+
     @property
     def guess(self) -> Floats:
         """(questions,): the chance of success with none of the question's skills."""

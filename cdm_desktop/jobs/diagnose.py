@@ -14,7 +14,9 @@ from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.domain.sittings import recurring_models
 from cdm_desktop.engine import fitting
+from cdm_desktop.engine.anchors import Recurring
 from cdm_desktop.engine.problem import Estimate, Problem
 from cdm_desktop.jobs.workers import Workers
 
@@ -28,7 +30,14 @@ def diagnose_project(
     responses, qmatrix = project.inputs()
     method = project.sitting.method
     diagnosis = diagnose_scores(
-        responses.scores, qmatrix, project.prerequisites, method, workers, task, estimator
+        responses.scores,
+        qmatrix,
+        project.prerequisites,
+        method,
+        workers,
+        task,
+        estimator,
+        recurring_models(project),
     )
     return replace(diagnosis, fingerprint=project.fingerprint)
 
@@ -41,13 +50,14 @@ def diagnose_scores(
     workers: Workers,
     task: Task | None = None,
     estimator: Callable[[Problem], Estimate] | None = None,
+    recurring: Recurring | None = None,
 ) -> Diagnosis:
     """`scores` is (students, the questions of `qmatrix`)."""
     qmatrix.require_skills()
     _require_memory(len(scores), qmatrix)
     return workers.run(
         lambda executor: fitting.fit(
-            scores, qmatrix, prerequisites, method, executor, task or Task(), estimator
+            scores, qmatrix, prerequisites, method, executor, task or Task(), estimator, recurring
         ),
         _size(scores, qmatrix),
     )

@@ -56,14 +56,23 @@ def load_qmatrix(project: Project, file: Path | Sequence[Grid], task: Task | Non
 def with_blueprint(
     project: Project, blueprint: Blueprint, by_hand: Mapping[str, int] | None = None
 ) -> Project:
-    """Skills that stay keep their names, positions, arrows and any words that the file does not replace."""
-    known = {plain(skill.name): skill for skill in project.skills}
+    """Skills that stay keep their names, positions, arrows and any words that the file does not replace.
+
+    A retest also keeps the skills of earlier sittings that it does not assess.
+    """
+    shelves = [shelf for number in project.earlier if (shelf := project.sittings[number].shelf)]
+    inherited = {plain(skill.name): skill for shelf in shelves for skill in shelf.skills}
+    known = inherited | {plain(skill.name): skill for skill in project.skills}
     skills = tuple(
         blueprint.describe(known.get(plain(name), Skill(name))) for name in blueprint.qmatrix.skills
     )
-    names = tuple(skill.name for skill in skills)
-    project = replace(project, skills=skills, prerequisites=project.prerequisites.among(names))
-    return _paired(project, project.sitting.responses, replace(blueprint.qmatrix, skills=names), by_hand)
+    qmatrix = replace(blueprint.qmatrix, skills=tuple(skill.name for skill in skills))
+    kept = (skill for skill in project.skills if plain(skill.name) in inherited)
+    named = {skill.name: skill for skill in (*kept, *skills)}
+    project = replace(
+        project, skills=tuple(named.values()), prerequisites=project.prerequisites.among(list(named))
+    )
+    return _paired(project, project.sitting.responses, qmatrix.with_skills(list(named)), by_hand)
 
 
 def load_roster(project: Project, file: Path | Sequence[Grid], task: Task | None = None) -> Project:

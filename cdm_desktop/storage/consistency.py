@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sized
-from dataclasses import fields, replace
+from dataclasses import fields
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from cdm_desktop.domain.model import FittedModel, table_offsets
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.responses import Gap, Responses, Students
+from cdm_desktop.domain.shared_model import SharedModel
 
 _ROUNDING = 1e-3
 """Sums of many float32 terms may pass 0 or 1 by a little."""
@@ -27,6 +28,8 @@ def check_project(project: Project) -> None:
     _require(ends <= set(project.skill_names), "an arrow joins a skill that is not there")
     if roster := project.roster:
         _students(roster.students, roster.languages, *(column.values for column in roster.further))
+    named = {each.sitting for sitting in project.sittings for each in sitting.recurring}
+    _require(named <= set(range(len(project.sittings))), "a retest names a test that is not there")
     for number, sitting in enumerate(project.sittings):
         if sitting.responses:
             _responses(sitting.responses)
@@ -34,9 +37,28 @@ def check_project(project: Project) -> None:
             _qmatrix(sitting.qmatrix)
         if sitting.diagnosis:
             _diagnosis(sitting.diagnosis)
-            seen = project if number == project.current else replace(project, current=number)
-            if not seen.stale:
+            if not project.at(number).stale:
                 _belongs(sitting.diagnosis, sitting.responses)
+
+
+def check_shared_model(shared: SharedModel) -> None:
+    fitted, ticks, marking = shared.fitted.qmatrix, shared.ticks, shared.marking
+    questions = tuple(question.name for question in shared.paper.questions)
+    _qmatrix(ticks)
+    _diagnosis(shared.diagnosis)
+    _distinct(questions, "questions")
+    check_project(Project(shared.skills, shared.prerequisites))
+    named = ticks.questions == questions and ticks.skills == tuple(skill.name for skill in shared.skills)
+    changed = {*marking.left_out, *marking.flipped, *(key.question for key in marking.keys)}
+    _require(named and changed <= {*questions}, "its parts name different questions or skills")
+    _require(all(len(key.answers) == len(questions) for key in shared.paper.keys), "a key does not fit")
+    _require(
+        sorted(fitted.questions) == sorted({*questions} - {*marking.left_out})
+        and np.array_equal(ticks.select(fitted.questions, fitted.skills).needs, fitted.needs),
+        "its model is not that of its questions",
+    )
+    if shared.fitted.lists_profiles:
+        _require(abs(shared.fitted.structure.sum() - 1) < _ROUNDING, "its profiles' chances do not add up")
 
 
 def _students(students: Students, *further: Sized) -> None:
