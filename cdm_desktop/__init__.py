@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 from cdm_desktop.domain.errors import InputError
 
 if TYPE_CHECKING:
-    from cdm_desktop.api import Result, diagnose, simulate
+    from cdm_desktop.api import Model, Result, diagnose, load_model, simulate
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Result", "diagnose", "simulate"]
+__all__ = ["InputError", "Model", "Result", "diagnose", "load_model", "simulate"]
 
 
 def __getattr__(name: str) -> Any:

@@ -67,7 +67,13 @@ def _apart(together: list[list[str]]) -> list[str]:
     ]
 
 
-def cautions(scores: Floats, qmatrix: QMatrix, mastery: Floats, criteria: Criteria = USUAL) -> list[str]:
+def cautions(
+    scores: Floats,
+    qmatrix: QMatrix,
+    mastery: Floats,
+    criteria: Criteria = USUAL,
+    fitted_to: int | None = None,
+) -> list[str]:
     """From scores (students, questions) and mastery (students, skills), both in the Q-matrix's order."""
     missing = np.isnan(scores)
     coverage = Coverage(
@@ -78,9 +84,9 @@ def cautions(scores: Floats, qmatrix: QMatrix, mastery: Floats, criteria: Criter
     left_open = between.sum(axis=0) > OFTEN_OPEN * present
 
     sentences = []
-    if present < FEW_STUDENTS:
+    if (fitted_to := present if fitted_to is None else fitted_to) < FEW_STUDENTS:
         sentences.append(
-            f"With only {counted(present, 'student')}, little can be learnt about the questions. "
+            f"With only {counted(fitted_to, 'student')}, little can be learnt about the questions. "
             "Add other classes that took the same test."
         )
     if unasked := coverage.named(coverage.unasked):
@@ -101,4 +107,5 @@ def cautions(scores: Floats, qmatrix: QMatrix, mastery: Floats, criteria: Criter
 
 def project_cautions(project: Project) -> list[str]:
     responses, qmatrix = project.inputs()
-    return cautions(responses.scores, qmatrix, project.current_diagnosis().mastery, project.criteria)
+    diagnosis = project.current_diagnosis()
+    return cautions(responses.scores, qmatrix, diagnosis.mastery, project.criteria, diagnosis.fitted_to)

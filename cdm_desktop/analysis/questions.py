@@ -27,7 +27,7 @@ class QuestionResult:
 
 
 def has_errors(diagnosis: Diagnosis) -> bool:
-    return diagnosis.method.name == "ml"
+    return diagnosis.method.name == "ml" and diagnosis.origin is None
 
 
 def cell_errors(diagnosis: Diagnosis, scores: Floats, questions: Sequence[str], task: Task) -> Floats:

@@ -1,6 +1,6 @@
 """The Python call, over the same verbs as the window and the command line."""
 
-from cdm_desktop.api.calls import diagnose, simulate
-from cdm_desktop.api.result import Result
+from cdm_desktop.api.calls import diagnose, load_model, simulate
+from cdm_desktop.api.result import Model, Result
 
-__all__ = ["Result", "diagnose", "simulate"]
+__all__ = ["Model", "Result", "diagnose", "load_model", "simulate"]

@@ -8,21 +8,20 @@ from pathlib import Path
 import pandas as pd
 
 from cdm_desktop.analysis.fit import UNSETTLED
-from cdm_desktop.api.result import Answers, Result, cohort_frames, warm_workers
-from cdm_desktop.domain.errors import InputError
+from cdm_desktop.api.answers import Answers, File, file_path, file_paths, frame_answers, read_answers
+from cdm_desktop.api.result import Model, Result, cohort_frames, warm_workers
 from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.importing.choices import Choices, stated_choices
-from cdm_desktop.importing.frames import frame_prerequisites, frame_qmatrix, frame_scores
+from cdm_desktop.importing.frames import frame_prerequisites, frame_qmatrix
 from cdm_desktop.importing.pairing import pair, pair_questions
 from cdm_desktop.importing.prerequisites import read_prerequisites
 from cdm_desktop.importing.qmatrix import read_qmatrix
 from cdm_desktop.importing.responses import read_responses
+from cdm_desktop.jobs.borrow import open_model
 from cdm_desktop.jobs.diagnose import diagnose_scores
 from cdm_desktop.jobs.simulate import Chances, simulate_stated, stated_chances
-
-File = str | os.PathLike[str]
 
 
 def diagnose(
@@ -69,6 +68,12 @@ def diagnose(
     )
 
 
+def load_model(path: File) -> Model:
+    """A fitted model, from a model file or a diagnosed project."""
+    model = open_model(file_path(path, "path"))
+    return Model(model, pd.Index(model.ticks.skills))
+
+
 def simulate(
     qmatrix: File | pd.DataFrame,
     students: int,
@@ -109,26 +114,17 @@ def _paired(
     responses: File | Sequence[File] | pd.DataFrame, qmatrix: QMatrix, choices: Choices
 ) -> tuple[Answers, QMatrix]:
     if isinstance(responses, pd.DataFrame):
-        if choices != Choices():
-            raise InputError(
-                "key, forms, blanks, attempt and join are for files. Leave them out for a DataFrame."
-            )
-        answers = Answers(*frame_scores(responses), responses.index, responses.columns)
+        answers = frame_answers(responses, choices)
         return answers, pair_questions(qmatrix, answers.questions)
-    files = responses if isinstance(responses, list | tuple) else [responses]
-    paired = pair(read_responses([_path(file, "responses") for file in files], choices=choices), qmatrix)
-    read, names = paired.responses, paired.responses.question_names
-    rows = pd.Index(read.students.ids, name="student")
-    return Answers(
-        read.scores, names, rows, pd.Index(names), read.notices + paired.notices, read
-    ), paired.qmatrix
+    paired = pair(read_responses(file_paths(responses), choices=choices), qmatrix)
+    return read_answers(paired.responses, paired.notices), paired.qmatrix
 
 
 def _qmatrix(qmatrix: File | pd.DataFrame) -> QMatrix:
     return (
         frame_qmatrix(qmatrix)
         if isinstance(qmatrix, pd.DataFrame)
-        else read_qmatrix(_path(qmatrix, "qmatrix"))
+        else read_qmatrix(file_path(qmatrix, "qmatrix"))
     )
 
 
@@ -140,9 +136,3 @@ def _prerequisites(
     if isinstance(prerequisites, str | os.PathLike):
         return read_prerequisites(Path(prerequisites), skills)
     return frame_prerequisites(prerequisites, skills)
-
-
-def _path(file: object, what: str) -> Path:
-    if not isinstance(file, str | os.PathLike):
-        raise InputError(f"{what}: give a DataFrame or the path of a file, not a {type(file).__name__}.")
-    return Path(file)

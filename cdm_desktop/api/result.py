@@ -1,8 +1,9 @@
 """A diagnosis as a script reads it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,36 +11,25 @@ import pandas as pd
 from cdm_desktop.analysis.cautions import cautions
 from cdm_desktop.analysis.quality.section import Section
 from cdm_desktop.analysis.questions import cell_errors, guess_and_slip
+from cdm_desktop.api.answers import Answers, File, file_path, file_paths, frame_answers, read_answers
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.diagnosis import Diagnosis
+from cdm_desktop.domain.marking import Marking
 from cdm_desktop.domain.model import FittedModel
+from cdm_desktop.domain.paper import Paper
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project, Sitting, Skill
 from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.responses import Question, Responses, Students
+from cdm_desktop.domain.shared_model import SharedModel
+from cdm_desktop.importing.choices import stated_choices
+from cdm_desktop.importing.known_paper import paper_places
+from cdm_desktop.jobs.borrow import read_for, save_model, with_model
 from cdm_desktop.jobs.check import Checks, check_project, compare_methods, sensitivity
 from cdm_desktop.jobs.describe import profile_chances, question_cells
 from cdm_desktop.jobs.diagnose import predict_scores
 from cdm_desktop.jobs.simulate import simulate_fitted
 from cdm_desktop.jobs.workers import Workers
-
-
-class Answers(NamedTuple):
-    scores: Floats
-    questions: tuple[str, ...]
-    rows: pd.Index
-    columns: pd.Index
-    """The questions as the caller labelled them, which need not be text."""
-    notices: tuple[str, ...] = ()
-    read: Responses | None = None
-    """From files, with the letters and forms that a frame lacks."""
-
-    def responses(self) -> Responses:
-        if self.read:
-            return self.read
-        who = Students(tuple(map(str, self.rows)), *[("",) * len(self.rows)] * 5)
-        return Responses(who, tuple(map(Question, self.questions)), self.scores)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +42,7 @@ class Result:
     _qmatrix: QMatrix = field(repr=False)
     _prerequisites: Prerequisites = field(repr=False)
     _cores: int | None = field(repr=False)
+    _scored_by: "Model | None" = field(default=None, repr=False)
 
     @cached_property
     def mastery(self) -> pd.DataFrame:
@@ -81,7 +72,9 @@ class Result:
     @cached_property
     def cautions(self) -> list[str]:
         """Sentences on where the data can say little, each with its remedy."""
-        return cautions(self._answers.scores, self._qmatrix, self._diagnosis.mastery)
+        return cautions(
+            self._answers.scores, self._qmatrix, self._diagnosis.mastery, fitted_to=self._diagnosis.fitted_to
+        )
 
     @property
     def parameters(self) -> int | None:
@@ -173,10 +166,61 @@ class Result:
             predict_scores(self.model, scores, questions, warm_workers(None)), rows, columns, copy=False
         )
 
+    def score(self, responses: File | Sequence[File] | pd.DataFrame, **reading: Any) -> "Result":
+        """A diagnosis of further students by the same fitted model. See `Model.score`."""
+        return self._model.score(responses, **reading)
+
+    def save_model(self, path: File) -> None:
+        """Writes the fitted model, with no student's data, for `load_model`, `cdm score` or the window."""
+        save_model(self._model._shared, file_path(path, "path"))
+
+    @cached_property
+    def _model(self) -> "Model":
+        return self._scored_by or Model(SharedModel.of(self._project), self._skills)
+
     def simulate(self, students: int, seed: int = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
         """New students drawn from the fitted model: their answers, and their true profiles."""
         drawn = simulate_fitted(self.model, self._answers.questions, self._diagnosis.skills, students, seed)
         return cohort_frames(*drawn, self._answers.columns, self._skills)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A fitted model without its students."""
+
+    _shared: SharedModel = field(repr=False)
+    _skills: pd.Index = field(repr=False)
+
+    def score(
+        self,
+        responses: File | Sequence[File] | pd.DataFrame,
+        *,
+        key: File | None = None,
+        forms: File | None = None,
+        blanks: str | None = None,
+        attempt: str = "first",
+        join: str | None = None,
+    ) -> Result:
+        """Takes answers as `diagnose` does, and learns nothing from them. Another test is refused.
+
+        A frame holds scores as they count, so no change of key is applied to it.
+        """
+        model, choices = self._shared, stated_choices(key, forms, blanks, attempt, join)
+        if not isinstance(responses, pd.DataFrame):
+            project = with_model(Project(), model, read_for(model, file_paths(responses), None, choices))
+            answers = read_answers(project.inputs()[0])
+        else:
+            given = frame_answers(responses, choices)
+            read = given.responses()
+            shares = Paper(tuple(replace(each, points=1) for each in model.paper.questions))
+            model = replace(model, paper=shares, marking=Marking(model.marking.left_out))
+            project = with_model(Project(), model, read)
+            counting, places = project.inputs()[0], paper_places(read.questions, shares)
+            column = {shares.questions[at].name: own for own, at in enumerate(places) if at is not None}
+            labels = given.columns[[column[name] for name in counting.question_names]]
+            answers = Answers(counting.scores, counting.question_names, given.rows, labels, (), counting)
+        diagnosis, qmatrix = project.current_diagnosis(), project.inputs()[1]
+        return Result(diagnosis, answers, self._skills, qmatrix, model.prerequisites, None, self)
 
 
 def cohort_frames(

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from cdm_desktop.cli.terminal import PATH, Refusal, progress_bar, refusing
-from cdm_desktop.domain.errors import counted
+from cdm_desktop.cli.terminal import PATH, Refusal, progress_bar, reading_options, refusing, tell_results
 from cdm_desktop.domain.method import METHODS, MODELS, Method
 
 
@@ -15,15 +14,7 @@ from cdm_desktop.domain.method import METHODS, MODELS, Method
 @click.option("--out", type=PATH, metavar="DIR", required=True, help="The folder for the results.")
 @click.option("--prerequisites", type=PATH, metavar="FILE", help='Arrows, in the columns "from" and "to".')
 @click.option("--roster", type=PATH, metavar="FILE", help="The list of students, with classes and languages.")
-@click.option("--key", type=PATH, metavar="FILE", help="The right answers, for responses that are letters.")
-@click.option(
-    "--forms", metavar="same|FILE", help="Forms share one order, or FILE gives each question's places."
-)
-@click.option("--blanks", metavar="missing|wrong", help="What every blank counts as.  [default: by layout]")
-@click.option(
-    "--attempt", metavar="first|last|best", default="first", show_default=True, help="Which counts."
-)
-@click.option("--join", metavar="students|questions", help="What further files add, where that is unclear.")
+@reading_options
 @click.option(
     "--method", metavar="|".join(METHODS), default=Method.name, show_default=True, help="How to fit."
 )
@@ -62,8 +53,6 @@ def diagnose(
     if not sample and not (responses and qmatrix):
         raise Refusal("Give a file of responses and --qmatrix FILE, or try --sample.")
 
-    from cdm_desktop.analysis.cautions import project_cautions
-    from cdm_desktop.analysis.fit import UNSETTLED
     from cdm_desktop.domain.project import Project
     from cdm_desktop.importing.choices import stated_choices
     from cdm_desktop.jobs import load
@@ -89,15 +78,4 @@ def diagnose(
             project = project.with_sitting(diagnosis=diagnosis)
             checks = Unchecked() if no_checks else attempt_checks(project, pool, task.part(0.6, 0.75))
         export_all(project, out, task.part(0.75, 1), checks)
-
-    answers, _ = project.inputs()
-    for notice in (*answers.notices, *project_cautions(project)):
-        click.echo(notice)
-    if not diagnosis.converged:
-        click.echo(UNSETTLED)
-    for reason in () if no_checks else checks.left_out:
-        click.echo(reason, err=isinstance(checks, Unchecked))
-    for finding in checks.findings:
-        click.echo(f"Finding: {finding.text} {finding.evidence}")
-    students, skills = counted(len(answers.students), "student"), counted(len(project.skills), "skill")
-    click.echo(f"Diagnosed {students} on {skills}. The results are in {out}.")
+    tell_results("Diagnosed", project, None if no_checks else checks, out)

@@ -1,15 +1,61 @@
-"""What the commands share: refusals and a progress bar."""
+"""What the commands share: options, refusals, a progress bar and the closing lines."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.progress import Progress, Task, TimeLeft
 
+if TYPE_CHECKING:
+    from cdm_desktop.domain.project import Project
+    from cdm_desktop.jobs.check import Checks
+
 PATH = click.Path(path_type=Path)
+_READING = (
+    click.option(
+        "--key", type=PATH, metavar="FILE", help="The right answers, for responses that are letters."
+    ),
+    click.option(
+        "--forms", metavar="same|FILE", help="Forms share one order, or FILE gives each question's places."
+    ),
+    click.option(
+        "--blanks", metavar="missing|wrong", help="What every blank counts as.  [default: by layout]"
+    ),
+    click.option(
+        "--attempt", metavar="first|last|best", default="first", show_default=True, help="Which counts."
+    ),
+    click.option(
+        "--join", metavar="students|questions", help="What further files add, where that is unclear."
+    ),
+)
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_READING):
+        command = option(command)
+    return command
+
+
+def tell_results(verb: str, project: "Project", checks: "Checks | None", out: Path) -> None:
+    from cdm_desktop.analysis.cautions import project_cautions
+    from cdm_desktop.analysis.fit import UNSETTLED
+    from cdm_desktop.jobs.unchecked import Unchecked
+
+    answers, _ = project.inputs()
+    for notice in (*answers.notices, *project_cautions(project)):
+        click.echo(notice)
+    if not project.current_diagnosis().converged:
+        click.echo(UNSETTLED)
+    for reason in checks.left_out if checks else ():
+        click.echo(reason, err=isinstance(checks, Unchecked))
+    for finding in checks.findings if checks else ():
+        click.echo(f"Finding: {finding.text} {finding.evidence}")
+    students, skills = counted(len(answers.students), "student"), counted(len(project.skills), "skill")
+    click.echo(f"{verb} {students} on {skills}. The results are in {out}.")
 
 
 class Refusal(click.ClickException):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from cdm_desktop import __version__
+from cdm_desktop.gui.models import EXPORT, USE, export_model, use_model
 from cdm_desktop.gui.parts import literal
 from cdm_desktop.gui.project_files import ProjectFiles
 from cdm_desktop.gui.recent import caption
@@ -40,6 +41,11 @@ def add_menus(window: "MainWindow", product: str) -> list[QAction]:
     file.addSeparator()
     details = _add(file, "Title and &date…", window.card.edit)
     roster = _add(file, "&Class list…", lambda: open_roster(window.desk, window))
+    scoring = [
+        _add(file, "Add &late students…", lambda: window.add_late_students([])),
+        _add(file, EXPORT, lambda: export_model(window.desk)),
+        _add(file, USE, lambda: use_model(window.desk, lambda: window.go_to(window.results))),
+    ]
     templates = file.addMenu("Blank &templates")
     for template in Template:
         _add(templates, f"{template.value}…", partial(save_template, window.desk, template))
@@ -66,7 +72,7 @@ def add_menus(window: "MainWindow", product: str) -> list[QAction]:
 
     about = f"{product} {__version__}\n\nWorks out which skills each student has mastered, offline."
     _add(bar.addMenu("&Help"), f"&About {product}", lambda: QMessageBox.about(window, product, about))
-    return [*saving, details, roster, *steps.actions()]
+    return [*saving, *scoring, details, roster, *steps.actions()]
 
 
 def _list_recent(menu: QMenu, files: ProjectFiles) -> None:

@@ -65,6 +65,14 @@ class MainWindow(QMainWindow):
         self.sidebar.setCurrentRow(self.steps.index(step))
         self._pages.setCurrentWidget(step)
 
+    def add_late_students(self, paths: list[Path]) -> None:
+        """Asks for the files if none were dropped."""
+        self.go_to(self.responses)
+        if paths:
+            self.responses.take_files(paths)
+        else:
+            self.responses.add_late_students()
+
     def _lay_out(self) -> None:
         for page in (self._start_page, *self.steps):
             self._pages.addWidget(page)
@@ -86,6 +94,7 @@ class MainWindow(QMainWindow):
         self.document.replaced.connect(self._begin_project)
         self.document.revisited.connect(self.sidebar.setCurrentRow)
         self.reports.findings_wanted.connect(self._go_to_findings)
+        self.results.late_wanted.connect(self.add_late_students)
         self.files.refused.connect(self.problem.say)
         self.runner.failed.connect(self.problem.say)
         self.runner.busy_changed.connect(self._clear_problem_on_new_work)

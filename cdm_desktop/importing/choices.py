@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args
 import msgspec
 
 from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.paper import Paper
 from cdm_desktop.importing.names import plain
 from cdm_desktop.importing.roles import Role
 
@@ -53,6 +54,8 @@ class Choices:
     """From a `Query.id` to the value of one of its options."""
     tables: Mapping[int, TableChoices] = field(default_factory=dict)
     """By the place of the grid among all that are read."""
+    paper: Paper | None = None
+    """The test that the answers are to, if it is known. It supplies a key or maxima that they lack."""
 
     def table(self, index: int) -> TableChoices:
         return self.tables.get(index, TableChoices())

@@ -15,12 +15,13 @@ from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.files import read_grids
 from cdm_desktop.importing.forms import ask_about_forms, in_map_order, read_form_map
 from cdm_desktop.importing.grid import Grid
-from cdm_desktop.importing.keys import marked, read_key_file, with_key_file
+from cdm_desktop.importing.keys import KeyFile, marked, read_key_file, with_key_file
+from cdm_desktop.importing.known_paper import paper_key, with_paper_maxima
 from cdm_desktop.importing.papers import join
 from cdm_desktop.importing.part import Part
 from cdm_desktop.importing.reading import Fault, Findings, Reading, Table
 from cdm_desktop.importing.table_reader import read_table
-from cdm_desktop.importing.tables import lay_out
+from cdm_desktop.importing.tables import lay_out, layout_of
 from cdm_desktop.importing.totals import check_totals
 
 
@@ -39,13 +40,21 @@ def read_responses(
 
 
 def read_tables(grids: Sequence[Grid], choices: Choices, task: Task) -> Reading:
+    reading = _read_tables(grids, choices, None, task)
+    if reading.faults and choices.paper and choices.paper.keys and not choices.key:
+        return _read_tables(grids, choices, paper_key(choices.paper), task)
+    return reading
+
+
+def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | None, task: Task) -> Reading:
+    """`known_key` marks the tables that have no key of their own."""
     findings = Findings()
     key = form_map = None
     with _noting(findings):
         key = read_key_file(choices.key) if choices.key else None
     with _noting(findings):
         form_map = read_form_map(choices.forms) if isinstance(choices.forms, Path) else None
-    tables = lay_out(grids, choices, key)
+    tables = lay_out(grids, choices, key or known_key)
     used = [table for table in tables if table.used]
     findings.notices += [f"{table.grid.title} was left out." for table in tables if not table.used]
     if not used:
@@ -61,8 +70,12 @@ def read_tables(grids: Sequence[Grid], choices: Choices, task: Task) -> Reading:
             part = with_gaps_settled(part, choices.blanks)
             part = with_key_file(part, key, table, findings) if key else part
             part = in_map_order(part, form_map, table, findings) if form_map else part
+            if known_key and not any(any(own.answers) for own in part.keys):
+                part = with_key_file(part, known_key, table, findings)
             part = marked(part, list(labels), table, findings)
             check_totals(part, table, findings)
+            if choices.paper and layout_of(table).hides_maxima:
+                part = with_paper_maxima(part, choices.paper)
             parts.append(part)
 
     responses = None
@@ -112,7 +125,7 @@ def _responses(
     whole: Part, files: tuple[str, ...], labels: tuple[str, ...], choices: Choices, findings: Findings
 ) -> Responses:
     responses = as_responses(whole, files, labels)
-    if responses.absent.all():
+    if responses.absent.all() and not choices.paper:
         raise InputError(f"{listed(files)}: no student has a score. Fill in the scores first.")
     findings.notices += gap_notices(responses, choices.blanks)
     return replace(responses, notices=tuple(findings.notices))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cdm_desktop.domain.diagnosis import Diagnosis
+from cdm_desktop.domain.diagnosis import Diagnosis, Origin
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.engine import fitting
@@ -23,4 +23,5 @@ def scored(project: Project, fitted: Diagnosis, task: Task | None = None) -> Pro
     """The project with every student judged by the model of `fitted`. Nothing is learnt from them."""
     responses, _ = project.inputs()
     diagnosis = fitting.score(fitted, responses.scores, responses.question_names, None, task or Task())
-    return project.with_sitting(diagnosis=replace(diagnosis, fingerprint=project.fingerprint))
+    origin = fitted.origin or Origin(fitted.fitted_to)
+    return project.with_sitting(diagnosis=replace(diagnosis, fingerprint=project.fingerprint, origin=origin))

@@ -83,6 +83,7 @@ def write_summary(
         "method": method.name,
         "model": method.rule if standard else None,
         "strict_prerequisites": method.strict_prerequisites if standard else None,
+        "origin": diagnosis.origin and diagnosis.origin.sentence,
         "students": len(responses.students),
         "items": len(responses.questions),
         "skills": len(project.skills),

@@ -129,6 +129,7 @@ def _making(project: Project) -> Sheet:
         ("Prerequisites", counted(len(project.prerequisites.arrows), "arrow")),
         *(("Reading", notice) for notice in responses.notices),
         ("Method", diagnosis.method.title),
+        *tables.model_rows(project),
         ("Seed", diagnosis.method.seed),
         *fit_figures(diagnosis).items(),
         ("Converged", "Yes" if diagnosis.converged else f"No. {UNSETTLED}"),

@@ -72,6 +72,7 @@ def _sheets(cohort: Cohort, place: int, district: _District) -> list[Sheet]:
     making: list[tuple[Value, Value]] = [
         ("Date", project.sitting.date.isoformat()),
         ("Method", project.sitting.method.title),
+        *tables.model_rows(project),
         *tables.legend_rows(project),
         ("District", f"A figure is withheld if the other schools add fewer than {FEWEST} students to it."),
         ("Checks", "The office has the files that were read and the checks of the test."),

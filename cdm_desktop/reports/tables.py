@@ -92,6 +92,11 @@ def legend_rows(project: Project) -> list[tuple[Value, Value]]:
     return [*rows, (WITHHELD, reason)] if project.roster else rows
 
 
+def model_rows(project: Project) -> list[tuple[Value, Value]]:
+    origin = project.current_diagnosis().origin
+    return [("Model", origin.sentence)] if origin else []
+
+
 def making_sheet(rows: Sequence[tuple[Value, Value]]) -> Sheet:
     return Sheet("How it was made", [Column("About"), Column("Detail", Kind.PROSE)], rows, len(rows))
 

@@ -64,6 +64,6 @@ class Refit(QObject):
 
 def _may_refit(project: Project) -> bool:
     diagnosis = project.sitting.diagnosis
-    if diagnosis is None or project.sitting.frozen:
+    if diagnosis is None or diagnosis.origin or project.sitting.frozen:
         return False
     return len(diagnosis.mastery) <= MOST_STUDENTS and len(project.skills) <= MOST_SKILLS

@@ -10,8 +10,9 @@ from cdm_desktop.domain.responses import Responses
 from cdm_desktop.gui.reading.draft import BY_HAND, QMATRIX, REPLACE, Draft, Source
 from cdm_desktop.gui.reading.memory import Corrections
 from cdm_desktop.importing.choices import signature
-from cdm_desktop.importing.reading import Query
+from cdm_desktop.importing.reading import Fault, Query
 from cdm_desktop.importing.stored import review_join
+from cdm_desktop.jobs.late import review_late, with_joined
 from cdm_desktop.jobs.load import with_responses
 from cdm_desktop.jobs.review import review_responses
 
@@ -52,6 +53,8 @@ def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
     source, responses = draft.source, draft.reading.responses
     if responses is None:
         return draft, None
+    if source.late:
+        return _settle_late(draft, project, responses)
     if source.stored is not None:
         joined = _joined(source, source.stored, responses)
         if isinstance(joined, Query):
@@ -69,6 +72,17 @@ def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
         query = Query(QMATRIX, text, options, "new", None, "")
         return replace(draft, source=replace(source, pairs=None), query=query, unpaired=responses), None
     return replace(draft, source=replace(source, new_test=False, pairs=None)), project
+
+
+def _settle_late(draft: Draft, project: Project, late: Responses) -> tuple[Draft, Project | None]:
+    assert draft.source.stored
+    try:
+        joined = review_late(project, draft.source.stored, late, draft.source.choices)
+        if not joined.faults and joined.responses is None:
+            return replace(draft, query=next(query for query in joined.queries if query.answer is None)), None
+        return draft, with_joined(project, joined.accepted())
+    except InputError as error:
+        return replace(draft, reading=replace(draft.reading, faults=(Fault(str(error)),))), None
 
 
 def _joined(source: Source, stored: Responses, added: Responses) -> Responses | Query:

@@ -34,6 +34,11 @@ class Source:
     """The project's Q-matrix is another test's."""
 
     @property
+    def late(self) -> bool:
+        """The sheets hold late students, to be scored with the model that the stored answers have."""
+        return self.stored is not None and self.choices.paper is not None
+
+    @property
     def grids(self) -> list[Grid]:
         return [grid for _, grid in self.sheets]
 

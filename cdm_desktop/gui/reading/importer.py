@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.paper import Paper
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.desk import Desk
@@ -14,6 +15,7 @@ from cdm_desktop.gui.reading.attempt import read, recalling, settle
 from cdm_desktop.gui.reading.draft import Draft, Opened, Source
 from cdm_desktop.gui.reading.memory import Memory
 from cdm_desktop.gui.runner import Job
+from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.files import pasted_grid, read_grids
 
 TITLE = "Reading the responses"
@@ -41,7 +43,7 @@ class Importer(QObject):
         """None if the project's answers, if any, were not read from files that are still open."""
         return self.waiting or next((each for scores, each in self._accepted if scores is self._scores), None)
 
-    def open(self, paths: Sequence[Path], *, adding: bool) -> None:
+    def open(self, paths: Sequence[Path], *, adding: bool, late: bool = False) -> None:
         def sheets(task: Task) -> list[Opened]:
             parts = [task.part(at / len(paths), (at + 1) / len(paths)) for at in range(len(paths))]
             return [
@@ -49,12 +51,12 @@ class Importer(QObject):
             ]
 
         if paths:
-            self._take(sheets, adding=adding)
+            self._take(sheets, adding=adding, late=late)
 
-    def paste(self, text: str) -> None:
+    def paste(self, text: str, *, late: bool = False) -> None:
         self._pastes += 1
         name = "Pasted cells" if self._pastes == 1 else f"Pasted cells ({self._pastes})"
-        self._take(lambda task: [(None, pasted_grid(text, name, task))], adding=True)
+        self._take(lambda task: [(None, pasted_grid(text, name, task))], adding=True, late=late)
 
     def change(self, name: str, change: Callable[[Source], Source]) -> None:
         """It builds on a change that is still being read, so that quick typing loses nothing."""
@@ -81,17 +83,21 @@ class Importer(QObject):
         self.waiting = self._underway = None
         self.changed.emit()
 
-    def _take(self, sheets: Callable[[Task], list[Opened]], *, adding: bool) -> None:
+    def _take(self, sheets: Callable[[Task], list[Opened]], *, adding: bool, late: bool) -> None:
         def opened(new: list[Opened]) -> None:
             if self._underway:  # its turn comes first
                 self._desk.runner.start(Job(TITLE, lambda task: new, opened))
                 return
             draft, corrections = self.draft, self._memory.recall()
             stored = self._desk.document.project.sitting.responses if adding else None
-            base = draft.source if adding and draft else Source(stored=stored)
+            if late and stored:
+                base = Source(choices=Choices(paper=Paper.of(stored)), stored=stored)
+            else:
+                base = draft.source if adding and draft and not draft.source.late else Source(stored=stored)
             source = base.adding(new)
             first = len(source.sheets) - len(new)
-            self._read("Open responses", lambda task: recalling(read(source, task), corrections, first, task))
+            name = "Add late students" if late else "Open responses"
+            self._read(name, lambda task: recalling(read(source, task), corrections, first, task))
 
         self._desk.runner.start(Job(TITLE, sheets, opened))
 

@@ -6,10 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout
 
-from cdm_desktop.domain.errors import counted, quoted
+from cdm_desktop.domain.errors import InputError, counted, quoted
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Gap, Responses
+from cdm_desktop.gui.choosers import Answer, ask
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.models import USE, use_model
 from cdm_desktop.gui.parts import button, literal, tooltip
 from cdm_desktop.gui.reading.draft import Draft
 from cdm_desktop.gui.reading.hand_pairing import WaitingPairs
@@ -22,7 +24,9 @@ from cdm_desktop.gui.steps.step import Step
 from cdm_desktop.gui.tables import Column, Table, student_columns
 from cdm_desktop.gui.templates import template_button
 from cdm_desktop.jobs.templates import Template
+from cdm_desktop.storage.model_file import SUFFIX as MODEL_SUFFIX
 
+ADD_LATE = "Add late students…"
 SCORES = "Scores as counted"
 
 
@@ -40,6 +44,7 @@ class ResponsesStep(Step):
         self.tabs.setAccessibleName("Sheets")
         self._discard = button("Discard", self._importer.discard)
         self._roster = button("Class list…", lambda: open_roster(desk, self))
+        self._late = button(ADD_LATE, self.add_late_students)
         self._pages = QStackedWidget()
         self._lay_out()
         self._importer.changed.connect(self.redraw)
@@ -69,30 +74,57 @@ class ResponsesStep(Step):
         self.panel.fill(draft, waiting.reading.notices if waiting else stored.notices if stored else ())
         self._fill_tabs(draft, scores=responses is not None)
         self._discard.setVisible(waiting is not None)
+        self._late.setVisible(project.sitting.diagnosis is not None and not project.stale)
         self._roster.setEnabled(waiting is None)
         kept = f" It still holds {_size(stored)}." if stored else ""
         self.show_body(_size(responses) if responses else f"This reading is not in the project yet.{kept}")
         self.allow_onward(waiting is None)
 
     def take_files(self, paths: list[Path]) -> None:
-        self._importer.open(paths, adding=True)
+        if paths[0].suffix.lower() == MODEL_SUFFIX:
+            use_model(self.desk, path=paths[0])
+        elif (late := self._are_late()) is not None:
+            self._importer.open(paths, adding=True, late=late)
+
+    def add_late_students(self) -> None:
+        try:
+            self.desk.document.project.current_diagnosis()
+        except InputError as refusal:
+            self.refused.emit(f"Late students are scored with the model of the results. {refusal}")
+            return
+        paths = self.desk.chooser.existing("Open the late students' answers", several=True)
+        self._importer.open(paths, adding=True, late=True)
+
+    def _are_late(self) -> bool | None:
+        """Asked only where people rely on the results. None if the user cancels."""
+        project = self.desk.document.project
+        if not project.settled or project.stale:
+            return False
+        question = (
+            "Add these as late students?\n\nYes scores them with the model already fitted, and nobody "
+            "else's result moves. No reads them as other answers, and the test must be diagnosed again."
+        )
+        answer = ask(self, question, Answer.Yes | Answer.No | Answer.Cancel, Answer.Yes)
+        return None if answer == Answer.Cancel else answer == Answer.Yes
 
     def take_text(self, text: str) -> None:
         """One value goes into the cell in hand, and anything more is a table."""
         sheet = self.editor.sheet
         if sheet.hasFocus() and not {"\t", "\n"} & set(text.strip()):
             sheet.type_in(text)
-        else:
-            self._importer.paste(text)
+        elif (late := self._are_late()) is not None:
+            self._importer.paste(text, late=late)
 
     def _lay_out(self) -> None:
         self.tools.addWidget(self._discard)
+        self.tools.addWidget(self._late)
         self.tools.addWidget(button("Add files…", lambda: self._choose(adding=True)))
         self.tools.addWidget(button("Replace responses…", lambda: self._choose(adding=False)))
         self.tools.addWidget(self._roster)
         self.prompt.extras.addStretch()
         self.prompt.extras.addWidget(button("Paste cells", self.paste))
         self.prompt.extras.addWidget(template_button(self.desk, Template.RESPONSES))
+        self.prompt.extras.addWidget(button(USE, lambda: use_model(self.desk)))
         self.prompt.extras.addStretch()
         self._pages.addWidget(self.editor)
         self._pages.addWidget(self.table)
@@ -106,7 +138,11 @@ class ResponsesStep(Step):
         self.body.addLayout(row)
 
     def _choose(self, *, adding: bool) -> None:
-        self._importer.open(self.desk.chooser.existing("Open responses", several=True), adding=adding)
+        paths = self.desk.chooser.existing("Open responses", several=True)
+        if paths and adding:
+            self.take_files(paths)
+        else:
+            self._importer.open(paths, adding=False)
 
     def _pair_by_hand(self) -> None:
         draft, qmatrix = self._importer.waiting, self.desk.document.project.sitting.qmatrix

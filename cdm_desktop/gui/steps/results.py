@@ -3,16 +3,20 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QApplication, QTabWidget
 
 from cdm_desktop.analysis.fit import UNSETTLED, fit_figures
+from cdm_desktop.analysis.refit import Changes, changed_verdicts
 from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.errors import InputError, counted, listed
+from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.method_dialog import MethodDialog
+from cdm_desktop.gui.models import use_model
 from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.quality.checker import same_inputs
 from cdm_desktop.gui.quality.questions import QuestionList
@@ -21,11 +25,14 @@ from cdm_desktop.gui.results.criteria_dialog import CriteriaDialog
 from cdm_desktop.gui.results.groups import GroupList
 from cdm_desktop.gui.results.outcome import Outcome, analyse
 from cdm_desktop.gui.results.overview import Overview
+from cdm_desktop.gui.results.refit_dialog import RefitDialog
 from cdm_desktop.gui.results.student import StudentView
 from cdm_desktop.gui.results.students import StudentGrid
 from cdm_desktop.gui.runner import Job
+from cdm_desktop.gui.steps.responses import ADD_LATE
 from cdm_desktop.gui.steps.step import Step
 from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.storage.model_file import SUFFIX as MODEL_SUFFIX
 
 SETTINGS = "Advanced settings…"
 
@@ -33,6 +40,8 @@ SETTINGS = "Advanced settings…"
 class ResultsStep(Step):
     title = "Results"
     purpose = "Which skills each student has, and what to teach next."
+    late_wanted = Signal(list)
+    """With the files that were dropped, or with none."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -68,6 +77,7 @@ class ResultsStep(Step):
         statistics = button("Statistics", lambda: self.statistics.setVisible(self.statistics.isHidden()))
         self.tabs.setCornerWidget(statistics)
         statistics.setProperty("role", "link")
+        self.tools.addWidget(button(ADD_LATE, lambda: self.late_wanted.emit([])))
         self.tools.addWidget(button("Four states…", self._choose_criteria))
         self.tools.addWidget(button(SETTINGS, self._choose_method))
         self.tools.addWidget(again)
@@ -80,11 +90,39 @@ class ResultsStep(Step):
     def diagnose(self) -> None:
         document, workers = self.desk.document, self.desk.workers
         project = document.project
+        earlier = document.remembered if project.stale else []
 
-        def done(diagnosis: Diagnosis) -> None:
-            document.edit("Diagnose", document.project.with_sitting(diagnosis=diagnosis))
+        def work(task: Task) -> tuple[Project, Changes | None]:
+            after = project.with_sitting(diagnosis=diagnose_project(project, workers, task))
+            if not project.settled:
+                return after, None
+            # Results that are out of date are compared as they last stood, if undo still has them.
+            same = (each for each in reversed(earlier) if each.sitting.diagnosis is project.sitting.diagnosis)
+            return after, changed_verdicts(next((each for each in same if not each.stale), project), after)
 
-        self.desk.runner.start(Job("Diagnosing", lambda task: diagnose_project(project, workers, task), done))
+        def done(outcome: tuple[Project, Changes | None]) -> None:
+            def use() -> None:
+                if document.project.current == project.current:
+                    diagnosis = outcome[0].sitting.diagnosis
+                    document.edit("Diagnose", document.project.with_sitting(diagnosis=diagnosis))
+
+            if not project.settled:
+                use()
+                return
+            dialog = RefitDialog(project, *outcome, self)
+            dialog.accepted.connect(use)
+            dialog.finished.connect(dialog.deleteLater)
+            dialog.open()
+
+        self.desk.runner.start(Job("Diagnosing", work, done))
+
+    def take_files(self, paths: list[Path]) -> None:
+        if paths[0].suffix.lower() == MODEL_SUFFIX:
+            use_model(self.desk, path=paths[0])
+        elif self.is_done(self.desk.document.project):
+            self.late_wanted.emit(paths)
+        else:
+            super().take_files(paths)
 
     def draw(self, project: Project) -> None:
         if self._analysis:
@@ -176,6 +214,8 @@ class ResultsStep(Step):
 def _summary(project: Project) -> str:
     diagnosis, absent = project.current_diagnosis(), project.inputs()[0].absent
     sentences = [f"{counted(int((~absent).sum()), 'student')} diagnosed. Method: {diagnosis.method.title}."]
+    if diagnosis.origin and diagnosis.origin.source:
+        sentences.append(f"Model: {diagnosis.origin.source}.")
     if absent.any():
         sentences.append(f"{absent.sum():,} gave no answers.")
     return " ".join(sentences)

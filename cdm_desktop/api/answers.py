@@ -1,0 +1,57 @@
+"""A script's answers, from a frame or from files."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.responses import Question, Responses, Students
+from cdm_desktop.importing.choices import Choices
+from cdm_desktop.importing.frames import frame_scores
+
+File = str | os.PathLike[str]
+
+
+class Answers(NamedTuple):
+    scores: Floats
+    questions: tuple[str, ...]
+    rows: pd.Index
+    columns: pd.Index
+    """The questions as the caller labelled them, which need not be text."""
+    notices: tuple[str, ...] = ()
+    read: Responses | None = None
+    """From files, with the letters and forms that a frame lacks."""
+
+    def responses(self) -> Responses:
+        if self.read:
+            return self.read
+        who = Students(tuple(map(str, self.rows)), *[("",) * len(self.rows)] * 5)
+        return Responses(who, tuple(map(Question, self.questions)), self.scores)
+
+
+def frame_answers(frame: pd.DataFrame, choices: Choices) -> Answers:
+    if choices != Choices():
+        raise InputError(
+            "key, forms, blanks, attempt and join are for files. Leave them out for a DataFrame."
+        )
+    return Answers(*frame_scores(frame), frame.index, frame.columns)
+
+
+def read_answers(read: Responses, notices: tuple[str, ...] = ()) -> Answers:
+    rows, names = pd.Index(read.students.ids, name="student"), read.question_names
+    return Answers(read.scores, names, rows, pd.Index(names), read.notices + notices, read)
+
+
+def file_paths(responses: File | Sequence[File]) -> list[Path]:
+    files = responses if isinstance(responses, list | tuple) else [responses]
+    return [file_path(file, "responses") for file in files]
+
+
+def file_path(file: object, what: str) -> Path:
+    if not isinstance(file, str | os.PathLike):
+        raise InputError(f"{what}: give a DataFrame or the path of a file, not a {type(file).__name__}.")
+    return Path(file)

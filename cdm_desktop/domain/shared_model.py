@@ -1,0 +1,59 @@
+"""A fitted model with all that it takes to score other students, and nothing of its own."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cdm_desktop.domain.criteria import Criteria
+from cdm_desktop.domain.diagnosis import Diagnosis, Origin
+from cdm_desktop.domain.marking import Flip, Marking
+from cdm_desktop.domain.method import Method
+from cdm_desktop.domain.model import FittedModel
+from cdm_desktop.domain.paper import Paper
+from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.project import Project, Skill
+from cdm_desktop.domain.qmatrix import QMatrix
+
+
+@dataclass(frozen=True, eq=False)
+class SharedModel:
+    title: str
+    skills: tuple[Skill, ...]
+    prerequisites: Prerequisites
+    criteria: Criteria
+    paper: Paper
+    ticks: QMatrix
+    """The paper's questions by the skills, each in its own order."""
+    marking: Marking
+    method: Method
+    fitted: FittedModel
+    converged: bool
+    origin: Origin
+
+    @classmethod
+    def of(cls, project: Project) -> "SharedModel":
+        diagnosis, sitting = project.current_diagnosis(), project.sitting
+        assert sitting.responses and sitting.qmatrix
+        # A flip remembers some students' answers, and a file's name may be a child's.
+        flips = tuple(Flip(name, ()) for name in project.marking.flipped)
+        return cls(
+            sitting.title,
+            project.skills,
+            Prerequisites(project.prerequisites.arrows),
+            project.criteria,
+            Paper.of(sitting.responses),
+            replace(project.ticks, source=""),
+            replace(project.marking, flips=flips),
+            diagnosis.method,
+            diagnosis.model,
+            bool(diagnosis.converged),
+            Origin(diagnosis.fitted_to),
+        )
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        """Of nobody yet."""
+        nobody, skills = np.empty((0, len(self.skills))), self.ticks.skills
+        return Diagnosis(
+            self.method, self.fitted, skills, nobody, nobody > 0, 0, self.converged, 0, origin=self.origin
+        )

@@ -1,0 +1,74 @@
+"""Shows what a new fit would change, before it replaces results that people rely on."""
+
+import numpy as np
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
+
+from cdm_desktop.analysis.refit import Changes
+from cdm_desktop.analysis.states import State
+from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.errors import counted
+from cdm_desktop.domain.project import Project
+from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.tables import Column, Table, known_columns
+
+KEEP, USE = "Keep the old results", "Use the new results"
+
+
+class RefitDialog(QDialog):
+    def __init__(self, before: Project, after: Project, changes: Changes | None, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("What a new fit would change")
+        self.heading, self.table = label(_heading(changes), "heading"), Table("Verdicts that would change")
+        layout, row = QVBoxLayout(self), QHBoxLayout()
+        layout.setContentsMargins(24, 22, 24, 18)
+        layout.setSpacing(12)
+        layout.addWidget(self.heading)
+        layout.addWidget(label(_advice(before), "muted"))
+        if changes and len(changes.students):
+            self.table.fill(len(changes.students), _columns(after, changes))
+            layout.addWidget(self.table, 1)
+            self.resize(860, 520)
+        row.addStretch()
+        row.addWidget(keep := button(KEEP, self.reject))
+        row.addWidget(button(USE, self.accept, primary=True))
+        layout.addLayout(row)
+        keep.setDefault(True)
+        keep.setFocus()
+        self.setMinimumWidth(560)
+
+
+def _heading(changes: Changes | None) -> str:
+    if changes is None:
+        return "The students or skills have changed, so the verdicts cannot be compared"
+    if not len(changes.students):
+        return "No verdict would change"
+    students = counted(len(np.unique(changes.students)), "student")
+    return f"{len(changes.students):,} of {changes.compared:,} verdicts would change, for {students}"
+
+
+def _advice(before: Project) -> str:
+    origin = before.sitting.diagnosis and before.sitting.diagnosis.origin
+    sentences = ["Nothing has changed yet."]
+    if before.sitting.frozen:
+        sentences.append("Family pages have gone home with the old results.")
+    if origin and origin.source:
+        sentences.append(f"A fit to these students alone would replace the model in {origin.source}.")
+    if before.stale:
+        sentences.append("The old results are out of date: to report them, undo the changes made since.")
+    return " ".join(sentences)
+
+
+def _columns(project: Project, changes: Changes) -> list[Column]:
+    def looked_up(title: str, texts: tuple[str, ...], places: Integers) -> Column:
+        return Column(title, lambda row: texts[places[row]])
+
+    words, who = (
+        tuple(s.caption(project.criteria) for s in State),
+        known_columns(project.inputs()[0].students),
+    )
+    return [
+        *(looked_up(title, texts, changes.students) for title, texts in who.items()),
+        looked_up("Skill", project.skill_names, changes.skills),
+        looked_up("Old", words, changes.was),
+        looked_up("New", words, changes.now),
+    ]

@@ -1,0 +1,63 @@
+"""Adding late students to a diagnosed sitting. Nobody else's result moves."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cdm_desktop.domain.errors import InputError, listed
+from cdm_desktop.domain.paper import Paper
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.responses import Responses
+from cdm_desktop.importing.choices import Choices
+from cdm_desktop.importing.known_paper import on_paper
+from cdm_desktop.importing.reading import Reading
+from cdm_desktop.importing.responses import read_responses
+from cdm_desktop.importing.stored import review_join
+from cdm_desktop.jobs.score import scored
+
+
+def add_late_students(
+    project: Project, paths: Sequence[Path], task: Task | None = None, choices: Choices | None = None
+) -> Project:
+    task, stored = task or Task(), diagnosed_responses(project)
+    choices = replace(choices or Choices(), paper=Paper.of(stored))
+    late = read_responses(paths, task.part(0, 0.6), choices)
+    return with_joined(project, review_late(project, stored, late, choices).accepted(), task.part(0.6, 1))
+
+
+def diagnosed_responses(project: Project) -> Responses:
+    """The answers as read, or a refusal if there is no current model to score others with."""
+    project.current_diagnosis()
+    assert project.sitting.responses
+    return project.sitting.responses
+
+
+def review_late(project: Project, stored: Responses, late: Responses, choices: Choices) -> Reading:
+    late = on_paper(late, Paper.of(stored), project.marking)
+    if set(late.students.forms) <= set(stored.students.forms) and not _mapped(stored):
+        choices = replace(choices, forms=choices.forms or "same")
+    # Whichever attempt counts among the late files, an answer that has been diagnosed stays.
+    return review_join(stored, late, "students", replace(choices, attempt="first"))
+
+
+def with_joined(project: Project, joined: Responses, task: Task | None = None) -> Project:
+    """`joined` holds the sitting's students in their rows, and then the late ones."""
+    old, new = diagnosed_responses(project).digest, joined.digest
+    # What was tied to the earlier answers holds for the same papers among more.
+    pairs = tuple(
+        replace(pair, student=(pair.student[0], new, *pair.student[2:])) if pair.student[1] == old else pair
+        for pair in project.sitting.pairs
+    )
+    comments = tuple(replace(c, digest=new) if c.digest == old else c for c in project.sitting.comments)
+    after = project.with_sitting(responses=joined, pairs=pairs, comments=comments)
+    if after.marking != project.marking:
+        raise InputError(
+            f"With {listed(joined.sources[-1:])}, the changes of key no longer fit the answers. "
+            "Export the late students' answers in the same way as the first."
+        )
+    return scored(after, project.current_diagnosis(), task)
+
+
+def _mapped(stored: Responses) -> bool:
+    return any("questions were put in the order of" in notice for notice in stored.notices)
