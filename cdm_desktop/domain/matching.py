@@ -26,6 +26,26 @@ def match_students(
 
     `settled` gives the rows that the user chose.
     """
+    matching = _by_id(sat, listed, settled)
+    _by_name(matching)
+    return matching.rows, matching.conflicts
+
+
+def match_by_id(now: Students, before: Students, settled: dict[int, int]) -> tuple[Integers, dict[int, int]]:
+    """The same for two sittings, where a name matches only if neither has an ID, and is otherwise a claim."""
+    matching = _by_id(now, before, settled)
+    if not any(matching.sat.ids) and not any(matching.listed.ids):
+        _by_name(matching)
+    unmatched = [row for row in np.flatnonzero(matching.rows == NOBODY).tolist() if row not in settled]
+    free = np.setdiff1d(np.arange(len(before)), matching.rows).tolist() if unmatched else []
+    for key in ("bare_ids", "name_keys") if free else ():
+        ours, theirs = getattr(matching.sat, key), getattr(matching.listed, key)
+        row_of = {theirs[row]: row for row in free if theirs[row]}
+        matching.conflicts |= {row: row_of[ours[row]] for row in unmatched if ours[row] in row_of}
+    return matching.rows, matching.conflicts
+
+
+def _by_id(sat: Students, listed: Students, settled: dict[int, int]) -> "_Matching":
     matching = _Matching(_Side(sat), _Side(listed), settled)
     matching.by(lambda side: [side.ids])
     matching.by(lambda side: [side.ids, side.schools])
@@ -34,10 +54,13 @@ def match_students(
     matching.by(lambda side: [side.bare_ids, side.name_keys])
     matching.by(lambda side: [side.emails])
     matching.by(lambda side: [side.emails, side.name_keys])
+    return matching
+
+
+def _by_name(matching: "_Matching") -> None:
     matching.by(lambda side: [side.name_keys, side.classes, side.schools], by_name=True)
     matching.by(lambda side: [side.name_keys, side.classes], by_name=True)
     matching.by(lambda side: [side.name_keys], by_name=True)
-    return matching.rows, matching.conflicts
 
 
 def names_agree(one: str, other: str) -> bool:

@@ -72,6 +72,18 @@ class Recurrence:
 
 
 @dataclass(frozen=True)
+class Match:
+    """Half of what the user said of a child: the other sitting holds the half with the same key.
+
+    Alone, it says that the child was nobody at that sitting.
+    """
+
+    student: Tag
+    sitting: int
+    key: int
+
+
+@dataclass(frozen=True)
 class Shelf:
     """The skills and arrows of a sitting that is not in hand, so that work on another leaves it as it was."""
 
@@ -101,6 +113,7 @@ class Sitting:
     frozen: bool = False
     """True from the first export of family pages: from then on only the user starts a new fit."""
     recurring: tuple[Recurrence, ...] = ()
+    matches: tuple[Match, ...] = ()
     shelf: Shelf | None = None
     """None while the sitting is in hand, when its skills and arrows are the project's."""
 

@@ -70,9 +70,11 @@ def add_menus(window: "MainWindow", product: str) -> list[QAction]:
     steps.addSeparator()
     _add(steps, "&Diagnose", diagnose, "Ctrl+R")
 
+    sittings = bar.addMenu(window.card.menu)
+
     about = f"{product} {__version__}\n\nWorks out which skills each student has mastered, offline."
     _add(bar.addMenu("&Help"), f"&About {product}", lambda: QMessageBox.about(window, product, about))
-    return [*saving, *scoring, details, roster, *steps.actions()]
+    return [*saving, *scoring, details, roster, sittings, *steps.actions()]
 
 
 def _list_recent(menu: QMenu, files: ProjectFiles) -> None:

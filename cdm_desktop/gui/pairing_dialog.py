@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWid
 
 from cdm_desktop.domain.marking import Marking
 from cdm_desktop.domain.responses import Responses
+from cdm_desktop.domain.sittings import add_retest
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.file_faults import FileFaults
 from cdm_desktop.gui.parts import button, label
@@ -30,6 +31,7 @@ class PairingDialog(QDialog):
         self.table.horizontalHeader().setStretchLastSection(True)
         self.choice.setAccessibleName("The Q-matrix's question for the chosen row")
         self.choice.addItems(["Not paired", *(name[:80] for name in self._labels)])
+        self._diagnosed = desk.document.project.sitting.diagnosis is not None
         self._lay_out()
         self.table.selectionModel().currentRowChanged.connect(self._follow_row)
         self.choice.activated.connect(self._choose)
@@ -43,6 +45,8 @@ class PairingDialog(QDialog):
         choosing.addWidget(self.choice, 1)
         choosing.addWidget(button("Pair the rest in order", self._pair_in_order))
         answers.addWidget(button("It is a new test: clear the responses", self._begin_test))
+        if self._diagnosed:
+            answers.addWidget(button("It is a new test: add a retest", self._begin_retest))
         answers.addStretch()
         answers.addWidget(button("Cancel", self.reject))
         answers.addWidget(button("Use these pairs", self._use, primary=True))
@@ -91,6 +95,10 @@ class PairingDialog(QDialog):
     def _use(self) -> None:
         blueprint, rows = self._blueprint, dict(self._rows)
         self.faults.edit("Open Q-matrix", lambda project, _: with_blueprint(project, blueprint, rows))
+
+    def _begin_retest(self) -> None:
+        blueprint = self._blueprint
+        self.faults.edit("Add a retest", lambda project, _: with_blueprint(add_retest(project), blueprint))
 
     def _begin_test(self) -> None:
         blueprint = self._blueprint

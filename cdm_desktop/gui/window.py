@@ -45,7 +45,7 @@ class MainWindow(QMainWindow):
         self.prerequisites = PrerequisitesStep(desk)
         self.results, self.reports = ResultsStep(desk), ReportsStep(desk, settings)
         self.steps = (self.responses, self.skills, self.prerequisites, self.results, self.reports)
-        self.card = SittingCard(self.document)
+        self.card = SittingCard(desk)
         self.sidebar = Sidebar([step.title for step in self.steps], self.card)
         self.problem, self.progress = ProblemStrip(), ProgressStrip(self.runner)
         self._start_page = StartPage(PRODUCT, self.files)

@@ -15,6 +15,7 @@ from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.reports.cohort import NO_CLASS, Cohort
+from cdm_desktop.reports.progress import progress_sheets
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 from cdm_desktop.reports.students import SUMS, student_sums
 from cdm_desktop.reports.tables import summary_sheet
@@ -62,6 +63,7 @@ class ClassReport:
     students: tuple[Pupil, ...]
     advice: tuple[Advice, ...]
     mistakes: tuple[Mistake, ...]
+    progress: tuple[Sheet, ...]
 
     @property
     def title(self) -> str:
@@ -112,6 +114,7 @@ def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
         students,
         advice,
         tuple(common_mistakes(responses, rows)),
+        tuple(progress_sheets(cohort, [result])),
     )
 
 
@@ -170,6 +173,7 @@ def write_class_workbook(report: ClassReport, path: Path, task: Task | None = No
     sentences = [report.title, report.about, *report.sentences]
     sheets = [summary_sheet(report.criteria, report.skills, sentences), _grid(report), _next_steps(report)]
     sheets += [_mistakes(report.mistakes)] if report.mistakes else []
+    sheets += report.progress
     write_book(Book(tuple(sheets), report.letterhead.paper, f"{report.title} · {report.about}"), path, task)
 
 

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
 from cdm_desktop.analysis.evidence import student_evidence
 from cdm_desktop.analysis.next_steps import readiness
+from cdm_desktop.analysis.progress import Change, History, history
 from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.errors import InputError, counted, listed, quoted
@@ -17,6 +18,7 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Gap, Responses
 from cdm_desktop.reports.family_words import Voice, translation, voice
 from cdm_desktop.reports.language import Language
+from cdm_desktop.reports.progress import progress_sentence
 from cdm_desktop.reports.wording import language_named, languages
 
 _BETWEEN = "  ·  "
@@ -85,6 +87,7 @@ def family_reports(
     default = _required(language or project.letterhead.language, known)
     spoken = project.enrolment.languages if project.enrolment and not language else ()
     students, letterhead = responses.students, project.letterhead
+    past = history(project)
 
     @cache
     def voice_for(entry: str) -> Voice:
@@ -99,6 +102,7 @@ def family_reports(
             SkillLine(skill.title, skill.description, each.state, own.verdict(each), own.counts(each))
             for each, skill in zip(evidence, own.skills.values(), strict=True)
         )
+        lines = _with_carried(lines, past, own, row) if past else lines
         return FamilyReport(
             row=row,
             language=words.code,
@@ -112,7 +116,9 @@ def family_reports(
             details=_details(words, responses, row, letterhead),
             notes=_notes(words, responses, row, name),
             opening=words.sentences(
-                own.can_do(name, evidence), own.comes_next(evidence, steps, bool(ready.moving_on[row]))
+                own.can_do(name, evidence),
+                progress_sentence(past, own, row, name) if past else "",
+                own.comes_next(evidence, steps, bool(ready.moving_on[row])),
             ),
             skills=lines,
             steps=_steps(own, steps),
@@ -178,6 +184,17 @@ def _notes(words: Language, responses: Responses, row: int, name: str) -> tuple[
         return ()
     given, answered = responses.gaps[row] != Gap.NOT_GIVEN, responses.gaps[row] == Gap.NONE
     return (words.say("unfinished", int(given.sum()), name=name, answered=np.count_nonzero(answered)),)
+
+
+def _with_carried(lines: tuple[SkillLine, ...], past: History, own: Voice, row: int) -> tuple[SkillLine, ...]:
+    def carried(skill: int) -> SkillLine:
+        state, date = State(past.before.item(row, skill)), own.language.date(past.sitting(row, skill).date)
+        evidence = own.language.say("carried", date=date)
+        return replace(lines[skill], state=state, verdict=own.states[state], evidence=evidence)
+
+    return tuple(
+        carried(k) if past.changes[row, k] == Change.CARRIED else line for k, line in enumerate(lines)
+    )
 
 
 def _steps(own: Voice, names: list[str]) -> tuple[Step, ...]:

@@ -20,6 +20,7 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.reports import tables
 from cdm_desktop.reports.classes import ADVICE_COLUMNS, advice_rows, class_advice
 from cdm_desktop.reports.cohort import NO_CLASS, NO_SCHOOL, Cohort
+from cdm_desktop.reports.progress import progress_sheets
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 from cdm_desktop.reports.students import MOST_STUDENTS, student_sheets
 
@@ -72,7 +73,10 @@ def district_row(cohort: Cohort, skills: Sequence[SkillResult]) -> list[Value]:
 
 
 def class_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Sheet]:
-    """These classes side by side and, unless their students are too many for a sheet, their groups."""
+    """These classes side by side and, unless their students are too many for a sheet, their groups.
+
+    After a retest, their progress too.
+    """
     seats = [(each.school, each.name or NO_CLASS) for each in classes]
     figures = [[*seat, *tables.participation(each)] for seat, each in zip(seats, classes, strict=True)]
     sheets = [tables.side_by_side(cohort.project, "Classes", ["School", "Class"], figures)]
@@ -85,7 +89,7 @@ def class_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Sheet]:
         ]
         columns = [Column("School"), Column("Class"), Column("Step"), *ADVICE_COLUMNS]
         sheets.append(Sheet("Reteach groups", columns, rows, len(rows), 2))
-    return [sheet.without_empty("School") for sheet in sheets]
+    return [sheet.without_empty("School") for sheet in sheets] + progress_sheets(cohort, classes)
 
 
 def _schools(cohort: Cohort, skills: Sequence[SkillResult]) -> Sheet:

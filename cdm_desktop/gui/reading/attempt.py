@@ -7,7 +7,8 @@ from cdm_desktop.domain.marking import Marking
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Responses
-from cdm_desktop.gui.reading.draft import BY_HAND, QMATRIX, REPLACE, Draft, Source
+from cdm_desktop.domain.sittings import add_retest
+from cdm_desktop.gui.reading.draft import BY_HAND, QMATRIX, REPLACE, RETEST, Draft, Source
 from cdm_desktop.gui.reading.memory import Corrections
 from cdm_desktop.importing.choices import signature
 from cdm_desktop.importing.reading import Fault, Query
@@ -21,7 +22,12 @@ BESIDE_STORED = (
     ("students", "More students"),
     ("questions", "More questions"),
     ("same", "The same test, in place of the stored answers"),
-    ("new", "A new test, in place of the stored answers and the Q-matrix"),
+    ("new", "A new test, or a retest"),
+)
+BESIDE_RESULTS = (
+    ("own", "Add it as a retest with its own Q-matrix"),
+    ("same", "Add it as a retest with the earlier Q-matrix"),
+    ("instead", "Put it in place of the earlier test"),
 )
 
 
@@ -60,8 +66,15 @@ def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
         if isinstance(joined, Query):
             return replace(draft, query=joined), None
         responses = joined
+    if source.new_test and source.retest is None and project.sitting.diagnosis and source.join != "questions":
+        text = (
+            "The earlier test has results. A retest keeps them, shows progress, and starts with today's date."
+        )
+        return replace(draft, query=Query(RETEST, text, BESIDE_RESULTS, "own", None, "")), None
     try:
-        if source.new_test:
+        if source.retest in ("same", "own"):
+            project = add_retest(project, same_qmatrix=source.retest == "same")
+        elif source.new_test:
             project = project.with_sitting(qmatrix=None, marking=Marking())
         project = with_responses(project, responses, source.pairs)
     except InputError as error:
@@ -71,7 +84,7 @@ def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
             options = ("new", "More questions: I will open a Q-matrix with all of them"), options[1]
         query = Query(QMATRIX, text, options, "new", None, "")
         return replace(draft, source=replace(source, pairs=None), query=query, unpaired=responses), None
-    return replace(draft, source=replace(source, new_test=False, pairs=None)), project
+    return replace(draft, source=replace(source, new_test=False, retest=None, pairs=None)), project
 
 
 def _settle_late(draft: Draft, project: Project, late: Responses) -> tuple[Draft, Project | None]:

@@ -13,7 +13,7 @@ from cdm_desktop.importing.reading import Fault, Query, Reading
 Opened = tuple[Path | None, Grid]
 """A sheet and its file, which pasted cells lack."""
 
-REPLACE, QMATRIX = "replace", "qmatrix"
+REPLACE, QMATRIX, RETEST = "replace", "qmatrix", "retest"
 """The queries about the project, as against those about the files."""
 BY_HAND = "pair"
 
@@ -32,6 +32,8 @@ class Source:
     """The row of the project's Q-matrix for each question, if paired by hand."""
     new_test: bool = False
     """The project's Q-matrix is another test's."""
+    retest: str | None = None
+    """Where a new test goes in a project that has results: "same" or "own" by its Q-matrix, or "instead"."""
 
     @property
     def late(self) -> bool:
@@ -49,8 +51,10 @@ class Source:
         return replace(self, choices=self.choices.with_table(index, **changes))
 
     def answering(self, query: str, value: str) -> "Source":
+        if query == RETEST:
+            return replace(self, retest=value)
         if query == QMATRIX:
-            return replace(self, new_test=True)
+            return replace(self, new_test=True, retest="own" if self.retest == "same" else self.retest)
         if query == REPLACE and value in get_args(Join):
             return replace(self, join=cast(Join, value))
         if query == REPLACE:

@@ -8,6 +8,7 @@ from cdm_desktop.analysis.cautions import project_cautions
 from cdm_desktop.analysis.classes import ClassResult, class_results, school_results
 from cdm_desktop.analysis.next_steps import Readiness, readiness
 from cdm_desktop.analysis.overview import Profile, commonest_profiles, overview_sentences
+from cdm_desktop.analysis.progress import History, history
 from cdm_desktop.analysis.questions import QuestionResult, question_results
 from cdm_desktop.analysis.skills import SkillResult
 from cdm_desktop.analysis.states import State, Verdicts, verdicts
@@ -42,6 +43,7 @@ class Outcome:
     directory: Directory
     standing: Standing
     places: Places
+    history: History | None
 
 
 def analyse(project: Project, ink: str, task: Task) -> Outcome:
@@ -68,6 +70,7 @@ def analyse(project: Project, ink: str, task: Task) -> Outcome:
         directory=Directory(responses.students),
         standing=standing,
         places=positions(project, task),
+        history=history(project),
     )
 
 

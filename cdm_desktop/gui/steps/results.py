@@ -25,6 +25,7 @@ from cdm_desktop.gui.results.criteria_dialog import CriteriaDialog
 from cdm_desktop.gui.results.groups import GroupList
 from cdm_desktop.gui.results.outcome import Outcome, analyse
 from cdm_desktop.gui.results.overview import Overview
+from cdm_desktop.gui.results.progress import ProgressView
 from cdm_desktop.gui.results.refit_dialog import RefitDialog
 from cdm_desktop.gui.results.student import StudentView
 from cdm_desktop.gui.results.students import StudentGrid
@@ -60,6 +61,7 @@ class ResultsStep(Step):
         self.tabs.addTab(self.groups, "Groups")
         self.tabs.addTab(self.questions, "Questions")
         self.quality = QualityViews(desk, self.tabs, self.diagnose)
+        self.progress = ProgressView(desk)
         self.quality.findings.refused.connect(self.refused)
         self.overview.top.addWidget(self.quality.headlines)
         self._preparing = label("Preparing the results…", "muted", centred=True)
@@ -201,6 +203,12 @@ class ResultsStep(Step):
         for view in (self.overview, self.students, self.questions):
             view.present(outcome)
         self._unseen = {view: partial(view.present, outcome) for view in (self.student, self.groups)}
+        if outcome.history:
+            self._unseen[self.progress] = partial(self.progress.present, outcome)
+        if outcome.history is None:
+            self.tabs.removeTab(self.tabs.indexOf(self.progress))
+        elif self.tabs.indexOf(self.progress) < 0:
+            self.tabs.insertTab(self.tabs.indexOf(self.questions), self.progress, "Progress")
         self._fill_tab()
         self._show_tabs(True)
         self._presented = outcome.project

@@ -1,0 +1,144 @@
+"""What has changed since the earlier sittings, for each child and for groups of them."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+
+import numpy as np
+
+from cdm_desktop.analysis.states import State, verdicts
+from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.domain.links import links
+from cdm_desktop.domain.matching import NOBODY
+from cdm_desktop.domain.project import Project, Sitting
+
+SURE_OF_CHANGE = 0.85
+"""The least probability, from both sittings together, that the skill was held at just one of them."""
+STANDARD_ERRORS, LEAST_SHIFT = 2.0, 0.1
+"""A group has moved if it is this far beyond chance, and by this share of the way between the end states."""
+
+
+class Change(IntEnum):
+    GAINED = 0
+    KEPT = 1
+    LOST = 2
+    NOT_YET = 3
+    UNCLEAR = 4
+    CARRIED = 5
+    """Not assessed this time, so the earlier state stands."""
+    NO_HISTORY = 6
+
+    @property
+    def word(self) -> str:
+        return ("Gained", "Kept", "Lost", "Not yet reached", "Unclear", "Carried over", "No earlier result")[
+            self
+        ]
+
+
+COMPARED = tuple(Change)[: Change.CARRIED]
+MEANING = (
+    "A skill is gained or lost only where both sittings are clear about it. It is kept if secure both times, "
+    "and not yet reached if it needs practice and was not secure before. Anything else is unclear."
+)
+
+
+@dataclass(frozen=True)
+class GroupChange:
+    """Among the students who were assessed both times."""
+
+    skill: str
+    counts: tuple[int, ...]
+    """One for each of `COMPARED`."""
+    secure_before: float
+    secure_now: float
+    trend: str
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """Every array is (students, skills), as in the sitting in hand."""
+
+    project: Project
+    now: Integers
+    before: Integers
+    """The state at the last earlier sitting that assessed the child on the skill."""
+    since: Integers
+    """That sitting's number, or `NOBODY`."""
+    changes: Integers
+    notices: tuple[str, ...]
+
+    def sitting(self, student: int, skill: int) -> Sitting:
+        return self.project.sittings[self.since.item(student, skill)]
+
+    def caption(self, student: int, skill: int) -> str:
+        change = Change(self.changes.item(student, skill))
+        if change is not Change.CARRIED:
+            return change.word
+        word = self.project.criteria.words[self.before.item(student, skill)]
+        return f"{word} on {self.sitting(student, skill).date.isoformat()}"
+
+    def among(self, rows: Integers) -> list[GroupChange]:
+        """For each skill that some of these students were assessed on twice, and first for all together."""
+        changes, before, now = self.changes[rows], self.before[rows], self.now[rows]
+        parts = [("All skills", slice(None))] if len(self.project.skills) > 1 else []
+        parts += [(name, slice(at, at + 1)) for at, name in enumerate(self.project.skill_names)]
+        return [
+            _group_change(name, changes[:, part], before[:, part], now[:, part])
+            for name, part in parts
+            if (changes[:, part] < Change.CARRIED.value).any()
+        ]
+
+
+@lru_cache(maxsize=1)
+def history(project: Project) -> History | None:
+    """None for a first sitting. Cached, since every report of an export asks."""
+    if not project.earlier:
+        return None
+    now, chances = _standing(project)
+    before = np.full(now.shape, State.NOT_ASSESSED.value, np.int8)
+    since, chances_before = np.full(now.shape, NOBODY, np.int16), np.zeros_like(chances)
+    linked, notices = links(project), []
+    for number in project.earlier:
+        view = project.at(number)
+        if number not in linked or view.sitting.diagnosis is None or view.stale:
+            notices.append(f"{view.sitting.caption} has no current results, so it is left out. Diagnose it.")
+            continue
+        states, probabilities = _standing(view)
+        rows = np.flatnonzero(linked[number].rows != NOBODY)
+        _, skills, places = np.intersect1d(project.skill_names, view.skill_names, return_indices=True)
+        here, there = np.ix_(rows, skills), np.ix_(linked[number].rows[rows], places)
+        assessed = states[there] != State.NOT_ASSESSED.value
+        for array, new in ((before, states[there]), (chances_before, probabilities[there]), (since, number)):
+            array[here] = np.where(assessed, new, array[here])
+    return History(project, now, before, since, compare(before, chances_before, now, chances), tuple(notices))
+
+
+def compare(before: Integers, chances_before: Floats, now: Integers, chances: Floats) -> Integers:
+    """The values of `Change`, from states and probabilities of mastery that are all of one shape."""
+    was_secure, secure = before == State.SECURE.value, now == State.SECURE.value
+    was_weak, weak = before == State.NEEDS_PRACTICE.value, now == State.NEEDS_PRACTICE.value
+    rules = [
+        (before == State.NOT_ASSESSED.value, Change.NO_HISTORY),
+        (now == State.NOT_ASSESSED.value, Change.CARRIED),
+        (was_weak & secure & ((1 - chances_before) * chances >= SURE_OF_CHANGE), Change.GAINED),
+        (was_secure & weak & (chances_before * (1 - chances) >= SURE_OF_CHANGE), Change.LOST),
+        (was_secure & secure, Change.KEPT),
+        (~was_secure & weak, Change.NOT_YET),
+    ]
+    return np.select([when for when, _ in rules], [np.int8(c) for _, c in rules], np.int8(Change.UNCLEAR))
+
+
+def _standing(project: Project) -> tuple[Integers, Floats]:
+    return verdicts(project).states, project.current_diagnosis().mastery
+
+
+def _group_change(skill: str, changes: Integers, before: Integers, now: Integers) -> GroupChange:
+    """Every step between states counts here: many that are each unclear can together be clear."""
+    both = changes < Change.CARRIED.value
+    steps = np.where(both, before - now, 0).sum(axis=1, dtype=float)  # a student's skills move together
+    moved = abs(steps.sum())
+    clear = moved >= STANDARD_ERRORS * np.sqrt(steps @ steps) and moved >= LEAST_SHIFT * 2 * both.sum()
+    was, share = (float((states[both] == State.SECURE.value).mean()) for states in (before, now))
+    trend = "No clear change" if not clear else "Improved" if steps.sum() > 0 else "Fell back"
+    counts = np.bincount(changes[both], minlength=len(COMPARED))
+    return GroupChange(skill, tuple(counts.tolist()), was, share, trend)

@@ -1,0 +1,75 @@
+"""What was gained, kept and not yet reached since the earlier sittings."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from cdm_desktop.analysis.progress import COMPARED, MEANING, Change, History
+from cdm_desktop.analysis.states import State
+from cdm_desktop.domain.errors import counted
+from cdm_desktop.domain.links import doubts
+from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.results.filters import ClassFilter
+from cdm_desktop.gui.results.outcome import Outcome
+from cdm_desktop.gui.retest_dialogs import MatchDialog
+from cdm_desktop.gui.tables import Column, Table, number_column, student_columns
+
+_TINTS = {
+    Change.GAINED: "#44BB99",
+    Change.KEPT: State.SECURE.colour,
+    Change.LOST: State.NEEDS_PRACTICE.colour,
+    Change.NOT_YET: State.NOT_SURE.colour,
+}
+
+
+class ProgressView(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._past: History
+        self.classes, self.notice = ClassFilter(), label(role="warning")
+        self.skills, self.students = Table("Progress by skill"), Table("Progress by student")
+        self.classes.changed.connect(self._draw)
+        above, layout = QHBoxLayout(), QVBoxLayout(self)
+        above.addWidget(self.classes, 1)
+        above.addStretch(1)
+        above.addWidget(button("Match students…", lambda: MatchDialog(desk, self).open()))
+        layout.addLayout(above)
+        for widget in (self.notice, self.skills, self.students, label(MEANING, "muted")):
+            layout.addWidget(widget)
+
+    def present(self, outcome: Outcome) -> None:
+        if (past := outcome.history) is None:
+            return
+        self._past, project, notices = past, past.project, list(past.notices)
+        if unclear := len(doubts(project)):
+            notices.append(f"No history is shown for {counted(unclear, 'student')} until you match them.")
+        self.notice.setText(" ".join(notices))
+        self.notice.setVisible(bool(notices))
+
+        def tint(skill: int, row: int) -> str | None:
+            return _TINTS.get(Change(past.changes.item(row, skill)))
+
+        longest = f"{max(project.criteria.words, key=len)} on 0000-00-00"
+        widths = np.where((past.changes == Change.CARRIED.value).any(axis=0), longest, Change.NO_HISTORY.word)
+        columns = [
+            Column(name, partial(past.caption, skill=at), True, partial(tint, at), width_of=str(widths[at]))
+            for at, name in enumerate(project.skill_names)
+        ]
+        self.students.fill(len(past.changes), student_columns(project.inputs()[0].students) + columns)
+        self.classes.offer(outcome.classes)
+        self._draw()
+
+    def _draw(self) -> None:
+        rows = np.sort(np.concatenate([each.rows for each in self.classes.chosen]))
+        lines, secure = self._past.among(rows), self._past.project.criteria.words[State.SECURE]
+        columns = [
+            Column("Skill", lambda row: lines[row].skill),
+            Column("As a whole", lambda row: lines[row].trend),
+            number_column(f"{secure} before", np.array([each.secure_before for each in lines]), ".0%"),
+            number_column(f"{secure} now", np.array([each.secure_now for each in lines]), ".0%"),
+            *(number_column(c.word, np.array([each.counts[c] for each in lines]), ",") for c in COMPARED),
+        ]
+        self.skills.fill(len(lines), columns)
+        self.students.keep(rows)

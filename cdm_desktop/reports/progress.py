@@ -1,0 +1,82 @@
+"""What the workbooks and a family's page say of a retest."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cdm_desktop.analysis.classes import ClassResult
+from cdm_desktop.analysis.progress import COMPARED, MEANING, Change, History, history
+from cdm_desktop.analysis.states import State
+from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.reports.cohort import NO_CLASS, NO_SCHOOL, Cohort
+from cdm_desktop.reports.family_words import Voice
+from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
+from cdm_desktop.reports.students import MOST_STUDENTS
+
+_MOST_CELLS = 1_000_000
+_PHRASES = {Change.GAINED: "gained", Change.KEPT: "kept", Change.NOT_YET: "not_yet", Change.LOST: "lost"}
+
+
+def progress_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Sheet]:
+    """Of these classes alone, and of their schools. None for a first sitting."""
+    past = history(cohort.project)
+    if past is None:
+        return []
+    rows = np.concatenate([each.rows for each in classes])
+    groups = [(each.school, each.name or NO_CLASS, each.rows) for each in classes]
+    schools = {each.school for each in classes}
+    if len(schools) > 1:
+        groups[:0] = [(each.school or NO_SCHOOL, "All classes", each.rows) for each in cohort.schools]
+    if len(classes) > 1:
+        groups.insert(0, ("Whole district" if len(schools) > 1 else classes[0].school, "All classes", rows))
+    sentences = ["Progress since the earlier sittings", MEANING, *past.notices]
+    if len(rows) > MOST_STUDENTS or len(rows) * len(cohort.project.skills) > _MOST_CELLS:
+        return [_groups(past, groups, [*sentences, "Each student's progress is in the class reports."])]
+    return [_groups(past, groups, sentences), _students(cohort, past, classes)]
+
+
+def progress_sentence(past: History, own: Voice, row: int, name: str) -> str:
+    """Empty where nothing is clear."""
+    words, skills = own.language, list(own.skills.values())
+    found = {key: np.flatnonzero(past.changes[row] == change).tolist() for change, key in _PHRASES.items()}
+    parts = [
+        words.say(key, skills=words.skills([skills[k].title for k in at])) for key, at in found.items() if at
+    ]
+    if not parts:
+        return ""
+    dates = {past.sitting(row, skill).date for at in found.values() for skill in at}
+    changes = words.say("between_changes").join(parts)
+    if len(dates) > 1:
+        return words.say("since_tests", name=name, changes=changes)
+    return words.say("since_test", date=words.date(dates.pop()), name=name, changes=changes)
+
+
+def _groups(past: History, groups: Sequence[tuple[str, str, Integers]], sentences: Sequence[str]) -> Sheet:
+    secure = past.project.criteria.words[State.SECURE]
+    columns = [
+        *map(Column, ("School", "Class", "Skill", "As a whole")),
+        *(Column(f"{secure} {when}", Kind.SHARE) for when in ("before", "now")),
+        *(Column(change.word, Kind.NUMBER) for change in COMPARED),
+    ]
+    lines: list[list[Value]] = [
+        [school, name, each.skill, each.trend, each.secure_before, each.secure_now, *each.counts]
+        for school, name, rows in groups
+        for each in past.among(rows)
+    ]
+    return Sheet("Progress", columns, lines, len(lines), 0, sentences).without_empty("School")
+
+
+def _students(cohort: Cohort, past: History, classes: Sequence[ClassResult]) -> Sheet:
+    who, skills = cohort.responses.students, cohort.project.skill_names
+    lines: list[list[Value]] = [
+        [
+            *(who.ids[row], who.names[row], each.school, each.name),
+            *(past.caption(row, skill) for skill in range(len(skills))),
+        ]
+        for each in classes
+        for row in cohort.in_name_order(each.rows).tolist()
+    ]
+    columns = list(map(Column, ("Student", "Name", "School", "Class", *skills)))
+    return Sheet("Progress by student", columns, lines, len(lines), 2).without_empty(
+        "Name", "School", "Class"
+    )

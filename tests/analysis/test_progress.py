@@ -1,0 +1,142 @@
+import datetime
+
+import numpy as np
+import pytest
+
+from benchmarks.retests import diagnosed, retests
+from cdm_desktop.analysis.progress import Change, history
+from cdm_desktop.domain.edits import add_skill, delete_skills, rename_skill
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.links import doubts, links, match_by_hand
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project, Recurrence
+from cdm_desktop.domain.sittings import add_retest, remove_sitting, with_recurring
+from cdm_desktop.jobs.load import load_qmatrix, load_responses, sample_project
+from cdm_desktop.reports.classes import class_reports
+from cdm_desktop.reports.family import family_reports
+from cdm_desktop.reports.schools import school_reports
+from cdm_desktop.storage.project_file import read_project, write_project
+
+RIGHT, WRONG = ",1" * 6, ",0" * 6
+OTHERS = [
+    f"{n},Child {n},{'North' if n % 8 < 4 else 'South'},5A{[RIGHT, WRONG][n % 2]}{[RIGHT, WRONG][n // 2 % 2]}"
+    for n in range(100, 132)
+]
+
+
+@pytest.fixture
+def sit(tmp_path):
+    def sit(project, month, skills, *lines):
+        """Six questions for each of two skills."""
+        project = add_retest(project) if project.sitting.responses else project
+        head = "ID,Name,School,Class," + ",".join(f"Q{n + 1}" for n in range(12))
+        (tmp_path / "r.csv").write_text("\n".join([head, *lines, *OTHERS]))
+        ticks = (f"Q{n + 1},{int(n < 6)},{int(n >= 6)}" for n in range(12))
+        (tmp_path / "q.csv").write_text("\n".join([f"Question,{skills}", *ticks]))
+        project = load_qmatrix(load_responses(project, [tmp_path / "r.csv"]), tmp_path / "q.csv")
+        return diagnosed(project.with_sitting(date=datetime.date(2026, month, 5)))
+
+    return sit
+
+
+@pytest.fixture
+def first(sit):
+    lines = (
+        f"007,Ana Diaz,North,5A{WRONG}{RIGHT}",
+        f"8,Bo Li,North,5A{RIGHT}{WRONG}",
+        f"9,Cy Roy,North,5A{WRONG}{WRONG}",
+    )
+    return sit(Project(), 1, "Adding,Halving", *lines)
+
+
+@pytest.fixture
+def second(sit, first):
+    lines = (
+        f"8,Bo Li,North,5A{WRONG}{WRONG}",
+        f"7,Ana Diaz,North,5A{RIGHT}{RIGHT}",
+        f"9,Di Fox,North,5A{RIGHT}{RIGHT}",
+    )
+    return sit(first, 3, "Adding,Sharing", *lines, f"55,Cy Roy,North,5A{WRONG}{RIGHT}")
+
+
+def test_each_child_is_compared_with_their_own_earlier_result(second):
+    past = history(second)
+    assert second.skill_names == ("Adding", "Halving", "Sharing")
+    assert [past.caption(1, skill) for skill in range(3)] == [
+        "Gained",
+        "Secure on 2026-01-05",
+        "No earlier result",
+    ]
+    assert past.changes[[0, 4, 5], 0].tolist() == [Change.LOST, Change.KEPT, Change.NOT_YET]
+
+
+def test_a_reused_or_changed_id_brings_no_history_until_the_user_matches_it(second, tmp_path):
+    assert set(doubts(second)) == {2, 3}
+    assert (history(second).changes[2:4] == Change.NO_HISTORY).all()
+    write_project(match_by_hand(second, {(3, 0): 2, (2, 0): -1}), tmp_path / "p.cdm", Task())
+    matched = read_project(tmp_path / "p.cdm", Task())
+    assert not doubts(matched)
+    assert history(matched).changes[2:4, 0].tolist() == [Change.NO_HISTORY, Change.NOT_YET]
+
+
+def test_a_third_sitting_carries_each_skill_from_where_it_was_last_assessed(sit, second):
+    third = sit(match_by_hand(second, {(3, 0): 2}), 6, "Adding,Rounding", f"55,Cy Roy,North,5A{RIGHT}{RIGHT}")
+    assert links(third)[0].rows[0] == 2
+    captions = [history(third).caption(0, skill) for skill in range(3)]
+    assert captions == ["Gained", "Needs practice on 2026-01-05", "Secure on 2026-03-05"]
+    assert links(remove_sitting(third.at(0)).at(1))[0].rows[0] == 3
+
+
+def test_work_on_a_retest_leaves_the_earlier_results_current(first, second):
+    edited = rename_skill(delete_skills(add_skill(second, "New"), ["Halving"]), "Adding", "Sums").at(0)
+    assert edited.skill_names == ("Sums", "Halving")
+    assert edited.current_diagnosis().mastery is first.current_diagnosis().mastery
+    assert not remove_sitting(second).stale
+
+
+def test_a_retests_qmatrix_keeps_the_other_skills_and_their_arrows(tmp_path):
+    sample = sample_project()
+    (tmp_path / "q.csv").write_text(f'Question,"{sample.skill_names[1]}",New\nQ1,1,0\nQ2,0,1\nQ3,1,1\n')
+    retest = load_qmatrix(add_retest(sample), tmp_path / "q.csv")
+    assert retest.skill_names == (*sample.skill_names, "New")
+    assert retest.prerequisites.arrows == sample.prerequisites.arrows
+
+
+def test_only_a_question_said_to_recur_keeps_its_parameters(second):
+    anchored = with_recurring(second, [Recurrence("Q1", 0, "Q2")])
+    assert anchored.stale
+    anchored, was = diagnosed(anchored), second.sittings[0].diagnosis.model
+    assert anchored.sitting.diagnosis.model.chances_of("Q1") == pytest.approx(was.chances_of("Q2"))
+    assert anchored.sitting.diagnosis.model.chances_of("Q2") != pytest.approx(was.chances_of("Q2"))
+    undone = anchored.at(0).with_sitting(diagnosis=None).at(1)
+    assert undone.stale
+    with pytest.raises(InputError, match="recurs from"):
+        diagnosed(undone)
+
+
+@pytest.mark.parametrize(
+    ("language", "words", "date"),
+    [
+        ("en", "has gained “Adding”", "5 January 2026"),
+        ("es", "ha logrado «Adding»", "enero"),
+        ("zh", "新掌握了“Adding”", "2026年"),
+    ],
+)
+def test_a_family_reads_what_was_gained_and_the_date_of_a_carried_state(second, language, words, date):
+    (page,) = family_reports(second, [1], language)
+    assert words in page.opening
+    assert date in page.skills[1].evidence
+    assert page.skills[1].state == page.skills[0].state
+
+
+def test_schools_and_classes_see_only_their_own_progress(second):
+    south = [sheet for sheet in [*school_reports(second)][1].book.sheets if "Progress" in sheet.title]
+    for sheets in (south, [*class_reports(second)][1].progress):
+        assert [len(list(sheet.rows)) for sheet in sheets] == [2, 16]
+        assert "North" not in str([sheet.rows for sheet in sheets])
+
+
+def test_a_class_that_improved_is_shown_so_and_one_that_did_not_is_not():
+    (still, _), (better, _) = retests(30, False, "noisy", 0, 0, 0.9)
+    assert [past.among(np.arange(30))[0].trend for past in (still, better)] == ["No clear change", "Improved"]
+    assert np.isin(still.changes, [Change.GAINED, Change.LOST]).mean() <= 0.03
