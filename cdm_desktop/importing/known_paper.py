@@ -51,7 +51,7 @@ def on_paper(responses: Responses, paper: Paper, marking: Marking) -> Responses:
     """With the paper's questions, in its order, ready for `marking`. Another test is refused."""
     responses = _in_order(responses, paper, marking)
     for own, known, earned in zip(
-        responses.questions, paper.questions, (responses.scores > 0).any(axis=0), strict=True
+        responses.questions, paper.questions, np.asarray((responses.scores > 0).any(axis=0)), strict=True
     ):
         if own.name in marking.left_out:
             continue

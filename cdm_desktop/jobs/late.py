@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from cdm_desktop.domain.errors import InputError, listed
 from cdm_desktop.domain.paper import Paper
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Responses
+from cdm_desktop.domain.tags import Tag
 from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.known_paper import on_paper
 from cdm_desktop.importing.reading import Reading
@@ -37,20 +39,30 @@ def review_late(project: Project, stored: Responses, late: Responses, choices: C
     late = on_paper(late, Paper.of(stored), project.marking)
     if set(late.students.forms) <= set(stored.students.forms) and not _mapped(stored):
         choices = replace(choices, forms=choices.forms or "same")
+    notice = f"Late students from {listed(late.sources)} were scored with the model already fitted."
+    late = replace(late, notices=(notice, *late.notices))
     # Whichever attempt counts among the late files, an answer that has been diagnosed stays.
     return review_join(stored, late, "students", replace(choices, attempt="first"))
 
 
 def with_joined(project: Project, joined: Responses, task: Task | None = None) -> Project:
     """`joined` holds the sitting's students in their rows, and then the late ones."""
-    old, new = diagnosed_responses(project).digest, joined.digest
+    stored = diagnosed_responses(project)
+    old, new = stored.digest, joined.digest
+
+    def retied(record: Any) -> Any:
+        tag = getattr(record, "student", None)
+        held = isinstance(tag, Tag) and tag.digest == old and tag.row < len(stored.students)
+        return replace(record, student=replace(record.student, digest=new)) if held else record
+
     # What was tied to the earlier answers holds for the same papers among more.
     pairs = tuple(
         replace(pair, student=(pair.student[0], new, *pair.student[2:])) if pair.student[1] == old else pair
         for pair in project.sitting.pairs
     )
-    comments = tuple(replace(c, digest=new) if c.digest == old else c for c in project.sitting.comments)
-    after = project.with_sitting(responses=joined, pairs=pairs, comments=comments)
+    lists = {name: each for name, each in vars(project.sitting).items() if isinstance(each, tuple)}
+    after = project.with_sitting(**{name: tuple(map(retied, each)) for name, each in lists.items()})
+    after = after.with_sitting(responses=joined, pairs=pairs)
     if after.marking != project.marking:
         raise InputError(
             f"With {listed(joined.sources[-1:])}, the changes of key no longer fit the answers. "

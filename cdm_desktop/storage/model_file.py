@@ -51,7 +51,7 @@ def read_model(path: Path) -> SharedModel:
     try:
         model = msgspec.json.decode(envelope.model, type=SharedModel, dec_hook=_array)
         check_shared_model(model)
-    except (ValueError, OverflowError, msgspec.DecodeError) as error:
+    except (ValueError, TypeError, OverflowError, msgspec.DecodeError) as error:
         raise InputError(
             f"{path.name} is damaged: {str(error).rstrip('.')}. Export the model again."
         ) from error

@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.marking import Marking
+from cdm_desktop.domain.paper import Paper
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Responses
@@ -16,6 +19,7 @@ from cdm_desktop.importing.stored import review_join
 from cdm_desktop.jobs.late import review_late, with_joined
 from cdm_desktop.jobs.load import with_responses
 from cdm_desktop.jobs.review import review_responses
+from cdm_desktop.jobs.score import rescored
 
 NEW_TEST = ("new", "A new test, with its own Q-matrix")
 BESIDE_STORED = (
@@ -71,6 +75,7 @@ def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
             "The earlier test has results. A retest keeps them, shows progress, and starts with today's date."
         )
         return replace(draft, query=Query(RETEST, text, BESIDE_RESULTS, "own", None, "")), None
+    before = project
     try:
         if source.retest in ("same", "own"):
             project = add_retest(project, same_qmatrix=source.retest == "same")
@@ -84,7 +89,18 @@ def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
             options = ("new", "More questions: I will open a Q-matrix with all of them"), options[1]
         query = Query(QMATRIX, text, options, "new", None, "")
         return replace(draft, source=replace(source, pairs=None), query=query, unpaired=responses), None
+    if before.settled and _only_corrected(before, project):
+        project = rescored(before, project)
     return replace(draft, source=replace(source, new_test=False, retest=None, pairs=None)), project
+
+
+def _only_corrected(before: Project, after: Project) -> bool:
+    """Whether the same students' answers at the same sitting are all that differs."""
+    old, new = before.sitting.responses, after.sitting.responses
+    if before.current != after.current or not (old and new and old.students == new.students):
+        return False
+    same_test = Paper.of(old) == Paper.of(new) and before.marking == after.marking
+    return same_test and np.array_equal(before.ticks.needs, after.ticks.needs)
 
 
 def _settle_late(draft: Draft, project: Project, late: Responses) -> tuple[Draft, Project | None]:
