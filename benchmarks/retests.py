@@ -20,7 +20,7 @@ from cdm_desktop.engine.simulation import draw_correlated_profiles
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.workers import Workers
 
-REPEATS = {30: 20, 300: 4}
+REPEATS = {30: 60, 300: 10}
 NOISE = {"reliable": (0.05, 0.15), "noisy": (0.2, 0.3)}
 SKILLS, QUESTIONS = tuple("ABCD"), 20
 Paper = tuple[Flags, Floats, Floats]
@@ -68,7 +68,7 @@ def retests(students: int, same: bool, noise: str, seed: int, *learnt: float) ->
 
 
 def row(students: int, same: bool, noise: str) -> list[object]:
-    runs = [retests(students, same, noise, seed, 0, 0.5, 0.9) for seed in range(REPEATS[students])]
+    runs = [retests(students, same, noise, seed, 0, 0.5, 0.9) for seed in range(200, 200 + REPEATS[students])]
     still, half, most = ([past for past, _ in each] for each in zip(*runs, strict=True))
     true = np.array([run[1][1] for run in runs])
     claimed = np.array([past.changes == Change.GAINED for past in half])

@@ -7,12 +7,12 @@ from functools import lru_cache
 import numpy as np
 
 from cdm_desktop.analysis.states import State, verdicts
-from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.links import links
 from cdm_desktop.domain.matching import NOBODY
 from cdm_desktop.domain.project import Project, Sitting
 
-SURE_OF_CHANGE = 0.85
+SURE_OF_CHANGE = 0.9
 """The least probability, from both sittings together, that the skill was held at just one of them."""
 STANDARD_ERRORS, LEAST_SHIFT = 2.0, 0.1
 """A group has moved if it is this far beyond chance, and by this share of the way between the end states."""
@@ -65,6 +65,8 @@ class History:
     since: Integers
     """That sitting's number, or `NOBODY`."""
     changes: Integers
+    by_teacher: Flags
+    """Whether a teacher's judgement is one of the states behind the change."""
     notices: tuple[str, ...]
 
     def sitting(self, student: int, skill: int) -> Sitting:
@@ -72,18 +74,26 @@ class History:
 
     def caption(self, student: int, skill: int) -> str:
         change = Change(self.changes.item(student, skill))
+        mark = " (teacher)" if self.by_teacher[student, skill] and change is not Change.NO_HISTORY else ""
         if change is not Change.CARRIED:
-            return change.word
+            return change.word + mark
         word = self.project.criteria.words[self.before.item(student, skill)]
-        return f"{word} on {self.sitting(student, skill).date.isoformat()}"
+        return f"{word} on {self.sitting(student, skill).date.isoformat()}{mark}"
+
+    def still_open(self, student: int) -> list[int]:
+        """The skills that needed practice, and were not assessed again."""
+        carried = self.changes[student] == Change.CARRIED.value
+        return np.flatnonzero(carried & (self.before[student] == State.NEEDS_PRACTICE.value)).tolist()
 
     def among(self, rows: Integers) -> list[GroupChange]:
         """For each skill that some of these students were assessed on twice, and first for all together."""
         changes, before, now = self.changes[rows], self.before[rows], self.now[rows]
+        # A new model's error moves everyone one way, the more so in a small cohort, unless questions recur.
+        doubt = (1 - len(self.project.recurring) / len(self.project.inputs()[1].questions)) / len(self.now)
         parts = [("All skills", slice(None))] if len(self.project.skills) > 1 else []
         parts += [(name, slice(at, at + 1)) for at, name in enumerate(self.project.skill_names)]
         return [
-            _group_change(name, changes[:, part], before[:, part], now[:, part])
+            _group_change(name, changes[:, part], before[:, part], now[:, part], doubt)
             for name, part in parts
             if (changes[:, part] < Change.CARRIED.value).any()
         ]
@@ -94,7 +104,8 @@ def history(project: Project) -> History | None:
     """None for a first sitting. Cached, since every report of an export asks."""
     if not project.earlier:
         return None
-    now, chances = _standing(project)
+    now, chances, overridden = _standing(project)
+    by_teacher = np.zeros_like(overridden)
     before = np.full(now.shape, State.NOT_ASSESSED.value, np.int8)
     since, chances_before = np.full(now.shape, NOBODY, np.int16), np.zeros_like(chances)
     linked, notices = links(project), []
@@ -103,14 +114,16 @@ def history(project: Project) -> History | None:
         if number not in linked or view.sitting.diagnosis is None or view.stale:
             notices.append(f"{view.sitting.caption} has no current results, so it is left out. Diagnose it.")
             continue
-        states, probabilities = _standing(view)
+        states, probabilities, theirs = _standing(view)
         rows = np.flatnonzero(linked[number].rows != NOBODY)
         _, skills, places = np.intersect1d(project.skill_names, view.skill_names, return_indices=True)
         here, there = np.ix_(rows, skills), np.ix_(linked[number].rows[rows], places)
         assessed = states[there] != State.NOT_ASSESSED.value
-        for array, new in ((before, states[there]), (chances_before, probabilities[there]), (since, number)):
-            array[here] = np.where(assessed, new, array[here])
-    return History(project, now, before, since, compare(before, chances_before, now, chances), tuple(notices))
+        since[here] = np.where(assessed, number, since[here])
+        for array, new in ((before, states), (chances_before, probabilities), (by_teacher, theirs)):
+            array[here] = np.where(assessed, new[there], array[here])
+    changes = compare(before, chances_before, now, chances)
+    return History(project, now, before, since, changes, by_teacher | overridden, tuple(notices))
 
 
 def compare(before: Integers, chances_before: Floats, now: Integers, chances: Floats) -> Integers:
@@ -128,16 +141,24 @@ def compare(before: Integers, chances_before: Floats, now: Integers, chances: Fl
     return np.select([when for when, _ in rules], [np.int8(c) for _, c in rules], np.int8(Change.UNCLEAR))
 
 
-def _standing(project: Project) -> tuple[Integers, Floats]:
-    return verdicts(project).states, project.current_diagnosis().mastery
+def _standing(project: Project) -> tuple[Integers, Floats, Flags]:
+    """States, probabilities, and which are a teacher's. A teacher's judgement is taken as certain."""
+    judged, mastery = verdicts(project), project.current_diagnosis().mastery
+    chances = np.where(judged.overridden, judged.states == State.SECURE.value, mastery)
+    return judged.states, chances, judged.overridden
 
 
-def _group_change(skill: str, changes: Integers, before: Integers, now: Integers) -> GroupChange:
+def _group_change(
+    skill: str, changes: Integers, before: Integers, now: Integers, doubt: float
+) -> GroupChange:
     """Every step between states counts here: many that are each unclear can together be clear."""
     both = changes < Change.CARRIED.value
     steps = np.where(both, before - now, 0).sum(axis=1, dtype=float)  # a student's skills move together
+    shared = doubt * (changes == Change.UNCLEAR.value).sum() * both.sum()
     moved = abs(steps.sum())
-    clear = moved >= STANDARD_ERRORS * np.sqrt(steps @ steps) and moved >= LEAST_SHIFT * 2 * both.sum()
+    clear = (
+        moved >= STANDARD_ERRORS * np.sqrt(steps @ steps + shared) and moved >= LEAST_SHIFT * 2 * both.sum()
+    )
     was, share = (float((states[both] == State.SECURE.value).mean()) for states in (before, now))
     trend = "No clear change" if not clear else "Improved" if steps.sum() > 0 else "Fell back"
     counts = np.bincount(changes[both], minlength=len(COMPARED))

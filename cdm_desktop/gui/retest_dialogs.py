@@ -50,7 +50,7 @@ class RecurringDialog(_Dialog):
     def __init__(self, desk: Desk, parent: QWidget) -> None:
         advice = (
             "Tick a question only if it is the very same as the earlier one, word for word. It is then "
-            "judged as it was at first. Only questions that need the same skills as an earlier one are listed."
+            "judged as it was at first. Only questions with the same skills as an earlier one are listed."
         )
         super().__init__(desk, parent, "Recurring questions", advice)
         self._options = [each for each in could_recur(self.project).values() if each]

@@ -11,6 +11,7 @@ from cdm_desktop.domain.links import doubts, links, match_by_hand
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project, Recurrence
 from cdm_desktop.domain.sittings import add_retest, remove_sitting, with_recurring
+from cdm_desktop.domain.student_edits import correct_details, override
 from cdm_desktop.jobs.load import load_qmatrix, load_responses, sample_project
 from cdm_desktop.reports.classes import class_reports
 from cdm_desktop.reports.family import family_reports
@@ -127,6 +128,26 @@ def test_a_family_reads_what_was_gained_and_the_date_of_a_carried_state(second, 
     assert words in page.opening
     assert date in page.skills[1].evidence
     assert page.skills[1].state == page.skills[0].state
+
+
+def test_a_carried_need_is_the_next_step_of_a_child_who_has_no_other(second):
+    (page,) = family_reports(second, [5], "en")
+    assert page.steps[0].title == "Adding"
+    (page,) = family_reports(match_by_hand(second, {(2, 0): 2}), [2], "en")
+    assert [step.title for step in page.steps] == ["Halving"]
+
+
+def test_a_teachers_earlier_judgement_counts_and_is_marked(second):
+    earlier = override(override(second.at(0), 0, "Halving", 2, "Seen in class"), 1, "Adding", 2, "Copied")
+    project = override(earlier.at(1), 0, "Adding", 0, "Seen in class")
+    assert history(project).caption(0, 0) == "Gained (teacher)"
+    (page,) = family_reports(project, [1], "en")
+    assert page.skills[1].verdict == "Needs practice (teacher’s judgement)"
+
+
+def test_a_match_made_by_hand_outlasts_a_corrected_id(second):
+    matched = match_by_hand(second, {(3, 0): 2}).at(0)
+    assert links(correct_details(matched, 2, "77", "Cyrus Roy", "5A").at(1))[0].rows[3] == 2
 
 
 def test_schools_and_classes_see_only_their_own_progress(second):
