@@ -21,6 +21,7 @@ class Reading(Enum):
     """Secure, with most of its questions put down to other skills."""
     ALL_RIGHT_SO_FAR = auto()
     """Not sure yet, with every answer right."""
+    BY_TEACHER = auto()
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Evidence:
     put_down: int
     answers: tuple[Answer, ...]
     """Every question on the skill that the student was given: `asked + put_down` of them."""
+    overridden: bool = False
 
     @property
     def put_down_to(self) -> tuple[str, ...]:
@@ -55,6 +57,8 @@ class Evidence:
 
     @property
     def reading(self) -> Reading:
+        if self.overridden:
+            return Reading.BY_TEACHER
         if self.state == State.SECURE and self.put_down > self.asked:
             return Reading.ON_ITS_OWN
         if self.state == State.NOT_SURE and all(answer.score >= 1 for answer in self.answers):
@@ -67,6 +71,7 @@ class Evidence:
             Reading.PLAIN: word,
             Reading.ON_ITS_OWN: f"{word} on its own, not yet together with {self._others('and')}",
             Reading.ALL_RIGHT_SO_FAR: "All right so far",
+            Reading.BY_TEACHER: f"{word} (teacher's judgement)",
         }[self.reading]
 
     @property
@@ -104,10 +109,11 @@ def student_evidence(project: Project, judged: Verdicts, student: int) -> list[E
         answers[skill].append(Answer(qmatrix.questions[question], float(scores[question]), others))
     right = _printed(judged.right[student], judged.asked[student], project.criteria)
     columns = judged.states[student], right, judged.asked[student], judged.put_down[student]
-    rows = zip(qmatrix.skills, answers, *(column.tolist() for column in columns), strict=True)
+    lists = (column.tolist() for column in (*columns, judged.overridden[student]))
+    rows = zip(qmatrix.skills, answers, *lists, strict=True)
     return [
-        Evidence(name, State(state), earned, asked, put_down, tuple(own))
-        for name, own, state, earned, asked, put_down in rows
+        Evidence(name, State(state), earned, asked, put_down, tuple(own), overridden)
+        for name, own, state, earned, asked, put_down, overridden in rows
     ]
 
 

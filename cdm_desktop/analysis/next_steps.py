@@ -61,5 +61,6 @@ def readiness(project: Project, judged: Verdicts) -> Readiness:
         ready[rows] = (weak.T[rows] | shaky) & ~held_up.T[rows]
         settled[rows] = ((states == State.SECURE.value) | (given == 0)).all(axis=1)
     full_marks = ~(responses.scores < 1).any(axis=1)
-    moving_on = (settled | full_marks) & ~responses.absent & ~responses.unfinished
+    held_back = (judged.overridden & (judged.states != State.SECURE.value)).any(axis=1)
+    moving_on = (settled | full_marks) & ~held_back & ~responses.absent & ~responses.unfinished
     return Readiness(judged.states, ready, depth, moving_on)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cdm_desktop.analysis.participation import absence_sentence
 from cdm_desktop.analysis.skills import SkillResult
 from cdm_desktop.analysis.states import State, Verdicts
-from cdm_desktop.domain.arrays import Flags
+from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.project import Project
 
@@ -35,18 +36,17 @@ def commonest_profiles(project: Project, judged: Verdicts) -> list[Profile]:
 
 
 def overview_sentences(project: Project, skills: Sequence[SkillResult]) -> Iterator[str]:
-    return sentences_among(project, skills, project.inputs()[0].absent)
+    return sentences_among(project, skills, np.arange(len(project.inputs()[0].students)))
 
 
-def sentences_among(project: Project, skills: Sequence[SkillResult], away: Flags) -> Iterator[str]:
-    """For some of the students. `away`, (students,), marks those of them who were absent."""
+def sentences_among(project: Project, skills: Sequence[SkillResult], rows: Integers) -> Iterator[str]:
+    """For some of the students."""
     responses, _ = project.inputs()
-    absent = int(away.sum())
     yield (
-        f"{counted(len(away) - absent, 'student')} took a test of "
+        f"{counted(int((~responses.absent[rows]).sum()), 'student')} took a test of "
         f"{counted(len(responses.questions), 'question')} on {counted(len(skills), 'skill')}."
-        + (f" {absent:,} more {'was' if absent == 1 else 'were'} absent." if absent else "")
-    )
+        f" {absence_sentence(project, rows)}"
+    ).rstrip()
     for state in (State.SECURE, State.NEEDS_PRACTICE):
         if most := max((skill.share(state) for skill in skills if skill.students[state]), default=0):
             names = quoted(skill.name for skill in skills if skill.share(state) == most)

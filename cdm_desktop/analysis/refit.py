@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdm_desktop.analysis.states import judge, verdicts
+from cdm_desktop.analysis.states import judge, overruled, verdicts
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.project import Project
 
@@ -28,7 +28,7 @@ def changed_verdicts(old: Project, new: Project) -> Changes | None:
     if not old.stale and old.skill_names == new.skill_names:
         was = verdicts(old).states
     elif diagnosis.skills == new.skill_names and len(diagnosis.mastery) == len(responses.students):
-        was = judge(diagnosis.mastery, responses.scores, qmatrix.needs, old.criteria).states
+        was = overruled(new, judge(diagnosis.mastery, responses.scores, qmatrix.needs, old.criteria)).states
     else:
         return None
     now = verdicts(new).states

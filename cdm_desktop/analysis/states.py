@@ -1,7 +1,7 @@
 """The four states: what a probability and the answers behind it say together."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -53,6 +53,16 @@ class State(IntEnum):
         return ("#77AADD", "#EEDD88", "#EE8866", "#DDDDDD")[self]
 
 
+@dataclass(frozen=True)
+class ByTeacher:
+    """A state that a teacher put in place of the test's."""
+
+    state: State
+
+    def caption(self, criteria: Criteria) -> str:
+        return f"{self.state.caption(criteria)} (teacher)"
+
+
 @dataclass(frozen=True, eq=False)
 class Verdicts:
     """Every array is (students, skills), with the skills in the project's order."""
@@ -67,12 +77,24 @@ class Verdicts:
     """How many more were missed, and put down to another skill that they need."""
     likely: Flags
     """Whether the probability is high enough for Secure."""
+    overridden: Flags
+    """Whether the state is a teacher's."""
 
 
 def verdicts(project: Project) -> Verdicts:
     mastery = project.current_diagnosis().mastery
     responses, qmatrix = project.inputs()
-    return judge(mastery, responses.scores, qmatrix.needs, project.criteria)
+    return overruled(project, judge(mastery, responses.scores, qmatrix.needs, project.criteria))
+
+
+def overruled(project: Project, judged: Verdicts) -> Verdicts:
+    """With the teachers' states in place of the test's."""
+    if not project.overrides:
+        return judged
+    states, overridden = judged.states.copy(), judged.overridden.copy()
+    for cell, override in project.overrides.items():
+        states[cell], overridden[cell] = override.state, True
+    return replace(judged, states=states, overridden=overridden)
 
 
 def judge(mastery: Floats, scores: Floats, needs: Flags, criteria: Criteria = USUAL) -> Verdicts:
@@ -90,7 +112,7 @@ def judge(mastery: Floats, scores: Floats, needs: Flags, criteria: Criteria = US
             ((mastery[rows] <= criteria.practice_up_to) & ~enough, State.NEEDS_PRACTICE),
         ]
         states[rows] = np.select([when for when, _ in rules], [state for _, state in rules], State.NOT_SURE)
-    return Verdicts(states, right, asked, put_down, likely)
+    return Verdicts(states, right, asked, put_down, likely, np.zeros(mastery.shape, bool))
 
 
 def blocks(students: int, width: int) -> Iterator[slice]:

@@ -149,6 +149,8 @@ def _renamed(sitting: Sitting, names: Mapping[str, str]) -> Sitting:
     if shelf := sitting.shelf:
         skills = tuple(replace(each, name=names.get(each.name, each.name)) for each in shelf.skills)
         sitting = replace(sitting, shelf=Shelf(skills, _redirected(shelf.prerequisites, names)))
+    overrides = tuple(replace(each, skill=names.get(each.skill, each.skill)) for each in sitting.overrides)
+    sitting = replace(sitting, overrides=overrides)
     if diagnosis := sitting.diagnosis:
         diagnosis = replace(
             diagnosis,

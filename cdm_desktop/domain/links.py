@@ -46,6 +46,15 @@ def doubts(project: Project) -> dict[int, int]:
     return {row: number for number, link in reversed(links(project).items()) for row in link.guesses}
 
 
+def counterparts(project: Project, student: int) -> dict[int, int]:
+    """The student's row in each other sitting that has them, by its number."""
+    rows = {number: link.rows.item(student) for number, link in links(project).items()}
+    for number in project.by_date[len(project.earlier) + 1 :]:
+        if link := links(project.at(number)).get(project.current):
+            rows[number] = next(iter(np.flatnonzero(link.rows == student).tolist()), NOBODY)
+    return {number: row for number, row in rows.items() if row != NOBODY}
+
+
 def match_by_hand(project: Project, chosen: Mapping[tuple[int, int], int]) -> Project:
     """From (student, earlier sitting) to the student's row there, or `NOBODY`."""
     here, keys = (

@@ -5,15 +5,17 @@ import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+from cdm_desktop.domain import adjustments
+from cdm_desktop.domain.adjustments import Amendment, Correction, Override, Status
 from cdm_desktop.domain.comments import Comment, comment
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.enrolment import Enrolment, enrol
-from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.errors import InputError, counted, quoted
 from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.marking import Marking, in_force, marked
 from cdm_desktop.domain.method import Method
@@ -21,7 +23,12 @@ from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.responses import Responses
 from cdm_desktop.domain.roster import HandPair, Roster, identity
+from cdm_desktop.domain.sent import Export, SentPage
 from cdm_desktop.domain.tags import Tag, placed
+
+_Held = TypeVar("_Held", Status, Correction, Override)
+
+_Held = TypeVar("_Held", Status, Correction, Override)
 
 
 @dataclass(frozen=True)
@@ -110,6 +117,13 @@ class Sitting:
     marking: Marking = field(default_factory=Marking)
     dismissed: tuple[Dismissal, ...] = ()
     comments: tuple[Comment, ...] = ()
+    statuses: tuple[Status, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+    amendments: tuple[Amendment, ...] = ()
+    overrides: tuple[Override, ...] = ()
+    exports: tuple[Export, ...] = ()
+    sent: tuple[SentPage, ...] = ()
+    """Every family page of those exports, the oldest first."""
     frozen: bool = False
     """True from the first export of family pages: from then on only the user starts a new fit."""
     recurring: tuple[Recurrence, ...] = ()
@@ -220,8 +234,7 @@ class Project:
     @cached_property
     def marked(self) -> Responses | None:
         """The answers to every question, scored by the keys as they now stand."""
-        responses = self.sitting.responses
-        return responses and marked(responses, self.sitting.marking, keep_all=True)
+        return self.read and self._corrected(marked(self.read, self.sitting.marking, keep_all=True))
 
     @cached_property
     def qmatrix(self) -> QMatrix | None:
@@ -231,29 +244,122 @@ class Project:
     @cached_property
     def enrolment(self) -> Enrolment | None:
         """Who is who on the roster, with languages and further columns. Its students are `responses`'s."""
-        if self.roster is None or self.sitting.responses is None:
+        if self.roster is None or self.read is None:
             return None
-        return enrol(self.sitting.responses, self.roster, self.sitting.pairs)
+        return enrol(self.read, self.roster, self.sitting.pairs)
+
+    def amendments(self, *, over_roster: bool) -> dict[int, Amendment]:
+        """Those that found their student, by row."""
+        read, amendments = self.sitting.responses, self.sitting.amendments
+        if not (read and amendments):
+            return {}
+        beneath = self.beneath(over_roster=over_roster)
+        return adjustments.amendments_by_row(beneath, amendments, over_roster, read.digest)
+
+    def beneath(self, *, over_roster: bool) -> Responses:
+        """What amendments of this kind are made to."""
+        assert self.sitting.responses
+        if not over_roster:
+            return self.sitting.responses
+        return self.enrolment.responses if self.enrolment else self._amended(over_roster=False)
+
+    def _amended(self, *, over_roster: bool) -> Responses:
+        beneath, found = self.beneath(over_roster=over_roster), self.amendments(over_roster=over_roster)
+        return adjustments.amended(beneath, tuple(found.items())) if found else beneath
+
+    @cached_property
+    def read(self) -> Responses | None:
+        """As read, with the corrected IDs, names and classes by which the roster is matched."""
+        return self.sitting.responses and self._amended(over_roster=False)
+
+    @cached_property
+    def enrolled(self) -> Responses | None:
+        """The students of `responses`, with their answers as read."""
+        return self.sitting.responses and self._amended(over_roster=True)
+
+    def _placed(self, held: Sequence[_Held]) -> list[tuple[int, _Held]]:
+        rows = self.rows_of([each.student for each in held])
+        return [(row, each) for row, each in zip(rows, held, strict=True) if row is not None]
+
+    @cached_property
+    def statuses(self) -> dict[int, Status]:
+        """By row of `responses`."""
+        return {
+            row: each
+            for row, each in self._placed(self.sitting.statuses)
+            if self.enrolled and (self.enrolled.absent[row] or not each.until_sat)
+        }
+
+    @cached_property
+    def corrections(self) -> tuple[tuple[int, Correction], ...]:
+        """Those that fit the answers as read, each with its row."""
+        return tuple(
+            (row, each)
+            for row, each in self._placed(self.sitting.corrections)
+            if self.enrolled and each.question in self.question_names and not self.enrolled.absent[row]
+            if adjustments.cell_in(self.enrolled, row, each.question) == each.was
+        )
+
+    @cached_property
+    def overrides(self) -> dict[tuple[int, int], Override]:
+        """By row and place of the skill, for the students who took part."""
+        return {
+            (row, self.skill_names.index(each.skill)): each
+            for row, each in self._placed(self.sitting.overrides)
+            if each.skill in self.skill_names and self.responses and not self.responses.absent[row]
+        }
+
+    @cached_property
+    def _set_aside(self) -> tuple[int, ...]:
+        return tuple(row for row in sorted(self.statuses) if self.enrolled and not self.enrolled.absent[row])
+
+    def _corrected(self, responses: Responses) -> Responses:
+        return adjustments.corrected(responses, self.corrections) if self.corrections else responses
+
+    @property
+    def _adjustment_notices(self) -> tuple[str, ...]:
+        sitting = self.sitting
+        used = {each for _, each in (*self.corrections, *self._placed(sitting.statuses))}
+        used |= {each for _, each in self._placed(sitting.overrides) if each.skill in self.skill_names}
+        amending = [each for over in (False, True) for each in self.amendments(over_roster=over).values()]
+        lapsed = {
+            "corrected answer": [each.student for each in sitting.corrections if each not in used],
+            "corrected ID, name or class": [
+                each.student for each in sitting.amendments if each not in amending
+            ],
+            "status": [each.student for each in sitting.statuses if each not in used],
+            "teacher's judgement": [each.student for each in sitting.overrides if each not in used],
+        }
+        made = (
+            (f"Corrected by hand: {counted(len(self.corrections), 'answer')}.",) if self.corrections else ()
+        )
+        return made + tuple(
+            f"The {what} for {quoted(dict.fromkeys(tag.who[1] or tag.who[0] for tag in tags))} "
+            "does not fit the test as it now stands: not used."
+            for what, tags in lapsed.items()
+            if tags
+        )
 
     @cached_property
     def responses(self) -> Responses | None:
         """As they count: marked, with the roster's names and absent students, and every notice."""
-        responses = self.enrolment.responses if self.enrolment else self.sitting.responses
-        responses = responses and marked(responses, self.sitting.marking)
+        responses = self.enrolled and self._corrected(marked(self.enrolled, self.sitting.marking))
+        if responses and self._set_aside:
+            responses = adjustments.set_aside(responses, self._set_aside)
         further = self.sitting.qmatrix.notices + self.sitting.pairing_notices if self.sitting.qmatrix else ()
-        further += self.prerequisites.notices
+        further += self.prerequisites.notices + self._adjustment_notices
         return replace(responses, notices=responses.notices + further) if responses and further else responses
 
     def tag(self, row: int) -> Tag:
         """For a row of `responses`."""
-        assert self.responses and self.sitting.responses
-        return Tag(identity(self.responses.students, row), self.sitting.responses.digest, row)
+        assert self.enrolled and self.sitting.responses
+        return Tag(identity(self.enrolled.students, row), self.sitting.responses.digest, row)
 
     def rows_of(self, tags: Sequence[Tag]) -> list[int | None]:
         """Each one's row of `responses`, if the student is still there."""
-        if not (tags and self.responses and self.sitting.responses):
+        if not (tags and self.enrolled and self.sitting.responses):
             return [None] * len(tags)
-        return placed(tags, self.responses.students, self.sitting.responses.digest)
+        return placed(tags, self.enrolled.students, self.sitting.responses.digest)
 
     @cached_property
     def comments(self) -> dict[int, str]:
@@ -289,6 +395,9 @@ class Project:
         method = sorted(vars(self.sitting.method).items())
         settings = repr((self.sitting.responses.digest, self.qmatrix.needs.shape, arrows, method))
         settings += "" if self.marking == Marking() else repr(self.marking)
+        if self.corrections or self._set_aside:
+            cells = sorted((row, each.question, each.answer, each.score) for row, each in self.corrections)
+            settings += repr((cells, self._set_aside))
         for each in self.recurring:
             first = self.sittings[each.sitting].diagnosis
             settings += repr((each.question, each.earlier, first and first.model.chances_of(each.earlier)))

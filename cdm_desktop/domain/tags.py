@@ -1,8 +1,10 @@
 """Ties something to one child, across a re-reading or a new roster. In any doubt it is nobody's."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
+from operator import is_
+from typing import Any
 
 from cdm_desktop.domain.matching import names_agree
 from cdm_desktop.domain.responses import Students
@@ -45,3 +47,25 @@ def placed(tags: Sequence[Tag], students: Students, digest: str) -> list[int | N
         return None
 
     return list(map(place, tags))
+
+
+def retagged(value: Any, change: Callable[[Tag], Tag | None]) -> Any:
+    """With every tag changed, however deep it lies. Where it changes to None, whatever held it goes."""
+    if isinstance(value, Tag):
+        return change(value)
+    if isinstance(value, tuple) and value and is_dataclass(value[0]):
+        parts = [retagged(part, change) for part in value]
+        return value if all(map(is_, parts, value)) else tuple(part for part in parts if part is not None)
+    if not is_dataclass(value) or isinstance(value, type):
+        return value
+    olds = {field.name: getattr(value, field.name) for field in fields(value)}
+    news = {name: new for name, old in olds.items() if (new := retagged(old, change)) is not old}
+    if any(new is None for new in news.values()):
+        return None
+    return replace(value, **news) if news else value
+
+
+def tags_in(value: object) -> list[Tag]:
+    found: dict[Tag, Tag] = {}
+    retagged(value, lambda tag: found.setdefault(tag, tag))
+    return list(found)

@@ -23,6 +23,8 @@ def steps_showing(old: Project, new: Project) -> list[int]:
         (old.skills != new.skills or old.prerequisites != new.prerequisites, [PREREQUISITES]),
         (was.method != now.method or was.dismissed != now.dismissed, [RESULTS]),
         (old.criteria != new.criteria, [RESULTS]),
+        ((was.statuses, was.corrections) != (now.statuses, now.corrections), [RESULTS]),
+        ((was.amendments, was.overrides) != (now.amendments, now.overrides), [RESULTS]),
         (was.diagnosis is not now.diagnosis, [RESULTS, PREREQUISITES]),
     )
     return [step for differs, steps in changed if differs for step in steps]

@@ -103,7 +103,7 @@ class RosterDialog(QDialog):
 
     def _draw(self) -> None:
         project = self._desk.document.project
-        enrolment, responses = project.enrolment, project.sitting.responses
+        enrolment, responses = project.enrolment, project.read
         self.summary.setText(_summary(project))
         self._remove.setVisible(project.roster is not None)
         self._forget.setEnabled(bool(project.sitting.pairs))

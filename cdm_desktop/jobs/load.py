@@ -85,9 +85,9 @@ def with_roster(project: Project, roster: Roster | None) -> Project:
 
 def pair_student(project: Project, student: int, listed: int | None) -> Project:
     """Says that a row of the responses is this row of the roster or, with None, that it is on none."""
-    assert project.sitting.responses and project.roster
+    assert project.read and project.roster
     new = HandPair(
-        student_identity(project.sitting.responses, student),
+        student_identity(project.read, student),
         None if listed is None else identity(project.roster.students, listed),
     )
     kept = (old for old in project.sitting.pairs if old.student != new.student)

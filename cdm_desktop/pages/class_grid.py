@@ -26,6 +26,8 @@ def draw_grid(document: Document, report: ClassReport) -> None:
     across = math.ceil(skills / math.ceil(skills / int(room / _NARROWEST)))
     for first in range(0, skills, across):
         _Grid(document, report, range(first, min(first + across, skills)), min(room / across, _WIDEST)).draw()
+    if any(any(student.overridden) for student in report.students):
+        document.write("A symbol in a box is the teacher's judgement, not the test's.", Style(8, colour=GREY))
 
 
 class _Grid:
@@ -104,6 +106,8 @@ class _Grid:
             document.place(Text(f"{student.correct:.0%}", _FIGURE, _CORRECT), x + _POINTS, y)
         for at, skill in enumerate(self._skills):
             left = self._start + at * self._step + (self._step - _SYMBOL) / 2
+            if student.overridden[skill]:
+                document.box(left - 1, y - 0.5, _SYMBOL + 2, _SYMBOL + 2, edge="#000000")
             document.symbol(student.states[skill], left, y + 0.5, _SYMBOL)
 
 

@@ -6,14 +6,16 @@ from pathlib import Path
 
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.mistakes import Mistake, common_mistakes
+from cdm_desktop.analysis.participation import absence_sentence, absences
 from cdm_desktop.analysis.skills import SkillResult, skills_among
-from cdm_desktop.analysis.states import State
+from cdm_desktop.analysis.states import ByTeacher, State
 from cdm_desktop.analysis.teaching import Group
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.reports.adjustments import adjustment_sheets
 from cdm_desktop.reports.cohort import NO_CLASS, Cohort
 from cdm_desktop.reports.progress import progress_sheets
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
@@ -33,11 +35,16 @@ class Pupil:
     """The name, with the ID where a classmate shares it."""
     name: str
     note: str
-    """Absent, Unfinished or nothing."""
+    """A status, Unfinished or nothing."""
     points: float
     out_of: float
     correct: float
     states: tuple[State, ...]
+    overridden: tuple[bool, ...]
+
+    @property
+    def cells(self) -> list[Value]:
+        return [ByTeacher(s) if own else s for s, own in zip(self.states, self.overridden, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,7 @@ class ClassReport:
     students: tuple[Pupil, ...]
     advice: tuple[Advice, ...]
     mistakes: tuple[Mistake, ...]
+    adjustments: tuple[Sheet, ...]
     progress: tuple[Sheet, ...]
 
     @property
@@ -82,17 +90,18 @@ def class_reports(project: Project) -> Iterator[ClassReport]:
 
 def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
     project, responses, rows = cohort.project, cohort.responses, cohort.in_name_order(result.rows)
-    named, labels = tuple(State), cohort.labels(rows)
+    named, labels, away = tuple(State), cohort.labels(rows), absences(project, rows)
     students = tuple(
         Pupil(
             responses.students.ids[row],
             labels[row],
             responses.students.names[row],
-            "Absent" if responses.absent[row] else "Unfinished" if responses.unfinished[row] else "",
+            away[row].value if row in away else "Unfinished" if responses.unfinished[row] else "",
             sums[0],
             sums[1],
             sums[2],
             tuple(named[state] for state in cohort.judged.states[row].tolist()),
+            tuple(cohort.judged.overridden[row].tolist()),
         )
         for row, sums in zip(rows.tolist(), student_sums(cohort, rows).tolist(), strict=True)
     )
@@ -100,6 +109,8 @@ def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
     sentences = [f"{result.took_part:,} of {counted(result.students, 'student')} took part."]
     if result.took_part:
         sentences[0] += f" On average they earned {result.correct:.0%} of the points."
+    if away:
+        sentences[0] += f" {absence_sentence(project, rows)}"
     if advice[0].lists:
         sentences.append(f"Teach again: {quoted(skill for skill, _ in advice[0].lists)}.")
     return ClassReport(
@@ -114,6 +125,7 @@ def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
         students,
         advice,
         tuple(common_mistakes(responses, rows)),
+        tuple(adjustment_sheets(project, rows)),
         tuple(progress_sheets(cohort, [result])),
     )
 
@@ -174,6 +186,7 @@ def write_class_workbook(report: ClassReport, path: Path, task: Task | None = No
     sheets = [summary_sheet(report.criteria, report.skills, sentences), _grid(report), _next_steps(report)]
     sheets += [_mistakes(report.mistakes)] if report.mistakes else []
     sheets += report.progress
+    sheets += report.adjustments
     write_book(Book(tuple(sheets), report.letterhead.paper, f"{report.title} · {report.about}"), path, task)
 
 
@@ -181,7 +194,7 @@ def _grid(report: ClassReport) -> Sheet:
     skills = (Column(skill.name, Kind.STATE) for skill in report.skills)
     columns = [Column("Student"), Column("Name"), *SUMS, *skills, Column("Note")]
     rows: list[list[Value]] = [
-        [each.id, each.name, each.points, each.out_of, each.correct, *each.states, each.note]
+        [each.id, each.name, each.points, each.out_of, each.correct, *each.cells, each.note]
         for each in report.students
     ]
     return Sheet("Students", columns, rows, len(rows), 2, criteria=report.criteria).without_empty(

@@ -36,6 +36,8 @@ class Voice:
                 return self.language.say("on_its_own", state=word, skills=self._list(evidence.put_down_to))
             case Reading.ALL_RIGHT_SO_FAR:
                 return self.language.say("all_right_so_far")
+            case Reading.BY_TEACHER:
+                return self.language.say("by_teacher", state=word)
         return word
 
     def counts(self, evidence: Evidence) -> str:

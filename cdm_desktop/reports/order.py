@@ -6,6 +6,8 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from cdm_desktop.analysis.classes import ClassResult
+from cdm_desktop.analysis.participation import absences
+from cdm_desktop.domain.adjustments import Absence
 from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.project import Project
@@ -29,6 +31,8 @@ class Order:
     one_language: bool = False
     """The letterhead's language for all, whatever the roster says."""
     accept_keys: bool = False
+    changed: bool = False
+    """Only the family pages that have changed or have not gone out; the rest of the folder is kept true."""
 
     def language(self, project: Project) -> str:
         """The one that overrules the roster's, if any."""
@@ -76,8 +80,12 @@ def family_notices(project: Project, order: Order) -> list[str]:
     """Who gets no page, and whose paper is unfinished, and whose language is lacking."""
     responses = project.inputs()[0]
     students, asked = responses.students, _asked(project, order)
+    everybody, away = np.arange(len(students)), absences(project, np.flatnonzero(asked))
     groups = {
-        "Absent, so given no page": asked & responses.absent,
+        **{
+            f"{kind.value}, so given no page": np.isin(everybody, [r for r in away if away[r] is kind])
+            for kind in Absence
+        },
         "In conflict with the roster, so given no page": asked & ~gets_page(project) & ~responses.absent,
         "Did not finish, which their page says": _due(project, order) & responses.unfinished,
     }

@@ -65,7 +65,7 @@ def _sheets(cohort: Cohort, place: int, district: _District) -> list[Sheet]:
     sentences = [
         cohort.title,
         f"{name} · {project.sitting.date.isoformat()}",
-        *sentences_among(project, skills, cohort.responses.absent[rows]),
+        *sentences_among(project, skills, rows),
         *(f'The sheet "{title}" would be too large. Ask the office for its figures.' for title in left_out),
     ]
     both = [[name, *tables.participation(school)], _district_row(district, school, skills)]

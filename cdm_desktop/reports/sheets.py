@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from cdm_desktop.analysis.states import USUAL, State
+from cdm_desktop.analysis.states import USUAL, ByTeacher, State
 from cdm_desktop.domain.criteria import Criteria
 
-Value = str | float | State | None
+Value = str | float | State | ByTeacher | None
 """None and NaN are empty cells."""
 
 

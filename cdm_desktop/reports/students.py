@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdm_desktop.analysis.states import State
-from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.analysis.states import ByTeacher, State
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.reports.adjustments import adjustment_sheets
 from cdm_desktop.reports.cohort import Cohort
 from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
 
@@ -25,12 +26,14 @@ class StudentRows:
     numbers: Floats
     """(students, columns)"""
     states: Integers | None = None
-    """(students, skills)"""
+    """(students, skills), as is `overridden`."""
+    overridden: Flags | None = None
 
     def __iter__(self) -> Iterator[list[Value]]:
-        named = tuple(State)
+        named: tuple[Value, ...] = (*State, *map(ByTeacher, State))
         for at, texts in enumerate(zip(*self.who, strict=True)):
-            states = [] if self.states is None else self.states[at].tolist()
+            teachers = 0 if self.overridden is None else len(State) * self.overridden[at]
+            states = [] if self.states is None else (self.states[at] + teachers).tolist()
             yield [*texts, *self.numbers[at].tolist(), *(named[state] for state in states)]
 
 
@@ -62,7 +65,11 @@ def student_sheets(cohort: Cohort, rows: Integers) -> tuple[list[Sheet], dict[st
 
     columns = [*SUMS, *(Column(name, Kind.STATE) for name in project.skill_names)]
     if fits("Students", columns, MASTERY_FILE):
-        add("Students", columns, StudentRows(texts, sums, cohort.judged.states[rows]))
+        add(
+            "Students",
+            columns,
+            StudentRows(texts, sums, cohort.judged.states[rows], cohort.judged.overridden[rows]),
+        )
     columns = [Column(name, Kind.PROBABILITY) for name in project.skill_names]
     if fits("Probabilities", columns, MASTERY_FILE):
         add("Probabilities", columns, StudentRows(texts, cohort.mastery[rows]))
@@ -72,4 +79,4 @@ def student_sheets(cohort: Cohort, rows: Integers) -> tuple[list[Sheet], dict[st
         # Rounded, because a share in float32 times its points is not quite the number that was typed.
         earned = np.round(responses.scores[rows] * points, 4)
         add("Answers", columns, StudentRows(texts, np.hstack([sums, earned])))
-    return sheets, left_out
+    return sheets + adjustment_sheets(project, rows), left_out

@@ -23,7 +23,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.pagebreak import Break
 
-from cdm_desktop.analysis.states import State
+from cdm_desktop.analysis.states import ByTeacher, State
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
@@ -137,6 +137,7 @@ def _cell_maker(page: Any, kind: Kind, criteria: Criteria) -> Callable[[Value], 
         return lambda value: value if value == value else None
     if kind is Kind.STATE:
         states: dict[Value, Any] = {s: _cell(page, s.caption(criteria), s.word) for s in State}
+        states |= {ByTeacher(s): _cell(page, ByTeacher(s).caption(criteria), s.word) for s in State}
         return states.get
     return partial(_filled, _cell(page, 0, kind.value))
 
@@ -169,6 +170,7 @@ def _width(column: Column, sample: Sequence[Value]) -> int:
     longest_word = max(map(len, column.heading.split()), default=0)
     heading = max(longest_word, min(len(column.heading), 14), len(column.heading) // 5) + 4
     content = max((len(_spaced(value)) + 2 for value in sample if isinstance(value, str)), default=0)
+    content = max(content, 28 * any(isinstance(value, ByTeacher) for value in sample))
     widest = _WIDEST if column.kind is Kind.PROSE else _WIDEST_NAME
     return min(max(heading, content, 18 if column.kind is Kind.STATE else 0), widest)
 

@@ -11,6 +11,7 @@ from cdm_desktop.domain.model import FittedModel, table_offsets
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.responses import Gap, Responses, Students
+from cdm_desktop.domain.sent import CELL
 from cdm_desktop.domain.shared_model import SharedModel
 
 _ROUNDING = 1e-3
@@ -31,8 +32,15 @@ def check_project(project: Project) -> None:
     named = {each.sitting for sitting in project.sittings for each in sitting.recurring}
     _require(named <= set(range(len(project.sittings))), "a retest names a test that is not there")
     for number, sitting in enumerate(project.sittings):
+        sizes = {at: len(export.skills) * CELL.itemsize for at, export in enumerate(sitting.exports)}
+        fits = all(sizes.get(page.export) == len(page.verdicts) for page in sitting.sent)
+        _require(fits, "its record of what was sent does not add up")
         if sitting.responses:
             _responses(sitting.responses)
+        _require(all(0 <= each.state < 3 for each in sitting.overrides), "a teacher's state is not known")
+        _require(all(0 <= each.score <= 1 for each in sitting.corrections), "a correction is out of range")
+        columns = {column for each in sitting.amendments for column, _ in each.changes}
+        _require(columns <= {"ids", "names", "classes"}, "a correction is of no known column")
         if sitting.qmatrix:
             _qmatrix(sitting.qmatrix)
         if sitting.diagnosis:

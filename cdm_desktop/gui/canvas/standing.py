@@ -6,8 +6,8 @@ from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QCompleter, QListView
 
 from cdm_desktop.analysis.skills import SkillResult, skill_results
-from cdm_desktop.analysis.states import State, Verdicts, verdicts
-from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.analysis.states import ByTeacher, State, Verdicts, verdicts
+from cdm_desktop.domain.arrays import Flags, Integers
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.canvas.items import Mark
@@ -19,7 +19,8 @@ EVERYONE = "All students"
 class Standing:
     skills: list[SkillResult]
     states: Integers
-    """(students, skills)"""
+    """(students, skills), as is `overridden`."""
+    overridden: Flags
     students: list[str]
     criteria: Criteria
 
@@ -28,7 +29,8 @@ class Standing:
             return {skill.name: _share(skill, self.criteria) for skill in self.skills}
         states = map(State, self.states[student].tolist())
         return {
-            skill.name: _state(state, self.criteria) for skill, state in zip(self.skills, states, strict=True)
+            skill.name: Mark((ByTeacher(state) if own else state).caption(self.criteria), fill=state.colour)
+            for skill, state, own in zip(self.skills, states, self.overridden[student], strict=True)
         }
 
 
@@ -40,7 +42,9 @@ def standing_of(project: Project, judged: Verdicts) -> Standing:
     who = project.inputs()[0].students
     rows = zip(who.names, who.ids, who.classes, who.schools, strict=True)
     students = [" · ".join(filter(None, dict.fromkeys(row))) for row in rows]
-    return Standing(skill_results(project, judged), judged.states, students, project.criteria)
+    return Standing(
+        skill_results(project, judged), judged.states, judged.overridden, students, project.criteria
+    )
 
 
 def _state(state: State, criteria: Criteria) -> Mark:
@@ -88,9 +92,12 @@ class StudentChoice(QComboBox):
 
     def fill(self, students: list[str]) -> None:
         if students != self._students:
+            differing = sum(map(str.__ne__, students, self._students))
+            corrected = len(students) == len(self._students) and differing == 1
+            shown = self.currentIndex() if corrected else 0
             self._students = students
             self._model.setStringList(self._above + students)
-            self.setCurrentIndex(0)
+            self.setCurrentIndex(shown)
 
     def _name_who_is_shown(self) -> None:
         """A half-typed name must not stand over another student's results."""

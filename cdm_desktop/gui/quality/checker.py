@@ -130,5 +130,5 @@ def same_inputs(one: Project, other: Project) -> bool:
 def _inputs(project: Project) -> Hashable:
     """Beyond a fit's inputs, the checks read names, letters, forms, roster groups and thresholds."""
     sitting = project.sitting
-    people = sitting.responses, project.roster, sitting.pairs
+    people = sitting.responses, project.roster, sitting.pairs, sitting.amendments
     return project.fingerprint, project.skill_names, people, project.criteria

@@ -1,22 +1,41 @@
 """One student: their states, the questions behind each, and what they are ready to learn."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.evidence import Answer, Evidence, some_of, student_evidence
+from cdm_desktop.domain.errors import quoted
 from cdm_desktop.gui.canvas.picture import record, write_picture
 from cdm_desktop.gui.canvas.scene import GraphScene
 from cdm_desktop.gui.canvas.standing import StudentChoice
 from cdm_desktop.gui.canvas.view import CanvasView
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.quality.checker import same_inputs
+from cdm_desktop.gui.reporting.why import WhyDialog
 from cdm_desktop.gui.results.outcome import Outcome
+from cdm_desktop.gui.results.student_dialogs import (
+    AnswerDialog,
+    DetailsDialog,
+    OverrideDialog,
+    RemovalDialog,
+    StatusDialog,
+    StudentDialog,
+)
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.tables import Column, Table
 
 READY = "Ready to learn"
+EDITS: dict[str, type[StudentDialog]] = {
+    "Override a verdict…": OverrideDialog,
+    "Status…": StatusDialog,
+    "Correct an answer…": AnswerDialog,
+    "Correct ID, name or class…": DetailsDialog,
+    "Remove…": RemovalDialog,
+}
 
 
 class StudentView(QWidget):
@@ -34,6 +53,7 @@ class StudentView(QWidget):
         above.addWidget(self.choice, 1)
         above.addWidget(button("Previous", lambda: self._move(-1)))
         above.addWidget(button("Next", lambda: self._move(1)))
+        above.addWidget(button("Why?", self._explain))
         above.addWidget(button("Save picture…", self._save))
         halves.addWidget(self.table)
         halves.addWidget(self.graph)
@@ -41,6 +61,11 @@ class StudentView(QWidget):
         layout.addLayout(above)
         layout.addWidget(self.summary)
         layout.addWidget(halves, 1)
+        layout.addLayout(below := QHBoxLayout())
+        self._edits = {dialog: button(text, partial(self._edit, dialog)) for text, dialog in EDITS.items()}
+        for each in self._edits.values():
+            below.addWidget(each)
+        below.insertStretch(len(EDITS) - 1)
 
     def present(self, outcome: Outcome) -> None:
         self._outcome = outcome
@@ -48,8 +73,28 @@ class StudentView(QWidget):
         self.choice.fill(outcome.standing.students)
         self._draw()
 
+    def _edit(self, kind: type[StudentDialog]) -> None:
+        student = self.choice.student
+        # Until the tab has caught up with an edit, its row may be another student's.
+        if (
+            student is None
+            or not self._outcome
+            or not same_inputs(self._outcome.project, self._desk.document.project)
+        ):
+            return
+        dialog = kind(self._desk, student, self)
+        if isinstance(dialog, OverrideDialog):
+            dialog.skill.setCurrentIndex(max(self.table.currentIndex().row(), 0))
+        dialog.open()
+
     def _move(self, step: int) -> None:
         self.choice.setCurrentIndex((self.choice.currentIndex() + step) % self.choice.count())
+
+    def _explain(self) -> None:
+        if self._outcome and (student := self.choice.student) is not None:
+            project = self._outcome.project
+            skill = project.skill_names[max(self.table.currentIndex().row(), 0)]
+            WhyDialog(self._desk, project, student, skill, self).open()
 
     def _save(self) -> None:
         if path := self._desk.chooser.new("Save picture", self.choice.currentText(), "PNG picture", ".png"):
@@ -79,14 +124,22 @@ class StudentView(QWidget):
             Column("Right", lambda row: skills[row].counts, widest=480),
             Column("Questions", lambda row: _questions(skills[row]), widest=2000),
         ]
+        if reasons := {k: each.reason for (row, k), each in project.overrides.items() if row == student}:
+            columns.insert(2, Column("Teacher's reason", lambda row: reasons.get(row, "")))
         self.table.fill(len(skills), columns)
+        for dialog in (OverrideDialog, AnswerDialog):
+            self._edits[dialog].setEnabled(not project.inputs()[0].absent[student])
 
 
 def _summary(outcome: Outcome, student: int, ready: tuple[str, ...]) -> str:
     responses, totals = outcome.project.inputs()[0], outcome.totals
+    if status := outcome.project.statuses.get(student):
+        return f"{status.kind.value}: {status.note}" if status.note else f"{status.kind.value}."
     if responses.absent[student]:
         return "Gave no answers."
     sentences = [f"{totals.points[student]:g} of {totals.out_of[student]:g} points."]
+    if mended := [each.question for row, each in outcome.project.corrections if row == student]:
+        sentences.append(f"Corrected by hand: {quoted(mended)}.")
     if responses.unfinished[student]:
         sentences.append("Did not finish the paper.")
     if ready:

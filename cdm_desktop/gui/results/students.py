@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.evidence import student_evidence
-from cdm_desktop.analysis.states import State
+from cdm_desktop.analysis.states import ByTeacher, State
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.gui.parts import label
 from cdm_desktop.gui.results.filters import ClassFilter, Filter
@@ -81,6 +81,8 @@ class StudentGrid(QWidget):
         def column(skill: int, name: str) -> Column:
             def text(row: int) -> str:
                 state = states.item(row, skill)
+                if outcome.verdicts.overridden[row, skill]:
+                    return ByTeacher(State(state)).caption(project.criteria)
                 if self.probabilities.isChecked() and state != State.NOT_ASSESSED:
                     return f"{State(state).symbol} {mastery[row, skill]:.0%}"
                 return captions[state]
@@ -94,7 +96,8 @@ class StudentGrid(QWidget):
                 text,
                 tint=lambda row: colours[states[row, skill]],
                 detail=detail,
-                width_of=max(captions, key=len),
+                width_of=max(captions, key=len)
+                + " (teacher)" * bool(outcome.verdicts.overridden[:, skill].any()),
                 order=lambda: np.where(
                     states[:, skill] == State.NOT_ASSESSED.value,
                     np.nan,

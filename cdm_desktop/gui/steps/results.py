@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QApplication, QTabWidget
 
 from cdm_desktop.analysis.fit import UNSETTLED, fit_figures
+from cdm_desktop.analysis.participation import absence_sentence
 from cdm_desktop.analysis.refit import Changes, changed_verdicts
 from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.errors import InputError, counted, listed
@@ -224,7 +225,9 @@ def _summary(project: Project) -> str:
     sentences = [f"{counted(int((~absent).sum()), 'student')} diagnosed. Method: {diagnosis.method.title}."]
     if diagnosis.origin and diagnosis.origin.source:
         sentences.append(f"Model: {diagnosis.origin.source}.")
-    if absent.any():
+    if project.statuses:
+        sentences.insert(1, absence_sentence(project, absent.nonzero()[0]))
+    elif absent.any():
         sentences.append(f"{absent.sum():,} gave no answers.")
     return " ".join(sentences)
 
