@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from cdm_desktop.domain.errors import InputError, listed
 from cdm_desktop.domain.paper import Paper
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Responses
-from cdm_desktop.domain.tags import Tag
+from cdm_desktop.domain.tags import Tag, retagged
 from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.known_paper import on_paper
 from cdm_desktop.importing.reading import Reading
@@ -50,19 +49,16 @@ def with_joined(project: Project, joined: Responses, task: Task | None = None) -
     stored = diagnosed_responses(project)
     old, new = stored.digest, joined.digest
 
-    def retied(record: Any) -> Any:
-        tag = getattr(record, "student", None)
-        held = isinstance(tag, Tag) and tag.digest == old and tag.row < len(stored.students)
-        return replace(record, student=replace(record.student, digest=new)) if held else record
+    def retied(tag: Tag) -> Tag:
+        return replace(tag, digest=new) if tag.digest == old and tag.row < len(stored.students) else tag
 
     # What was tied to the earlier answers holds for the same papers among more.
     pairs = tuple(
         replace(pair, student=(pair.student[0], new, *pair.student[2:])) if pair.student[1] == old else pair
         for pair in project.sitting.pairs
     )
-    lists = {name: each for name, each in vars(project.sitting).items() if isinstance(each, tuple)}
-    after = project.with_sitting(**{name: tuple(map(retied, each)) for name, each in lists.items()})
-    after = after.with_sitting(responses=joined, pairs=pairs)
+    tied: Project = retagged(project.with_sitting(responses=None), retied)
+    after = tied.with_sitting(responses=joined, pairs=pairs)
     if after.marking != project.marking:
         raise InputError(
             f"With {listed(joined.sources[-1:])}, the changes of key no longer fit the answers. "

@@ -10,12 +10,15 @@ from openpyxl import load_workbook
 import cdm_desktop
 from cdm_desktop import InputError
 from cdm_desktop.cli import cdm
+from cdm_desktop.domain.adjustments import Absence
 from cdm_desktop.domain.question_edits import change_key, flip, leave_out
 from cdm_desktop.domain.resources import resource
+from cdm_desktop.domain.student_edits import correct_answer, set_status
 from cdm_desktop.jobs import borrow, load
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.late import add_late_students
+from cdm_desktop.jobs.score import rescored
 from cdm_desktop.jobs.workers import Workers
 from tests.lettered_test import QUESTIONS, diagnosed, letters, twins, write
 
@@ -88,7 +91,8 @@ def test_another_test_or_a_second_paper_is_refused(project, tmp_path, make, name
 
 def test_a_school_scores_one_class_with_a_model_that_holds_no_student(project, tmp_path):
     save_project(project, saved := tmp_path / "district.cdm")
-    assert run("export-model", saved, "--out", model := tmp_path / "district.cdmmodel").exit_code == 0
+    model = tmp_path / "district.cdmmodel"
+    assert run("export-model", saved, "--out", model).exit_code == 0
     students, text = project.responses.students, model.read_text()
     assert not any(f'"{each}"' in text for each in (*students.ids, *students.names, "5A", "first.csv"))
     for source in (model, saved):
@@ -187,3 +191,12 @@ def test_one_late_paper_is_out_of_the_test_s_maxima_where_the_export_states_none
     d = cdm_desktop.diagnose(export("first.csv", (11, 2, 2), (12, 1, 2), (13, 1, 1)), qmatrix)
     assert_allclose(d.score(export("late.csv", (14, 1, 1))).mastery, d.mastery[2:], **SAME)
     assert abs(d.mastery.iloc[0, 0] - d.mastery.iloc[2, 0]) > 0.01
+
+
+def test_statuses_and_corrections_outlast_a_make_up_that_lifts_its_own_absence(project, tmp_path):
+    edited = set_status(set_status(project, 79, Absence.ABSENT), 5, Absence.VOID)
+    before = rescored(project, correct_answer(edited, 0, "Q1", "B"))
+    make_up = letters().tail(1).assign(**letters().loc[3, QUESTIONS])
+    after = add_late_students(before, [write(tmp_path / "late.csv", make_up)])
+    assert_allclose(mastery(after), np.vstack([mastery(before)[:79], mastery(before)[3]]), **SAME)
+    assert list(after.statuses) == [5] and len(after.corrections) == 1
