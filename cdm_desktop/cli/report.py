@@ -13,6 +13,7 @@ from cdm_desktop.domain.letterhead import PAPERS
 @click.command()
 @click.argument("path", metavar="PROJECT", type=PATH)
 @click.option("--out", type=PATH, metavar="DIR", required=True, help="The folder for the reports.")
+@click.option("--changed", is_flag=True, help="Only the family pages that have changed or were not sent.")
 @click.option("--language", metavar="en|es|zh", help="For each child to whom the roster gives none.")
 @click.option("--one-language", is_flag=True, help="Use that language for all, whatever the roster says.")
 @click.option("--accept-keys", is_flag=True, help="Write the reports although a key is probably wrong.")
@@ -26,6 +27,7 @@ from cdm_desktop.domain.letterhead import PAPERS
 def report(
     path: Path,
     out: Path,
+    changed: bool,
     one_language: bool,
     accept_keys: bool,
     logo: Path | None,
@@ -35,28 +37,42 @@ def report(
     **heading: str | None,
 ) -> None:
     """Write the reports of a diagnosed PROJECT for the office, schools, teachers and families."""
-    from cdm_desktop.jobs.files import freeze_saved, open_project
+    from cdm_desktop.jobs.files import open_project, save_over
     from cdm_desktop.jobs.load import load_comments
     from cdm_desktop.jobs.report import read_logo, write_reports
     from cdm_desktop.jobs.workers import Workers
     from cdm_desktop.reports.order import Order
+    from cdm_desktop.reports.sent import recorded
+    from cdm_desktop.storage.claims import stamp
 
     with refusing(), progress_bar() as task, Workers(workers) as pool:
-        project = open_project(path, task.part(0, 0.02))
-        stated = {**heading, "logo": logo and read_logo(logo), "wording_folder": wording and str(wording)}
-        letterhead = replace(project.letterhead, **{k: v for k, v in stated.items() if v is not None})  # type: ignore[arg-type]
-        project = replace(project, letterhead=letterhead)
+        as_opened, project = stamp(path), open_project(path, task.part(0, 0.02))
+        letterhead, sitting = project.letterhead, project.sitting
+        if changed and sitting.sent:  # a correction looks like the page that it replaces
+            last = sitting.exports[sitting.sent[-1].export]
+            letterhead, one_language = last.letterhead, one_language or last.one_language
+        stated = {
+            **heading,
+            "logo": logo and read_logo(logo),
+            "wording_folder": wording and str(wording.resolve()),
+        }
+        letterhead = replace(letterhead, **{k: v for k, v in stated.items() if v is not None})  # type: ignore[arg-type]
         if comments:
             project = load_comments(project, comments)
-        order = Order(one_language=one_language, accept_keys=accept_keys)
-        written = write_reports(project, out, pool, task.part(0.02, 1), order)
+        order = Order(one_language=one_language, accept_keys=accept_keys, changed=changed)
+        written = write_reports(replace(project, letterhead=letterhead), out, pool, task.part(0.02, 1), order)
 
     for notice in written.notices:
         click.echo(notice)
-    if written.families and not project.sitting.frozen:
-        try:
-            freeze_saved(path)
-        except InputError as error:
-            click.echo(f"The project was not marked as sent to families. {error}", err=True)
-    families = counted(len(written.families), "family", "families")
+    if written.export is None:
+        click.echo("No page has changed since it was sent, so nothing was written.")
+        return
+    try:
+        save_over(recorded(project, written.export, written.pages), path, as_opened)
+    except InputError as error:
+        click.echo(f"The reports were written, but the project has no record of them. {error}", err=True)
+    for row, how in written.changes.items():
+        who = project.tag(row).who
+        click.echo(f"{who[1] or who[0]}: {how}")
+    families = counted(len(written.pages), "family", "families")
     click.echo(f"Wrote {counted(written.files, 'file')}, with pages for {families}, in {out}.")

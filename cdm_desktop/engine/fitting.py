@@ -99,6 +99,16 @@ def predict(
     return chances[:, places(questions, model.qmatrix.questions)][patterns.of_student]
 
 
+def mastery_given(
+    model: FittedModel, scores: Floats, questions: Sequence[str], skill: str, task: Task
+) -> Floats:
+    """(students,): the probability of one skill. With no answers, it is the whole group's."""
+    patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0)
+    with _blocks(model, patterns, None, task) as blocks:
+        mastery = blocks.posterior(_trusted(model)).mastery
+    return mastery[patterns.of_student, model.qmatrix.skills.index(skill)]
+
+
 def log_likelihoods(model: FittedModel, scores: Floats, questions: Sequence[str], task: Task) -> Floats:
     """(students,): of each one's answers."""
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0)

@@ -25,7 +25,7 @@ def files_in(data: QMimeData | None) -> list[Path]:
 
 class Chooser:
     def __init__(self, window: QWidget, settings: QSettings) -> None:
-        self._window, self._settings = window, settings
+        self._window, self.settings = window, settings
 
     def existing(self, title: str, kinds: str = TABLES, *, several: bool = False) -> list[Path]:
         """Empty if the user cancels."""
@@ -55,8 +55,8 @@ class Chooser:
         return self._remember(Path(name)) if name else None
 
     def _folder(self) -> str:
-        return str(self._settings.value("folder", QDir.homePath()))
+        return str(self.settings.value("folder", QDir.homePath()))
 
     def _remember(self, path: Path) -> Path:
-        self._settings.setValue("folder", str(path.parent))
+        self.settings.setValue("folder", str(path.parent))
         return path

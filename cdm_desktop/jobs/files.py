@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.jobs.load import enrolled
-from cdm_desktop.storage.claims import Claim
+from cdm_desktop.storage.claims import Claim, Stamp, stamp
 from cdm_desktop.storage.drafts import replacing
 from cdm_desktop.storage.project_file import read_project, write_project
 
@@ -19,7 +20,9 @@ def save_project(project: Project, path: Path, task: Task | None = None) -> None
         write_project(project, draft, task or Task())
 
 
-def freeze_saved(path: Path) -> None:
-    """Records in a saved project that family pages have gone out."""
+def save_over(project: Project, path: Path, as_opened: Stamp | None) -> None:
+    """Refuses if a window holds the file, or if it has been saved since it was opened."""
     with Claim(path):
-        save_project(open_project(path).with_sitting(frozen=True), path)
+        if stamp(path) != as_opened:
+            raise InputError(f"{path.name} was changed meanwhile. Run the command again.")
+        save_project(project, path)

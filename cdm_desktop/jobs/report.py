@@ -1,7 +1,8 @@
 """Writing and printing the reports. The only verbs that draw, and so the only ones that load Qt."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import datetime
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -12,9 +13,11 @@ from cdm_desktop.analysis.findings.keys import search_keys
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.sent import Export, SentPage
 from cdm_desktop.jobs.check import Checks
 from cdm_desktop.jobs.export import export_workbook
 from cdm_desktop.jobs.pieces import Piece, work_through
+from cdm_desktop.jobs.report_plan import Plan, plan
 from cdm_desktop.jobs.unchecked import attempt_checks
 from cdm_desktop.jobs.workers import LARGE_JOB, Workers
 from cdm_desktop.pages.class_page import write_class_pdf
@@ -28,14 +31,16 @@ from cdm_desktop.reports.classes import ClassReport, class_report, write_class_w
 from cdm_desktop.reports.data_files import write_index
 from cdm_desktop.reports.family import FamilyReport, family_reports
 from cdm_desktop.reports.family_workbook import write_family_workbook
-from cdm_desktop.reports.order import INDEX, OFFICE, Bundle, Order, bundles, family_notices, school_files
+from cdm_desktop.reports.order import INDEX, OFFICE, Bundle, Order, family_notices, school_files
 from cdm_desktop.reports.schools import school_reports, write_school_workbook
-from cdm_desktop.storage.report_folder import publishing
+from cdm_desktop.reports.wording import languages
+from cdm_desktop.storage.drafts import replacing
+from cdm_desktop.storage.report_folder import earlier_stamps, publishing
 
 if TYPE_CHECKING:
     from PySide6.QtGui import QPagedPaintDevice
 
-__all__ = ["Written", "print_reports", "read_logo", "write_reports"]
+__all__ = ["Written", "export_of", "print_pages", "print_reports", "read_logo", "save_pages", "write_reports"]
 
 Each = TypeVar("Each")
 Pages = Sequence[tuple[FamilyReport, str]]
@@ -49,9 +54,29 @@ _EVERYTHING = Order()
 @dataclass(frozen=True)
 class Written:
     files: int = 0
-    families: tuple[int, ...] = ()
-    """The rows of the students who got a page."""
     notices: tuple[str, ...] = ()
+    export: Export | None = None
+    """For the project's record. None if there was nothing to write."""
+    pages: tuple[SentPage, ...] = ()
+    changes: Mapping[int, str] = field(default_factory=dict)
+    """By row: how each page differs from the one that it corrects."""
+
+    @property
+    def families(self) -> tuple[int, ...]:
+        """The rows of the students who got a page."""
+        return tuple(page.student.row for page in self.pages)
+
+
+def export_of(project: Project, order: Order, *, printed: bool = False) -> Export:
+    readers = {
+        "office": order.office,
+        "schools": order.schools,
+        "teachers": order.classes,
+        "families": order.families,
+    }
+    chosen = tuple(reader for reader, wanted in readers.items() if wanted)
+    now = datetime.datetime.now(datetime.UTC)
+    return Export(now, printed, chosen, project.skill_names, project.letterhead, order.one_language)
 
 
 def write_reports(
@@ -64,17 +89,22 @@ def write_reports(
 ) -> Written:
     """Takes the place of the earlier reports in the folder: wholly, or not at all."""
     task = task or Task()
-    edition, found, notices = _prepare(project, order, task)
-    rows = tuple(row for bundle in found for row in bundle.families)
+    edition, notices = _prepare(project, order, task)
+    earlier = earlier_stamps(Path(folder)) if order.changed else {}
+    planned = plan(edition, order, earlier)
+    order, found = planned.order, planned.bundles
+    pages = tuple(planned.pages[row] for bundle in found for row in planned.fresh(bundle))
+    if order.changed and not pages and (not earlier or earlier.get(INDEX) == planned.stamps[INDEX]):
+        return Written(0, notices)
     students = sum(bundle.group.students for bundle in found)
-    total = 2 * len(rows) + students * (order.classes + order.schools) + 1
-    with publishing(Path(folder)) as draft:
+    total = len(pages) + len(planned.pages) + students * (order.classes + order.schools) + 1
+    with publishing(Path(folder), planned.stamps, planned.kept) as draft:
         if order.office:
             checks = checks or attempt_checks(project, workers, task.part(0.02, 0.08))
             export_workbook(project, draft / OFFICE, task.part(0.08, 0.12), checks)
         workers.run(
             lambda pool: work_through(
-                _pieces(edition, found, order, draft),
+                _pieces(edition, planned, draft),
                 total,
                 "Writing the reports",
                 pool,
@@ -82,38 +112,58 @@ def write_reports(
             ),
             size=LARGE_JOB * (students >= MANY_STUDENTS),
         )
-        if rows:
+        if planned.pages:
             write_index(project, _index(found), draft / INDEX)
         files = sum(path.is_file() for path in draft.rglob("*"))
         task.report("Putting the reports in place", 0.98)
-    return Written(files, rows, notices)
+    order = replace(order, schools=order.schools and len(edition.cohort.schools) > 1, families=bool(pages))
+    return Written(
+        files, notices, export_of(project, order), pages, edition.ledger.changed if order.changed else {}
+    )
 
 
 def print_reports(project: Project, printer: "QPagedPaintDevice", task: Task, order: Order) -> Written:
     """The family pages if they are ordered, and otherwise the class pages. No two readers share a sheet."""
-    edition, found, notices = _prepare(project, order, task)
-    rows = tuple(row for bundle in found for row in bundle.families)
-    documents = (edition.class_pages(bundle.group) for bundle in found)
+    order = replace(order, office=False, schools=False, classes=not order.families)
+    edition, notices = _prepare(project, order, task)
+    planned = plan(edition, order, {})
+    documents = (edition.class_pages(bundle.group) for bundle in planned.bundles)
     if order.families:
-        documents = (family_document(each) for each in family_reports(project, rows, order.language(project)))
-    if not (count := len(rows if order.families else found)):
+        documents = (family_document(each) for each in _reports(project, planned.pages, order))
+    if not (count := len(planned.pages if order.families else planned.bundles)):
         raise InputError("There is no page to print for these students. Choose another class.")
+    print_pages(_reporting(documents, count, "Printing", task), printer)
+    return Written(0, notices, export_of(project, order, printed=True), tuple(planned.pages.values()))
+
+
+def print_pages(documents: Iterable[Document], printer: "QPagedPaintDevice") -> None:
     try:
-        print_documents(_reporting(documents, count, "Printing", task), printer, own_sheets=True)
+        print_documents(documents, printer, own_sheets=True)
     except OSError as error:
         raise InputError(f"{error} Check the printer, or write the files and print those.") from error
-    return Written(0, rows, notices)
 
 
-def _prepare(project: Project, order: Order, task: Task) -> tuple[Edition, list[Bundle], tuple[str, ...]]:
+def save_pages(document: Document, path: Path) -> None:
+    with replacing(path) as (draft,):
+        write_pdf([document], draft, path.stem)
+
+
+def _prepare(project: Project, order: Order, task: Task) -> tuple[Edition, tuple[str, ...]]:
     project.current_diagnosis()
     task.report("Checking the keys", 0)
-    notices: tuple[str, ...] = ()
-    if order.families:
-        notices = (*_check_keys(project, order.accept_keys, task), *family_notices(project, order))
+    doubts = _check_keys(project, order.accept_keys, task) if order.families else []
     prepare_drawing()
     edition = Edition(project)
-    return edition, bundles(edition.cohort, order), notices
+    if not order.families:
+        return edition, ()
+    return edition, (*doubts, *edition.ledger.notices(), *family_notices(project, order))
+
+
+def _reports(project: Project, pages: Mapping[int, SentPage], order: Order) -> Iterator[FamilyReport]:
+    known = languages(project.letterhead.wording_folder)
+    for report in family_reports(project, pages, order.language(project)):
+        mark = (known[report.language].say("corrected"),) if pages[report.row].corrected else ()
+        yield replace(report, notes=(*mark, *report.notes))
 
 
 def _check_keys(project: Project, accepted: bool, task: Task) -> list[str]:
@@ -127,8 +177,8 @@ def _check_keys(project: Project, accepted: bool, task: Task) -> list[str]:
     return [*doubts, *search.left_out]
 
 
-def _pieces(edition: Edition, found: list[Bundle], order: Order, draft: Path) -> Iterator[Piece]:
-    project, names = edition.project, school_files(edition.cohort)
+def _pieces(edition: Edition, planned: Plan, draft: Path) -> Iterator[Piece]:
+    project, names, order = edition.project, school_files(edition.cohort), planned.order
 
     def place(stem: PurePosixPath) -> str:
         (draft / stem).parent.mkdir(parents=True, exist_ok=True)
@@ -140,19 +190,20 @@ def _pieces(edition: Edition, found: list[Bundle], order: Order, draft: Path) ->
             if school.school in ordered:
                 path = Path(f"{place(PurePosixPath('schools', names[school.school]))}.xlsx")
                 yield Piece(partial(write_school_workbook, school, path), ordered[school.school])
-    rows = (row for bundle in found for row in bundle.families)
-    reports = family_reports(project, rows, order.language(project))
-    for bundle in found:
+    reports = _reports(project, planned.pages, order)
+    for bundle in planned.bundles:
         if order.classes:
             report = class_report(edition.cohort, bundle.group)
             yield Piece(partial(_write_class, report, place(bundle.report)), bundle.group.students)
-        pages = [(each, place(bundle.families[each.row])) for each in islice(reports, len(bundle.families))]
-        if len(pages) > _BATCH:
-            for start in range(0, len(pages), _BATCH):
-                yield Piece(partial(_write_families, batch := pages[start : start + _BATCH]), len(batch))
-            yield Piece(partial(_write_for_printer, pages, place(bundle.for_printer)), len(pages))
-        elif pages:
+        held, fresh = list(islice(reports, len(bundle.families))), set(planned.fresh(bundle))
+        pages = [(each, place(bundle.families[each.row])) for each in held if each.row in fresh]
+        if pages and len(pages) == len(held) <= _BATCH:
             yield Piece(partial(_write_together, pages, place(bundle.for_printer)), 2 * len(pages))
+            continue
+        for start in range(0, len(pages), _BATCH):
+            yield Piece(partial(_write_families, batch := pages[start : start + _BATCH]), len(batch))
+        if held and f"{bundle.for_printer}.pdf" not in planned.kept:
+            yield Piece(partial(_write_for_printer, held, place(bundle.for_printer)), len(held))
 
 
 def _write_class(report: ClassReport, stem: str, task: Task) -> None:
@@ -174,8 +225,8 @@ def _write_together(pages: Pages, stem: str, task: Task) -> None:
     write_pdf(_write_families(pages, task), Path(f"{stem}.pdf"), Path(stem).name, own_sheets=True)
 
 
-def _write_for_printer(pages: Pages, stem: str, task: Task) -> None:
-    reports = (report for report, _ in _reporting(pages, len(pages), "Writing the pages", task))
+def _write_for_printer(held: Sequence[FamilyReport], stem: str, task: Task) -> None:
+    reports = _reporting(held, len(held), "Writing the pages", task)
     write_pdf(map(family_document, reports), Path(f"{stem}.pdf"), Path(stem).name, own_sheets=True)
 
 

@@ -4,9 +4,10 @@ import hashlib
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -18,9 +19,26 @@ EDITED = "Earlier reports that were edited"
 """Where a report goes that somebody changed after it was written, since it is both stale and theirs."""
 
 
+class _Entry(NamedTuple):
+    digest: str
+    """Of the file as it was written."""
+    stamp: int
+    """The writer's own number for what it says."""
+
+
+def earlier_stamps(folder: Path) -> dict[str, int]:
+    """Of the reports that are still there."""
+    try:
+        return {name: entry.stamp for name, entry in _written(folder).items()}
+    except OSError as error:
+        raise unwritable(folder, error) from error
+
+
 @contextmanager
-def publishing(folder: Path) -> Iterator[Path]:
-    """Gives a folder to write in. Its files then replace the earlier reports: all of them, or none."""
+def publishing(
+    folder: Path, stamps: Mapping[str, int] | None = None, kept: Collection[str] = ()
+) -> Iterator[Path]:
+    """Gives a folder to write in. Its files then replace all the earlier reports but `kept`, or none."""
     with making(folder):
         for abandoned in folder.glob(".reports-*.part"):
             shutil.rmtree(abandoned, ignore_errors=True)
@@ -28,19 +46,21 @@ def publishing(folder: Path) -> Iterator[Path]:
         try:
             (staging / "new").mkdir(parents=True)
             yield staging / "new"
-            _swap(folder, staging)
+            _swap(folder, staging, stamps or {}, kept)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
 
 
-def _swap(folder: Path, staging: Path) -> None:
+def _swap(folder: Path, staging: Path, stamps: Mapping[str, int], kept: Collection[str]) -> None:
     drafts = staging / "new"
-    new = {path.relative_to(drafts).as_posix(): _digest(path) for path in drafts.rglob("*") if path.is_file()}
+    names = (path.relative_to(drafts).as_posix() for path in drafts.rglob("*") if path.is_file())
+    new = {name: _Entry(_digest(drafts / name), stamps.get(name, 0)) for name in names}
     old = _written(folder)
-    (drafts / WRITTEN).write_bytes(msgspec.json.encode(new))
+    staying = {name: old.pop(name) for name in kept if name in old}
+    (drafts / WRITTEN).write_bytes(msgspec.json.encode(staying | new))
     aside = folder / EDITED / secrets.token_hex(2)
     moves = [(folder / WRITTEN, staging / WRITTEN)] if (folder / WRITTEN).exists() else []
-    for name, digest in old.items():
+    for name, (digest, _) in old.items():
         moves.append((folder / name, (staging / "old" if _digest(folder / name) == digest else aside) / name))
     moves += [(drafts / name, folder / name) for name in (*new, WRITTEN)]
 
@@ -74,16 +94,16 @@ def _move(source: Path, target: Path, at_fault: Path) -> None:
         raise unwritable(at_fault, error) from error
 
 
-def _written(folder: Path) -> dict[str, str]:
-    """The earlier reports that are still there, with their digests as written."""
+def _written(folder: Path) -> dict[str, _Entry]:
+    """The earlier reports that are still there."""
     try:
-        listed = msgspec.json.decode((folder / WRITTEN).read_bytes(), type=dict[str, str])
+        listed = msgspec.json.decode((folder / WRITTEN).read_bytes(), type=dict[str, _Entry])
     except (FileNotFoundError, msgspec.DecodeError):
         return {}
     inside = folder.resolve()
     return {
-        name: digest
-        for name, digest in listed.items()
+        name: entry
+        for name, entry in listed.items()
         if (folder / name).is_file() and (folder / name).resolve().is_relative_to(inside)
     }
 

@@ -66,6 +66,6 @@ def test_a_cancel_or_a_full_disk_leaves_no_half_written_report(folder, tmp_path,
 
 def test_a_damaged_list_never_reaches_outside_the_folder(folder, tmp_path):
     (tmp_path / "thesis.txt").write_text("mine")
-    (folder / WRITTEN).write_text('{"../thesis.txt": "0"}')
+    (folder / WRITTEN).write_text('{"../thesis.txt": ["0", 0]}')
     publish(folder, {"new.pdf": "2"})
     assert (tmp_path / "thesis.txt").read_text() == "mine"

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayou
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.letterhead import PAPERS, Letterhead
+from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.choosers import Chooser
 from cdm_desktop.gui.parts import Choice, button, label
 from cdm_desktop.jobs.wording import copy_wording
@@ -25,6 +26,12 @@ def remembered(settings: QSettings) -> Letterhead:
         return Letterhead(
             paper="Letter" if QLocale.territoryToCode(QLocale().territory()) in _ON_LETTER else "A4"
         )
+
+
+def headed(project: Project, settings: QSettings) -> Project:
+    """A project with no letterhead of its own takes the one that was last set."""
+    own = project.letterhead != Letterhead()
+    return project if own else replace(project, letterhead=remembered(settings))
 
 
 def remember(settings: QSettings, letterhead: Letterhead) -> None:

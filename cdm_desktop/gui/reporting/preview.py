@@ -44,9 +44,8 @@ def contents(edition: Edition, order: Order) -> Contents:
     names = [
         " · ".join(filter(None, dict.fromkeys((who.names[r], who.ids[r], who.classes[r])))) for r in rows
     ]
-    return Contents(
-        edition, order, rows, names, [bundle.group for bundle in found], family_notices(project, order)
-    )
+    notices = [*edition.ledger.notices(), *family_notices(project, order)]
+    return Contents(edition, order, rows, names, [bundle.group for bundle in found], notices)
 
 
 class Preview(QWidget):
@@ -70,7 +69,6 @@ class Preview(QWidget):
         above.addWidget(button("Next", lambda: self._move(1)))
         below.addWidget(self._commenting, 1)
         below.addWidget(button("Import comments…", self._import_comments))
-        column.setContentsMargins(0, 0, 0, 0)
         column.addLayout(above)
         column.addWidget(self.pages.area, 1)
         column.addLayout(below)

@@ -6,9 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QPageSize
-from PySide6.QtPrintSupport import QPrintDialog, QPrinter
-from PySide6.QtWidgets import QHBoxLayout
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QHBoxLayout, QTabWidget
 
 from cdm_desktop.domain.errors import InputError, counted, listed
 from cdm_desktop.domain.letterhead import Letterhead
@@ -18,18 +17,24 @@ from cdm_desktop.gui.choosers import Answer, ask
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.parts import button
 from cdm_desktop.gui.quality.status import CheckStatus
+from cdm_desktop.gui.reporting.history import History
 from cdm_desktop.gui.reporting.keys import WrongKeys
-from cdm_desktop.gui.reporting.letterhead import LetterheadDialog, remember, remembered
+from cdm_desktop.gui.reporting.letterhead import LetterheadDialog, headed, remember
 from cdm_desktop.gui.reporting.options import Options
 from cdm_desktop.gui.reporting.preview import Contents, Preview, contents
+from cdm_desktop.gui.reporting.printer import choose_printer
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.steps.step import Step
 from cdm_desktop.jobs.export import export_workbook
-from cdm_desktop.jobs.report import Written, print_reports, write_reports
+from cdm_desktop.jobs.report import Written, export_of, print_reports, write_reports
 from cdm_desktop.jobs.unchecked import attempt_checks
 from cdm_desktop.pages.edition import Edition
 from cdm_desktop.pages.lettering import prepare_drawing
+from cdm_desktop.reports.order import Order
+from cdm_desktop.reports.sent import recorded
 from cdm_desktop.storage.report_folder import WRITTEN
+
+_SENT = "What was sent"
 
 
 class ReportsStep(Step):
@@ -42,6 +47,8 @@ class ReportsStep(Step):
         self._settings = settings
         self._sent: tuple[Project, str] | None = None
         self._folder: Path | None = None
+        self._sending: Project | None = None
+        desk.document.replaced.connect(lambda: setattr(self, "_sending", None))
         self._edition: Edition | None = None
         self._preparing: Job | None = None
         self.options, self.preview = Options(), Preview(desk)
@@ -53,10 +60,14 @@ class ReportsStep(Step):
         self.tools.addWidget(button("Export the workbook…", self._export))
         for action in (self._open_folder, self._print_button, self._write_button):
             self._onward_row.addWidget(action)
+        self.history = History(self._write_changed, self._print_changed)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.preview, "Preview")
+        self.tabs.addTab(self.history, _SENT)
         halves = QHBoxLayout()
         halves.setSpacing(16)
         halves.addWidget(self.options)
-        halves.addWidget(self.preview, 1)
+        halves.addWidget(self.tabs, 1)
         self.body.addWidget(self.keys)
         self.body.addLayout(halves, 1)
         self.body.addWidget(CheckStatus(desk.checker))
@@ -80,18 +91,15 @@ class ReportsStep(Step):
             return
         prepare_drawing()
         self.desk.checker.offer()
-        headed = self._headed
-        self._prepare(Job("Preparing the reports", lambda _: Edition(headed), self._offer))
+        shown = self._headed
+        self._prepare(Job("Preparing the reports", lambda _: Edition(shown), self._offer))
         done = self.is_done(project)
         self._open_folder.setVisible(done and self._folder is not None)
         self.show_body(self._sent[1] if self._sent and done else "")
 
     @property
     def _headed(self) -> Project:
-        """A project with no letterhead of its own takes the one that was last set."""
-        project = self.desk.document.project
-        own = project.letterhead != Letterhead()
-        return project if own else replace(project, letterhead=remembered(self._settings))
+        return headed(self.desk.document.project, self._settings)
 
     def _prepare(self, job: Job | None) -> None:
         if self._preparing:
@@ -113,6 +121,10 @@ class ReportsStep(Step):
             def show(found: Contents) -> None:
                 self.options.notices.setText("\n\n".join(found.notices))
                 self.preview.present(found)
+                self.history.present(edition.ledger)
+                listed_there = self.history.outstanding + len(edition.ledger.lost)
+                self.tabs.setTabText(1, f"{_SENT} ({listed_there:,} to see to)" if listed_there else _SENT)
+                self._enable()
 
             self._prepare(Job("Preparing the reports", lambda _: contents(edition, order), show))
 
@@ -122,6 +134,10 @@ class ReportsStep(Step):
         anything = order.office or order.schools or order.classes or order.families
         self._write_button.setEnabled(ready and anything and not (held and order.families))
         self._print_button.setEnabled(ready and not (held and self.preview.of_family))
+        self.history.write_button.setEnabled(
+            ready and not held and bool(self.desk.document.project.sitting.sent)
+        )
+        self.history.print_button.setEnabled(ready and not held and self.history.outstanding > 0)
         self._print_button.setText(f"Print {'family' if self.preview.of_family else 'class'} pages…")
 
     def _edit_letterhead(self) -> None:
@@ -134,14 +150,14 @@ class ReportsStep(Step):
         remember(self._settings, letterhead)
         document = self.desk.document
         if letterhead != document.project.letterhead:
-            headed = replace(document.project, letterhead=letterhead)
-            document.edit("Change the letterhead", headed, shown_here=True)
+            changed = replace(document.project, letterhead=letterhead)
+            document.edit("Change the letterhead", changed, shown_here=True)
         else:
             self.redraw()  # the wording files may have been edited
 
     def _write(self) -> None:
-        project, order, desk = self._headed, self.options.order, self.desk
-        folder = desk.chooser.folder("Choose a folder for the reports")
+        order = self.options.order
+        folder = self.desk.chooser.folder("Choose a folder for the reports")
         if folder is None:
             return
         in_part = order.rows is not None or not (order.office and order.classes and order.families)
@@ -152,23 +168,36 @@ class ReportsStep(Step):
             and ask(self, question, Answer.Yes | Answer.No, Answer.No) != Answer.Yes
         ):
             return
+        self._write_into(folder, order)
+
+    def _write_changed(self) -> None:
+        if folder := self.desk.chooser.folder("Choose the folder of the earlier reports, or a new one"):
+            self._write_into(folder, self._changes)
+
+    @property
+    def _changes(self) -> Order:
+        """For everybody on the list, whichever class is chosen beside it."""
+        return Order(one_language=self.options.order.one_language, changed=True)
+
+    def _write_into(self, folder: Path, order: Order) -> None:
+        project, desk = self._headed, self.desk
 
         def done(written: Written) -> None:
-            self._finish(project, f"Wrote {counted(written.files, 'file')} in {folder}", folder, written)
+            wrote = f"Wrote {counted(written.files, 'file')} in {folder}"
+            self._finish(project, wrote if written.export else "There was nothing to write", folder, written)
 
         work = partial(write_reports, project, folder, desk.workers, order=order, checks=desk.checker.checks)
         self._send("Writing the reports", work, done, "Cancelled. The folder is as it was.")
 
     def _print(self) -> None:
-        project, families = self._headed, self.preview.of_family
-        order = replace(self.options.order, families=families, classes=not families)
-        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-        printer.setPageSize(QPageSize(QPageSize.PageSizeId[project.letterhead.paper]))
-        dialog = QPrintDialog(printer, self)
-        dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
-        accepted = dialog.exec()
-        dialog.deleteLater()
-        if accepted:
+        self._print_order(replace(self.options.order, families=self.preview.of_family))
+
+    def _print_changed(self) -> None:
+        self._print_order(self._changes)
+
+    def _print_order(self, order: Order) -> None:
+        project = self._headed
+        if printer := choose_printer(self, project.letterhead.paper):
             done = partial(self._finish, project, "Sent to the printer", None)
             work = partial(print_reports, project, printer, order=order)
             self._send("Printing", work, done, "Cancelled. The printer was told to drop the pages.")
@@ -177,7 +206,7 @@ class ReportsStep(Step):
         self, title: str, work: Callable[[Task], Written], done: Callable[[Written], object], stopped: str
     ) -> None:
         """A cancel can come too late to stop the work, and then the reports have gone out all the same."""
-        runner = self.desk.runner
+        runner, self._sending = self.desk.runner, self.desk.document.project
         results: list[Written] = []
         job = Job(title, lambda task: results.append(work(task)), lambda _: None)
 
@@ -203,17 +232,22 @@ class ReportsStep(Step):
 
         def done(beside: list[Path]) -> None:
             rest = f"\nWhat was too large for it is beside it, in {listed(file.name for file in beside)}."
-            self._finish(project, f"Saved as {path}{rest if beside else ''}", path.parent, Written())
+            written = Written(export=export_of(project, Order(schools=False, classes=False, families=False)))
+            self._finish(project, f"Saved as {path}{rest if beside else ''}", path.parent, written)
 
+        self._sending = project
         self.desk.runner.start(Job("Writing the workbook", write, done))
 
     def _finish(self, project: Project, outcome: str, folder: Path | None, written: Written) -> None:
         document = self.desk.document
-        if document.project.sitting.diagnosis is not project.sitting.diagnosis:
+        if self._sending is None:  # another project has been opened
             return
-        unchanged = document.project.sitting is project.sitting
-        if written.families and not document.project.sitting.frozen:
-            document.edit("Send family pages", document.project.with_sitting(frozen=True), shown_here=True)
+        now = document.project
+        unchanged = now.sitting is project.sitting
+        # What went out is on record even if the user has edited, or turned to another sitting, meanwhile.
+        if written.export and len(now.sittings) >= len(project.sittings):
+            noted = recorded(now.at(project.current), written.export, written.pages).at(now.current)
+            document.edit("Send family pages" if written.pages else "Send reports", noted, shown_here=True)
         self._sent, self._folder = (document.project if unchanged else project, f"✓ {outcome}"), folder
         self.redraw()
         self.finished.emit()

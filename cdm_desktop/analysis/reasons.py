@@ -1,0 +1,91 @@
+"""Why a student has a verdict: what becomes of it when answers are left out and they are scored again."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+from scipy.special import logit
+
+from cdm_desktop.analysis.evidence import Evidence, student_evidence
+from cdm_desktop.analysis.states import Verdicts, mostly_right
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project
+from cdm_desktop.engine.fitting import mastery_given
+
+_STRENGTHS = np.log([1.1, 2, 5])
+"""An answer that multiplies or divides the odds by so much counts a little, clearly, strongly."""
+_CERTAIN = 1e-12
+
+
+class Ground(Enum):
+    """Which rule of the four states applied."""
+
+    NO_QUESTIONS = auto()
+    TOO_FEW = auto()
+    SECURE = auto()
+    PRACTICE = auto()
+    COUNT_TOO_LOW = auto()
+    COUNT_TOO_HIGH = auto()
+    MIXED = auto()
+
+
+@dataclass(frozen=True)
+class Reasons:
+    """A pull is from -3, strongly against the skill, to 3, strongly for it."""
+
+    evidence: Evidence
+    pulls: tuple[int, ...]
+    """Of each of `evidence.answers`."""
+    prerequisites: tuple[Evidence, ...]
+    """The direct ones."""
+    from_prerequisites: int | None
+    """Of the other questions on all that the skill builds on. None if the student was given none."""
+    from_rest: int | None
+    usual: float
+    """The probability of mastery before any answer."""
+    ground: Ground
+
+
+def reasons(project: Project, judged: Verdicts, student: int, skill: str, task: Task) -> Reasons:
+    responses, qmatrix = project.inputs()
+    if responses.absent[student]:
+        raise InputError("This student has no answers that count, so there is no result to explain.")
+    at, scores = project.skill_names.index(skill), responses.scores[student]
+    given, earlier = ~np.isnan(scores), project.prerequisites.before([skill])
+    own = given & qmatrix.needs[:, at]
+    before = given & ~own & qmatrix.needs[:, [name in earlier for name in qmatrix.skills]].any(axis=1)
+    rest = given & ~own & ~before
+    singly = np.flatnonzero(own)[:, None] == np.arange(len(scores))
+    left_out = np.vstack([given, np.zeros_like(given), before, rest, singly])
+    model = project.current_diagnosis().model
+    mastery = mastery_given(model, np.where(left_out, np.nan, scores), qmatrix.questions, skill, task)
+    odds = logit(mastery.astype(float).clip(_CERTAIN, 1 - _CERTAIN))
+    shifts = odds[1] - odds[2:]
+    by_before, by_rest, *pulls = (np.sign(shifts) * np.digitize(abs(shifts), _STRENGTHS)).astype(int).tolist()
+    evidence = student_evidence(project, judged, student)
+    return Reasons(
+        evidence[at],
+        tuple(pulls),
+        tuple(each for each in evidence if (each.skill, skill) in project.prerequisites.arrows)
+        if earlier
+        else (),
+        by_before if before.any() else None,
+        by_rest if rest.any() else None,
+        float(mastery[0]),
+        _ground(project, judged, student, at),
+    )
+
+
+def _ground(project: Project, judged: Verdicts, student: int, skill: int) -> Ground:
+    criteria, cell = project.criteria, (student, skill)
+    if judged.asked[cell] + judged.put_down[cell] == 0:
+        return Ground.NO_QUESTIONS
+    if judged.asked[cell] < criteria.fewest_questions:
+        return Ground.TOO_FEW
+    enough = mostly_right(judged.right[student], judged.asked[student], criteria)[skill]
+    if judged.likely[cell]:
+        return Ground.SECURE if enough else Ground.COUNT_TOO_LOW
+    if project.current_diagnosis().mastery[cell] <= criteria.practice_up_to:
+        return Ground.COUNT_TOO_HIGH if enough else Ground.PRACTICE
+    return Ground.MIXED

@@ -1,0 +1,85 @@
+"""Which files an order comes to, given what the folder holds already."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.sent import SentPage
+from cdm_desktop.pages.edition import Edition
+from cdm_desktop.reports.order import INDEX, OFFICE, Bundle, Order, bundles
+from cdm_desktop.reports.sent import checksum
+
+_KINDS = ("pdf", "xlsx")
+
+
+@dataclass(frozen=True)
+class Plan:
+    order: Order
+    bundles: list[Bundle]
+    """With every family that the folder is to hold."""
+    pages: dict[int, SentPage]
+    """Theirs, by row."""
+    stamps: dict[str, int]
+    """By file: stands for what it says."""
+    kept: frozenset[str] = field(default_factory=frozenset)
+    """The files that are there already, and still true."""
+
+    def fresh(self, bundle: Bundle) -> list[int]:
+        """The children whose pages have to be written."""
+        return [row for row, stem in bundle.families.items() if f"{stem}.pdf" not in self.kept]
+
+
+def plan(edition: Edition, order: Order, earlier: Mapping[str, int]) -> Plan:
+    """`earlier` gives the stamp of each report in the folder."""
+    ledger = edition.ledger
+    if not order.changed:
+        found = bundles(edition.cohort, order)
+        return Plan(order, found, ledger.pages(_rows(found)), _stamps(edition, found))
+    if not edition.project.sitting.sent:
+        raise InputError("The project has no record of any family page. Write all the reports first.")
+    wanted = {row for row in (*ledger.changed, *ledger.waiting) if order.rows is None or row in order.rows}
+    known, found = set(earlier.values()), []
+    tops = {name.partition("/")[0] for name in earlier}
+    for bundle in bundles(edition.cohort, Order()):
+        # A child stays in the folder, even if the page was since printed anew or has another name.
+        held = {
+            row: stem
+            for row, stem in bundle.families.items()
+            if row in wanted or f"{stem}.pdf" in earlier or ledger.stamp(row) in known
+        }
+        if held or f"{bundle.report}.pdf" in earlier:
+            found.append(replace(bundle, families=held))
+    stamps, kept = _stamps(edition, found), set()
+    for bundle in found:
+        for row, stem in bundle.families.items():
+            names = [f"{stem}.{kind}" for kind in _KINDS]
+            if row not in wanted and all(earlier.get(name) == stamps[name] for name in names):
+                kept.update(names)
+        name = f"{bundle.for_printer}.pdf"
+        if earlier.get(name) == stamps[name] and wanted.isdisjoint(bundle.families):
+            kept.add(name)
+    order = replace(
+        order,
+        office=OFFICE in tops,
+        schools="schools" in tops,
+        classes="classes" in tops,
+        families=True,
+        rows=frozenset(row for bundle in found for row in bundle.group.rows.tolist()),
+    )
+    return Plan(order, found, ledger.pages(_rows(found), ledger.changed), stamps, frozenset(kept))
+
+
+def _rows(found: list[Bundle]) -> list[int]:
+    return [row for bundle in found for row in bundle.families]
+
+
+def _stamps(edition: Edition, found: list[Bundle]) -> dict[str, int]:
+    stamps = {}
+    for bundle in found:
+        own = {stem: edition.ledger.stamp(row) for row, stem in bundle.families.items()}
+        stamps |= {f"{stem}.{kind}": stamp for stem, stamp in own.items() for kind in _KINDS}
+        stamps[f"{bundle.for_printer}.pdf"] = checksum(*own.values())
+    # The index stands for the reports on groups, which also show probabilities and absent students.
+    cohort = edition.cohort
+    stamps[INDEX] = checksum(stamps, cohort.responses.students, cohort.mastery.tobytes())
+    return stamps

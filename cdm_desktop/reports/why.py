@@ -1,0 +1,107 @@
+"""The reasons for one child's verdict on one skill, worded in the family's language."""
+
+from dataclasses import dataclass
+
+from cdm_desktop.analysis.evidence import Answer
+from cdm_desktop.analysis.reasons import Ground, Reasons, reasons
+from cdm_desktop.analysis.states import verdicts
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.responses import Gap
+from cdm_desktop.reports.family import FamilyReport, SkillLine, family_reports
+from cdm_desktop.reports.family_words import Voice, voice
+from cdm_desktop.reports.language import Language
+from cdm_desktop.reports.wording import languages
+
+_MOST, _FEW = 0.65, 0.35
+_MOST_PREREQUISITES = 6
+
+
+@dataclass(frozen=True)
+class Line:
+    title: str
+    detail: str
+    answer: str
+    pull: int | None = None
+    pointing: str = ""
+    """The pull in words."""
+
+
+@dataclass(frozen=True)
+class Why:
+    family: FamilyReport
+    """For its heading and its last lines."""
+    words: Language
+    skill: SkillLine
+    questions: tuple[Line, ...]
+    elsewhere: tuple[Line, ...]
+    conclusion: str
+
+
+def why(project: Project, row: int, skill: str, task: Task, language: str = "") -> Why:
+    family = next(family_reports(project, [row], language), None)
+    if family is None:
+        raise InputError("This student gets no page, so there is no result to explain. Choose another.")
+    known, judged = languages(project.letterhead.wording_folder), verdicts(project)
+    own, found = voice(project, known[family.language], known), reasons(project, judged, row, skill, task)
+    words, at = own.language, project.skill_names.index(skill)
+    name = project.inputs()[0].students.names[row] or words.say("your_child")
+    counts = "" if found.ground is Ground.NO_QUESTIONS else own.counts(found.evidence)
+    conclusion = words.sentences(
+        counts and words.say("why_count", counts=counts),
+        words.say(f"why_{found.ground.name.lower()}", name=name),
+        words.say("why_teacher") if found.evidence.overridden else "",
+    )
+    answers = zip(found.evidence.answers, found.pulls, strict=True)
+    questions = tuple(_question(project, own, row, skill, *each) for each in answers)
+    return Why(family, words, family.skills[at], questions, _elsewhere(own, found), conclusion)
+
+
+def _question(project: Project, own: Voice, row: int, skill: str, answer: Answer, pull: int) -> Line:
+    responses, qmatrix = project.inputs()
+    words, at = own.language, responses.question_names.index(answer.question)
+    if responses.gaps is not None and responses.gaps[row, at] != Gap.NONE:
+        mark = words.say("why_blank")
+    elif 0 < answer.score < 1:
+        points = responses.questions[at].points
+        earned = words.number(round(answer.score * points, 2))
+        mark = words.say("why_partly", earned=earned, points=words.number(points))
+    else:
+        mark = words.say("why_right" if answer.score else "why_wrong")
+    if responses.chosen is not None and (chosen := responses.chosen[row, at]) >= 0:
+        mark = words.say("why_chose", mark=mark, answer=responses.labels[chosen])
+    others = answer.put_down_to or [other for other in qmatrix.skills_of(at) if other != skill]
+    titles = [own.skills[other].title for other in others]
+    phrase = "why_put_down" if answer.put_down_to else "why_also"
+    text = project.question_texts.get(answer.question, "")
+    detail = words.sentences(
+        "" if text == answer.question else text,
+        words.say(phrase, skills=words.skills(titles)) if titles else "",
+    )
+    return Line(answer.question, detail, mark, pull, _pointing(words, pull))
+
+
+def _elsewhere(own: Voice, found: Reasons) -> tuple[Line, ...]:
+    words, say = own.language, own.language.say
+    before = [
+        say("why_chose", mark=own.skills[each.skill].title, answer=own.verdict(each))
+        for each in found.prerequisites[:_MOST_PREREQUISITES]
+    ]
+    if more := len(found.prerequisites) - len(before):
+        before.append(say("other_skills", more))
+    usual = "most" if found.usual >= _MOST else "few" if found.usual <= _FEW else "some"
+    by_before, by_rest = found.from_prerequisites, found.from_rest
+    return (
+        Line(say("why_before"), "\n".join(before), "", by_before, _pointing(words, by_before))
+        if before
+        else Line(say("why_before"), say("why_before_none"), ""),
+        Line(say("why_rest"), say("why_rest_means"), "", by_rest, _pointing(words, by_rest)),
+        Line(say("why_start"), say(f"why_start_{usual}"), ""),
+    )
+
+
+def _pointing(words: Language, pull: int | None) -> str:
+    if pull is None:
+        return words.say("why_no_others")
+    return words.say(f"why_{'for' if pull > 0 else 'against'}_{abs(pull)}" if pull else "why_neither")
