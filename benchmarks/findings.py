@@ -68,7 +68,14 @@ def main() -> None:
         shares = np.mean([found for found, _ in faulty], axis=0)
         alarms = [np.mean([others for _, others in each]) for each in (faulty, sound)]
         rows.append([students, *(f"{share:.0%}" for share in shares), *(f"{each:.2f}" for each in alarms)])
-    header = ["Students", "Key found", "Tag found", "Arrow found", "False alarms per faulty test", "Per sound test"]
+    header = [
+        "Students",
+        "Key found",
+        "Tag found",
+        "Arrow found",
+        "False alarms per faulty test",
+        "Per sound test",
+    ]
     print_table(f"{3 * REPEATS} tests a row: DINA, A-CDM and G-DINA questions", header, rows)
 
 

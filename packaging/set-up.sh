@@ -1,4 +1,5 @@
-# Sourced by ./run and ./check, from the project's root. Does only what is still missing.
+# shellcheck shell=bash
+# Sourced by ./run, ./check and the packaging checks, from the project's root. Does only what is still missing.
 
 install_debian_packages() {
     command -v apt-get >/dev/null || return 0

@@ -1,6 +1,8 @@
 """Starts Qt and shows the window."""
 
+import ctypes
 import gc
+import sys
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSettings, Qt, Signal
@@ -33,6 +35,9 @@ def show_window(settings: QSettings) -> MainWindow:
 
 
 def run(arguments: list[str]) -> int:
+    if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        # Qt aborts on asking Wine for the system's theme.
+        QApplication.setDesktopSettingsAware(False)
     application = Application(arguments)
     application.setOrganizationName(PRODUCT)
     application.setApplicationName(PRODUCT)
@@ -44,8 +49,14 @@ def run(arguments: list[str]) -> int:
     follow_system(application.styleHints().colorScheme())
     application.styleHints().colorSchemeChanged.connect(follow_system)
 
+    named = application.arguments()[1:]
+    if named[:1] == ["--self-test"]:
+        from cdm_desktop.gui.self_test import self_test
+
+        return 0 if self_test(Path(named[1] if named[1:] else "self-test")) else 1
+
     window = show_window(QSettings())
     application.file_opened.connect(window.files.open)
-    if named := application.arguments()[1:]:
+    if named:
         window.files.open(Path(named[0]))
     return application.exec()

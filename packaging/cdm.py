@@ -1,0 +1,5 @@
+"""Starts the frozen `cdm`."""
+
+from cdm_desktop.cli import main
+
+main()
