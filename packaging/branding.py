@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from packaging.version import Version
 from PIL import Image
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
@@ -25,7 +26,7 @@ def draw_icons(drawing: Path, folder: Path) -> Path:
 def windows_details(program: str) -> Any:
     from PyInstaller.utils.win32 import versioninfo as info
 
-    numbers = (*map(int, __version__.split(".")), 0)
+    numbers = (*Version(__version__).release, 0)
     texts = {
         "ProductName": PRODUCT,
         "FileDescription": PRODUCT,
