@@ -54,7 +54,11 @@ def reasons(project: Project, judged: Verdicts, student: int, skill: str, task: 
     at, scores = project.skill_names.index(skill), responses.scores[student]
     given, earlier = ~np.isnan(scores), project.prerequisites.before([skill])
     own = given & qmatrix.needs[:, at]
-    before = given & ~own & qmatrix.needs[:, [name in earlier for name in qmatrix.skills]].any(axis=1)
+    builds_on = np.array([name in earlier for name in qmatrix.skills])
+    before = given & ~own & qmatrix.needs[:, builds_on].any(axis=1)
+    # A missed question that needs a further skill says little of the prerequisite, so it goes with the rest.
+    if (purely := before & ~qmatrix.needs[:, ~builds_on].any(axis=1)).any():
+        before = purely
     rest = given & ~own & ~before
     singly = np.flatnonzero(own)[:, None] == np.arange(len(scores))
     left_out = np.vstack([given, np.zeros_like(given), before, rest, singly])
@@ -64,12 +68,11 @@ def reasons(project: Project, judged: Verdicts, student: int, skill: str, task: 
     shifts = odds[1] - odds[2:]
     by_before, by_rest, *pulls = (np.sign(shifts) * np.digitize(abs(shifts), _STRENGTHS)).astype(int).tolist()
     evidence = student_evidence(project, judged, student)
+    direct = {first for first, then in project.prerequisites.arrows if then == skill}
     return Reasons(
         evidence[at],
         tuple(pulls),
-        tuple(each for each in evidence if (each.skill, skill) in project.prerequisites.arrows)
-        if earlier
-        else (),
+        tuple(each for each in evidence if each.skill in direct),
         by_before if before.any() else None,
         by_rest if rest.any() else None,
         float(mastery[0]),

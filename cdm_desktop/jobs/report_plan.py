@@ -74,7 +74,7 @@ def _rows(found: list[Bundle]) -> list[int]:
 
 
 def _stamps(edition: Edition, found: list[Bundle]) -> dict[str, int]:
-    stamps = {}
+    stamps: dict[str, int] = {}
     for bundle in found:
         own = {stem: edition.ledger.stamp(row) for row, stem in bundle.families.items()}
         stamps |= {f"{stem}.{kind}": stamp for stem, stamp in own.items() for kind in _KINDS}

@@ -11,7 +11,7 @@ from cdm_desktop.reports.why import Line, Why
 
 _SIZES = (10, 9, 8)
 _GUTTER = 6
-_ANSWER, _BAR, _POINTING = 0.41, 0.585, 0.69
+_ANSWER, _BAR, _POINTING = 0.36, 0.555, 0.66
 """Where these columns start, as shares of the page's width."""
 
 

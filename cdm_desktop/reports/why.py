@@ -48,14 +48,16 @@ def why(project: Project, row: int, skill: str, task: Task, language: str = "") 
     words, at = own.language, project.skill_names.index(skill)
     name = project.inputs()[0].students.names[row] or words.say("your_child")
     counts = "" if found.ground is Ground.NO_QUESTIONS else own.counts(found.evidence)
+    line = family.skills[at]
     conclusion = words.sentences(
         counts and words.say("why_count", counts=counts),
         words.say(f"why_{found.ground.name.lower()}", name=name),
+        line.evidence if line.state != found.evidence.state else "",  # carried from an earlier test
         words.say("why_teacher") if found.evidence.overridden else "",
     )
     answers = zip(found.evidence.answers, found.pulls, strict=True)
     questions = tuple(_question(project, own, row, skill, *each) for each in answers)
-    return Why(family, words, family.skills[at], questions, _elsewhere(own, found), conclusion)
+    return Why(family, words, line, questions, _elsewhere(own, found), conclusion)
 
 
 def _question(project: Project, own: Voice, row: int, skill: str, answer: Answer, pull: int) -> Line:

@@ -1,0 +1,140 @@
+from zipfile import ZipFile
+
+import pytest
+from click.testing import CliRunner
+
+from cdm_desktop.analysis.states import State, verdicts
+from cdm_desktop.cli.report import report
+from cdm_desktop.domain.adjustments import Absence
+from cdm_desktop.domain.method import Method
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.question_edits import flip
+from cdm_desktop.domain.removal import remove_student
+from cdm_desktop.domain.student_edits import correct_details, correct_points, override, set_status
+from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.files import open_project, save_project
+from cdm_desktop.jobs.late import add_late_students
+from cdm_desktop.jobs.report import write_reports
+from cdm_desktop.jobs.score import rescored
+from cdm_desktop.jobs.workers import Workers
+from cdm_desktop.reports.family import family_reports
+from cdm_desktop.reports.order import Order
+from cdm_desktop.reports.sent import Ledger, recorded
+from cdm_desktop.reports.why import why
+from cdm_desktop.storage.claims import Claim
+from tests.districts import IDS, NAMES, district, everything_in, index, pages, snapshot, write_rows
+
+pytestmark = pytest.mark.usefixtures("qapp")
+CHANGED = Order(changed=True)
+
+
+def send(project, folder, order):
+    written = write_reports(project, folder, Workers(1), order=order)
+    return recorded(project, written.export, written.pages)
+
+
+def ledger(project):
+    return Ledger(project, verdicts(project))
+
+
+@pytest.fixture(scope="module")
+def first(qapp, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sent")
+    return send(district(folder), folder / "r", Order()), snapshot(folder / "r")
+
+
+@pytest.fixture
+def project(first):
+    return first[0]
+
+
+@pytest.fixture
+def folder(first, tmp_path):
+    for name, contents in first[1].items():
+        (tmp_path / "r" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "r" / name).write_bytes(contents)
+    return tmp_path / "r"
+
+
+def test_only_changed_and_late_pages_are_written_and_the_folder_stays_true(project, folder, tmp_path):
+    before, was = snapshot(folder), index(folder)
+    project = rescored(project, correct_points(project, 1, "Q1", 1 - project.responses.scores[1, 0]))
+    project = override(project, 8, "Add", State.SECURE, "Seen in class")
+    project = rescored(project, set_status(project, 9, Absence.VOID))
+    project = correct_details(project, 10, "NEW10", NAMES[10], "Elm")
+    late = [["Student ID", *project.question_names], [IDS[-1], *[1] * 12]]
+    project = add_late_students(project, [write_rows(tmp_path / "late.csv", late)])
+    found = ledger(project)
+    assert (list(found.changed), found.waiting) == ([1, 8, 10], [28])
+    assert "Add: Needs practice" in found.changed[8]
+    assert "Secure by the teacher" in found.changed[8]
+    assert NAMES[9] in found.notices()[0]
+    assert "teacher’s judgement" in why(project, 8, "Add", Task()).conclusion
+
+    project = send(project, folder, CHANGED)
+    after, now = snapshot(folder), index(folder)
+    anew = {own for own, row in now.items() if after[row["pdf"]] != before.get(row["pdf"])}
+    assert anew == {IDS[1], IDS[8], "NEW10", IDS[-1]}
+    assert set(now) == {*was, *anew} - {IDS[9], IDS[10]}
+    assert {name for name in after if name.startswith("families")} == {
+        row[kind] for row in now.values() for kind in ("pdf", "xlsx")
+    }
+    assert "Informe corregido" in everything_in(folder / now[IDS[1]]["xlsx"])
+    assert "Corrected" not in pages(folder / now[IDS[-1]]["pdf"])[0]
+    for_printer = " ".join(everything_in(path) for path in folder.glob("print/*/*.pdf"))
+    assert {own for own in (*IDS, "NEW10") if own in for_printer} == set(now)
+    assert for_printer.count("Corrected report") == 2
+    groups = [name for name in after if name.startswith(("classes", "schools", "office"))]
+    assert set(groups) == {name for name in before if name.startswith(("classes", "schools", "office"))}
+    assert not any(IDS[10] in everything_in(folder / name) for name in groups)
+    assert (ledger(project).changed, ledger(project).waiting) == ({}, [])
+    assert write_reports(project, folder, Workers(1), order=CHANGED).export is None
+    assert snapshot(folder) == after
+
+
+def test_a_folder_catches_up_with_a_correction_that_went_out_another_way(project, folder, tmp_path):
+    project = send(project.with_comments({8: "Second thoughts"}), tmp_path / "new", CHANGED)
+    assert list(index(tmp_path / "new")) == [IDS[8]]
+    assert not (tmp_path / "new" / "office.xlsx").exists()
+    send(project, folder, CHANGED)
+    page = pages(folder / index(folder)[IDS[8]]["pdf"])[0]
+    assert ("Second thoughts" in page, "Corrected" in page, len(index(folder))) == (True, True, 28)
+
+
+def test_a_removed_child_leaves_no_trace_in_the_record_or_the_folder(project, folder, tmp_path):
+    project = rescored(project, remove_student(project, 9))
+    assert (ledger(project).changed, ledger(project).lost, len(project.sitting.sent)) == ({}, [], 27)
+    save_project(send(project, folder, CHANGED), tmp_path / "p.cdm")
+    with ZipFile(tmp_path / "p.cdm") as archive:
+        texts = [archive.read("project.json").decode(), *snapshot(folder), str(index(folder))]
+    texts += [everything_in(path) for kind in ("pdf", "xlsx") for path in folder.rglob(f"*.{kind}")]
+    assert not any(IDS[9] in text or NAMES[9] in text for text in texts)
+
+
+def test_the_command_records_what_it_sent_or_says_that_it_could_not(project, tmp_path):
+    def run(*options):
+        return CliRunner().invoke(
+            report, [str(saved), "--out", str(tmp_path / "r"), "--workers", "1", *options]
+        )
+
+    save_project(project.with_sitting(exports=(), sent=(), frozen=False), saved := tmp_path / "p.cdm")
+    assert run("--changed").exit_code == 2
+    assert run("--language", "zh").exit_code == 0
+    assert "nothing was written" in run("--changed").stdout
+    save_project(open_project(saved).with_comments({8: "Second thoughts"}), saved)
+    with Claim(saved):
+        assert "has no record of them" in run("--changed").stderr
+    assert len(open_project(saved).sitting.exports) == 1
+    assert NAMES[8] in run("--changed").stdout
+    assert "更正" in pages(tmp_path / "r" / index(tmp_path / "r")[IDS[8]]["pdf"])[0]
+    assert [page.corrected for page in open_project(saved).sitting.sent] == [False] * 28 + [True]
+
+
+def test_after_a_new_key_or_fit_the_list_holds_just_the_pages_that_read_otherwise(project):
+    sizes = []
+    for edited in (project, flip(project, "Q6"), project.with_sitting(method=Method("irp"))):
+        after = edited.with_sitting(diagnosis=diagnose_project(edited, Workers(1)))
+        both = zip(family_reports(project), family_reports(after), strict=True)
+        assert list(ledger(after).changed) == [old.row for old, new in both if old != new]
+        sizes.append(len(ledger(after).changed))
+    assert sizes[0] == 0 < sizes[1]
