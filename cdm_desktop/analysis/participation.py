@@ -14,11 +14,11 @@ def absences(project: Project, rows: Integers) -> dict[int, Absence]:
     return {row: statuses[row].kind if row in statuses else Absence.ABSENT for row in away}
 
 
-def absence_sentence(project: Project, rows: Integers) -> str:
+def absence_sentence(project: Project, rows: Integers, more: str = "more ") -> str:
     """Follows a count of those who took part. Empty if all did."""
     counts = Counter(absences(project, rows).values())
     parts = [
-        f"{counts[kind]:,} {'' if at else 'more '}{'was' if counts[kind] == 1 else 'were'} {kind.value.lower()}"
+        f"{counts[kind]:,} {'' if at else more}{'was' if counts[kind] == 1 else 'were'} {kind.value.lower()}"
         for at, kind in enumerate(kind for kind in Absence if counts[kind])
     ]
     return f"{listed(parts)}." if parts else ""

@@ -1,4 +1,4 @@
-"""What the office and teachers say of single students. It lies over the answers, and outlasts a re-reading."""
+"""What staff say of single students. It lies over the answers, and outlasts a re-reading."""
 
 from dataclasses import dataclass, replace
 from enum import Enum

@@ -28,8 +28,6 @@ from cdm_desktop.domain.tags import Tag, placed
 
 _Held = TypeVar("_Held", Status, Correction, Override)
 
-_Held = TypeVar("_Held", Status, Correction, Override)
-
 
 @dataclass(frozen=True)
 class Wording:

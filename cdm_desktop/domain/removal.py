@@ -101,13 +101,13 @@ def _sitting(view: Project, row: int | None, known: set[Identity], words: set[st
         for pair in sitting.pairs
         if not is_theirs(pair.student)
     )
-    if diagnosis := sitting.diagnosis:
+    if (diagnosis := sitting.diagnosis) and sat:
         # Results that are out of date may be in another order, so none of them is kept.
         gone = slice(None) if view.stale else sat
         mastery, profiles = (
             np.delete(each, gone, axis=0) for each in (diagnosis.mastery, diagnosis.profiles)
         )
-        diagnosis = replace(diagnosis, mastery=mastery, profiles=profiles)
+        diagnosis = replace(diagnosis, mastery=mastery, profiles=profiles, fingerprint="")
     lost = set(read.labels) - set(responses.labels) if read and responses else set()
     return replace(
         sitting,

@@ -110,7 +110,7 @@ def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
     if result.took_part:
         sentences[0] += f" On average they earned {result.correct:.0%} of the points."
     if away:
-        sentences[0] += f" {absence_sentence(project, rows)}"
+        sentences[0] += f" Of the others, {absence_sentence(project, rows, more='')}"
     if advice[0].lists:
         sentences.append(f"Teach again: {quoted(skill for skill, _ in advice[0].lists)}.")
     return ClassReport(

@@ -1,5 +1,6 @@
 import subprocess
 import zipfile
+from datetime import datetime
 
 import numpy as np
 import openpyxl
@@ -14,11 +15,13 @@ from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.domain import student_edits as edits
 from cdm_desktop.domain.adjustments import Absence
 from cdm_desktop.domain.edits import rename_skill
+from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.links import counterparts, match_by_hand
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.question_edits import accept_answer, change_key, flip
 from cdm_desktop.domain.removal import remove_student
+from cdm_desktop.domain.sent import Export, SentPage
 from cdm_desktop.domain.sittings import add_retest
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.diagnose import diagnose_project
@@ -219,6 +222,12 @@ def test_a_removed_student_leaves_no_trace_in_the_saved_file(small, tmp_path):
     project = edits.override(project, 1, "Add", State.SECURE, "Secret reason")
     project = edits.override(project, 2, "Add", State.SECURE, "Explained it to Zoe Quill")
     project = diagnosed(project.with_comments({1: "Secret comment", 3: "Good"}))
+    project = project.with_sitting(
+        sent=tuple(SentPage(project.tag(row), 0, b"", 0, 0, False) for row in (1, 2))
+    )
+    project = project.with_sitting(
+        exports=(Export(datetime.now(), False, ("families",), (), Letterhead(), False),)
+    )
     marks = [f"{line.rsplit(',', 4)[0]},{at % 2},1,0,{at // 2}" for at, line in enumerate(PAPERS[2:])]
     retest = written(tmp_path, "r.csv", PAPERS[0], *marks)
     project = flip(load.load_responses(add_retest(project, same_qmatrix=True), [retest]), "Q1")
@@ -241,6 +250,7 @@ def test_a_removed_student_leaves_no_trace_in_the_saved_file(small, tmp_path):
         {2: "Good"},
         [(1, 0)],
     )
+    assert after.at(0).rows_of([page.student for page in after.sittings[0].sent]) == [1]
     for number in (0, 1):
         was = np.delete(chances(project.at(number)), 1, 0)
         assert np.array_equal(chances(after.at(number)), was, equal_nan=True)

@@ -72,7 +72,8 @@ class StudentDialog(QDialog):
 
         def work(task: Task) -> Project | InputError:
             try:
-                return rescored(before, change(), task)
+                after = change()
+                return rescored(before, after, task) if after.stale else after
             except InputError as refusal:
                 return refusal
 
