@@ -91,7 +91,7 @@ def write_reports(
     task = task or Task()
     edition, notices = _prepare(project, order, task)
     earlier = earlier_stamps(Path(folder)) if order.changed else {}
-    planned = plan(edition, order, earlier)
+    planned = plan(edition.cohort, edition.ledger, order, earlier)
     order, found = planned.order, planned.bundles
     pages = tuple(planned.pages[row] for bundle in found for row in planned.fresh(bundle))
     if order.changed and not pages and (not earlier or earlier.get(INDEX) == planned.stamps[INDEX]):
@@ -126,7 +126,7 @@ def print_reports(project: Project, printer: "QPagedPaintDevice", task: Task, or
     """The family pages if they are ordered, and otherwise the class pages. No two readers share a sheet."""
     order = replace(order, office=False, schools=False, classes=not order.families)
     edition, notices = _prepare(project, order, task)
-    planned = plan(edition, order, {})
+    planned = plan(edition.cohort, edition.ledger, order, {})
     documents = (edition.class_pages(bundle.group) for bundle in planned.bundles)
     if order.families:
         documents = (family_document(each) for each in _reports(project, planned.pages, order))

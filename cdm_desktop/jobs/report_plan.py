@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.sent import SentPage
-from cdm_desktop.pages.edition import Edition
+from cdm_desktop.reports.cohort import Cohort
 from cdm_desktop.reports.order import INDEX, OFFICE, Bundle, Order, bundles
-from cdm_desktop.reports.sent import checksum
+from cdm_desktop.reports.sent import Ledger, checksum
 
 _KINDS = ("pdf", "xlsx")
 
@@ -29,18 +29,17 @@ class Plan:
         return [row for row, stem in bundle.families.items() if f"{stem}.pdf" not in self.kept]
 
 
-def plan(edition: Edition, order: Order, earlier: Mapping[str, int]) -> Plan:
+def plan(cohort: Cohort, ledger: Ledger, order: Order, earlier: Mapping[str, int]) -> Plan:
     """`earlier` gives the stamp of each report in the folder."""
-    ledger = edition.ledger
     if not order.changed:
-        found = bundles(edition.cohort, order)
-        return Plan(order, found, ledger.pages(_rows(found)), _stamps(edition, found))
-    if not edition.project.sitting.sent:
+        found = bundles(cohort, order)
+        return Plan(order, found, ledger.pages(_rows(found)), _stamps(cohort, ledger, found))
+    if not cohort.project.sitting.sent:
         raise InputError("The project has no record of any family page. Write all the reports first.")
     wanted = {row for row in (*ledger.changed, *ledger.waiting) if order.rows is None or row in order.rows}
     known, found = set(earlier.values()), []
     tops = {name.partition("/")[0] for name in earlier}
-    for bundle in bundles(edition.cohort, Order()):
+    for bundle in bundles(cohort, Order()):
         # A child stays in the folder, even if the page was since printed anew or has another name.
         held = {
             row: stem
@@ -49,7 +48,7 @@ def plan(edition: Edition, order: Order, earlier: Mapping[str, int]) -> Plan:
         }
         if held or f"{bundle.report}.pdf" in earlier:
             found.append(replace(bundle, families=held))
-    stamps, kept = _stamps(edition, found), set()
+    stamps, kept = _stamps(cohort, ledger, found), set()
     for bundle in found:
         for row, stem in bundle.families.items():
             names = [f"{stem}.{kind}" for kind in _KINDS]
@@ -73,13 +72,12 @@ def _rows(found: list[Bundle]) -> list[int]:
     return [row for bundle in found for row in bundle.families]
 
 
-def _stamps(edition: Edition, found: list[Bundle]) -> dict[str, int]:
+def _stamps(cohort: Cohort, ledger: Ledger, found: list[Bundle]) -> dict[str, int]:
     stamps: dict[str, int] = {}
     for bundle in found:
-        own = {stem: edition.ledger.stamp(row) for row, stem in bundle.families.items()}
+        own = {stem: ledger.stamp(row) for row, stem in bundle.families.items()}
         stamps |= {f"{stem}.{kind}": stamp for stem, stamp in own.items() for kind in _KINDS}
         stamps[f"{bundle.for_printer}.pdf"] = checksum(*own.values())
     # The index stands for the reports on groups, which also show probabilities and absent students.
-    cohort = edition.cohort
     stamps[INDEX] = checksum(stamps, cohort.responses.students, cohort.mastery.tobytes())
     return stamps
