@@ -3,6 +3,8 @@
 import gc
 import pickle
 import shutil
+from concurrent.futures import BrokenExecutor
+from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from multiprocessing.shared_memory import SharedMemory
 from pathlib import Path
@@ -34,10 +36,12 @@ class Shared(Generic[Value]):
                 gc.disable()
                 try:
                     self._memory = self._publish()
+                except OSError as error:
+                    raise BrokenExecutor("Processes cannot share memory here.") from error
                 finally:
                     if collecting:
                         gc.enable()
-            return _attach, (self._memory.name, self._spans)
+            return _Address, (self._memory.name, self._spans)
 
     def close(self) -> None:
         with self._lock:
@@ -79,8 +83,19 @@ class _Attached:
 _latest: dict[str, _Attached] = {}
 
 
-def _attach(name: str, spans: Spans) -> _Attached:
-    if name not in _latest:
-        _latest.clear()
-        _latest[name] = _Attached(name, spans)
-    return _latest[name]
+@dataclass(frozen=True)
+class _Address:
+    """Attaches on use. A cancelled job's memory is gone, and failing to unpickle would end the worker."""
+
+    name: str
+    spans: Spans
+
+    @property
+    def value(self) -> Any:
+        if self.name not in _latest:
+            _latest.clear()
+            try:
+                _latest[self.name] = _Attached(self.name, self.spans)
+            except OSError as error:
+                raise BrokenExecutor("The shared memory is out of reach.") from error
+        return _latest[self.name].value

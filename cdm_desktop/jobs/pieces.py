@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass
 
 from cdm_desktop.domain.progress import Task
@@ -47,6 +47,12 @@ def work_through(pieces: Iterable[Piece], total: int, step: str, pool: Executor 
                 piece.work(advance(piece.size))
                 done += piece.size
         collect(0)
+    except BrokenExecutor:
+        # The pool is failing these itself, and before Python 3.12 hangs on meeting a cancelled one.
+        waiting.clear()
+        assert pool
+        pool.shutdown()
+        raise
     finally:
         wait([future for future, _ in waiting if not future.cancel()])
 

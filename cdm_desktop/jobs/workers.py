@@ -3,11 +3,13 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy
 from threadpoolctl import ThreadpoolController
@@ -45,11 +47,9 @@ class Workers:
                 return job(None)
             if size >= self._processes_from:
                 try:
-                    self._pool = self._pool or ProcessPoolExecutor(
-                        self._count, multiprocessing.get_context("spawn"), _start_worker
-                    )
+                    self._pool = self._pool or _Pool(self._count)
                     return job(self._pool)
-                except (BrokenExecutor, OSError):
+                except BrokenExecutor:
                     # A worker died or could not start. Threads do the same arithmetic.
                     self.close()
             with ThreadPoolExecutor(self._count) as threads:
@@ -59,6 +59,36 @@ class Workers:
         pool, self._pool = self._pool, None
         if pool:
             pool.shutdown(cancel_futures=True)
+
+
+class _Pool(ProcessPoolExecutor):
+    """Counts as broken when processes cannot start, so that an OSError is always the job's own."""
+
+    def __init__(self, count: int) -> None:
+        try:
+            super().__init__(count, multiprocessing.get_context("spawn"), _start_worker)
+        except (OSError, NotImplementedError, ImportError) as error:  # the last two: no semaphores
+            raise BrokenExecutor from error
+
+    def submit(self, work: Callable[..., Outcome], /, *arguments: Any, **named: Any) -> Future[Outcome]:
+        try:
+            with _holding_ctrl_c():
+                return super().submit(work, *arguments, **named)
+        except OSError as error:
+            raise BrokenExecutor from error
+
+
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """A process started meanwhile inherits this, and so prints no traceback if interrupted as it loads."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _cores() -> int:

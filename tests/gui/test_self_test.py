@@ -16,7 +16,7 @@ def test_the_self_test_fails_where_processes_cannot_start(qapp, tmp_path, monkey
     def refuse(*arguments):
         raise PermissionError
 
-    monkeypatch.setattr("cdm_desktop.jobs.workers.ProcessPoolExecutor", refuse)
+    monkeypatch.setattr("multiprocessing.context.SpawnProcess.start", refuse)
     assert not self_test.self_test(tmp_path)
     assert (
         "worker processes did not start" in json.loads((tmp_path / "self-test.json").read_text())["failure"]

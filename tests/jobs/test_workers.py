@@ -1,4 +1,7 @@
 import multiprocessing
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,14 +15,21 @@ from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.progress import Cancelled, Task
 from cdm_desktop.importing.frames import frame_qmatrix, frame_scores
 from cdm_desktop.jobs.diagnose import diagnose_scores
+from cdm_desktop.jobs.report import write_reports
 from cdm_desktop.jobs.workers import Workers
 from tests.cohorts import cohort
+from tests.districts import district, pages
 
 
 def diagnose(workers, task=None):
     test = cohort(10_000, questions=30, skills=6)
     scores, qmatrix = frame_scores(test.responses)[0], frame_qmatrix(test.qmatrix)
     return diagnose_scores(scores, qmatrix, Prerequisites(), Method(), workers, task)
+
+
+@pytest.fixture(scope="module")
+def in_process():
+    return diagnose(Workers(1)).mastery
 
 
 def test_the_pool_reports_progress_can_be_cancelled_and_then_serves_again():
@@ -37,7 +47,7 @@ def test_the_pool_reports_progress_can_be_cancelled_and_then_serves_again():
     assert set(multiprocessing.active_children()) == others
 
 
-def test_a_killed_worker_does_not_change_the_result():
+def test_a_killed_worker_does_not_change_the_result(in_process):
     others, killed = set(multiprocessing.active_children()), []
 
     def kill_a_worker(progress):
@@ -48,7 +58,69 @@ def test_a_killed_worker_does_not_change_the_result():
     with Workers(2) as workers:
         diagnosis = diagnose(workers, Task(kill_a_worker))
     assert killed
-    np.testing.assert_array_equal(diagnosis.mastery, diagnose(Workers(1)).mastery)
+    np.testing.assert_array_equal(diagnosis.mastery, in_process)
+
+
+def test_a_killed_worker_does_not_change_the_reports(qapp, tmp_path, monkeypatch):
+    monkeypatch.setattr("cdm_desktop.jobs.report.MANY_STUDENTS", 0)
+    project, others, killed = district(tmp_path), set(multiprocessing.active_children()), []
+
+    def kill_a_worker(progress):
+        if not killed and any(tmp_path.rglob("*.pdf")):
+            killed.append((set(multiprocessing.active_children()) - others).pop())
+            killed[0].kill()
+
+    def written(name, workers, task=None):
+        with workers:
+            write_reports(project, folder := tmp_path / name, workers, task)
+        files = {path.relative_to(folder): path for path in folder.rglob("*")}
+        return {name: pages(path) if path.suffix == ".pdf" else None for name, path in files.items()}
+
+    assert written("troubled", Workers(2), Task(kill_a_worker)) == written("calm", Workers(1))
+    assert killed
+
+
+@pytest.mark.parametrize(
+    ("part", "error"),
+    [
+        ("multiprocessing.context.SpawnProcess.start", BlockingIOError),
+        ("multiprocessing.synchronize.SemLock.__init__", PermissionError),
+        ("multiprocessing.synchronize.SemLock.__init__", ImportError),
+        ("concurrent.futures.process._check_system_limits", NotImplementedError),
+        ("cdm_desktop.engine.shared.SharedMemory", PermissionError),
+    ],
+)
+def test_a_fit_runs_in_process_where_the_system_refuses_a_pool(part, error, in_process, monkeypatch):
+    refused = []
+
+    def refuse(*arguments, **named):
+        refused.append(part)
+        raise error
+
+    monkeypatch.setattr(part, refuse)
+    with Workers(2) as workers:
+        np.testing.assert_array_equal(diagnose(workers).mastery, in_process)
+    assert refused
+
+
+def test_a_fit_runs_in_process_where_workers_die_as_they_start(in_process, monkeypatch, tmp_path):
+    dying = [sys.executable, "-c", f"open({str(tmp_path / 'started')!r}, 'w'); exit(1)"]
+    monkeypatch.setattr("multiprocessing.spawn.get_command_line", lambda **_: dying)
+    with Workers(2) as workers:
+        np.testing.assert_array_equal(diagnose(workers).mastery, in_process)
+    assert (tmp_path / "started").exists()
+
+
+def test_a_disk_error_in_a_worker_is_reported_and_the_job_is_not_begun_again(tmp_path):
+    pools = []
+
+    def job(pool):
+        pools.append(pool)
+        pool.submit(Path.write_text, tmp_path / "gone" / "page.pdf", "").result()
+
+    with Workers(2) as workers, pytest.raises(FileNotFoundError):
+        workers.run(job, 1)
+    assert [isinstance(pool, ProcessPoolExecutor) for pool in pools] == [True]
 
 
 def test_a_job_that_cannot_fit_in_memory_is_refused_before_it_starts(monkeypatch):
