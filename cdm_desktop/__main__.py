@@ -2,14 +2,28 @@
 
 import multiprocessing
 import sys
+from contextlib import suppress
 
 
 def main() -> None:
     # A frozen build starts its workers through this function, and they must not load Qt.
     multiprocessing.freeze_support()
-    from cdm_desktop.gui.application import run
+    from cdm_desktop.storage.trouble_log import keep_log_in, record, users_folder
 
-    sys.exit(run(sys.argv))
+    keep_log_in(users_folder())
+    try:
+        from cdm_desktop.gui.application import run
+
+        sys.exit(run(sys.argv))
+    except Exception as error:
+        if "--self-test" in sys.argv:  # nobody is there to close a message
+            raise
+        message = f"CDM Desktop could not start. Your projects are untouched. {record(error)}"
+    with suppress(ImportError):  # Qt itself may be what failed
+        from cdm_desktop.gui.trouble import say_without_window
+
+        say_without_window(message)
+    sys.exit(message)
 
 
 if __name__ == "__main__":

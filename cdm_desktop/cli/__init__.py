@@ -1,6 +1,7 @@
 """The `cdm` command. Heavy imports wait inside the commands, so that --help is instant."""
 
 import multiprocessing
+import sys
 
 import click
 
@@ -8,6 +9,7 @@ from cdm_desktop import __version__
 from cdm_desktop.cli.diagnose import diagnose
 from cdm_desktop.cli.report import report
 from cdm_desktop.cli.score import add, export_model, score
+from cdm_desktop.storage.trouble_log import keep_log_in, record, users_folder
 
 
 @click.group(
@@ -21,4 +23,8 @@ def cdm() -> None:
 
 def main() -> None:
     multiprocessing.freeze_support()
-    cdm(prog_name="cdm")
+    keep_log_in(users_folder())
+    try:
+        cdm(prog_name="cdm")
+    except Exception as error:
+        sys.exit(f"The command did not finish. {record(error)}")

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from cdm_desktop.domain.resources import resource
 from cdm_desktop.gui.theme import DARK, LIGHT, apply_theme
+from cdm_desktop.gui.trouble import Safeguard
 from cdm_desktop.gui.window import PRODUCT, MainWindow
 from cdm_desktop.jobs.workers import Workers
 
@@ -56,6 +57,7 @@ def run(arguments: list[str]) -> int:
         return 0 if self_test(Path(named[1] if named[1:] else "self-test")) else 1
 
     window = show_window(QSettings())
+    Safeguard(window, window.problem.say)
     application.file_opened.connect(window.files.open)
     if named:
         window.files.open(Path(named[0]))

@@ -14,6 +14,7 @@ from cdm_desktop.gui.project_files import ProjectFiles
 from cdm_desktop.gui.recent import caption
 from cdm_desktop.gui.roster import open_roster
 from cdm_desktop.gui.templates import save_template
+from cdm_desktop.gui.trouble import show_folder
 from cdm_desktop.jobs.templates import Template
 
 if TYPE_CHECKING:
@@ -73,7 +74,9 @@ def add_menus(window: "MainWindow", product: str) -> list[QAction]:
     sittings = bar.addMenu(window.card.menu)
 
     about = f"{product} {__version__}\n\nWorks out which skills each student has mastered, offline."
-    _add(bar.addMenu("&Help"), f"&About {product}", lambda: QMessageBox.about(window, product, about))
+    help_menu = bar.addMenu("&Help")
+    _add(help_menu, "Show the &log's folder", lambda: show_folder(window.own_folder))
+    _add(help_menu, f"&About {product}", lambda: QMessageBox.about(window, product, about))
     return [*saving, *scoring, details, roster, sittings, *steps.actions()]
 
 

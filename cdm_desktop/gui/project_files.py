@@ -17,6 +17,7 @@ from cdm_desktop.gui.runner import Job
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.load import sample_project
 from cdm_desktop.storage.claims import Claim, Stamp, stamp
+from cdm_desktop.storage.recovery_file import Origin
 
 SUFFIX = ".cdm"
 Then = Callable[[], object]
@@ -34,6 +35,8 @@ def borrow_skills(desk: Desk, take: Callable[[Project], object]) -> None:
 
 class ProjectFiles(QObject):
     refused = Signal(str)
+    unsaved = Signal(str)
+    """A save failed for a reason that another place may cure."""
 
     def __init__(self, window: QWidget, desk: Desk, settings: QSettings) -> None:
         super().__init__(window)
@@ -51,6 +54,19 @@ class ProjectFiles(QObject):
     def at_risk(self) -> bool:
         """Whether work would be lost if the project were let go now."""
         return self._document.modified or self._desk.runner.awaits(self._saving)
+
+    @property
+    def origin(self) -> Origin:
+        path = self._document.path
+        return Origin(self._document.name, str(path) if path else None, self._stamp)
+
+    def resume(self, project: Project, origin: Origin) -> None:
+        """Takes up recovered work, which counts as unsaved."""
+        path, self._stamp = Path(origin.path) if origin.path else None, origin.stamp
+        self._document.replace(project, path)
+        self._document.mark_saved(Project(), path)
+        if path:
+            self._claim(path)
 
     def new(self) -> None:
         self._switch_to(Project())
@@ -127,14 +143,22 @@ class ProjectFiles(QObject):
     def _write(self, path: Path, then: Then, *, regardless: bool = False) -> None:
         project = self._document.project
 
-        def write(task: Task) -> bool:
+        def write(task: Task) -> bool | InputError:
             if path == self._document.path and not regardless and stamp(path) not in (None, self._stamp):
                 return False
-            save_project(project, path, task)
+            try:
+                save_project(project, path, task)
+            except InputError as refusal:
+                if isinstance(refusal.__cause__, OSError):
+                    return refusal
+                raise
             return True
 
-        def done(written: bool) -> None:
+        def done(written: bool | InputError) -> None:
             self._saving = None if self._saving is job else self._saving
+            if isinstance(written, InputError):
+                self.unsaved.emit(f"{written} Your work is still here.")
+                return
             if not written:
                 self._settle_conflict(path, then)
                 return

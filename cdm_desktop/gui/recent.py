@@ -23,7 +23,8 @@ class Recent(QObject):
     def paths(self) -> list[Path]:
         """Not checked for being there, since a network drive that is away can take long to say so."""
         names = self._settings.value("recent", [], list)
-        return [Path(name) for name in names] if isinstance(names, list) else []
+        texts = [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
+        return [Path(text) for text in texts if "\0" not in text and Path(text).is_absolute()]
 
     def add(self, path: Path) -> None:
         self._keep([path, *(other for other in self.paths if other != path)])

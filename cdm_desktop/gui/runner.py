@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QRunnable, Qt, QThreadPool, Signal
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Cancelled, Progress, Task
+from cdm_desktop.storage.trouble_log import record
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,4 +114,4 @@ class _Run(QRunnable):
 def _explain(job: Job, error: Exception) -> str:
     if isinstance(error, InputError):
         return str(error)
-    return f"{job.title} did not finish, and your project is as it was. The cause: {error!r}"
+    return f"{job.title} did not finish, and your project is as it was. {record(error)}"

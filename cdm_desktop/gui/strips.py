@@ -1,6 +1,6 @@
 """The two bands across the window: a message above the page, and progress below it."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 
@@ -26,15 +26,28 @@ class Strip(QFrame):
 class ProblemStrip(Strip):
     """Not a dialog, so that the message stays in sight while the user puts the file right."""
 
+    elsewhere_wanted = Signal()
+
     def __init__(self) -> None:
         super().__init__("problem")
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._elsewhere = button("Save in another place…", self.elsewhere_wanted.emit, primary=True)
+        self.row.addWidget(self._elsewhere)
         self.row.addWidget(button("Dismiss", self.hide))
 
     def say(self, message: str) -> None:
         self.text.setText(message)
+        self._elsewhere.hide()
         self.show()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, message))
+
+    def say_unsaved(self, message: str) -> None:
+        self.say(message)
+        self._elsewhere.show()
+
+    def say_if_free(self, message: str) -> None:
+        if self.isHidden():
+            self.say(message)
 
 
 class ProgressStrip(Strip):

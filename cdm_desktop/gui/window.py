@@ -14,6 +14,7 @@ from cdm_desktop.gui.document import Document
 from cdm_desktop.gui.menus import add_menus
 from cdm_desktop.gui.project_files import SUFFIX, ProjectFiles
 from cdm_desktop.gui.quality.checker import Checker
+from cdm_desktop.gui.recovery import Recovery
 from cdm_desktop.gui.runner import Runner
 from cdm_desktop.gui.sidebar import Sidebar
 from cdm_desktop.gui.sitting_card import SittingCard
@@ -25,7 +26,9 @@ from cdm_desktop.gui.steps.results import ResultsStep
 from cdm_desktop.gui.steps.skills import SkillsStep
 from cdm_desktop.gui.steps.step import Step
 from cdm_desktop.gui.strips import ProblemStrip, ProgressStrip
+from cdm_desktop.gui.trouble import own_folder
 from cdm_desktop.jobs.workers import Workers
+from cdm_desktop.storage.trouble_log import keep_log_in
 
 PRODUCT = "CDM Desktop"
 
@@ -36,10 +39,13 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._settings, self._workers = settings, workers
         self._may_close = False
+        self.own_folder = own_folder(settings)
+        keep_log_in(self.own_folder)
         self.document, self.runner = Document(self), Runner(self)
         checker = Checker(self.document, self.runner, workers)
         self.desk = desk = Desk(self.document, self.runner, workers, Chooser(self, settings), checker)
         self.files = ProjectFiles(self, desk, settings)
+        self.recovery = Recovery(self.own_folder / "recovery", desk, self.files)
 
         self.responses, self.skills = ResponsesStep(desk, settings), SkillsStep(desk)
         self.prerequisites = PrerequisitesStep(desk)
@@ -56,6 +62,7 @@ class MainWindow(QMainWindow):
 
         self._show_project_controls(False)
         self._follow_document()
+        self.recovery.offer()
         self.setAcceptDrops(True)
         geometry = settings.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
@@ -77,6 +84,7 @@ class MainWindow(QMainWindow):
         for page in (self._start_page, *self.steps):
             self._pages.addWidget(page)
         column = QVBoxLayout()
+        column.addWidget(self.recovery)
         column.addWidget(self.problem)
         column.addWidget(self._pages, 1)
         column.addWidget(self.progress)
@@ -96,6 +104,9 @@ class MainWindow(QMainWindow):
         self.reports.findings_wanted.connect(self._go_to_findings)
         self.results.late_wanted.connect(self.add_late_students)
         self.files.refused.connect(self.problem.say)
+        self.files.unsaved.connect(self.problem.say_unsaved)
+        self.problem.elsewhere_wanted.connect(self.files.save_as)
+        self.recovery.failed.connect(self.problem.say_if_free)
         self.runner.failed.connect(self.problem.say)
         self.runner.busy_changed.connect(self._clear_problem_on_new_work)
         for step, following in pairwise(self.steps):
@@ -187,6 +198,7 @@ class MainWindow(QMainWindow):
         self.runner.close()
         self._workers.close()
         self.files.close()
+        self.recovery.finish()
 
     def _close_anyway(self) -> None:
         self._may_close = True

@@ -4,6 +4,7 @@ from cdm_desktop.domain.progress import Cancelled, Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.jobs.check import Checks, check_project
 from cdm_desktop.jobs.workers import Workers
+from cdm_desktop.storage.trouble_log import record
 
 
 class Unchecked(Checks):
@@ -19,4 +20,5 @@ def attempt_checks(project: Project, workers: Workers, task: Task) -> Checks:
     except Cancelled:
         raise
     except Exception as error:
+        record(error)  # its words hold the user's folder, and this reason goes into workbooks
         return Unchecked(f"The checks failed, so even the keys are unchecked. The cause: {error!r}")

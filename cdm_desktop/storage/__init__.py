@@ -1,1 +1,1 @@
-"""The project file."""
+"""The project file, recovery files and the log."""

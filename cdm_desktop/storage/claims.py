@@ -6,6 +6,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from cdm_desktop.domain.errors import InputError
+from cdm_desktop.storage.drafts import clear_drafts_of
 
 Stamp = tuple[int, int]
 """A file's size and the time that it was written."""
@@ -20,6 +21,7 @@ class Claim:
         try:
             if target.parent.is_dir():  # or filelock would make it
                 self._lock.acquire()
+                clear_drafts_of(target)
         except Timeout:
             raise InputError(
                 f"{path.name} is open in another window, so it cannot be saved over. "

@@ -4,18 +4,31 @@ import errno
 import os
 import secrets
 import shutil
+import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cdm_desktop.domain.errors import InputError
 
+_ABANDONED_SECONDS = 24 * 3600
+_EIGHT_DIGITS = "[0-9a-f]" * 8
+_REMEDIES = {
+    errno.ENOSPC: "Make room on the drive",
+    errno.ENOENT: "Check that the folder is there and its drive is connected",
+    errno.EROFS: "Ask for the right to write there",
+    errno.EACCES: "Close it if it is open in another program, check that the folder is not read-only",
+}
+
 
 @contextmanager
 def replacing(*paths: Path) -> Iterator[list[Path]]:
     """Gives a draft beside each path. The drafts take the paths' places once all are written."""
     targets = [path.resolve() for path in paths]
-    drafts = [target.with_name(f".{secrets.token_hex(8)}.part") for target in targets]
+    drafts = [target.with_name(f".{_mark(target)}{secrets.token_hex(4)}.part") for target in targets]
+    for folder in {target.parent for target in targets}:
+        _clear(folder, _EIGHT_DIGITS, time.time() - _ABANDONED_SECONDS)
     try:
         for target, draft in zip(targets, drafts, strict=True):
             draft.touch()
@@ -55,6 +68,23 @@ def making(folder: Path) -> Iterator[None]:
                 path.rmdir()
 
 
+def clear_drafts_of(target: Path) -> None:
+    """Those that a killed writer left. The caller must know that nobody is writing the file now."""
+    _clear(target.parent, _mark(target), float("inf"))
+
+
+def _mark(target: Path) -> str:
+    """Not the name itself, which may be as long as a name can be."""
+    return f"{zlib.crc32(os.fsencode(target.name)):08x}"
+
+
+def _clear(folder: Path, mark: str, written_before: float) -> None:
+    with suppress(OSError):
+        for draft in folder.glob(f".{mark}{_EIGHT_DIGITS}.part"):
+            if draft.stat().st_mtime < written_before:
+                draft.unlink()
+
+
 def _flush_names(folder: Path) -> None:
     """So that a power cut cannot undo the renaming. Windows and some shared drives do not offer it."""
     with suppress(OSError):
@@ -66,11 +96,7 @@ def _flush_names(folder: Path) -> None:
 
 
 def unwritable(path: Path, error: OSError) -> InputError:
-    remedy = (
-        "Make room on the drive"
-        if error.errno == errno.ENOSPC
-        else "Close it if it is open in another program"
-    )
+    remedy = _REMEDIES.get(error.errno or 0, "Close it if it is open in another program")
     return InputError(
         f"{path} could not be written ({error.strerror or error}). {remedy}, or choose another place."
     )
