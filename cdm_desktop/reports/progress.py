@@ -1,5 +1,6 @@
 """What the workbooks and a family's page say of a retest."""
 
+import datetime
 from collections.abc import Sequence
 
 import numpy as np
@@ -38,17 +39,35 @@ def progress_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Shee
 def progress_sentence(past: History, own: Voice, row: int, name: str) -> str:
     """Empty where nothing is clear."""
     words, skills = own.language, list(own.skills.values())
-    found = {key: np.flatnonzero(past.changes[row] == change).tolist() for change, key in _PHRASES.items()}
-    parts = [
-        words.say(key, skills=words.skills([skills[k].title for k in at])) for key, at in found.items() if at
-    ]
+    found, date = _clear_changes(past, row)
+    parts = [words.say(key, skills=words.skills([skills[k].title for k in at])) for key, at in found.items()]
     if not parts:
         return ""
-    dates = {past.sitting(row, skill).date for at in found.values() for skill in at}
     changes = words.say("between_changes").join(parts)
-    if len(dates) > 1:
+    if date is None:
         return words.say("since_tests", name=name, changes=changes)
-    return words.say("since_test", date=words.date(dates.pop()), name=name, changes=changes)
+    return words.say("since_test", date=words.date(date), name=name, changes=changes)
+
+
+def progress_told(past: History, row: int) -> tuple[object, ...]:
+    """All that a family's page takes from earlier sittings, in no language. Empty where it takes nothing."""
+    found, date = _clear_changes(past, row)
+    carried = [
+        (skill, past.before.item(row, skill), past.by_teacher.item(row, skill), past.sitting(row, skill).date)
+        for skill in np.flatnonzero(past.changes[row] == Change.CARRIED.value).tolist()
+    ]
+    return (found, date, carried) if found or carried else ()
+
+
+def _clear_changes(past: History, row: int) -> tuple[dict[str, list[int]], datetime.date | None]:
+    """The skills under each phrase, and the date that they are compared with if there is just one."""
+    found = {
+        key: skills
+        for change, key in _PHRASES.items()
+        if (skills := np.flatnonzero(past.changes[row] == change.value).tolist())
+    }
+    dates = {past.sitting(row, skill).date for skills in found.values() for skill in skills}
+    return found, dates.pop() if len(dates) == 1 else None
 
 
 def _groups(past: History, groups: Sequence[tuple[str, str, Integers]], sentences: Sequence[str]) -> Sheet:

@@ -15,6 +15,7 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.sent import CELL, Export, SentPage
 from cdm_desktop.domain.tags import Tag
 from cdm_desktop.reports.family import gets_page
+from cdm_desktop.reports.progress import progress_told
 
 _MOST_NAMED, _MOST_SKILLS = 20, 6
 
@@ -86,7 +87,7 @@ class Ledger:
             bool(self._steps.moving_on[row]),
             bool(self._responses.unfinished[row]),
             project.comments.get(row, ""),
-            past and (past.changes[row].tobytes(), past.before[row].tobytes()),
+            progress_told(past, row) if past else (),
         )
         return self._cells(row).tobytes(), details, advice
 
