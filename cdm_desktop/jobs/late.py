@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from cdm_desktop.domain.adjustments import Amendment, amended
 from cdm_desktop.domain.errors import InputError, listed
+from cdm_desktop.domain.matching import names_agree
 from cdm_desktop.domain.paper import Paper
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.responses import Responses
+from cdm_desktop.domain.responses import Responses, Students
 from cdm_desktop.domain.tags import Tag, retagged
 from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.known_paper import on_paper
@@ -16,6 +18,8 @@ from cdm_desktop.importing.reading import Reading
 from cdm_desktop.importing.responses import read_responses
 from cdm_desktop.importing.stored import review_join
 from cdm_desktop.jobs.score import scored
+
+_Amendments = tuple[tuple[int, Amendment], ...]
 
 
 def add_late_students(
@@ -40,8 +44,12 @@ def review_late(project: Project, stored: Responses, late: Responses, choices: C
         choices = replace(choices, forms=choices.forms or "same")
     notice = f"Late students from {listed(late.sources)} were scored with the model already fitted."
     late = replace(late, notices=(notice, *late.notices))
+    corrected = _corrected_details(project, stored, late.students)
+    late = amended(late, _as_on_roster(project, stored, late.students))
     # Whichever attempt counts among the late files, an answer that has been diagnosed stays.
-    return review_join(stored, late, "students", replace(choices, attempt="first"))
+    reading = review_join(amended(stored, corrected), late, "students", replace(choices, attempt="first"))
+    as_read = tuple((row, _undone(each, stored.students, row)) for row, each in reversed(corrected))
+    return replace(reading, responses=reading.responses and amended(reading.responses, as_read))
 
 
 def with_joined(project: Project, joined: Responses, task: Task | None = None) -> Project:
@@ -65,6 +73,38 @@ def with_joined(project: Project, joined: Responses, task: Task | None = None) -
             "Export the late students' answers in the same way as the first."
         )
     return scored(after, project.current_diagnosis(), task)
+
+
+def _corrected_details(project: Project, stored: Responses, late: Students) -> _Amendments:
+    """A late file knows a student by the corrected ID and name, unless it repeats the mistake."""
+    names, students = dict(zip(late.ids, late.names, strict=True)), stored.students
+    return tuple(
+        (row, each)
+        for over_roster in (False, True)
+        for row, each in project.amendments(over_roster=over_roster).items()
+        if row < len(students)
+        if students.ids[row] not in names or not names_agree(students.names[row], names[students.ids[row]])
+    )
+
+
+def _as_on_roster(project: Project, stored: Responses, late: Students) -> _Amendments:
+    """For a student whom only the roster had, and whose details were corrected there."""
+    listed_as, shown = project.beneath(over_roster=True).students, project.inputs()[0].students
+    undone = {
+        shown.ids[row]: (shown.names[row], _undone(each, listed_as, row))
+        for row, each in project.amendments(over_roster=True).items()
+        if row >= len(stored.students)
+    }
+    return tuple(
+        (at, undone[own][1])
+        for at, own in enumerate(late.ids)
+        if own in undone and names_agree(late.names[at], undone[own][0])
+    )
+
+
+def _undone(amendment: Amendment, students: Students, row: int) -> Amendment:
+    changes = tuple((column, getattr(students, column)[row]) for column, _ in amendment.changes)
+    return replace(amendment, changes=changes)
 
 
 def _mapped(stored: Responses) -> bool:
