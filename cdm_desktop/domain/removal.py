@@ -35,7 +35,7 @@ def remove_student(project: Project, row: int) -> Project:
     places += [(project.roster.students, at) for at in listed or [None]] if project.roster else []
     known = {identity(people, at) for people, at in places if at is not None and at < len(people)}
     words = _own_words(places)
-    scrub = _scrubber(words)
+    scrub = _scrubber(words, {name for people, _ in places for name in people.names} - words)
     sittings = (_sitting(view, rows.get(number), known, words, scrub) for number, view in enumerate(views))
     kept = tuple(replace(new, shelf=old.shelf) for new, old in zip(sittings, project.sittings, strict=True))
     after = replace(project, sittings=kept, roster=project.roster and _roster(project.roster, listed, scrub))
@@ -65,15 +65,31 @@ def _own_words(places: list[tuple[Students, int | None]]) -> set[str]:
     return own - others - {""}
 
 
-def _scrubber(words: set[str]) -> Scrub:
+def _scrubber(words: set[str], other_names: set[str]) -> Scrub:
+    """Removing Li Na spares her classmates Na Li and Lina."""
+    spared = {each for name in map(str.casefold, other_names) for each in (name, *name.split())}
+    spared -= set(map(str.casefold, words))
     patterns = (
-        rf"(?<![^\W_]){re.escape(word)}(?![^\W_])"
+        rf"(?<![^\W_])(?:{_spellings(word)})(?![^\W_])"
         if len(word) >= _SHORTEST_WORD or not word.isascii()
         else f'(?<="){re.escape(word)}(?=")'
         for word in sorted(words, key=len, reverse=True)
     )
     mention = re.compile("|".join(patterns), re.IGNORECASE)
-    return lambda text: mention.sub(REMOVED, text) if words else text
+
+    def replacement(found: re.Match[str]) -> str:
+        return found[0] if found[0].casefold() in spared else REMOVED
+
+    return lambda text: mention.sub(replacement, text) if words else text
+
+
+def _spellings(word: str) -> str:
+    """A late student's file is often named after them, as "zoe_quill" or "Quill, Zoe"."""
+    parts = re.split(r"[\s,]+", word)
+    if len(parts) == 1 or not all(parts) or not any(map(str.isalpha, word)):
+        return re.escape(word)
+    orders = (parts[at:] + parts[:at] for at in range(len(parts)))
+    return "|".join(r"[\s,._-]*".join(map(re.escape, order)) for order in orders)
 
 
 def _sitting(view: Project, row: int | None, known: set[Identity], words: set[str], scrub: Scrub) -> Sitting:
@@ -166,6 +182,7 @@ def _roster(roster: Roster, rows: set[int], scrub: Scrub) -> Roster | None:
         students=_students(roster.students, rows),
         languages=_without(roster.languages, rows),
         further=tuple(replace(each, values=_without(each.values, rows)) for each in roster.further),
+        source=scrub(roster.source),
         notices=tuple(map(scrub, roster.notices)),
     )
 
