@@ -21,4 +21,4 @@ def attempt_checks(project: Project, workers: Workers, task: Task) -> Checks:
         raise
     except Exception as error:
         record(error)  # its words hold the user's folder, and this reason goes into workbooks
-        return Unchecked(f"The checks failed, so even the keys are unchecked. The cause: {error!r}")
+        return Unchecked(f"The checks failed ({type(error).__name__}), so even the keys are unchecked.")
