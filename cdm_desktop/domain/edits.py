@@ -1,4 +1,4 @@
-"""Edits of skills and ticks. Each keeps the arrows in step, or refuses. Only a name reaches other sittings."""
+"""Edits of skills and ticks. Each keeps the arrows in step, or refuses. Only names reach other sittings."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace

@@ -95,6 +95,8 @@ def test_the_offices_words_and_thresholds_reach_screen_and_workbook(user, result
     user.press("Export the workbook…", choosing=tmp_path / "report")
     titles, *rows = openpyxl.load_workbook(tmp_path / "report.xlsx")["Students"].values
     assert [row[titles.index(user.project.skill_names[4])] for row in rows].count("● Got it") == after
+    user.shortcut(Qt.Key.Key_Z)  # the record of the export
+    assert user.project.criteria.words[0] == "Got it"
     user.shortcut(Qt.Key.Key_Z)
     user.wait_for_results()
     assert secure("Secure") == before
