@@ -25,7 +25,7 @@ UNUSED_FILES = ("opengl32sw", "/translations/", "qtuiotouch", "qvnc", "virtualke
 analysis = Analysis(
     [str(ROOT / "cdm_desktop" / "__main__.py"), str(HERE / "cdm.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "cdm_desktop/resources")],
+    datas=[(str(ROOT / folder), f"cdm_desktop/{folder}") for folder in ("resources", "docs")],
     hiddenimports=["matplotlib.backends.backend_agg", "matplotlib.backends.backend_svg"],
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},
     excludes=UNUSED_MODULES,

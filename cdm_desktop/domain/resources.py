@@ -3,8 +3,11 @@
 from pathlib import Path
 
 
-def resource(*parts: str) -> Path:
-    """A wheel and a frozen build hold `resources/` inside the package; a checkout holds it beside."""
+def shipped(folder: str) -> Path:
+    """A wheel and a frozen build hold `resources/` and `docs/` inside the package; a checkout, beside it."""
     package = Path(__file__).resolve().parents[1]
-    inside = package / "resources"
-    return (inside if inside.is_dir() else package.parent / "resources").joinpath(*parts)
+    return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
+def resource(*parts: str) -> Path:
+    return shipped("resources").joinpath(*parts)

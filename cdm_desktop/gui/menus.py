@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from cdm_desktop import __version__
+from cdm_desktop.gui.manual import Manual
 from cdm_desktop.gui.models import EXPORT, USE, export_model, use_model
 from cdm_desktop.gui.parts import literal
 from cdm_desktop.gui.project_files import ProjectFiles
@@ -75,6 +76,7 @@ def add_menus(window: "MainWindow", product: str) -> list[QAction]:
 
     about = f"{product} {__version__}\n\nWorks out which skills each student has mastered, offline."
     help_menu = bar.addMenu("&Help")
+    _add(help_menu, "&Manual", lambda: Manual(window).show(), Key.HelpContents)
     _add(help_menu, "Show the &log's folder", lambda: show_folder(window.own_folder))
     _add(help_menu, f"&About {product}", lambda: QMessageBox.about(window, product, about))
     return [*saving, *scoring, details, roster, sittings, *steps.actions()]
