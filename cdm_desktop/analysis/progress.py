@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.links import links
 from cdm_desktop.domain.matching import NOBODY
+from cdm_desktop.domain.memory import remember
 from cdm_desktop.domain.project import Project, Sitting
 
 SURE_OF_CHANGE = 0.9
@@ -99,7 +99,7 @@ class History:
         ]
 
 
-@lru_cache(maxsize=1)
+@remember(latest=1)
 def history(project: Project) -> History | None:
     """None for a first sitting. Cached, since every report of an export asks."""
     if not project.earlier:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import lru_cache
 
 import numpy as np
 
+from cdm_desktop.domain.memory import remember
 from cdm_desktop.domain.responses import Gap, Responses
 from cdm_desktop.domain.tags import Tag, placed
 
@@ -80,7 +80,7 @@ def amendments_by_row(
     return {row: each for row, each in zip(rows, own, strict=True) if row is not None}
 
 
-@lru_cache(maxsize=4)
+@remember(latest=4)
 def amended(responses: Responses, amendments: tuple[tuple[int, Amendment], ...]) -> Responses:
     """Cached, as are the two below, since every edit makes a new project with the same answers."""
     columns: dict[str, list[str]] = {}
@@ -93,7 +93,7 @@ def amended(responses: Responses, amendments: tuple[tuple[int, Amendment], ...])
     return replace(responses, students=students)
 
 
-@lru_cache(maxsize=2)
+@remember(latest=2)
 def corrected(responses: Responses, corrections: tuple[tuple[int, Correction], ...]) -> Responses:
     changed, labels = _copied(responses), list(responses.labels)
     for row, each in corrections:
@@ -110,7 +110,7 @@ def corrected(responses: Responses, corrections: tuple[tuple[int, Correction], .
     return replace(changed, labels=tuple(labels))
 
 
-@lru_cache(maxsize=2)
+@remember(latest=2)
 def set_aside(responses: Responses, rows: tuple[int, ...]) -> Responses:
     """As if these students had been given no question."""
     changed = _copied(responses)

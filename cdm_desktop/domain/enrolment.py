@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from functools import lru_cache
 
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Integers
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.matching import NOBODY, match_students
+from cdm_desktop.domain.memory import remember
 from cdm_desktop.domain.responses import Gap, Responses, Students
 from cdm_desktop.domain.roster import HandPair, Identity, Roster, identity
 
@@ -50,7 +50,7 @@ def student_identity(responses: Responses, row: int) -> Identity:
     return identity(responses.students, row, unnamed=responses.digest)
 
 
-@lru_cache(maxsize=2)
+@remember(latest=2)
 def enrol(responses: Responses, roster: Roster, pairs: tuple[HandPair, ...] = ()) -> Enrolment:
     """Cached, since every edit makes a new project with the same students."""
     sat, listed = responses.students, roster.students

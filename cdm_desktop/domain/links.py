@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 from itertools import count
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.matching import NOBODY, match_by_id
+from cdm_desktop.domain.memory import remember
 from cdm_desktop.domain.project import Match, Project
 
 
@@ -22,7 +23,7 @@ class Link:
     by_hand: dict[int, int]
 
 
-@lru_cache(maxsize=1)
+@remember(latest=1)
 def links(project: Project) -> dict[int, Link]:
     """By the number of each earlier sitting that has students, the latest first."""
     view = cache(project.at)

@@ -1,12 +1,12 @@
 """The user's changes to how a test is marked. They lie over the answers, and outlast a re-reading."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import compress, islice
 
 import numpy as np
 
 from cdm_desktop.domain.errors import quoted
+from cdm_desktop.domain.memory import remember
 from cdm_desktop.domain.responses import Gap, Responses
 
 STUDENTS_SEEN = 40
@@ -79,7 +79,7 @@ class Marking:
         return tuple(sentences)
 
 
-@lru_cache(maxsize=2)
+@remember(latest=2)
 def in_force(marking: Marking, responses: Responses) -> Marking:
     """Without the changes that do not fit these answers."""
     return Marking(
@@ -94,7 +94,7 @@ def marked(responses: Responses, marking: Marking, *, keep_all: bool = False) ->
     return responses if marking == Marking() else _marked(responses, marking, keep_all)
 
 
-@lru_cache(maxsize=3)
+@remember(latest=3)
 def _marked(responses: Responses, wanted: Marking, keep_all: bool) -> Responses:
     """Cached, since every edit makes a new project with the same answers."""
     marking = in_force(wanted, responses)

@@ -7,6 +7,7 @@ from typing import cast
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from cdm_desktop.domain.memory import forget_students
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.changes import steps_showing, unshared_bytes
 
@@ -69,6 +70,7 @@ class Document(QObject):
 
     def replace(self, project: Project, path: Path | None = None) -> None:
         self.history.clear()
+        forget_students()
         self.project = project
         self.mark_saved(project, path)
         self.replaced.emit()

@@ -9,7 +9,6 @@ from itertools import chain, islice
 from typing import IO
 
 import charset_normalizer
-import clevercsv
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Task
@@ -128,6 +127,8 @@ def _rows(
 
 
 def _separator(lines: list[str]) -> str:
+    import clevercsv  # here, since it is slow to load and the first window does not need it
+
     # Quoted cells are blanked, so that the sample cannot end inside one.
     unquoted = _QUOTED_CELL.sub("x", "".join(lines)).split("\n")
     sample = "\n".join([line[:_SAMPLE_CHARACTERS] for line in unquoted if line.strip()][:_SAMPLE_LINES])

@@ -30,10 +30,11 @@ class SectionCard(QFrame):
             column.addWidget(label(statistics_line(section), "muted"))
         column.addWidget(self.table)
         self.table.hide()
-        if section.rows:
-            head.addWidget(self.toggle)
-            if opened:
-                self._toggle()
+        head.addWidget(self.toggle)  # even if unseen, since a button with no parent is never freed
+        if not section.rows:
+            self.toggle.hide()
+        elif opened:
+            self._toggle()
 
     def _toggle(self) -> None:
         opening, rows = self.table.isHidden(), self.section.rows
