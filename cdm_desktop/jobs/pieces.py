@@ -2,14 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from dataclasses import dataclass
 
 from cdm_desktop.domain.progress import Task
+from cdm_desktop.jobs.workers import Pool, worker_task
 
 MOST_WAITING = 16
 LONG = 100
-"""A piece of a greater size stays in this process, where it can be cancelled part way."""
+"""A piece of a greater size stays in this process, where it can show its progress."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def work_through(pieces: Iterable[Piece], total: int, step: str, pool: Executor 
         for piece in pieces:
             task.report(step, done / total)
             # Threads would gain nothing, since this work holds the interpreter.
-            if isinstance(pool, ProcessPoolExecutor) and piece.size <= LONG:
+            if isinstance(pool, Pool) and piece.size <= LONG:
                 waiting.append((pool.submit(_work_apart, piece), piece.size))
                 collect(MOST_WAITING)
             else:
@@ -54,8 +55,11 @@ def work_through(pieces: Iterable[Piece], total: int, step: str, pool: Executor 
         pool.shutdown()
         raise
     finally:
-        wait([future for future, _ in waiting if not future.cancel()])
+        if isinstance(pool, Pool):
+            pool.halt(future for future, _ in waiting)
 
 
 def _work_apart(piece: Piece) -> None:
-    piece.work(Task())
+    task = worker_task()
+    task.report("Starting", 0)
+    piece.work(task)

@@ -5,9 +5,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from ctypes import c_bool
 from functools import cache
 from typing import Any, Self, TypeVar
 
@@ -15,6 +16,7 @@ import numpy
 from threadpoolctl import ThreadpoolController
 
 from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.progress import Cancelled, Progress, Task
 
 Outcome = TypeVar("Outcome")
 
@@ -24,6 +26,8 @@ LARGE_JOB = 5e8
 """Answers times profiles. A smaller job is over before new processes have started."""
 
 _blas = cache(ThreadpoolController)
+_halt = c_bool()
+"""In a worker, its pool's flag."""
 
 
 class Workers:
@@ -33,7 +37,7 @@ class Workers:
             raise InputError(f"The number of workers cannot be {count}. Give 1 or more.")
         self._count = min(count or _cores(), MOST_PROCESSES)
         self._processes_from = float("inf") if not processes else 0 if count else LARGE_JOB
-        self._pool: ProcessPoolExecutor | None = None
+        self._pool: Pool | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -47,7 +51,7 @@ class Workers:
                 return job(None)
             if size >= self._processes_from:
                 try:
-                    self._pool = self._pool or _Pool(self._count)
+                    self._pool = self._pool or Pool(self._count)
                     return job(self._pool)
                 except BrokenExecutor:
                     # A worker died or could not start. Threads do the same arithmetic.
@@ -61,12 +65,15 @@ class Workers:
             pool.shutdown(cancel_futures=True)
 
 
-class _Pool(ProcessPoolExecutor):
+class Pool(ProcessPoolExecutor):
     """Counts as broken when processes cannot start, so that an OSError is always the job's own."""
 
     def __init__(self, count: int) -> None:
         try:
-            super().__init__(count, multiprocessing.get_context("spawn"), _start_worker)
+            context = multiprocessing.get_context("spawn")
+            # Not an Event, whose lock a killed worker could take with it.
+            self._halt = context.RawValue(c_bool)
+            super().__init__(count, context, _start_worker, (self._halt,))
         except (OSError, NotImplementedError, ImportError) as error:  # the last two: no semaphores
             raise BrokenExecutor from error
 
@@ -76,6 +83,20 @@ class _Pool(ProcessPoolExecutor):
                 return super().submit(work, *arguments, **named)
         except OSError as error:
             raise BrokenExecutor from error
+
+    def halt(self, futures: Iterable[Future[Any]]) -> None:
+        """Returns when none is at work. Those that heed `worker_task` stop part way."""
+        self._halt.value = True
+        wait([future for future in futures if not future.cancel()])
+        self._halt.value = False
+
+
+def worker_task() -> Task:
+    def heed(progress: Progress) -> None:
+        if _halt.value:
+            raise Cancelled
+
+    return Task(heed)
 
 
 @contextmanager
@@ -97,7 +118,9 @@ def _cores() -> int:
     return min(cores or 1, 8)
 
 
-def _start_worker() -> None:
+def _start_worker(halt: c_bool) -> None:
+    global _halt
+    _halt = halt
     # Ctrl+C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _blas().limit(limits=1, user_api="blas")

@@ -1,6 +1,8 @@
 import multiprocessing
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -15,6 +17,7 @@ from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.progress import Cancelled, Task
 from cdm_desktop.importing.frames import frame_qmatrix, frame_scores
 from cdm_desktop.jobs.diagnose import diagnose_scores
+from cdm_desktop.jobs.pieces import Piece, work_through
 from cdm_desktop.jobs.report import write_reports
 from cdm_desktop.jobs.workers import Workers
 from tests.cohorts import cohort
@@ -25,6 +28,14 @@ def diagnose(workers, task=None):
     test = cohort(10_000, questions=30, skills=6)
     scores, qmatrix = frame_scores(test.responses)[0], frame_qmatrix(test.qmatrix)
     return diagnose_scores(scores, qmatrix, Prerequisites(), Method(), workers, task)
+
+
+def long_piece(folder, task):
+    (folder / "begun").touch()
+    for page in range(3000):
+        task.report("Writing", page / 3000)
+        time.sleep(0.01)
+    (folder / "ended").touch()
 
 
 @pytest.fixture(scope="module")
@@ -121,6 +132,14 @@ def test_a_disk_error_in_a_worker_is_reported_and_the_job_is_not_begun_again(tmp
     with Workers(2) as workers, pytest.raises(FileNotFoundError):
         workers.run(job, 1)
     assert [isinstance(pool, ProcessPoolExecutor) for pool in pools] == [True]
+
+
+def test_a_cancel_stops_a_workers_piece_part_way(tmp_path):
+    task = Task(lambda _: (tmp_path / "begun").exists() and task.cancel.set())
+    pieces = [Piece(partial(long_piece, tmp_path), 1)]
+    with Workers(2) as workers, pytest.raises(Cancelled):
+        workers.run(lambda pool: work_through(pieces, 1, "Writing", pool, task), 1)
+    assert not (tmp_path / "ended").exists()
 
 
 def test_a_job_that_cannot_fit_in_memory_is_refused_before_it_starts(monkeypatch):
