@@ -10,6 +10,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExec
 from contextlib import contextmanager
 from ctypes import c_bool
 from functools import cache
+from multiprocessing import resource_tracker
 from typing import Any, Self, TypeVar
 
 import numpy
@@ -121,6 +122,8 @@ def _cores() -> int:
 def _start_worker(halt: c_bool) -> None:
     global _halt
     _halt = halt
+    # The parent owns the shared memory. A worker that attached just as it went would have it called a leak.
+    resource_tracker.register = lambda name, rtype: None
     # Ctrl+C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _blas().limit(limits=1, user_api="blas")
