@@ -17,7 +17,7 @@ SIZES, QUESTIONS, SKILLS, IN_CLASS, IN_SCHOOL = (300, 3_000), 40, 8, 25, 300
 CDM = [sys.executable, "-m", "cdm_desktop.cli"]
 
 
-def diagnosed(students: int, folder: Path) -> Path:
+def write_test(students: int, folder: Path) -> None:
     qmatrix = random_qmatrix(QUESTIONS, SKILLS)
     answers, _ = cdm_desktop.simulate(qmatrix, students, correlation=0.5)
     who = pd.DataFrame(
@@ -27,9 +27,13 @@ def diagnosed(students: int, folder: Path) -> Path:
         ],
         columns=["Student ID", "Name", "School", "Class"],
     )
-    who.join(answers.reset_index(drop=True)).to_csv(folder / "answers.csv", index=False)
+    who.join(answers.reset_index(drop=True)).to_csv(folder / "responses.csv", index=False)
     qmatrix.to_csv(folder / "qmatrix.csv", index_label="Question")
-    files = [folder / "answers.csv", "--qmatrix", folder / "qmatrix.csv", "--out", folder, "--no-checks"]
+
+
+def diagnosed(students: int, folder: Path) -> Path:
+    write_test(students, folder)
+    files = [folder / "responses.csv", "--qmatrix", folder / "qmatrix.csv", "--out", folder, "--no-checks"]
     subprocess.run([*CDM, "diagnose", *files], check=True, stdout=subprocess.DEVNULL)
     return folder / "project.cdm"
 
