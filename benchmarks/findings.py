@@ -12,9 +12,11 @@ from benchmarks.designs import Design
 from cdm_desktop.analysis.findings.search import find_faults
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.progress import Task
-from cdm_desktop.domain.project import Project, Sitting, Skill
+from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.responses import Question, Responses, Students
+from cdm_desktop.domain.sitting import Sitting
+from cdm_desktop.domain.skill import Skill
 
 KINDS = ("wrong_key", "retag_item", "doubtful_arrow")
 ARROWS = ((0, 1), (1, 2), (0, 3))

@@ -7,10 +7,12 @@ import numpy as np
 
 from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.method import Method
-from cdm_desktop.domain.project import Project, Sitting, Skill
+from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.responses import Question, Responses, Students
 from cdm_desktop.domain.roster import Roster
+from cdm_desktop.domain.sitting import Sitting
+from cdm_desktop.domain.skill import Skill
 
 
 class _Model:

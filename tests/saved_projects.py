@@ -10,7 +10,8 @@ import numpy as np
 
 from cdm_desktop.analysis.states import verdicts
 from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.project import Project, Skill, Wording
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.skill import Skill, Wording
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.files import open_project, save_project

@@ -19,9 +19,11 @@ from cdm_desktop.domain.model import FittedModel
 from cdm_desktop.domain.paper import Paper
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.progress import Task
-from cdm_desktop.domain.project import Project, Sitting, Skill
+from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.shared_model import SharedModel
+from cdm_desktop.domain.sitting import Sitting
+from cdm_desktop.domain.skill import Skill
 from cdm_desktop.importing.choices import stated_choices
 from cdm_desktop.importing.known_paper import paper_places
 from cdm_desktop.jobs.borrow import read_for, save_model, with_model

@@ -9,8 +9,10 @@ from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.names import plain
 from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.project import Project, Shelf, Sitting, Skill, Wording
+from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.domain.sitting import Shelf, Sitting
+from cdm_desktop.domain.skill import Skill, Wording
 
 
 def add_skill(project: Project, name: str, position: tuple[float, float] | None = None) -> Project:

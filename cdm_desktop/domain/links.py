@@ -11,7 +11,8 @@ from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.matching import NOBODY, match_by_id
 from cdm_desktop.domain.memory import remember
-from cdm_desktop.domain.project import Match, Project
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.sitting import Match
 
 
 @dataclass(frozen=True, eq=False)

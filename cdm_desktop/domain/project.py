@@ -1,6 +1,5 @@
 """An office's skills and prerequisites, and the sittings that assess them."""
 
-import datetime
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,127 +10,22 @@ import numpy as np
 
 from cdm_desktop.domain import adjustments
 from cdm_desktop.domain.adjustments import Amendment, Correction, Override, Status
-from cdm_desktop.domain.comments import Comment, comment
+from cdm_desktop.domain.comments import comment
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.enrolment import Enrolment, enrol
-from cdm_desktop.domain.errors import InputError, counted, quoted
+from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.marking import Marking, in_force, marked
-from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.responses import Responses
-from cdm_desktop.domain.roster import HandPair, Roster, identity
-from cdm_desktop.domain.sent import Export, SentPage
+from cdm_desktop.domain.roster import Roster, identity
+from cdm_desktop.domain.sitting import Recurrence, Shelf, Sitting
+from cdm_desktop.domain.skill import Skill
 from cdm_desktop.domain.tags import Tag, placed
 
 _Held = TypeVar("_Held", Status, Correction, Override)
-
-
-@dataclass(frozen=True)
-class Wording:
-    """What the school says of a skill in another language."""
-
-    language: str
-    description: str = ""
-    at_home: str = ""
-
-
-@dataclass(frozen=True)
-class Skill:
-    name: str
-    description: str = ""
-    position: tuple[float, float] | None = None
-    """On the canvas; None until it has been placed."""
-    at_home: str = ""
-    """What a family can try at home."""
-    translations: tuple[Wording, ...] = ()
-
-    @property
-    def wordings(self) -> tuple[Wording, ...]:
-        """The school's own words, which name no language, and then the translations."""
-        return Wording("", self.description, self.at_home), *self.translations
-
-    def wording(self, language: str) -> Wording:
-        return next((each for each in self.wordings if each.language == language), Wording(language))
-
-
-@dataclass(frozen=True)
-class Dismissal:
-    """Names a finding that the office chose to leave."""
-
-    kind: str
-    subject: str
-    form: str = ""
-
-
-@dataclass(frozen=True)
-class Recurrence:
-    """Says that a question is one that an earlier sitting asked."""
-
-    question: str
-    sitting: int
-    earlier: str
-    """Its name there."""
-
-
-@dataclass(frozen=True)
-class Match:
-    """Half of what the user said of a child: the other sitting holds the half with the same key.
-
-    Alone, it says that the child was nobody at that sitting.
-    """
-
-    student: Tag
-    sitting: int
-    key: int
-
-
-@dataclass(frozen=True)
-class Shelf:
-    """The skills and arrows of a sitting that is not in hand, so that work on another leaves it as it was."""
-
-    skills: tuple[Skill, ...]
-    prerequisites: Prerequisites
-
-
-@dataclass(frozen=True, eq=False)
-class Sitting:
-    """One test on one day."""
-
-    title: str = ""
-    date: datetime.date = field(default_factory=datetime.date.today)
-    responses: Responses | None = None
-    """As read, without the marking or what the roster adds. Results and reports go by `Project.responses`."""
-    qmatrix: QMatrix | None = None
-    """Once paired, its questions go by the names that they have in the responses."""
-    method: Method = field(default_factory=Method)
-    diagnosis: Diagnosis | None = None
-    pairing_notices: tuple[str, ...] = ()
-    """Sentences on how the questions were paired with the Q-matrix."""
-    pairs: tuple[HandPair, ...] = ()
-    """The students whom the user matched to the roster."""
-    marking: Marking = field(default_factory=Marking)
-    dismissed: tuple[Dismissal, ...] = ()
-    comments: tuple[Comment, ...] = ()
-    statuses: tuple[Status, ...] = ()
-    corrections: tuple[Correction, ...] = ()
-    amendments: tuple[Amendment, ...] = ()
-    overrides: tuple[Override, ...] = ()
-    exports: tuple[Export, ...] = ()
-    sent: tuple[SentPage, ...] = ()
-    """Every family page of those exports, the oldest first."""
-    frozen: bool = False
-    """True from the first export of family pages: from then on only the user starts a new fit."""
-    recurring: tuple[Recurrence, ...] = ()
-    matches: tuple[Match, ...] = ()
-    shelf: Shelf | None = None
-    """None while the sitting is in hand, when its skills and arrows are the project's."""
-
-    @property
-    def caption(self) -> str:
-        return f"{self.title or 'Untitled test'} ({self.date.isoformat()})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -320,23 +214,7 @@ class Project:
         used = {each for _, each in (*self.corrections, *self._placed(sitting.statuses))}
         used |= {each for _, each in self._placed(sitting.overrides) if each.skill in self.skill_names}
         amending = [each for over in (False, True) for each in self.amendments(over_roster=over).values()]
-        lapsed = {
-            "corrected answer": [each.student for each in sitting.corrections if each not in used],
-            "corrected ID, name or class": [
-                each.student for each in sitting.amendments if each not in amending
-            ],
-            "status": [each.student for each in sitting.statuses if each not in used],
-            "teacher's judgement": [each.student for each in sitting.overrides if each not in used],
-        }
-        made = (
-            (f"Corrected by hand: {counted(len(self.corrections), 'answer')}.",) if self.corrections else ()
-        )
-        return made + tuple(
-            f"The {what} for {quoted(dict.fromkeys(tag.who[1] or tag.who[0] for tag in tags))} "
-            "does not fit the test as it now stands: not used."
-            for what, tags in lapsed.items()
-            if tags
-        )
+        return sitting.adjustment_notices({*used, *amending}, len(self.corrections))
 
     @cached_property
     def responses(self) -> Responses | None:

@@ -10,9 +10,10 @@ from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.links import counterparts
 from cdm_desktop.domain.marking import Marking
 from cdm_desktop.domain.matching import NOBODY
-from cdm_desktop.domain.project import Project, Sitting
+from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Responses, Students
 from cdm_desktop.domain.roster import Identity, Roster, identity
+from cdm_desktop.domain.sitting import Sitting
 from cdm_desktop.domain.tags import Tag, retagged, tags_in
 
 REMOVED = "(removed)"

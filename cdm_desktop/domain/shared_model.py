@@ -11,8 +11,9 @@ from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.model import FittedModel
 from cdm_desktop.domain.paper import Paper
 from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.project import Project, Skill
+from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.domain.skill import Skill
 
 
 @dataclass(frozen=True, eq=False)

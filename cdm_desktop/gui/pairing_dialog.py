@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWid
 
 from cdm_desktop.domain.marking import Marking
 from cdm_desktop.domain.responses import Responses
-from cdm_desktop.domain.sittings import add_retest
+from cdm_desktop.domain.sitting_edits import add_retest
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.file_faults import FileFaults
 from cdm_desktop.gui.parts import button, label

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.links import doubts, links, match_by_hand
 from cdm_desktop.domain.matching import NOBODY
-from cdm_desktop.domain.project import Recurrence
 from cdm_desktop.domain.responses import Students
-from cdm_desktop.domain.sittings import could_recur, with_recurring
+from cdm_desktop.domain.sitting import Recurrence
+from cdm_desktop.domain.sitting_edits import could_recur, with_recurring
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.parts import button, captioned, label
 from cdm_desktop.gui.tables import Column, Table

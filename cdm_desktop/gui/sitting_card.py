@@ -18,10 +18,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cdm_desktop.domain.sittings import add_retest, remove_sitting
+from cdm_desktop.domain.links import links
+from cdm_desktop.domain.sitting_edits import add_retest, remove_sitting
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.parts import button, label, literal, tooltip
 from cdm_desktop.gui.retest_dialogs import MatchDialog, RecurringDialog
+from cdm_desktop.gui.runner import Job
 
 Button = QDialogButtonBox.StandardButton
 
@@ -118,13 +120,20 @@ class SittingCard(QWidget):
                 partial(self._open, RecurringDialog),
                 retest and project.qmatrix is not None,
             ),
-            ("&Match students…", partial(self._open, MatchDialog), retest and project.qmatrix is not None),
+            ("&Match students…", self._match, retest and project.qmatrix is not None),
             ("&Remove this sitting", self._remove, len(project.sittings) > 1),
         ):
             menu.addAction(text, act).setEnabled(idle and possible)
 
     def _open(self, dialog: Callable[[Desk, QWidget], QDialog]) -> None:
         dialog(self._desk, self.window()).open()
+
+    def _match(self) -> None:
+        """The links are remembered, so the dialog finds them ready."""
+        project = self._document.project
+        self._desk.runner.start(
+            Job("Matching students", lambda _: links(project), lambda _: self._open(MatchDialog))
+        )
 
     def _switch(self, number: int) -> None:
         if number != self._document.project.current:

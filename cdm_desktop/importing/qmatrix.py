@@ -10,8 +10,8 @@ import numpy as np
 
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.progress import Task
-from cdm_desktop.domain.project import Skill
 from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.domain.skill import Skill
 from cdm_desktop.importing.files import grids_of
 from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.headed import Headed, below_headings

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from cdm_desktop.domain.project import Skill, Wording
+from cdm_desktop.domain.skill import Skill, Wording
 from cdm_desktop.importing.names import keyword
 
 SKILL = "(skill|standard|attribute|(learning)?(objective|outcome)|competenc(y|ie|e)|kc|knowledgecomponent)s?"

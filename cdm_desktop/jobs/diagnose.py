@@ -14,7 +14,7 @@ from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.sittings import recurring_models
+from cdm_desktop.domain.sitting_edits import recurring_models
 from cdm_desktop.engine import fitting
 from cdm_desktop.engine.anchors import Recurring
 from cdm_desktop.engine.problem import Estimate, Problem

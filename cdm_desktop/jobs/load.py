@@ -8,11 +8,12 @@ from cdm_desktop.domain.enrolment import student_identity
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.matching import NOBODY
 from cdm_desktop.domain.progress import Task
-from cdm_desktop.domain.project import Project, Skill
+from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.resources import resource
 from cdm_desktop.domain.responses import Responses
 from cdm_desktop.domain.roster import HandPair, Roster, identity
+from cdm_desktop.domain.skill import Skill
 from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.comments import read_comments
 from cdm_desktop.importing.grid import Grid

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from cdm_desktop.analysis.evidence import Evidence, Reading
 from cdm_desktop.analysis.states import USUAL, State
-from cdm_desktop.domain.project import Project, Skill, Wording
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.skill import Skill, Wording
 from cdm_desktop.reports.language import Language
 from cdm_desktop.reports.wording import language_named
 

@@ -10,9 +10,11 @@ from cdm_desktop.analysis.teaching import class_plan
 from cdm_desktop.analysis.totals import totals
 from cdm_desktop.domain.criteria import SHARES, Criteria
 from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.project import Project, Sitting, Skill
+from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.responses import Question, Responses, Students
+from cdm_desktop.domain.sitting import Sitting
+from cdm_desktop.domain.skill import Skill
 
 NONE = np.nan
 

@@ -9,8 +9,9 @@ from cdm_desktop.domain.edits import add_skill, delete_skills, rename_skill
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.links import doubts, links, match_by_hand
 from cdm_desktop.domain.progress import Task
-from cdm_desktop.domain.project import Project, Recurrence
-from cdm_desktop.domain.sittings import add_retest, remove_sitting, with_recurring
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.sitting import Recurrence
+from cdm_desktop.domain.sitting_edits import add_retest, remove_sitting, with_recurring
 from cdm_desktop.domain.student_edits import correct_details, override
 from cdm_desktop.jobs.load import load_qmatrix, load_responses, sample_project
 from cdm_desktop.reports.classes import class_reports

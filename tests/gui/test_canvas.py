@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.project import Project, Skill
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.skill import Skill
 from cdm_desktop.gui.canvas.items import BOX, Light, Note, Support
 from cdm_desktop.gui.canvas.layout import tidy
 from cdm_desktop.gui.canvas.scene import GraphScene

@@ -22,7 +22,7 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.question_edits import accept_answer, change_key, flip
 from cdm_desktop.domain.removal import remove_student
 from cdm_desktop.domain.sent import Export, SentPage
-from cdm_desktop.domain.sittings import add_retest
+from cdm_desktop.domain.sitting_edits import add_retest
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.files import open_project, save_project

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from cdm_desktop import InputError
-from cdm_desktop.domain.project import Project, Wording
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.skill import Wording
 from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.prerequisites import read_prerequisites
 from cdm_desktop.importing.qmatrix import read_qmatrix

@@ -16,7 +16,7 @@ from cdm_desktop.domain.links import counterparts, match_by_hand
 from cdm_desktop.domain.question_edits import change_key, flip, leave_out
 from cdm_desktop.domain.removal import remove_student
 from cdm_desktop.domain.sent import Export
-from cdm_desktop.domain.sittings import add_retest
+from cdm_desktop.domain.sitting_edits import add_retest
 from cdm_desktop.domain.student_edits import correct_details, override, set_status
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.diagnose import diagnose_project

@@ -8,10 +8,10 @@ from benchmarks.checks import diagnosed, false_alarms, public, sound
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.progress import Cancelled, Task
-from cdm_desktop.domain.project import Skill
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.question_edits import leave_out
 from cdm_desktop.domain.responses import Key
+from cdm_desktop.domain.skill import Skill
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.check import check_project, compare_methods, sensitivity
 from cdm_desktop.jobs.workers import Workers

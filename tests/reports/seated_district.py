@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from cdm_desktop.domain.project import Project, Sitting, Skill
+from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.responses import Key, Question, Responses, Students
 from cdm_desktop.domain.roster import FurtherColumn, Roster
+from cdm_desktop.domain.sitting import Sitting
+from cdm_desktop.domain.skill import Skill
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.workers import Workers
 from tests.cohorts import cohort

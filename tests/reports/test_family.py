@@ -8,10 +8,10 @@ import pytest
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.letterhead import Letterhead
-from cdm_desktop.domain.project import Skill, Wording
 from cdm_desktop.domain.resources import resource
 from cdm_desktop.domain.responses import Gap
 from cdm_desktop.domain.roster import Roster
+from cdm_desktop.domain.skill import Skill, Wording
 from cdm_desktop.reports.family import family_reports, language_notices
 from cdm_desktop.reports.family_workbook import write_family_workbook
 from cdm_desktop.reports.wording import languages

@@ -7,7 +7,8 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
 
 from cdm_desktop.domain import edits
-from cdm_desktop.domain.project import Project, Skill
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.skill import Skill
 from cdm_desktop.gui.parts import button, captioned, label
 
 OWN_LANGUAGE = "The school's own"

@@ -10,7 +10,7 @@ from cdm_desktop.domain.paper import Paper
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Responses
-from cdm_desktop.domain.sittings import add_retest
+from cdm_desktop.domain.sitting_edits import add_retest
 from cdm_desktop.gui.reading.draft import BY_HAND, QMATRIX, REPLACE, RETEST, Draft, Source
 from cdm_desktop.gui.reading.memory import Corrections
 from cdm_desktop.importing.choices import signature

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.domain.errors import counted, listed
-from cdm_desktop.domain.project import Sitting
 from cdm_desktop.domain.roster import identity
+from cdm_desktop.domain.sitting import Sitting
 from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.tables import Column, Table
 from cdm_desktop.reports.sent import Ledger

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.model import FittedModel
-from cdm_desktop.domain.project import Project, Recurrence, Sitting
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.sitting import Recurrence, Sitting
 
 
 def add_retest(
