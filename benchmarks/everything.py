@@ -6,7 +6,6 @@ Usage: python -m benchmarks.everything [--students 300 3000] [--doors window cdm
 import argparse
 import os
 import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
