@@ -101,6 +101,7 @@ class MainWindow(QMainWindow):
         self.document.changed.connect(self._follow_document)
         self.document.replaced.connect(self._begin_project)
         self.document.revisited.connect(self.sidebar.setCurrentRow)
+        self.responses.retest_added.connect(self.card.edit)
         self.reports.findings_wanted.connect(self._go_to_findings)
         self.results.late_wanted.connect(self.add_late_students)
         self.files.refused.connect(self.problem.say)

@@ -1,5 +1,5 @@
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QRadioButton
+from PySide6.QtCore import QDate, Qt
+from PySide6.QtWidgets import QApplication, QCheckBox, QDateEdit, QDialog, QRadioButton
 
 from cdm_desktop.gui.retest_dialogs import MatchDialog, RecurringDialog
 
@@ -66,3 +66,7 @@ def test_a_new_tests_answers_are_offered_as_a_retest(user, tmp_path):
     user.press("Confirm")
     assert user.project.question_names == ("Q41", "Q42")
     assert not user.project.at(0).stale
+    dialog, sat = QApplication.activeModalWidget(), QDate.currentDate().addDays(3)
+    dialog.findChild(QDateEdit).setDate(sat)
+    dialog.accept()
+    assert user.project.sitting.date == sat.toPython()

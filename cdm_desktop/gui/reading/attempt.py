@@ -71,9 +71,7 @@ def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
             return replace(draft, query=joined), None
         responses = joined
     if source.new_test and source.retest is None and project.sitting.diagnosis and source.join != "questions":
-        text = (
-            "The earlier test has results. A retest keeps them, shows progress, and starts with today's date."
-        )
+        text = "The earlier test has results. A retest keeps them and shows progress."
         return replace(draft, query=Query(RETEST, text, BESIDE_RESULTS, "own", None, "")), None
     before = project
     try:

@@ -23,6 +23,7 @@ TITLE = "Reading the responses"
 
 class Importer(QObject):
     changed = Signal()
+    retest_added = Signal()
 
     def __init__(self, parent: QObject, desk: Desk, memory: Memory) -> None:
         super().__init__(parent)
@@ -118,6 +119,8 @@ class Importer(QObject):
                 self._accepted.append((responses.scores, draft))
                 self._memory.keep(draft)
                 document.edit(name, after)
+                if len(after.sittings) > len(before.sittings):
+                    self.retest_added.emit()
             else:
                 self.changed.emit()
 

@@ -37,6 +37,7 @@ class ResponsesStep(Step):
     def __init__(self, desk: Desk, settings: QSettings) -> None:
         super().__init__(desk)
         self._importer = Importer(self, desk, Memory(settings))
+        self.retest_added = self._importer.retest_added
         self._sheets: tuple[object, ...] = ()
         self.table, self.editor = Table("Scores of each student"), TableEditor(self._importer)
         self.panel = Panel(self._importer, desk.chooser)
