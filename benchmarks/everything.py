@@ -6,6 +6,7 @@ Usage: python -m benchmarks.everything [--students 300 3000] [--doors window cdm
 import argparse
 import os
 import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -47,9 +48,11 @@ def diagnosing(out: Path) -> list[str]:
 
 
 def through_python(folder: Path) -> Iterator[Timing]:
-    yield call("Load the package", lambda: cdm_desktop.diagnose)
+    start = [sys.executable, "-c", "from cdm_desktop import diagnose"]
+    yield call("Start", partial(subprocess.run, start, check=True), own=False)
     responses, qmatrix = assessment(str(folder))
     scores = responses[qmatrix.index]
+    cdm_desktop.diagnose(scores[:30], qmatrix)  # or the first method would pay for the imports
     for method, title in METHODS.items():
         yield call(title, partial(cdm_desktop.diagnose, scores, qmatrix, method=method))
     fitted, late = (
