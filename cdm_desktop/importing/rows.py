@@ -107,6 +107,21 @@ def _is_a_child_called_max(table: Table, row: int, label: str) -> bool:
     return not ids and label == "Max" and label in table.grid.cells[row, table.having(*IDENTIFYING)]
 
 
+def doubt_max(table: Table, rows: Rows, findings: Findings) -> None:
+    """At either end of a turned table, "Max" over nothing but ones may be the maxima or a child."""
+    who, scores = table.having(*IDENTIFYING), table.having(Role.SCORE)
+    if not (table.turned and who and scores) or rows.maxima is not None:
+        return
+    for row in np.unique(rows.students[[0, -1]]).tolist():
+        cells = table.grid.cells[row]
+        if set(filter(None, cells[who])) == {"Max"} and all(number(text) == 1 for text in cells[scores]):
+            problem = (
+                '"Max" may be a student or the most that each question is worth. '
+                'Head it "Max marks", or add the student\'s surname.'
+            )
+            findings.fault(table, row, who[0], problem)
+
+
 def first_filled(table: Table, rows: Integers, columns: list[int]) -> Texts:
     """(rows,): each row's first text in these columns that is not empty."""
     texts = np.full(len(rows), "", object)

@@ -17,7 +17,7 @@ from cdm_desktop.importing.names import plain
 from cdm_desktop.importing.part import Part
 from cdm_desktop.importing.reading import Findings, Table
 from cdm_desktop.importing.roles import PER_QUESTION, Role, form_name
-from cdm_desktop.importing.rows import Rows, first_filled, read_students, sort_rows
+from cdm_desktop.importing.rows import Rows, doubt_max, first_filled, read_students, sort_rows
 from cdm_desktop.importing.scores import number
 
 _UNFINISHED = re.compile(
@@ -37,6 +37,7 @@ def read_table(
             f"{grid.title} has no column of scores. "
             "Give each question a column, with 1 for right and 0 for wrong."
         )
+    doubt_max(table, rows, findings)
     reader = CellReader(table, rows.students, labels, findings)
     if table.having(Role.QUESTION):
         part = read_log(reader, choices)

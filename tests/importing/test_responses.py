@@ -115,3 +115,11 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(csv_file, xlsx_file
     with suppress(InputError):
         scores = read_responses([path]).scores
         assert not ((scores < 0) | (scores > 1)).any()
+
+
+def test_a_column_headed_max_is_a_student_only_where_it_cannot_be_the_maxima(csv_file):
+    table = "Question,{},Ana,Bo\nQ1,1,1,0\nQ2,{},0,1\nQ3,1,0,0\n"
+    with pytest.raises(InputError, match='cell B1: "Max" may be a student'):
+        read_responses([csv_file(table.format("Max", 1))])
+    assert read_responses([csv_file(table.format("Max marks", 1))]).students.ids == ("Ana", "Bo")
+    assert read_responses([csv_file(table.format("Max", 0))]).students.ids == ("Max", "Ana", "Bo")
