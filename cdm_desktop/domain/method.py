@@ -5,17 +5,48 @@ from numbers import Integral
 
 from cdm_desktop.domain.errors import InputError
 
+
+@dataclass(frozen=True)
+class Choice:
+    title: str
+    advice: str
+    """When to choose it."""
+
+
 METHODS = {
-    "recommended": "Recommended",
-    "bnmi-dina": "BNMI-DINA",
-    "irp": "Ideal response patterns",
-    "irp-em": "Ideal response patterns, then EM",
-    "irp-gd": "Ideal response patterns, then gradients",
-    "ml": "Maximum likelihood",
+    "recommended": Choice(
+        "Recommended", "Right for one classroom and for large cohorts, with nothing to tune."
+    ),
+    "bnmi-dina": Choice(
+        "BNMI-DINA", "For large cohorts, when a question needs all of its skills. It uses your prerequisites."
+    ),
+    "irp": Choice(
+        "Ideal response patterns",
+        "For a first look. Its model comes from the skills and prerequisites alone, with no training.",
+    ),
+    "irp-em": Choice(
+        "Ideal response patterns, then EM",
+        "For smaller groups, when you trust the prerequisites. It starts from them, then learns.",
+    ),
+    "irp-gd": Choice(
+        "Ideal response patterns, then gradients",
+        "The same start as with EM, trained by gradients. Choose it to compare the two.",
+    ),
+    "ml": Choice(
+        "Maximum likelihood",
+        "For comparing standard models, with standard errors. It needs several hundred students.",
+    ),
 }
-"""Each method's name in scripts, and its title for people."""
-MODELS = {"dina": "DINA", "dino": "DINO", "gdina": "G-DINA", "acdm": "A-CDM", "llm": "LLM", "rrum": "R-RUM"}
-"""The same for the models of `ml`."""
+"""By its name in scripts. `engine.methods` has each one's estimator."""
+MODELS = {
+    "dina": Choice("DINA", "When a question needs all of its skills."),
+    "dino": Choice("DINO", "When any one of a question's skills is enough."),
+    "gdina": Choice("G-DINA", "When you do not know how the skills combine. It needs the most students."),
+    "acdm": Choice("A-CDM", "When each skill adds its own amount to the chance of a right answer."),
+    "llm": Choice("LLM", "When each skill multiplies the odds of a right answer."),
+    "rrum": Choice("R-RUM", "When each missing skill cuts the chance of a right answer by its own factor."),
+}
+"""The models of `ml`."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +76,11 @@ class Method:
     @property
     def title(self) -> str:
         if self.name != "ml":
-            return METHODS[self.name]
-        return f"{METHODS['ml']}, {MODELS[self.rule]}" + ", strict prerequisites" * self.strict_prerequisites
+            return METHODS[self.name].title
+        return (
+            f"{METHODS['ml'].title}, {MODELS[self.rule].title}"
+            + ", strict prerequisites" * self.strict_prerequisites
+        )
 
 
 def require_model(model: str) -> None:

@@ -13,27 +13,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cdm_desktop.domain.method import METHODS, MODELS, Method
+from cdm_desktop.domain.method import METHODS, MODELS, Choice, Method
 from cdm_desktop.gui.parts import label
 
-WHEN_TO_CHOOSE = {
-    "recommended": "Right for one classroom and for large cohorts, with nothing to tune.",
-    "bnmi-dina": "For large cohorts, when a question needs all of its skills. It uses your prerequisites.",
-    "irp": "For a first look. Its model comes from the skills and prerequisites alone, with no training.",
-    "irp-em": "For smaller groups, when you trust the prerequisites. It starts from them, then learns.",
-    "irp-gd": "The same start as with EM, trained by gradients. Choose it to compare the two.",
-    "ml": "For comparing standard models, with standard errors. It needs several hundred students.",
-    "dina": "When a question needs all of its skills.",
-    "dino": "When any one of a question's skills is enough.",
-    "gdina": "When you do not know how the skills combine. It needs the most students.",
-    "acdm": "When each skill adds its own amount to the chance of a right answer.",
-    "llm": "When each skill multiplies the odds of a right answer.",
-    "rrum": "When each missing skill cuts the chance of a right answer by its own factor.",
-}
-"""A line for each method and each model."""
 STRICT = "When nobody can master a skill without its prerequisites. Unticked, the arrows go unused."
 SEED = "The same seed gives the same results. Change it to see whether they depend on chance."
-ONLY_ML = f"Only for {METHODS['ml'].lower()}."
+ONLY_ML = f"Only for {METHODS['ml'].title.lower()}."
 
 
 class MethodDialog(QDialog):
@@ -80,8 +65,8 @@ class MethodDialog(QDialog):
         standard = name == "ml"
         self.model.setEnabled(standard)
         self.strict.setEnabled(standard)
-        of_ml = (WHEN_TO_CHOOSE[self.model.currentData()], STRICT) if standard else (ONLY_ML, ONLY_ML)
-        for advice, line in zip(self._advice, (WHEN_TO_CHOOSE[name], *of_ml, SEED), strict=True):
+        of_ml = (MODELS[self.model.currentData()].advice, STRICT) if standard else (ONLY_ML, ONLY_ML)
+        for advice, line in zip(self._advice, (METHODS[name].advice, *of_ml, SEED), strict=True):
             advice.setText(line)
 
     def _restore(self) -> None:
@@ -89,9 +74,9 @@ class MethodDialog(QDialog):
         self.seed.setText(str(Method.seed))
 
 
-def _choice(titles: dict[str, str], current: str) -> QComboBox:
+def _choice(offered: dict[str, Choice], current: str) -> QComboBox:
     choice = QComboBox()
-    for name, title in titles.items():
-        choice.addItem(title, name)
+    for name, each in offered.items():
+        choice.addItem(each.title, name)
     choice.setCurrentIndex(choice.findData(current))
     return choice

@@ -4,8 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from cdm_desktop.analysis.fit import UNSETTLED
-from cdm_desktop.domain.method import METHODS, MODELS, Method
-from cdm_desktop.gui.method_dialog import WHEN_TO_CHOOSE
+from cdm_desktop.domain.method import Method
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -29,10 +28,6 @@ def pick(qtbot, choice, name):
     place = view.visualRect(view.model().index(choice.findData(name), 0)).center()
     qtbot.wait(QApplication.doubleClickInterval() + 50)  # a list ignores a click just after it opens
     qtbot.mouseClick(view.viewport(), LEFT, pos=place)
-
-
-def test_every_choice_has_its_advice():
-    assert {*METHODS, *MODELS} <= set(WHEN_TO_CHOOSE)
 
 
 def test_new_settings_make_the_results_stale_and_can_be_undone(user, qtbot):
