@@ -44,9 +44,7 @@ class PairingDialog(QDialog):
         choosing.addWidget(label("The chosen row is"))
         choosing.addWidget(self.choice, 1)
         choosing.addWidget(button("Pair the rest in order", self._pair_in_order))
-        answers.addWidget(button("It is a new test: clear the responses", self._begin_test))
-        if self._diagnosed:
-            answers.addWidget(button("It is a new test: add a retest", self._begin_retest))
+        self._offer_new_test(answers)
         answers.addStretch()
         answers.addWidget(button("Cancel", self.reject))
         answers.addWidget(button("Use these pairs", self._use, primary=True))
@@ -61,6 +59,11 @@ class PairingDialog(QDialog):
         layout.addLayout(choosing)
         layout.addWidget(self.faults, 1)
         layout.addLayout(answers)
+
+    def _offer_new_test(self, answers: QHBoxLayout) -> None:
+        answers.addWidget(button("It is a new test: clear the responses", self._begin_test))
+        if self._diagnosed:
+            answers.addWidget(button("It is a new test: add a retest", self._begin_retest))
 
     def _draw(self, current: int) -> None:
         def paired(at: int) -> str:

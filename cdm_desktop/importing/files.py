@@ -23,7 +23,6 @@ from cdm_desktop.importing.workbook_file import (
 )
 
 _TABLE_SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES)
-SUFFIXES = (*_TABLE_SUFFIXES, ".zip")
 
 _ZIP, _COMPOUND_FILE = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
 _EXPORT = "Export the table as .xlsx or .csv."

@@ -64,8 +64,10 @@ def _check_size(name: str, file: IO[bytes], task: Task) -> None:
 
 
 def _encoding(name: str, data: bytes) -> str:
-    # A few accents can look tidier to the detector as Chinese (Mu駉z), and a few Chinese names as accents.
-    # So it only says which encodings fit. UTF-8 rarely does by chance, and accents do not come in fours.
+    # The detector's own first choice would garble names. In a file of digits with a few names, the same
+    # bytes are often valid in both Windows-1252 and GB18030, and it has too little prose to rank them:
+    # Muñoz can come out as Mu駉z, and Chinese names as accents. So it only says which encodings fit, and the
+    # tie is broken here: UTF-8 rarely fits by chance, and accented letters do not come four in a row.
     fitting = {
         encoding
         for match in charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)

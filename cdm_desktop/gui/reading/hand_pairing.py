@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.qmatrix import QMatrix
@@ -22,9 +22,9 @@ class WaitingPairs(PairingDialog):
         reason = "The responses and the Q-matrix name their questions differently."
         super().__init__(desk, responses, UnpairedBlueprintError(reason, Blueprint(qmatrix, {})), parent)
         self._importer, self._responses = importer, responses
-        for each in self.findChildren(QPushButton):
-            if each.text().startswith("It is a new test"):  # the step has just asked that
-                each.hide()
+
+    def _offer_new_test(self, answers: QHBoxLayout) -> None:
+        """The step has just asked that."""
 
     def _use(self) -> None:
         rows = dict(self._rows)
