@@ -47,8 +47,11 @@ def sentences_among(project: Project, skills: Sequence[SkillResult], rows: Integ
         f"{counted(len(responses.questions), 'question')} on {counted(len(skills), 'skill')}."
         f" {absence_sentence(project, rows)}"
     ).rstrip()
-    for state in (State.SECURE, State.NEEDS_PRACTICE):
+    for state, lead in (
+        (State.SECURE, "Students did best in"),
+        (State.NEEDS_PRACTICE, "Help is most needed in"),
+    ):
         if most := max((skill.share(state) for skill in skills if skill.students[state]), default=0):
             names = quoted(skill.name for skill in skills if skill.share(state) == most)
             word = project.criteria.words[state]
-            yield f'Most often "{word}": {names}, for {most:.0%} of the students assessed.'
+            yield f'{lead} {names}, where {most:.0%} of those assessed are at "{word}".'

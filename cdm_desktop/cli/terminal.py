@@ -50,8 +50,11 @@ def tell_results(verb: str, project: "Project", checks: "Checks | None", out: Pa
         click.echo(notice)
     if not project.current_diagnosis().converged:
         click.echo(UNSETTLED)
-    for reason in checks.left_out if checks else ():
-        click.echo(reason, err=isinstance(checks, Unchecked))
+    if isinstance(checks, Unchecked):
+        for reason in checks.left_out:
+            click.echo(reason, err=True)
+    elif checks and checks.left_out:
+        click.echo('Not every check could be made in full: see "not_checked" in summary.json.')
     for finding in checks.findings if checks else ():
         click.echo(f"Finding: {finding.text} {finding.evidence}")
     students, skills = counted(len(answers.students), "student"), counted(len(project.skills), "skill")

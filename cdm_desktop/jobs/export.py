@@ -40,6 +40,10 @@ def export_workbook(
     return list(tables)
 
 
+def export_parameters(project: Project, path: Path, task: Task) -> None:
+    _write_all({path: partial(write_items, project, _questions(project, task), ())}, task)
+
+
 def export_all(project: Project, folder: Path, task: Task | None = None, checks: Checks = _UNCHECKED) -> None:
     """The results as data, as a workbook and as a project: all of the files, or none."""
     task, folder = task or Task(), Path(folder)

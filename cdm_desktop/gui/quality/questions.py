@@ -1,13 +1,17 @@
 """How each question behaved."""
 
 import math
+from functools import partial
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.questions import has_errors
-from cdm_desktop.gui.parts import label
+from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.results.outcome import Outcome
+from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.tables import Column, Table
+from cdm_desktop.jobs.export import export_parameters
 
 MEANING = (
     "Guess is how often students without the question's skills get it right. Slip is how often students "
@@ -17,14 +21,25 @@ ERRORS = " SE is the standard error, left empty where the answers do not determi
 
 
 class QuestionList(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
+        self._desk = desk
         self.table = Table("Guess and slip of each question")
         self.table.horizontalHeader().setStretchLastSection(True)
         layout = QVBoxLayout(self)
         layout.addWidget(self.table)
         self._meaning = label(role="muted")
-        layout.addWidget(self._meaning)
+        below = QHBoxLayout()
+        below.addWidget(self._meaning, 1)
+        below.addWidget(button("Export as CSV…", self._export))
+        layout.addLayout(below)
+
+    def _export(self) -> None:
+        desk = self._desk
+        stem = f"{desk.document.name} questions"
+        if path := desk.chooser.new("Export guess and slip", stem, "CSV table", ".csv"):
+            work = partial(export_parameters, desk.document.project, path)
+            desk.runner.start(Job("Exporting", work, lambda _: None))
 
     def present(self, outcome: Outcome) -> None:
         questions = outcome.questions

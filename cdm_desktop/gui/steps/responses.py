@@ -171,6 +171,7 @@ class ResponsesStep(Step):
         self._sheets = sheets
         self.tabs.setCurrentIndex(current)
         self.tabs.blockSignals(False)
+        self.tabs.updateGeometry()  # a bar that was filled while hidden would keep its height of nothing
         self._show_tab()
         if opened:
             self.editor.sheet.clearSelection()

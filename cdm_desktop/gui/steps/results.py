@@ -49,7 +49,7 @@ class ResultsStep(Step):
         super().__init__(desk)
         self._analysis: Job | None = None
         self._presented = Project()
-        self.overview, self.students, self.questions = Overview(desk), StudentGrid(), QuestionList()
+        self.overview, self.students, self.questions = Overview(desk), StudentGrid(), QuestionList(desk)
         self.student, self.groups = StudentView(desk), GroupList()
         self.students.opened.connect(self._open_student)
         self._unseen: dict[object, Callable[[], None]] = {}

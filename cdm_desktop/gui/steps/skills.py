@@ -56,7 +56,7 @@ class SkillsStep(Step):
         self.editor.fill(project)
         if not (read or project.skills or self._by_hand):
             self.show_prompt(
-                "Drop the test's Q-matrix here",
+                "Drop the test's blueprint (Q-matrix) here",
                 "Use a CSV or Excel file that ticks the skills of each question, or names them beside it, "
                 "or paste its cells. Name or number the questions as they are in the responses.",
                 "Open Q-matrix…",
