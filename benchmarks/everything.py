@@ -53,7 +53,8 @@ def through_python(folder: Path) -> Iterator[Timing]:
     responses, qmatrix = assessment(str(folder))
     scores = responses[qmatrix.index]
     cdm_desktop.diagnose(scores[:30], qmatrix)  # or the first method would pay for the imports
-    for method, title in METHODS.items():
+    for method, choice in METHODS.items():
+        title = choice.title
         yield call(title, partial(cdm_desktop.diagnose, scores, qmatrix, method=method))
     fitted, late = (
         cdm_desktop.diagnose(scores, qmatrix),
