@@ -40,7 +40,7 @@ def diagnosed_responses(project: Project) -> Responses:
 
 def review_late(project: Project, stored: Responses, late: Responses, choices: Choices) -> Reading:
     late = on_paper(late, Paper.of(stored), project.marking)
-    if set(late.students.forms) <= set(stored.students.forms) and not _mapped(stored):
+    if set(late.students.forms) <= set(stored.students.forms) and not forms_were_mapped(stored):
         choices = replace(choices, forms=choices.forms or "same")
     notice = f"Late students from {listed(late.sources)} were scored with the model already fitted."
     late = replace(late, notices=(notice, *late.notices))
@@ -107,5 +107,5 @@ def _undone(amendment: Amendment, students: Students, row: int) -> Amendment:
     return replace(amendment, changes=changes)
 
 
-def _mapped(stored: Responses) -> bool:
+def forms_were_mapped(stored: Responses) -> bool:
     return any("questions were put in the order of" in notice for notice in stored.notices)

@@ -65,8 +65,12 @@ def test_a_district_goes_from_two_forms_to_one_classs_pages_and_a_retest(user, t
     assert ((first > 0.5) == able[:, :3]).mean() > 0.95
 
     user.press("Add late students…", choosing=write_answers(tmp_path / "late.csv", ["L1", "L2"], right[:2]))
-    at.answer("a file gives", choosing=forms)
-    assert_allclose(user.project.current_diagnosis().mastery, np.vstack([first, first[:2]]), atol=1e-6)
+    user.press("Confirm", choosing=forms)
+    on_b = pd.read_csv(write_answers(tmp_path / "later.csv", ["L3", "L4"], right[:2])).query("Form == 'B'")
+    on_b.to_csv(tmp_path / "later.csv", index=False)
+    user.press("Add late students…", choosing=tmp_path / "later.csv")
+    user.press("Confirm", choosing=forms)
+    assert_allclose(user.project.current_diagnosis().mastery, np.vstack([first, first[[0, 1, 1]]]), atol=1e-6)
 
     user.visit("Reports")
     step.options.filter.room.setCurrentIndex(1)
@@ -91,5 +95,5 @@ def test_a_district_goes_from_two_forms_to_one_classs_pages_and_a_retest(user, t
     )
     at.answer("a file gives", choosing=forms)
     diagnose(user)
-    assert len(user.project.at(0).current_diagnosis().mastery) == STUDENTS + 2
+    assert len(user.project.at(0).current_diagnosis().mastery) == STUDENTS + 3
     assert ((user.project.current_diagnosis().mastery > 0.5) == able[:, :3]).mean() > 0.95
