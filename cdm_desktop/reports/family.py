@@ -96,7 +96,8 @@ def family_reports(
     def report(row: int) -> FamilyReport:
         own = voice_for(spoken[row] if spoken else "")
         words, evidence = own.language, student_evidence(project, judged, row)
-        steps = [project.skill_names[step] for step in ready.next_steps(row)]
+        left_open = sorted(past.still_open(row), key=ready.depth.item)[:1] if past else []
+        steps = [project.skill_names[step] for step in ready.next_steps(row) or left_open]
         name = students.names[row] or words.say("your_child")
         lines = tuple(
             SkillLine(skill.title, skill.description, each.state, own.verdict(each), own.counts(each))
@@ -190,7 +191,9 @@ def _with_carried(lines: tuple[SkillLine, ...], past: History, own: Voice, row: 
     def carried(skill: int) -> SkillLine:
         state, date = State(past.before.item(row, skill)), own.language.date(past.sitting(row, skill).date)
         evidence = own.language.say("carried", date=date)
-        return replace(lines[skill], state=state, verdict=own.states[state], evidence=evidence)
+        word = own.states[state]
+        verdict = own.language.say("by_teacher", state=word) if past.by_teacher[row, skill] else word
+        return replace(lines[skill], state=state, verdict=verdict, evidence=evidence)
 
     return tuple(
         carried(k) if past.changes[row, k] == Change.CARRIED else line for k, line in enumerate(lines)
