@@ -83,6 +83,7 @@ def test_a_closed_projects_students_leave_memory_once_the_next_is_on_screen(user
     assert [each() for each in held] == [None, None]
 
 
+@pytest.mark.no_qt_log  # pytest-qt would itself keep every message of the offscreen platform
 def test_a_hundred_rounds_of_open_diagnose_and_close_leak_nothing(user, one_round):
     program = psutil.Process()
 
