@@ -1,4 +1,3 @@
-import subprocess
 import zipfile
 from datetime import datetime
 
@@ -33,6 +32,7 @@ from cdm_desktop.reports.classes import class_reports, write_class_workbook
 from cdm_desktop.reports.family import family_reports, gets_page
 from cdm_desktop.reports.office import office_book
 from cdm_desktop.reports.workbook import write_book
+from tests.districts import everything_in
 
 ROW = 3
 
@@ -125,10 +125,7 @@ def test_a_teachers_judgement_needs_a_reason_lasts_and_is_marked_everywhere(user
         assert str(list(sheets["Students"].values)).count("Needs practice (teacher)") == 1
         assert list(sheets["Teachers' judgements"].values)[1][-1] == "=Copied"
     write_class_pdf(report, tmp_path / "class.pdf")
-    text = subprocess.run(
-        ["pdftotext", tmp_path / "class.pdf", "-"], capture_output=True, text=True, check=True
-    )
-    assert "teacher's judgement" in text.stdout
+    assert "teacher's judgement" in everything_in(tmp_path / "class.pdf")
 
 
 def test_corrections_move_nobody_else_and_outlast_a_new_reading(user, tab, sample):

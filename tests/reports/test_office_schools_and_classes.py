@@ -1,9 +1,6 @@
 import pickle
-import shutil
-import subprocess
 from collections import Counter
 from dataclasses import replace
-from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -15,6 +12,7 @@ from cdm_desktop.jobs.export import export_workbook
 from cdm_desktop.pages.class_page import write_class_pdf
 from cdm_desktop.reports.classes import class_reports, write_class_workbook
 from cdm_desktop.reports.schools import school_reports, write_school_workbook
+from tests.districts import everything_in
 from tests.reports.seated_district import ODD_NAMES, district
 
 SEATS = [
@@ -50,15 +48,6 @@ def rows(path, sheet):
     return [dict(zip(headings, row, strict=True)) for row in rest]
 
 
-def all_text(path):
-    if path.suffix == ".pdf":
-        if not shutil.which("pdftotext"):
-            pytest.skip("needs Poppler's pdftotext")
-        return subprocess.check_output(["pdftotext", "-raw", path, "-"], encoding="utf-8")
-    with ZipFile(path) as parts:
-        return " ".join(parts.read(name).decode() for name in parts.namelist())
-
-
 @pytest.mark.parametrize(
     ("file", "own", "others"),
     [
@@ -68,7 +57,7 @@ def all_text(path):
     ],
 )
 def test_a_file_holds_its_own_students_and_nothing_of_any_other(project, folder, file, own, others):
-    text, students = all_text(folder / file), project.responses.students
+    text, students = everything_in(folder / file), project.responses.students
     assert [name for name in students.names[len(ODD_NAMES) : own] if name not in text] == []
     assert [word for word in (*others, *students.names[own:]) if word in text] == []
     assert [number for number in students.ids[own:] if f">{number}<" in text] == []
@@ -85,7 +74,7 @@ def test_each_grid_has_the_screens_states_real_numbers_and_names_as_typed(projec
         ]
         earned = [responses.scores[at].sum(), 12, pytest.approx(responses.scores[at].mean())]
         assert [row["Points"], row["Out of"], row["Correct"]] == ([None] * 3 if at == 80 else earned)
-    book, text = load_workbook(folder / file), all_text(folder / file)
+    book, text = load_workbook(folder / file), everything_in(folder / file)
     assert {cell.data_type for sheet in book for row in sheet for cell in row} == {"s", "n"}
     assert "barChart" in text
     assert {sheet.page_setup.paperSize for sheet in book} == {1}
@@ -93,7 +82,7 @@ def test_each_grid_has_the_screens_states_real_numbers_and_names_as_typed(projec
 
 
 def test_names_can_be_searched_for_in_a_class_page(folder):
-    text = all_text(folder / "Oakfield Robins.pdf")
+    text = everything_in(folder / "Oakfield Robins.pdf")
     assert [name for name in ODD_NAMES[:3] if name not in text] == []
 
 
