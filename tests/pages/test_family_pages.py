@@ -1,5 +1,4 @@
 import os
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -36,11 +35,12 @@ def test_a_name_can_be_found_as_it_was_typed(printed, name):
     assert "This is one test on one day" in page
 
 
-@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler, which orders text by its place")
 @pytest.mark.parametrize("name", ["محمد", "שרה"])
 def test_a_right_to_left_name_reads_the_right_way_round(printed, tmp_path, name):
     printed(*family_reports(many_skills(3, [name])))
-    assert name in subprocess.check_output(["pdftotext", tmp_path / "pages.pdf", "-"], encoding="utf-8")
+    from_the_left = PdfReader(tmp_path / "pages.pdf").pages[0].extract_text(extraction_mode="layout")
+    assert name[::-1] in from_the_left.replace(" ", "")
+    assert name not in from_the_left.replace(" ", "")
 
 
 @pytest.mark.parametrize("language", ["en", "es", "zh"])
