@@ -8,13 +8,15 @@ import pandas as pd
 
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.states import State, Verdicts
-from cdm_desktop.analysis.suppression import FEWEST, withheld
+from cdm_desktop.analysis.suppression import FEWEST, safe_to_show
 from cdm_desktop.analysis.totals import totals
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.names import plain, reading_order
 from cdm_desktop.domain.project import Project
 
 DISTRICT = -1
+MOST_GROUPS = 30
+"""Of one column. More are no comparison to read, and slow to check against each other."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,49 +33,52 @@ class Comparison:
     """(schools + 1,): some group is withheld."""
 
 
-def comparisons(project: Project, judged: Verdicts, schools: Sequence[ClassResult]) -> list[Comparison]:
+def comparisons(project: Project, judged: Verdicts, classes: Sequence[ClassResult]) -> list[Comparison]:
+    """`classes` are all of them, in order of school."""
     if project.enrolment is None:
         return []
     responses, _ = project.inputs()
-    school = np.empty(len(responses.students), int)
-    for at, each in enumerate(schools):
-        school[each.rows] = at
-    present, correct = ~responses.absent, totals(responses).correct
-    columns = {"Language": project.enrolment.languages, **project.enrolment.further}
-    return [
-        _compare(heading, values, school, present, correct, judged.states)
-        for heading, values in columns.items()
-        if any(values)
-    ]
-
-
-def _compare(
-    heading: str, values: Sequence[str], school: Integers, present: Flags, correct: Floats, states: Integers
-) -> Comparison:
-    groups, group = _groups(values, present)
-    shape = int(school.max()) + 1, len(groups) + 1
-    cell, pooled = school * shape[1] + group, np.arange(shape[1]) == len(groups)
-    patterns: dict[bytes, Flags] = {}
+    present, columns = (
+        ~responses.absent,
+        {"Language": project.enrolment.languages, **project.enrolment.further},
+    )
+    grouped = {heading: _groups(values, present) for heading, values in columns.items() if any(values)}
+    if not grouped:
+        return []
+    classroom = np.empty(len(present), int)
+    for at, each in enumerate(classes):
+        classroom[each.rows] = at
+    school = pd.factorize(np.array([each.school for each in classes], object))[0][classroom]
+    # Every roster column's groups side by side, each followed by its unnamed rest.
+    member = np.hstack([group[:, None] == np.arange(len(names) + 1) for names, group in grouped.values()])
+    ends = np.cumsum([len(names) + 1 for names, _ in grouped.values()]).tolist()
+    students, groups = np.nonzero(member)
+    shape = int(school.max()) + 1, member.shape[1]
 
     def summed(amounts: Floats | Flags) -> Floats:
-        table = np.bincount(cell, amounts, shape[0] * shape[1]).reshape(shape)
-        return np.vstack([table, table.sum(axis=0)])
+        table = np.bincount(school[students] * shape[1] + groups, amounts[students], shape[0] * shape[1])
+        return np.vstack([table.reshape(shape), table.reshape(shape).sum(axis=0)])
 
-    def shown(counted: Flags) -> Floats:
-        counts = summed(counted)
-        if (key := counts.tobytes()) not in patterns:
-            patterns[key] = withheld(counts[:-1].astype(int), pooled)
-        return np.where(patterns[key], np.nan, counts)
+    def shown(counted: Flags, wanted: Flags) -> Floats:
+        safe = safe_to_show(member[counted], school[counted], classroom[counted], wanted)
+        return np.where(safe, summed(counted), np.nan)
 
-    took_part = shown(present)
+    took_part = shown(present, np.tile(~np.isin(np.arange(shape[1]) + 1, ends), (shape[0] + 1, 1)))
+    correct, hidden = summed(np.nan_to_num(totals(responses).correct)) / took_part, np.isnan(took_part)
     # Where forms differ, few of a large group may have been assessed on a skill.
-    secure = np.stack(
-        [summed(own == State.SECURE.value) / shown(own != State.NOT_ASSESSED.value) for own in states.T], 2
-    )
-    secure[np.isnan(took_part)] = np.nan
-    mean = summed(np.nan_to_num(correct)) / took_part
-    incomplete = np.asarray((np.isnan(took_part) & (summed(present) > 0)).any(axis=1))
-    return Comparison(heading, groups, took_part[:, :-1], mean[:, :-1], secure[:, :-1], incomplete)
+    sizes, shares = {present.tobytes(): took_part}, []
+    for states in judged.states.T:
+        assessed = states != State.NOT_ASSESSED.value
+        if assessed.tobytes() not in sizes:
+            sizes[assessed.tobytes()] = shown(assessed, ~hidden)
+        shares.append(summed(states == State.SECURE.value) / sizes[assessed.tobytes()])
+    figures, missing = (took_part, correct, np.stack(shares, 2)), hidden & (summed(present) > 0)
+    return [
+        Comparison(
+            heading, names, *(each[:, start : end - 1] for each in figures), missing[:, start:end].any(axis=1)
+        )
+        for (heading, (names, _)), start, end in zip(grouped.items(), [0, *ends], ends, strict=False)
+    ]
 
 
 def _groups(values: Sequence[str], present: Flags) -> tuple[tuple[str, ...], Integers]:
@@ -81,7 +86,8 @@ def _groups(values: Sequence[str], present: Flags) -> tuple[tuple[str, ...], Int
     typed, spellings = pd.factorize(np.array(values, object))
     same, _ = pd.factorize(np.array([plain(spelling) for spelling in spellings], object))
     names, code = spellings[np.unique(same, return_index=True)[1]], same[typed]
-    large = np.flatnonzero(np.bincount(code, present) >= FEWEST).tolist()
+    sizes = np.bincount(code, present)
+    large = [at for at in np.argsort(-sizes, kind="stable")[:MOST_GROUPS].tolist() if sizes[at] >= FEWEST]
     large.sort(key=lambda at: (not names[at], reading_order(names[at])))
     place = np.full(len(names), len(large))
     place[large] = np.arange(len(large))

@@ -1,77 +1,97 @@
-"""Which figures to withhold, so that no small group can be read off or worked out by subtraction.
+"""Which figures to show, so that no small group can be read off or worked out by subtraction.
 
-Schools and groups are the nodes of a graph, and each withheld figure is an edge between its school and its
-group. The sums that published totals give away are that graph's cuts (Gusfield 1988), so figures are
-withheld until every cut holds at least `FEWEST` students.
+A figure is a sum over some students, and a reader can add and subtract those of every roster column, class
+and school. The fewest students that this can single out is the minimum distance of a linear code, which is
+too hard to find, so it is bounded instead. The students are dealt into `FEWEST` hands, and figures are shown
+only while they have the same rank within each hand as among everybody. Whatever they add to the totals of
+classes and schools then rests on a student of every hand.
 """
 
-from collections.abc import Iterator
-from itertools import pairwise
-
-import networkx as nx
 import numpy as np
+import pandas as pd
 
-from cdm_desktop.domain.arrays import Flags, Integers
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
 
 FEWEST = 10
+_ROUNDING = 1e-6
 
 
-def withheld(counts: Integers, pooled: Flags) -> Flags:
-    """From the students in each (school, group): (schools + 1, groups), with the district's row last.
+def safe_to_show(member: Flags, school: Integers, classroom: Integers, wanted: Flags) -> Flags:
+    """Of the `wanted` figures, (schools + 1, groups) with the district last.
 
-    A `pooled` column, (groups,), holds several small groups, and so is withheld whatever its size.
+    `member` is (students, groups). The district's figures are chosen first, and larger groups before smaller.
     """
-    district = len(counts)
-    table = np.vstack([counts, counts.sum(axis=0)])
-    hidden = (table < FEWEST) | pooled
-    # Rows are numbered from 0 up and columns from -1 down.
-    cells = nx.Graph()
-    small = counts.sum(axis=1) < FEWEST
-    for row, column in np.argwhere(table > 0).tolist():
-        if row == district or not small[row]:
-            cells.add_edge(row, ~column, students=int(table[row, column]))
-    secret = nx.Graph()
+    places = [np.flatnonzero(school == at) for at in range(len(wanted) - 1)]
+    sizes = np.array([member[rows].sum(axis=0) for rows in (*places, slice(None))])
+    wanted, shown = wanted & (sizes >= FEWEST), np.zeros_like(wanted)
+    if not wanted.any():
+        return shown
+    # Schools count apart from their classes, or else a small group that is a whole class would pass as known.
+    deals = [(unit, _deal(member, school, unit)) for unit in (classroom, school)]
 
-    def hide(row: int, column: int) -> None:
-        hidden[row, column] = True
-        # Without the district's figure a group's column gives no equation, so nothing is cut there.
-        secret.add_edge(row, ~column, weight=FEWEST if row == district else int(table[row, column]))
+    def scatter(rows: Integers) -> Floats:
+        return np.array([_scatter(member[rows], unit[rows], hand[rows]) for unit, hand in deals])
 
-    # A small school's own total is known, so its students need cover but give none.
-    for column in np.flatnonzero(counts[small].any(axis=0)).tolist():
-        secret.add_edge(district, ~column, weight=0)
-    for row, column in np.argwhere(hidden).tolist():
-        if cells.has_edge(row, ~column):
-            hide(row, column)
+    def largest_first(place: int) -> list[int]:
+        return sorted(np.flatnonzero(wanted[place]).tolist(), key=lambda group: -sizes[place, group])
 
-    for side in _thin_cuts(secret):
-        crossing = list(nx.edge_boundary(secret, side))
-        for row, column in _cheapest_cover(cells, hidden, crossing):
-            hide(row, column)
-    return np.asarray(hidden)
+    district = sum(map(scatter, places[1:]), scatter(places[0]))
+    for group in largest_first(-1):
+        shown[-1, group] = True
+        shown[-1, group] = _spread(district, np.flatnonzero(shown[-1]))
+    for place, rows in enumerate(places):
+        own = scatter(rows)
+        for group in largest_first(place):
+            told = _told_by(own, group)
+            if _spread(own, np.array([group])) and _spread(district - told, np.flatnonzero(shown[-1])):
+                shown[place, group], own, district = True, own - told, district - told
+    return shown
 
 
-def _thin_cuts(secret: nx.Graph) -> Iterator[set[int]]:
-    """One side of each cut that is too light. The caller mends each before asking for the next."""
-    while True:
-        # Nearly all are one school or one group, and those are quick to find.
-        for node in list(secret):
-            if secret.degree(node, "weight") < FEWEST:
-                yield {node}
-        cuts = (nx.stoer_wagner(secret.subgraph(part).copy()) for part in nx.connected_components(secret))
-        side = next((set(sides[0]) for students, sides in cuts if students < FEWEST), None)
-        if side is None:
-            return
-        yield side
+def _deal(member: Flags, school: Integers, unit: Integers) -> Integers:
+    """Each student's hand. Any deal is safe; an even one, rarest students first, lets more be shown."""
+    students, groups = np.nonzero(member)
+    within = (np.zeros_like(school), school, unit)
+    traits = np.column_stack(
+        [len(within) * (each[students] * member.shape[1] + groups) + at for at, each in enumerate(within)]
+    )
+    codes = pd.factorize(traits.ravel())[0].reshape(traits.shape)
+    held = np.split(codes, np.searchsorted(students, np.arange(1, len(member))))
+    common = np.bincount(codes.ravel())
+    weight = 1 / np.maximum(common, FEWEST) ** 2
+    rarest = np.full(len(member), np.inf)
+    np.minimum.at(rarest, students, common[codes[:, 1]])
+    # A student alone in a hand is explained by the unit's total, so a small unit goes to fewer hands.
+    reach = np.clip(np.bincount(unit) // 2, 1, FEWEST)[:, None]
+    crowding = np.where((np.arange(FEWEST) - reach.cumsum(axis=0)) % FEWEST < reach, 0, np.inf)
+    dealt, hands = np.zeros((len(common), FEWEST)), np.empty(len(member), int)
+    for student in np.argsort(rarest, kind="stable").tolist():
+        own = held[student].ravel()
+        hand = hands[student] = (dealt[own].sum(axis=0) + crowding[unit[student]]).argmin()
+        dealt[own, hand] += weight[own]
+        crowding[unit[student], hand] += 1 / FEWEST**2
+    return hands
 
 
-def _cheapest_cover(cells: nx.Graph, hidden: Flags, crossing: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The cells, with the fewest students newly withheld, that put a crossing edge on a cycle."""
-    barred = {(max(ends), ~min(ends)) for ends in crossing}
+def _scatter(member: Flags, unit: Integers, hand: Integers) -> Floats:
+    """(FEWEST + 1, groups, groups): how membership varies within units, in each hand and lastly in all."""
+    matrices = []
+    for rows in (*(hand == each for each in range(FEWEST)), slice(None)):
+        values = member[rows].astype(float)
+        _, units, sizes = np.unique(unit[rows], return_inverse=True, return_counts=True)
+        sums = np.zeros((len(sizes), member.shape[1]))
+        np.add.at(sums, units, values)
+        matrices.append(values.T @ values - sums.T @ (sums / sizes[:, None]))
+    return np.array(matrices)
 
-    def cost(one: int, other: int, edge: dict[str, int]) -> int | None:
-        cell = max(one, other), ~min(one, other)
-        return edge["students"] if not hidden[cell] else None if cell in barred else 0
 
-    path = nx.dijkstra_path(cells, *crossing[0], cost)
-    return [(max(ends), ~min(ends)) for ends in pairwise(path)]
+def _told_by(scatter: Floats, group: int) -> Floats:
+    """The part of each matrix that this group's figure explains: one step of Gaussian elimination."""
+    column, pivot = scatter[..., group, None], scatter[..., group, group, None, None]
+    return np.asarray(column * column.swapaxes(-1, -2) / np.where(pivot > _ROUNDING, pivot, np.inf))
+
+
+def _spread(scatter: Floats, groups: Integers) -> bool:
+    """Whether these groups have the same rank in each hand as among everybody."""
+    ranks = (np.linalg.eigvalsh(scatter[..., groups[:, None], groups]) > _ROUNDING).sum(axis=-1)
+    return bool((ranks == ranks[:, -1:]).all())

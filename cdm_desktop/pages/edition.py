@@ -18,7 +18,7 @@ from cdm_desktop.reports.wording import languages
 class Edition:
     def __init__(self, project: Project) -> None:
         self.project, self.cohort = project, Cohort(project)
-        self.classes = [each for classes in self.cohort.classes.values() for each in classes]
+        self.classes = self.cohort.all_classes
         known = languages(project.letterhead.wording_folder)
         self.languages = {code: language.name for code, language in known.items()}
 

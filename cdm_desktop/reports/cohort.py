@@ -28,15 +28,16 @@ class Cohort:
         self.totals = totals(self.responses)
         self.title = project.sitting.title or "Skills report"
         self.schools = school_results(self.responses, self.judged)
+        self.all_classes = class_results(self.responses, self.judged)
         self.classes: dict[str, list[ClassResult]] = {school.school: [] for school in self.schools}
         """By school."""
-        for each in class_results(self.responses, self.judged):
+        for each in self.all_classes:
             self.classes[each.school].append(each)
         self._steps = readiness(project, self.judged)
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
-        return comparisons(self.project, self.judged, self.schools)
+        return comparisons(self.project, self.judged, self.all_classes)
 
     def plan(self, result: ClassResult) -> Plan:
         return class_plan(result, self._steps)

@@ -54,7 +54,7 @@ def office_book(
         tables.summary_sheet(project.criteria, skills, sentences),
         *students,
         *([_schools(cohort, skills)] if len(cohort.schools) > 1 else []),
-        *class_sheets(cohort, [each for classes in cohort.classes.values() for each in classes]),
+        *class_sheets(cohort, cohort.all_classes),
         *tables.comparison_sheets(cohort, DISTRICT),
         _questions(project, questions),
         tables.skills_sheet(project, skills),

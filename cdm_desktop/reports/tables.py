@@ -87,7 +87,7 @@ def legend_rows(project: Project) -> list[tuple[Value, Value]]:
     ]
     reason = (
         f"No figure is given for a roster group of fewer than {FEWEST} students, nor for a larger one from "
-        "which such a group's could be worked out by subtraction."
+        "which, with the other groups, classes and schools, a figure for so few might be worked out."
     )
     return [*rows, (WITHHELD, reason)] if project.roster else rows
 

@@ -23,11 +23,11 @@ ODD_NAMES = (
 
 
 def district(seats, skills=3, skill_name="Skill {}"):
-    """`seats` gives (school, class, support) for each student. The last student is absent."""
+    """`seats` gives each student's school, class and further columns. The last student is absent."""
     drawn = cohort(len(seats), 4 * skills, skills)
     scores = drawn.responses.to_numpy(np.float32).copy()
     scores[-1] = np.nan
-    schools, classes, support = zip(*seats, strict=True)
+    schools, classes, *further = zip(*seats, strict=True)
     numbers = range(len(seats))
     names = (*ODD_NAMES, *(f"Child {n:04}" for n in numbers[len(ODD_NAMES) :]))
     forms, blank = tuple("XY"[n % 2] for n in numbers), ("",) * len(seats)
@@ -42,7 +42,7 @@ def district(seats, skills=3, skill_name="Skill {}"):
     topics = tuple(skill_name.format(n + 1) for n in range(skills))
     sitting = Sitting("Spring & summer", responses=responses)
     sitting = replace(sitting, qmatrix=QMatrix(questions, topics, drawn.qmatrix.to_numpy(bool)))
-    roster = Roster(students, blank, (FurtherColumn("Support", support),))
+    roster = Roster(students, blank, tuple(map(FurtherColumn, ("Support", "Travel", "Club"), further)))
     project = Project(tuple(map(Skill, topics)), sittings=(sitting,), roster=roster)
     with Workers(1, processes=False) as workers:
         return project.with_sitting(diagnosis=diagnose_project(project, workers))
