@@ -15,10 +15,6 @@ from cdm_desktop.domain.sitting import Shelf, Sitting
 from cdm_desktop.domain.skill import Skill, Wording
 
 
-def add_skill(project: Project, name: str, position: tuple[float, float] | None = None) -> Project:
-    return add_skills(project, [name], position)
-
-
 def add_skills(
     project: Project, names: Sequence[str], position: tuple[float, float] | None = None
 ) -> Project:

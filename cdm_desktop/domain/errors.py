@@ -9,8 +9,13 @@ class InputError(ValueError):
 
 def quoted(names: Iterable[str], most: int = 5) -> str:
     """Names for a message: '"A", "B" and 3 more'."""
+    return briefly((f'"{name}"' for name in names), most)
+
+
+def briefly(names: Iterable[str], most: int = 3) -> str:
+    """'A, B, C and 3 more'."""
     everything = list(names)
-    shown = [f'"{name}"' for name in everything[:most]]
+    shown = everything[:most]
     if len(everything) > most:
         shown.append(f"{len(everything) - most:,} more")
     return listed(shown)

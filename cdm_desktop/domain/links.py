@@ -1,5 +1,6 @@
 """Which student of a retest is which of an earlier sitting. In any doubt a child has no history."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -11,6 +12,7 @@ from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.matching import NOBODY, match_by_id
 from cdm_desktop.domain.memory import remember
+from cdm_desktop.domain.names import name_key
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.sitting import Match
 
@@ -103,6 +105,11 @@ def _followed(first: Link, second: Link, settled: dict[int, int]) -> dict[int, i
 def _link(later: Project, earlier: Project, settled: dict[int, int], by_hand: dict[int, int]) -> Link:
     assert later.responses and earlier.responses
     rows, guesses = match_by_id(later.responses.students, earlier.responses.students, settled)
+    namesakes = _namesakes(later, earlier, rows, {*settled, *guesses})
+    rows[list(namesakes)] = NOBODY
+    taken = set(settled.values())
+    guesses = {row: was for row, was in guesses.items() if row < _papers(later) or was not in taken}
+    guesses |= namesakes
     # A paper that is in conflict with the roster may be another child's.
     doubtful = np.isin(np.arange(len(rows)), _conflicts(later)) | np.isin(rows, _conflicts(earlier))
     doubtful &= rows != NOBODY
@@ -111,6 +118,44 @@ def _link(later: Project, earlier: Project, settled: dict[int, int], by_hand: di
     rows[doubtful] = NOBODY
     rows[np.isin(rows, np.flatnonzero(np.bincount(rows + 1)[1:] > 1))] = NOBODY
     return Link(rows, guesses, by_hand)
+
+
+def _namesakes(later: Project, earlier: Project, rows: Integers, decided: set[int]) -> dict[int, int]:
+    """Once IDs change, the roster lists a child as absent beside their paper, and that row takes the match.
+
+    So a paper that has no earlier paper may be one of the same name that has no later one.
+    """
+    assert later.responses and earlier.responses
+    of_papers, now, before = rows[: _papers(later)], later.responses.students, earlier.responses.students
+    lone = set(np.flatnonzero((of_papers == NOBODY) | (of_papers >= _papers(earlier))).tolist()) - decided
+    free = np.setdiff1d(np.arange(_papers(earlier)), of_papers).tolist() if lone else []
+    row_of = {name_key(before.names[row]): row for row in free if before.names[row]}
+    return {row: row_of[key] for row in sorted(lone) if (key := name_key(now.names[row])) in row_of}
+
+
+@remember(latest=1)
+def sure_namesakes(project: Project) -> dict[tuple[int, int], int]:
+    """For `match_by_hand`: the guesses whose name stands just once among the papers of both sittings."""
+
+    def by_name(view: Project) -> dict[str, int]:
+        assert view.responses
+        keys = list(map(name_key, view.responses.students.names[: _papers(view)]))
+        counts = Counter(keys)
+        return {key: row for row, key in enumerate(keys) if key and counts[key] == 1}
+
+    unclear = {number: link for number, link in links(project).items() if link.guesses}
+    now, sure = by_name(project) if unclear else {}, {}
+    for number, link in unclear.items():
+        before, taken = by_name(project.at(number)), set(link.rows[: _papers(project)].tolist())
+        for key, row in now.items():
+            if (was := before.get(key)) is not None and link.guesses.get(row) == was and was not in taken:
+                sure[row, number] = was
+    return sure
+
+
+def _papers(project: Project) -> int:
+    """How many students were read. Those whom only the roster has come after them."""
+    return len(project.sitting.responses.students) if project.sitting.responses else 0
 
 
 def _conflicts(project: Project) -> list[int]:

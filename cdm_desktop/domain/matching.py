@@ -1,7 +1,5 @@
 """Which row of the roster is which student. In any doubt there is no match."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -10,13 +8,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cdm_desktop.domain.arrays import Flags, Integers
+from cdm_desktop.domain.names import name_key, names_agree, plain
 from cdm_desktop.domain.responses import Students
 
 Texts = NDArray[np.object_]
 NOBODY = -1
-
-_UNSOUNDED = re.compile("[\u0300-\u036f'’`´]")
-_WORD = re.compile(r"[^\s,.;\-–()]+")
 
 
 def match_students(
@@ -63,25 +59,9 @@ def _by_name(matching: "_Matching") -> None:
     matching.by(lambda side: [side.name_keys], by_name=True)
 
 
-def names_agree(one: str, other: str) -> bool:
-    """Order, case, accents and a middle name make no difference."""
-    shorter, longer = sorted((_words(one), _words(other)), key=len)
-    if not shorter or (len(shorter) > 1 and set(shorter) <= set(longer)):
-        return True
-    return "".join(shorter) in ("".join(longer[at:] + longer[:at]) for at in range(len(longer)))
-
-
-def _words(name: str) -> list[str]:
-    return _WORD.findall(_UNSOUNDED.sub("", unicodedata.normalize("NFKD", name)).casefold())
-
-
 def _each(change: Callable[[str], str], texts: Sequence[str] | Texts) -> Texts:
     codes, distinct = pd.factorize(np.asarray(texts, object))
     return np.array([change(text) for text in distinct], object)[codes]
-
-
-def _folded(text: str) -> str:
-    return "".join(text.casefold().split())
 
 
 class _Side:
@@ -89,7 +69,7 @@ class _Side:
 
     def __init__(self, students: Students) -> None:
         self.students, self.names = students, np.array(students.names, object)
-        self.schools, self.classes = _each(_folded, students.schools), _each(_folded, students.classes)
+        self.schools, self.classes = _each(plain, students.schools), _each(plain, students.classes)
 
     @cached_property
     def ids(self) -> Texts:
@@ -108,7 +88,7 @@ class _Side:
 
     @cached_property
     def name_keys(self) -> Texts:
-        return _each(lambda name: " ".join(sorted(_words(name))), self.names)
+        return _each(name_key, self.names)
 
 
 class _Matching:

@@ -41,15 +41,6 @@ def change_key(project: Project, question: str, accepted: Collection[str], form:
     return _marking(project, keys=tuple(sorted(keys)))
 
 
-def accept_answer(project: Project, question: str, answer: str, form: str = "") -> Project:
-    """This answer earns the points as well as those that do now."""
-    _answers(project, question)
-    present = project.marked.key(question, form) if project.marked else ()
-    if not present and project.marked and form in project.marked.forms_answering(question):
-        raise InputError(f'The file does not give the key of "{question}". Choose all its right answers.')
-    return change_key(project, question, (*present, answer), form)
-
-
 def flip(project: Project, question: str) -> Project:
     """For a right-or-wrong question whose key was reversed. A second flip takes it back."""
     responses = _answers(project, question)

@@ -34,6 +34,11 @@ class Question:
     points: float = 1.0
     text: str = ""
     """Its wording, where the file has it. A question with neither name nor number is named by its text."""
+    places: tuple[tuple[str, int], ...] = ()
+    """Its printed number on each form, where a map of forms gave them; 0 on a form that does not ask it."""
+
+    def place_on(self, form: str) -> int:
+        return dict(self.places).get(form, 0)
 
 
 class Gap(IntEnum):

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.links import doubts, links, match_by_hand
+from cdm_desktop.domain.links import doubts, links, match_by_hand, sure_namesakes
 from cdm_desktop.domain.matching import NOBODY
 from cdm_desktop.domain.responses import Students
 from cdm_desktop.domain.sitting import Recurrence
@@ -35,7 +35,7 @@ class _Dialog(QDialog):
         self._document, self.project = desk.document, desk.document.project
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(820, 560)
+        self.resize(820, 500)
         self.body, buttons = QVBoxLayout(), QDialogButtonBox(Button.Ok | Button.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
@@ -124,7 +124,11 @@ class MatchDialog(_Dialog):
         self.table.setSelectionBehavior(Table.SelectionBehavior.SelectRows)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.body.addWidget(self.table)
-        self.body.addWidget(captioned("The chosen student was", self.earlier))
+        row, by_name = QHBoxLayout(), button("Match all with the same name", self._match_namesakes)
+        by_name.setEnabled(bool(sure_namesakes(self.project)))
+        row.addWidget(captioned("The chosen student was", self.earlier), 1)
+        row.addWidget(by_name)
+        self.body.addLayout(row)
         self.table.selectionModel().currentRowChanged.connect(self._offer)
         self.earlier.activated.connect(self._choose)
         self._draw(0)
@@ -167,8 +171,9 @@ class MatchDialog(_Dialog):
             if sitting == number:
                 rows[other] = match
         own, guess = rows.item(row), self._links[number].guesses.get(row)
-        free = sorted(np.setdiff1d(np.arange(len(students)), rows).tolist(), key=lambda each: each != guess)
-        self._offered = list(dict.fromkeys([NOBODY, own, *free[:MOST_OFFERED]]))
+        free = np.setdiff1d(np.arange(len(students)), rows).tolist()
+        likely = [] if guess is None else [guess]
+        self._offered = list(dict.fromkeys([NOBODY, own, *likely, *free[:MOST_OFFERED]]))
         self.earlier.addItems(["Nobody: new since then", *(_who(students, at) for at in self._offered[1:])])
         self.earlier.setCurrentIndex(self._offered.index(own))
 
@@ -176,6 +181,10 @@ class MatchDialog(_Dialog):
         at = self.table.currentIndex().row()
         self._chosen[self._lines[at]] = self._offered[entry]
         self._draw(at + 1)
+
+    def _match_namesakes(self) -> None:
+        self._chosen = sure_namesakes(self.project) | self._chosen
+        self._draw(0)
 
 
 def _who(students: Students, row: int) -> str:

@@ -70,7 +70,7 @@ class RosterDialog(QDialog):
         desk.document.changed.connect(self._draw)
         desk.runner.busy_changed.connect(self._offer)
         self._draw()
-        self.resize(1040, 620)
+        self.resize(900, 500)
 
     def _lay_out(self) -> None:
         lists = QGridLayout(self._lists)

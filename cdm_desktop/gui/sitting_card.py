@@ -1,31 +1,20 @@
 """The sitting in hand, shown under the steps, and the menu that adds, changes and removes sittings."""
 
-import datetime
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QDate, QLocale, Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDateEdit,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QLineEdit,
-    QMenu,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QMenu, QPushButton, QVBoxLayout, QWidget
 
-from cdm_desktop.domain.links import links
+from cdm_desktop.domain.links import sure_namesakes
 from cdm_desktop.domain.sitting_edits import add_retest, remove_sitting
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.parts import button, label, literal, tooltip
 from cdm_desktop.gui.retest_dialogs import MatchDialog, RecurringDialog
 from cdm_desktop.gui.runner import Job
+from cdm_desktop.gui.sitting_dialog import SittingDialog, spelt_out
 
-Button = QDialogButtonBox.StandardButton
+MEANING = "A sitting is one test on one day. A retest is another."
 
 
 class SittingCard(QWidget):
@@ -33,9 +22,10 @@ class SittingCard(QWidget):
         super().__init__()
         self._desk, self._document = desk, desk.document
         self.title, self.date = label(role="strong"), label(role="muted")
-        self.menu = QMenu("Si&ttings", self)
+        self.menu = QMenu("&Tests and retests", self)
         self.menu.aboutToShow.connect(self._fill_menu)
-        sittings = QPushButton("Sittings")
+        sittings = QPushButton("Tests and retests")
+        sittings.setToolTip(tooltip(MEANING))
         sittings.setMenu(self.menu)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 0, 4, 0)
@@ -44,14 +34,18 @@ class SittingCard(QWidget):
         desk.document.changed.connect(self._follow_document)
 
     def edit(self) -> None:
-        document = self._document
+        dialog = SittingDialog(self.window(), "Title and date", self._document.project)
 
-        def apply(title: str, date: datetime.date) -> None:
-            new = {"title": title, "date": date}
-            if changed := [name for name in new if new[name] != getattr(document.project.sitting, name)]:
-                document.edit(f"Change the {' and '.join(changed)}", document.project.with_sitting(**new))
+        def apply() -> None:
+            before = self._document.project
+            after = dialog.applied_to(before)
+            retitled = after.sitting.title != before.sitting.title
+            redated = any(a.date != b.date for a, b in zip(after.sittings, before.sittings, strict=True))
+            if changed := ["title"] * retitled + ["date"] * redated:
+                self._document.edit(f"Change the {' and '.join(changed)}", after)
 
-        self._ask("Title and date", document.project.sitting.title, document.project.sitting.date, apply)
+        dialog.accepted.connect(apply)
+        dialog.open()
 
     def add(self) -> None:
         document, same = (
@@ -59,47 +53,14 @@ class SittingCard(QWidget):
             QCheckBox("Use this test's &Q-matrix: each number needs the same skills"),
         )
         same.setEnabled(document.project.sitting.qmatrix is not None)
+        dialog = SittingDialog(self.window(), "Add a retest", add_retest(document.project), same)
 
-        def apply(title: str, date: datetime.date) -> None:
-            document.edit(
-                "Add a retest", add_retest(document.project, title, date, same_qmatrix=same.isChecked())
-            )
+        def apply() -> None:
+            added = add_retest(document.project, same_qmatrix=same.isChecked())
+            document.edit("Add a retest", dialog.applied_to(added))
             document.revisited.emit(0)
 
-        usual = add_retest(document.project).sitting
-        self._ask("Add a retest", usual.title, usual.date, apply, same)
-
-    def _ask(
-        self,
-        purpose: str,
-        name: str,
-        day: datetime.date,
-        apply: Callable[[str, datetime.date], None],
-        *more: QWidget,
-    ) -> None:
-        dialog = QDialog(self.window())
-        dialog.setWindowTitle(purpose)
-        title = QLineEdit(name)
-        title.setMinimumWidth(340)
-        date = QDateEdit(_day(day))
-        date.setCalendarPopup(True)
-        date.setDisplayFormat("d MMMM yyyy")
-        buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
-        form = QFormLayout(dialog)
-        form.addRow("&Title of the test", title)
-        form.addRow("&Date it was sat", date)
-        for widget in (*more, buttons):
-            form.addRow(widget)
-        title.selectAll()
-        buttons.accepted.connect(dialog.accept)
-        buttons.rejected.connect(dialog.reject)
-        dialog.accepted.connect(
-            lambda: apply(
-                title.text().strip(),
-                datetime.date(date.date().year(), date.date().month(), date.date().day()),
-            )
-        )
-        dialog.finished.connect(dialog.deleteLater)
+        dialog.accepted.connect(apply)
         dialog.open()
 
     def _fill_menu(self) -> None:
@@ -107,6 +68,7 @@ class SittingCard(QWidget):
         # Work that is under way belongs to the sitting in hand, so that stays until it is done.
         idle, retest = not self._desk.runner.busy, bool(project.earlier and project.sitting.responses)
         menu.clear()
+        menu.addAction(MEANING).setEnabled(False)
         for number in project.by_date:
             action = menu.addAction(literal(project.sittings[number].caption), partial(self._switch, number))
             action.setCheckable(True)
@@ -129,10 +91,10 @@ class SittingCard(QWidget):
         dialog(self._desk, self.window()).open()
 
     def _match(self) -> None:
-        """The links are remembered, so the dialog finds them ready."""
+        """The links and namesakes are remembered, so the dialog finds them ready."""
         project = self._document.project
         self._desk.runner.start(
-            Job("Matching students", lambda _: links(project), lambda _: self._open(MatchDialog))
+            Job("Matching students", lambda _: sure_namesakes(project), lambda _: self._open(MatchDialog))
         )
 
     def _switch(self, number: int) -> None:
@@ -147,8 +109,4 @@ class SittingCard(QWidget):
         title = sitting.title or "Untitled test"
         self.title.setText(self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, 400))
         self.title.setToolTip(tooltip(title))
-        self.date.setText(QLocale().toString(_day(sitting.date), "d MMMM yyyy"))
-
-
-def _day(date: datetime.date) -> QDate:
-    return QDate(date.year, date.month, date.day)
+        self.date.setText(spelt_out(sitting.date))

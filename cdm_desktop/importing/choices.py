@@ -11,6 +11,7 @@ import msgspec
 
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.paper import Paper
+from cdm_desktop.importing.form_map import FormMap, kept_map
 from cdm_desktop.importing.names import plain
 from cdm_desktop.importing.roles import Role
 
@@ -44,8 +45,8 @@ class TableChoices:
 @dataclass(frozen=True)
 class Choices:
     key: Path | None = None
-    forms: Literal["same"] | Path | None = None
-    """Whether all forms ask the questions in one order, or else the map of their places."""
+    forms: Literal["same", "before"] | Path | None = None
+    """Whether all forms ask the questions in one order, or as `earlier_map` says, or as this file does."""
     blanks: Blanks | None = None
     attempt: Attempt = "first"
     join: Join | None = None
@@ -56,6 +57,13 @@ class Choices:
     """By the place of the grid among all that are read."""
     paper: Paper | None = None
     """The test that the answers are to, if it is known. It supplies a key or maxima that they lack."""
+    earlier_map: FormMap | None = None
+    """The map of forms that earlier answers needed."""
+
+    def for_paper(self, paper: Paper) -> "Choices":
+        """For further answers to a known test, whose map of forms holds unless another is given."""
+        own = kept_map(paper.questions)
+        return replace(self, paper=paper, earlier_map=own, forms=self.forms or ("before" if own else None))
 
     def table(self, index: int) -> TableChoices:
         return self.tables.get(index, TableChoices())

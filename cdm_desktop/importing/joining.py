@@ -10,9 +10,9 @@ import numpy as np
 
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.errors import InputError, counted, quoted
-from cdm_desktop.domain.matching import names_agree
+from cdm_desktop.domain.names import names_agree, plain
 from cdm_desktop.domain.responses import Gap, Key, Question, Students
-from cdm_desktop.importing.names import plain
+from cdm_desktop.importing.form_map import misplaced, with_places_of
 from cdm_desktop.importing.part import Part, columns_of, pick
 from cdm_desktop.importing.reading import Findings, Table
 from cdm_desktop.importing.repeats import place_of
@@ -31,9 +31,13 @@ def differences(part: Part, other: Part) -> str:
     if lacking and not (part.from_log and other.from_log):
         return f"their questions: {quoted(lacking)}"
     keys = [(key.answers, other.key(key.form)) for key in part.keys]
-    found: dict[str, list[str]] = {"maxima": [], "question texts": [], "keys": []}
+    found: dict[str, list[str]] = {"order of questions": [], "maxima": [], "question texts": [], "keys": []}
+    mapped = any(each.places for each in part.questions + other.questions)
+    my_forms, their_forms = (each.forms_sat if mapped else set() for each in (part, other))
     for a, b in pairs:
         mine, theirs = part.questions[a], other.questions[b]
+        if misplaced(mine, theirs, my_forms) or misplaced(theirs, mine, their_forms):
+            found["order of questions"].append(mine.name)
         # A question that nobody earned points on shows no maximum where the file states none.
         if mine.points != theirs.points and (part.scores[:, a] > 0).any() and (other.scores[:, b] > 0).any():
             found["maxima"].append(mine.name)
@@ -56,7 +60,7 @@ def more_students(parts: Sequence[Part]) -> Part:
     questions: dict[str, Question] = {}
     for part in parts:
         for name, at in _places(part.questions).items():
-            first = questions.setdefault(name, part.questions[at])
+            first = with_places_of(questions.setdefault(name, part.questions[at]), part.questions[at])
             questions[name] = replace(first, points=max(first.points, part.questions[at].points))
     keys: dict[str, Key] = {}
     aligned = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from cdm_desktop.domain.errors import InputError, listed, quoted
 from cdm_desktop.domain.marking import Marking
 from cdm_desktop.domain.paper import Paper
 from cdm_desktop.domain.responses import Key, Question, Responses
+from cdm_desktop.importing.form_map import misplaced, with_places_of
 from cdm_desktop.importing.keys import KeyFile
 from cdm_desktop.importing.names import plain
 from cdm_desktop.importing.part import Part
@@ -50,6 +52,7 @@ def with_paper_maxima(part: Part, paper: Paper) -> Part:
 def on_paper(responses: Responses, paper: Paper, marking: Marking) -> Responses:
     """With the paper's questions, in its order, ready for `marking`. Another test is refused."""
     responses = _in_order(responses, paper, marking)
+    _require_same_places(responses, paper)
     for own, known, earned in zip(
         responses.questions, paper.questions, np.asarray((responses.scores > 0).any(axis=0)), strict=True
     ):
@@ -65,7 +68,7 @@ def on_paper(responses: Responses, paper: Paper, marking: Marking) -> Responses:
             )
     responses = _with_paper_keys(_on_known_forms(responses, paper), paper, marking)
     _require_markable(responses, marking)
-    return replace(responses, questions=paper.questions)
+    return replace(responses, questions=tuple(map(with_places_of, paper.questions, responses.questions)))
 
 
 def _in_order(responses: Responses, paper: Paper, marking: Marking) -> Responses:
@@ -86,6 +89,16 @@ def _in_order(responses: Responses, paper: Paper, marking: Marking) -> Responses
     responses = responses.with_questions(tuple(known))
     renamed = tuple(replace(each, name=names[known[each.name]]) for each in responses.questions)
     return replace(responses, questions=renamed).with_unanswered(lacking).with_questions(names)
+
+
+def _require_same_places(responses: Responses, paper: Paper) -> None:
+    forms = set(compress(responses.students.forms, ~responses.absent))
+    for own, known in zip(responses.questions, paper.questions, strict=True):
+        if misplaced(own, known, forms):
+            raise InputError(
+                f'{_title(responses)} was not read by the test\'s map of forms, which has "{own.name}" in '
+                "another place. Open it as late students or with the model, and give no order of forms."
+            )
 
 
 def _on_known_forms(responses: Responses, paper: Paper) -> Responses:

@@ -132,6 +132,6 @@ def _stacked(paper: list[Part], tables: Sequence[Table], findings: Findings) -> 
     for at, (part, grid) in enumerate(zip(paper, grids, strict=True)):
         if grid.sheet and not any(part.students.classes) and sum(g.file == grid.file for g in grids) > 1:
             paper[at] = replace(part, students=replace(part.students, classes=(grid.sheet,) * len(part.rows)))
-    if len(paper) > 1:
+    if len(paper) > 1 and not tables[0].stored:
         findings.notices.append(f"{counted(len(paper), 'table')} were joined as more students of one test.")
     return more_students(paper)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from cdm_desktop.domain.arrays import Floats, Integers
-from cdm_desktop.domain.responses import Key, Question, Students
+from cdm_desktop.domain.responses import Gap, Key, Question, Students
 from cdm_desktop.importing.grid import Texts
 
 
@@ -29,6 +29,10 @@ class Part:
     dates: Texts
     attempts: Floats
     """NaN where the file numbers none."""
+
+    @property
+    def forms_sat(self) -> set[str]:
+        return set(np.array(self.students.forms, object)[(self.gaps == Gap.NONE).any(axis=1)])
 
     def take(self, rows: Integers) -> "Part":
         columns = (np.array(column, object)[rows].tolist() for column in columns_of(self.students))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cdm_desktop.domain.errors import InputError, counted
+from cdm_desktop.domain.errors import InputError, briefly, counted
 from cdm_desktop.domain.responses import Responses
 from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.roles import Column, Role
@@ -32,6 +32,11 @@ class Table:
     @property
     def header_row(self) -> int:
         return self.grid.header_row
+
+    @property
+    def stored(self) -> bool:
+        """It stands for answers that were read earlier, and has no cells."""
+        return not self.columns
 
     def having(self, *roles: Role) -> list[int]:
         """The places of the columns with these roles."""
@@ -93,6 +98,8 @@ class Findings:
     notices: list[str] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     queries: list[Query] = field(default_factory=list)
+    _said: dict[str, tuple[int, list[str]]] = field(default_factory=dict)
+    """For each sentence about a table, its place in `notices` and the tables that it holds for."""
 
     @property
     def blocked(self) -> bool:
@@ -108,4 +115,12 @@ class Findings:
         self.faults.append(Fault(message, None if table is None else table.index))
 
     def notice(self, table: Table, sentence: str) -> None:
-        self.notices.append(f"{table.grid.title}: {sentence}")
+        """What holds for several tables is said once."""
+        at, names = self._said.setdefault(sentence, (len(self.notices), []))
+        names.append(table.grid.sheet or table.grid.file)
+        if len(names) == 1:
+            self.notices.append(f"{table.grid.title}: {sentence}")
+        elif sentence.startswith("it "):
+            self.notices[at] = f"Each of {briefly(names)} {sentence.removeprefix('it ')}"
+        else:
+            self.notices[at] = f"In each of {briefly(names)}, {sentence}"

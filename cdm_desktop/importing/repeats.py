@@ -8,7 +8,7 @@ import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags, Integers
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.domain.matching import names_agree
+from cdm_desktop.domain.names import names_agree
 from cdm_desktop.domain.responses import Gap
 from cdm_desktop.importing.attempts import counting_rows, moments
 from cdm_desktop.importing.choices import Choices
@@ -89,6 +89,8 @@ def _refuse_clashes(
             )
         elif answered[at] and not (part.from_log or ordered[sat].all() or _equal(part, at, sat[0])):
             other, remedy = sat[0], "The answers differ. Remove one row, correct its ID, or give both a date."
+            if tables[0].stored:
+                remedy = "The answers differ. Remove the new row, correct its ID, or add it as a retest."
         else:
             continue
         table, row, column = place_of(part, other, tables)

@@ -13,7 +13,7 @@ from cdm_desktop.domain.responses import Responses
 from cdm_desktop.importing.blanks import gap_notices, with_gaps_settled
 from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.files import read_grids
-from cdm_desktop.importing.forms import ask_about_forms, in_map_order, read_form_map
+from cdm_desktop.importing.forms import ask_about_forms, chosen_map, in_map_order
 from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.keys import KeyFile, marked, read_key_file, with_key_file
 from cdm_desktop.importing.known_paper import paper_key, with_paper_maxima
@@ -53,7 +53,7 @@ def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | N
     with _noting(findings):
         key = read_key_file(choices.key) if choices.key else None
     with _noting(findings):
-        form_map = read_form_map(choices.forms) if isinstance(choices.forms, Path) else None
+        form_map = chosen_map(choices)
     tables = lay_out(grids, choices, key or known_key)
     used = [table for table in tables if table.used]
     findings.notices += [f"{table.grid.title} was left out." for table in tables if not table.used]

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from cdm_desktop.domain.errors import listed
+from cdm_desktop.domain.errors import briefly
+from cdm_desktop.domain.matching import NOBODY, match_students
 from cdm_desktop.domain.responses import Gap, Responses
 from cdm_desktop.importing.choices import Choices, Join
+from cdm_desktop.importing.form_map import kept_map
 from cdm_desktop.importing.forms import ask_about_forms
 from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.papers import join
@@ -21,29 +23,45 @@ class _FilesGone(Grid):
         return f"{self.title}, student {row + 1}"
 
 
-def join_responses(
-    first: Responses, added: Responses, how: Join, choices: Choices | None = None
-) -> Responses:
-    """By the rules for several files: a make-up replaces an absence, and another test is refused."""
-    return review_join(first, added, how, choices or Choices()).accepted()
-
-
 def review_join(first: Responses, added: Responses, how: Join | None, choices: Choices) -> Reading:
-    """With no `how`, the first query's guess is the likeliest way."""
+    """By the rules for several files. With no `how`, the first query's guess is the likeliest way."""
     both, findings = (first, added), Findings()
     labels = tuple(dict.fromkeys(first.labels + added.labels))
     parts = [_part(each, index, labels) for index, each in enumerate(both)]
-    grids = [_FilesGone(listed(each.sources) or "The answers", "", np.empty((0, 0), object)) for each in both]
+    grids = [
+        _FilesGone(briefly(each.sources) or "The answers", "", np.empty((0, 0), object)) for each in both
+    ]
     tables = tuple(Table(index, grid, True, False, "Table", (), "") for index, grid in enumerate(grids))
     answers = {query: value for query, value in choices.answers.items() if not query.startswith("join:")}
     choices = replace(choices, join=how, answers=answers)
     if how == "students":
+        parts[1] = _with_stored_ids(parts[1], parts[0])
+    # The order of a form is settled once the stored answers have it, and `join` holds the others to it.
+    if how == "students" and not parts[1].forms_sat <= set(first.students.forms) | _mapped_forms(first):
         ask_about_forms(parts, tables, choices, findings)
     whole, _ = join(parts, tables, choices, findings)
     notices = tuple(dict.fromkeys((*first.notices, *added.notices, *findings.notices)))
     files = tuple(dict.fromkeys(first.sources + added.sources))
     responses = None if findings.blocked else replace(as_responses(whole, files, labels), notices=notices)
     return Reading(tables, notices, tuple(findings.faults), tuple(findings.queries), responses)
+
+
+def _with_stored_ids(added: Part, stored: Part) -> Part:
+    """A child whose ID has lost its leading zeros, or who is only named, must not become a second child."""
+    if Known.PLACE in (added.known[0], stored.known[0]):
+        return added
+    rows, _ = match_students(added.students, stored.students, {})
+    ids, known = list(added.students.ids), added.known.copy()
+    for at in np.flatnonzero(rows != NOBODY).tolist():
+        was = stored.students.ids[rows[at]]
+        same = known[at] == Known.NAME or ids[at].lstrip("0").casefold() == was.lstrip("0").casefold()
+        if same and stored.known[rows[at]] == Known.ID:
+            ids[at], known[at] = was, Known.ID
+    return replace(added, students=replace(added.students, ids=tuple(ids)), known=known)
+
+
+def _mapped_forms(responses: Responses) -> set[str]:
+    return form_map.forms if (form_map := kept_map(responses.questions)) else set()
 
 
 def _part(responses: Responses, index: int, labels: tuple[str, ...]) -> Part:

@@ -38,7 +38,7 @@ def open_model(path: Path, task: Task | None = None) -> SharedModel:
 def read_for(
     model: SharedModel, paths: Sequence[Path], task: Task | None = None, choices: Choices | None = None
 ) -> Responses:
-    return read_responses(paths, task, replace(choices or Choices(), paper=model.paper))
+    return read_responses(paths, task, (choices or Choices()).for_paper(model.paper))
 
 
 def with_model(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cdm_desktop.domain.adjustments import Amendment, amended
 from cdm_desktop.domain.errors import InputError, listed
-from cdm_desktop.domain.matching import names_agree
+from cdm_desktop.domain.names import names_agree
 from cdm_desktop.domain.paper import Paper
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
@@ -26,7 +26,7 @@ def add_late_students(
     project: Project, paths: Sequence[Path], task: Task | None = None, choices: Choices | None = None
 ) -> Project:
     task, stored = task or Task(), diagnosed_responses(project)
-    choices = replace(choices or Choices(), paper=Paper.of(stored))
+    choices = (choices or Choices()).for_paper(Paper.of(stored))
     late = read_responses(paths, task.part(0, 0.6), choices)
     return with_joined(project, review_late(project, stored, late, choices).accepted(), task.part(0.6, 1))
 
@@ -40,8 +40,6 @@ def diagnosed_responses(project: Project) -> Responses:
 
 def review_late(project: Project, stored: Responses, late: Responses, choices: Choices) -> Reading:
     late = on_paper(late, Paper.of(stored), project.marking)
-    if set(late.students.forms) <= set(stored.students.forms) and not forms_were_mapped(stored):
-        choices = replace(choices, forms=choices.forms or "same")
     notice = f"Late students from {listed(late.sources)} were scored with the model already fitted."
     late = replace(late, notices=(notice, *late.notices))
     corrected = _corrected_details(project, stored, late.students)
@@ -105,7 +103,3 @@ def _as_on_roster(project: Project, stored: Responses, late: Students) -> _Amend
 def _undone(amendment: Amendment, students: Students, row: int) -> Amendment:
     changes = tuple((column, getattr(students, column)[row]) for column, _ in amendment.changes)
     return replace(amendment, changes=changes)
-
-
-def forms_were_mapped(stored: Responses) -> bool:
-    return any("questions were put in the order of" in notice for notice in stored.notices)

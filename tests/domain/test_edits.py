@@ -46,7 +46,7 @@ def test_a_rename_reaches_every_sitting_and_keeps_the_results(diagnosed):
 @pytest.mark.parametrize(
     "edit",
     [
-        lambda p: edits.add_skill(p, "New"),
+        lambda p: edits.add_skills(p, ["New"]),
         lambda p: edits.delete_skills(p, [ADDING]),
         lambda p: edits.merge_skills(p, [ADDING], COMPARING),
         lambda p: edits.tick(p, ["Q1"], [ADDING]),
@@ -64,7 +64,7 @@ def test_another_skill_in_the_same_place_does_not_inherit_results(diagnosed):
     project = project.with_sitting(
         diagnosis=replace(project.sitting.diagnosis, fingerprint=project.fingerprint)
     )
-    other = edits.add_skill(edits.delete_skills(project, project.skill_names[-1:]), "Other")
+    other = edits.add_skills(edits.delete_skills(project, project.skill_names[-1:]), ["Other"])
     other = edits.tick(other, other.question_names, other.skill_names, project.ticks.needs)
     assert other.fingerprint == project.fingerprint
     assert other.stale
@@ -97,7 +97,7 @@ def test_a_question_left_out_needs_no_skill_and_can_be_put_back(diagnosed):
 
 def test_a_key_changes_on_one_form_and_outlasts_a_second_reading(read):
     text = "ID,Form,Q1,Q2\nKEY,A,A,B\nKEY,B,C,B\n1,A,A,B\n2,A,D,B\n3,B,C,A\n4,B,D,B\n"
-    project = question_edits.leave_out(question_edits.accept_answer(read(text), "Q1", "d", "A"), ["Q2"])
+    project = question_edits.leave_out(question_edits.change_key(read(text), "Q1", ["A", "d"], "A"), ["Q2"])
     assert project.responses.scores.tolist() == [[1], [1], [1], [0]]
     assert read(text + "5,A,D,A\n", project).responses.scores.tolist() == [[1], [1], [1], [0], [1]]
     assert question_edits.change_key(project, "Q1", ["D"], "B").responses.scores.tolist() == [
@@ -120,7 +120,9 @@ def test_swapping_right_and_wrong_gives_a_blank_no_points(read):
 
 def test_an_exported_qmatrix_reads_back_with_its_words(diagnosed, tmp_path):
     project = edits.describe_skill(diagnosed, ADDING, "=1/2 + 1/4", "Share a pizza.\nCount.")
-    project = edits.describe_skill(edits.add_skill(project, "Not asked"), ADDING, "Sumar", "Una pizza", "es")
+    project = edits.describe_skill(
+        edits.add_skills(project, ["Not asked"]), ADDING, "Sumar", "Una pizza", "es"
+    )
     project = question_edits.leave_out(edits.tick(project, ["Q1"], [EQUIVALENT], False), ["Q1", "Q2"])
     export_qmatrix(project, tmp_path / "q.xlsx")
     back = load_qmatrix(edits.delete_skills(project, project.skill_names), tmp_path / "q.xlsx")

@@ -54,7 +54,9 @@ def test_a_district_goes_from_two_forms_to_one_classs_pages_and_a_retest(user, t
     user.visit("Reports")
     step = user.window.reports
     user.qtbot.waitUntil(step.keys.isVisible, timeout=20_000)
-    assert "Q6 on form B" in step.keys.text.text() and WRITE not in user.buttons()
+    assert (
+        "Q6 on form B (printed there as question 1)" in step.keys.text.text() and WRITE not in user.buttons()
+    )
     user.press("Fix or dismiss")
     user.qtbot.waitUntil(user.window.results.quality.findings.isVisible, timeout=20_000)
     (finding,) = user.window.desk.checker.wrong_keys
@@ -65,11 +67,9 @@ def test_a_district_goes_from_two_forms_to_one_classs_pages_and_a_retest(user, t
     assert ((first > 0.5) == able[:, :3]).mean() > 0.95
 
     user.press("Add late students…", choosing=write_answers(tmp_path / "late.csv", ["L1", "L2"], right[:2]))
-    user.press("Confirm", choosing=forms)
     on_b = pd.read_csv(write_answers(tmp_path / "later.csv", ["L3", "L4"], right[:2])).query("Form == 'B'")
     on_b.to_csv(tmp_path / "later.csv", index=False)
     user.press("Add late students…", choosing=tmp_path / "later.csv")
-    user.press("Confirm", choosing=forms)
     assert_allclose(user.project.current_diagnosis().mastery, np.vstack([first, first[[0, 1, 1]]]), atol=1e-6)
 
     user.visit("Reports")

@@ -6,7 +6,7 @@ from cdm_desktop.domain.errors import InputError
 from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.responses import read_responses
 from cdm_desktop.importing.roles import question_key
-from cdm_desktop.importing.stored import join_responses
+from cdm_desktop.importing.stored import review_join
 
 CANVAS = "name,id,score,11: A?,1.0,12: B?,2.0\n{}Ana,1,3,x,1,y,2\nBo,2,2,z,0,y,2\n{}"
 LINKED = (
@@ -62,7 +62,9 @@ def test_a_fault_is_named_by_its_cell_in_the_file(csv_file, text, named):
 @pytest.fixture
 def joined(csv_file):
     first = read_responses([csv_file("ID,Name,Q1,Q2\n,KEY,A,B\n1,Ana,A,C\n2,Bo,,\n")])
-    return lambda text, how: join_responses(first, read_responses([csv_file(text, "late.csv")]), how)
+    return lambda text, how: review_join(
+        first, read_responses([csv_file(text, "late.csv")]), how, Choices()
+    ).accepted()
 
 
 def test_late_students_join_with_their_letters_and_replace_an_absence(joined):
@@ -83,3 +85,24 @@ def test_late_students_join_with_their_letters_and_replace_an_absence(joined):
 def test_a_join_that_would_mix_up_tests_or_children_is_refused(joined, text, how, words):
     with pytest.raises(InputError, match=words):
         joined(text, how)
+
+
+@pytest.mark.parametrize("late", ["ID,Name,Q1,Q2\n{id},{name},0,1\n", "Name,Q1,Q2\n{name},0,1\n"])
+def test_a_late_row_without_its_zeros_or_its_id_is_no_second_child(csv_file, late):
+    first = read_responses([csv_file("ID,Name,Q1,Q2\n007,Ann Lee,1,1\n008,Bob Roy,,\n")])
+
+    def joined(**who):
+        added = read_responses([csv_file(late.format(**who), "late.csv")])
+        return review_join(first, added, "students", Choices()).accepted()
+
+    made_up = joined(id=8, name="Bob Roy")
+    assert made_up.students.ids == ("007", "008") and made_up.scores.tolist() == [[1, 1], [0, 1]]
+    assert len(joined(id=9, name="Cy Poe").students) == 3
+    with pytest.raises(InputError, match="answers differ"):
+        joined(id=7, name="Ann Lee")
+
+
+def test_what_holds_for_several_files_is_said_once(csv_file):
+    files = [csv_file(f"ID,Q1,Q2,Comments\n{n},1,0,fine\n", f"{n}.csv") for n in range(5)]
+    (notice,) = (each for each in read_responses(files).notices if "Comments" in each)
+    assert notice.startswith("In each of 0.csv, 1.csv, 2.csv and 2 more, columns")

@@ -79,6 +79,8 @@ def _wrong_key(
         return
     name = responses.questions[at].name
     where, strong = f"{name} on form {form}" if several else name, strength >= np.median(strength)
+    if place := responses.questions[at].place_on(form):
+        where = f"{name} on form {form} (printed there as question {place})"
     found = partial(Finding, "wrong_key", name, form=form if several else "")
     lead = _correlation(scores, strength)[1]
     if chosen is not None and (rivals := chosen[strong & (scores < 1) & (chosen >= 0)]).size:

@@ -16,7 +16,7 @@ from cdm_desktop.gui.reading.memory import Corrections
 from cdm_desktop.importing.choices import signature
 from cdm_desktop.importing.reading import Fault, Query
 from cdm_desktop.importing.stored import review_join
-from cdm_desktop.jobs.late import forms_were_mapped, review_late, with_joined
+from cdm_desktop.jobs.late import review_late, with_joined
 from cdm_desktop.jobs.load import with_responses
 from cdm_desktop.jobs.review import review_responses
 from cdm_desktop.jobs.score import rescored
@@ -62,8 +62,7 @@ def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
     """The project with the draft's responses, or else None and the draft with what holds it up."""
     source, responses = draft.source, draft.reading.responses
     if responses is None:
-        queries = tuple(_as_before(query, source.stored) for query in draft.reading.queries)
-        return replace(draft, reading=replace(draft.reading, queries=queries)), None
+        return draft, None
     if source.late:
         return _settle_late(draft, project, responses)
     if source.stored is not None:
@@ -93,12 +92,6 @@ def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
     return replace(draft, source=replace(source, new_test=False, retest=None, pairs=None)), project
 
 
-def _as_before(query: Query, stored: Responses | None) -> Query:
-    """Forms that were in different orders for the first students are so for the next ones."""
-    differed = query.id == "forms" and stored is not None and forms_were_mapped(stored)
-    return replace(query, guess="map") if differed else query
-
-
 def _only_corrected(before: Project, after: Project) -> bool:
     """Whether the same students' answers at the same sitting are all that differs."""
     old, new = before.sitting.responses, after.sitting.responses
@@ -114,7 +107,7 @@ def _settle_late(draft: Draft, project: Project, late: Responses) -> tuple[Draft
         joined = review_late(project, draft.source.stored, late, draft.source.choices)
         if not joined.faults and joined.responses is None:
             query = next(query for query in joined.queries if query.answer is None)
-            return replace(draft, query=_as_before(query, draft.source.stored)), None
+            return replace(draft, query=query), None
         return draft, with_joined(project, joined.accepted())
     except InputError as error:
         return replace(draft, reading=replace(draft.reading, faults=(Fault(str(error)),))), None

@@ -82,7 +82,8 @@ class Source:
         files = {self.sheets[at][0] for at in sheets} - {None, self.sheets[0][0]}
         source = self.keeping({*sheets, *(at for at, (path, _) in enumerate(self.sheets) if path in files)})
         source = replace(source, stored=None, join=None) if self.join else source
-        return replace(source, choices=Choices(tables=source.choices.tables), new_test=True)
+        choices = Choices(tables=source.choices.tables, earlier_map=source.choices.earlier_map)
+        return replace(source, choices=choices, new_test=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from cdm_desktop.gui.reading.memory import Memory
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.files import pasted_grid, read_grids
+from cdm_desktop.importing.form_map import FormMap, kept_map
 
 TITLE = "Reading the responses"
 
@@ -90,11 +91,13 @@ class Importer(QObject):
                 self._desk.runner.start(Job(TITLE, lambda task: new, opened))
                 return
             draft, corrections = self.draft, self._memory.recall()
-            stored = self._desk.document.project.sitting.responses if adding else None
+            project = self._desk.document.project
+            stored = project.sitting.responses if adding else None
             if late and stored:
-                base = Source(choices=Choices(paper=Paper.of(stored)), stored=stored)
+                base = Source(choices=Choices().for_paper(Paper.of(stored)), stored=stored)
             else:
                 base = draft.source if adding and draft and not draft.source.late else Source(stored=stored)
+                base = base.choosing(earlier_map=base.choices.earlier_map or _latest_map(project))
             source = base.adding(new)
             first = len(source.sheets) - len(new)
             name = "Add late students" if late else "Open responses"
@@ -143,6 +146,12 @@ class Importer(QObject):
         if not busy and self._underway:  # cancelled or failed, so the controls go back
             self._underway = None
             self.changed.emit()
+
+
+def _latest_map(project: Project) -> FormMap | None:
+    """That of the sitting in hand, or else of the latest that has one."""
+    read = (project.sittings[number].responses for number in (project.current, *reversed(project.by_date)))
+    return next(filter(None, (kept_map(each.questions) for each in read if each)), None)
 
 
 def _without_recalled(source: Source) -> Source:

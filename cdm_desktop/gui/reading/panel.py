@@ -17,6 +17,7 @@ from cdm_desktop.importing.roles import Role
 
 BLANKS = {"as the file suggests": None, "not given": "missing", "wrong": "wrong"}
 ATTEMPTS = {"the first attempt": "first", "the last attempt": "last", "the best attempt": "best"}
+MOST_JOINS_SHOWN = 2
 
 
 class Panel(QScrollArea):
@@ -38,6 +39,8 @@ class Panel(QScrollArea):
         self._key = button("Open a key…", self._choose_key)
         self._no_key = button("Remove the key", lambda: self._choose(key=None))
         self._forget = button("Forget those corrections", importer.forget)
+        self._unfold = button("Change how files were joined", self._show_joins)
+        self._joins_wanted = False
         self._cards: list[QueryCard] = []
 
         self.setWidget(inside := QWidget())
@@ -45,7 +48,7 @@ class Panel(QScrollArea):
         self._column.setContentsMargins(6, 0, 0, 0)
         self._column.setSpacing(10)
         controls = self._key, self._no_key, self._blanks, self._attempt
-        for part in (self.faults, *controls, self._heading, self.notices, self._forget):
+        for part in (self.faults, *controls, self._heading, self.notices, self._forget, self._unfold):
             self._column.addWidget(part)
         self._column.addStretch(1)
 
@@ -77,18 +80,26 @@ class Panel(QScrollArea):
             card.deleteLater()
         self._cards = []
         queries = draft.queries if draft else ()
+        joins = {query for query in queries if query.id.startswith("join:") and query.answer}
+        folded = joins if len(joins) > MOST_JOINS_SHOWN and not self._joins_wanted else set()
+        self._unfold.setVisible(bool(folded))
+        queries = tuple(query for query in queries if query not in folded)
         for is_open in (True, False):
             if these := [query for query in queries if (query.answer is None) == is_open]:
                 self._cards.append(card := QueryCard(these))
                 card.answered.connect(self._answer)
                 self._column.insertWidget(0 if is_open else self._column.count() - 1, card)
 
+    def _show_joins(self) -> None:
+        self._joins_wanted = True
+        self._show_queries(self._importer.draft)
+
     def _answer(self, answers: dict[str, str]) -> None:
         if answers.get(QMATRIX) == BY_HAND:
             self.pairing_wanted.emit()
             return
         forms: dict[str, Any] = {}
-        if (order := answers.pop("forms", None)) == "same":
+        if (order := answers.pop("forms", None)) in ("same", "before"):
             forms = {"forms": order}
         elif order:
             if not (paths := self._chooser.existing("Open the map of each question's place on each form")):

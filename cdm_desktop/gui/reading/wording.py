@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from cdm_desktop.domain.errors import listed
 from cdm_desktop.gui.reading.draft import Draft
-from cdm_desktop.importing.reading import Table
 
 MOST_NOTICES = 60
 
 
 def notice_lines(draft: Draft | None, notices: Sequence[str]) -> list[str]:
-    lines = [*_users_part(draft), *_merged(notices, draft.reading.tables)] if draft else list(notices)
+    lines = [*_users_part(draft), *_shortened(notices, draft)] if draft else list(notices)
     more = len(lines) - MOST_NOTICES
     return [*lines[:MOST_NOTICES], f"And {more:,} more."] if more > 0 else lines
 
@@ -33,16 +32,11 @@ def _users_part(draft: Draft) -> list[str]:
     return lines
 
 
-def _merged(notices: Sequence[str], tables: Sequence[Table]) -> list[str]:
-    """What concerns the whole test comes first, and what several sheets share is said once."""
-    general: list[str] = []
-    sheets: dict[str, list[str]] = {}
-    for notice in notices:
-        grid = next((table.grid for table in tables if notice.startswith(f"{table.grid.title}: ")), None)
-        if grid:
-            sheets.setdefault(notice.removeprefix(f"{grid.title}: "), []).append(grid.sheet or grid.file)
-        else:
-            general.append(notice)
-    if len(tables) == 1:
-        return general + [sentence[:1].upper() + sentence[1:] for sentence in sheets]
-    return general + [f"{listed(names)}: {sentence}" for sentence, names in sheets.items()]
+def _shortened(notices: Sequence[str], draft: Draft) -> list[str]:
+    """Without the file's name, where there is only one that a notice could be about."""
+    first, *others = draft.reading.tables
+    if others or draft.source.stored:
+        return list(notices)
+    start = f"{first.grid.title}: "
+    own = [notice.removeprefix(start) for notice in notices if notice.startswith(start)]
+    return [each for each in notices if not each.startswith(start)] + [s[:1].upper() + s[1:] for s in own]

@@ -76,9 +76,8 @@ class ResponsesStep(Step):
         self._fill_tabs(draft, scores=responses is not None)
         self._discard.setVisible(waiting is not None)
         self._late.setVisible(project.sitting.diagnosis is not None and not project.stale)
-        self._roster.setEnabled(waiting is None)
-        kept = f" It still holds {_size(stored)}." if stored else ""
-        self.show_body(_size(responses) if responses else f"This reading is not in the project yet.{kept}")
+        self._roster.setVisible(waiting is None)
+        self.show_body(_holding_up(waiting, stored) if waiting else _size(stored) if stored else "")
         self.allow_onward(waiting is None)
 
     def take_files(self, paths: list[Path]) -> None:
@@ -195,11 +194,17 @@ class ResponsesStep(Step):
                 self.editor.sheet.setFocus()
 
 
+def _holding_up(draft: Draft, stored: Responses | None) -> str:
+    todo = "Put right what is listed" if draft.faults else "Choose an answer and press Confirm"
+    kept = f" The project still holds {_size(stored)}." if stored else ""
+    return f"{todo} on the right: these answers are not in the project yet.{kept}"
+
+
 def _size(responses: Responses) -> str:
     size = (
         f"{counted(len(responses.students), 'student')} and {counted(len(responses.questions), 'question')}"
     )
-    return f"{size}, from {quoted(responses.sources)}" if responses.sources else size
+    return f"{size}, from {quoted(responses.sources, 3)}" if responses.sources else size
 
 
 def _score_column(responses: Responses, number: int) -> Column:
