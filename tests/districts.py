@@ -11,6 +11,8 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.workers import Workers
+from cdm_desktop.reports.classes import class_report
+from cdm_desktop.reports.cohort import Cohort
 
 AWKWARD = ['=HYPERLINK("x")', "<b>Bo</b> & Co", "../up/CON", "王小明"]
 ALIKE = ["José Ruiz", "JOSE RUIZ", "Ann Lee", "Ann Lee"]
@@ -46,6 +48,11 @@ def district(folder, wrong_key=False):
     project = load.load_qmatrix(project, write_rows(folder / "skills.csv", skills))
     project = load.load_roster(project, write_rows(folder / "roster.csv", roster))
     return project.with_sitting(diagnosis=diagnose_project(project, Workers(1)))
+
+
+def class_reports(project):
+    cohort = Cohort(project)
+    return [class_report(cohort, each) for each in cohort.all_classes]
 
 
 def pages(path):

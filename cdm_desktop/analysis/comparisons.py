@@ -72,13 +72,13 @@ def comparisons(project: Project, judged: Verdicts, classes: Sequence[ClassResul
         if assessed.tobytes() not in sizes:
             sizes[assessed.tobytes()] = shown(assessed, ~hidden)
         shares.append(summed(states == State.SECURE.value) / sizes[assessed.tobytes()])
-    figures, missing = (took_part, correct, np.stack(shares, 2)), hidden & (summed(present) > 0)
-    return [
-        Comparison(
-            heading, names, *(each[:, start : end - 1] for each in figures), missing[:, start:end].any(axis=1)
-        )
-        for (heading, (names, _)), start, end in zip(grouped.items(), [0, *ends], ends, strict=False)
-    ]
+    secure, missing = np.stack(shares, 2), hidden & (summed(present) > 0)
+    found = []
+    for (heading, (names, _)), end in zip(grouped.items(), ends, strict=True):
+        own = np.s_[:, end - len(names) - 1 : end - 1]
+        incomplete = missing[own].any(axis=1) | missing[:, end - 1]
+        found.append(Comparison(heading, names, took_part[own], correct[own], secure[own], incomplete))
+    return found
 
 
 def _groups(values: Sequence[str], present: Flags) -> tuple[tuple[str, ...], Integers]:

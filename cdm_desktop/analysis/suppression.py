@@ -22,7 +22,7 @@ def safe_to_show(member: Flags, school: Integers, classroom: Integers, wanted: F
     `member` is (students, groups). The district's figures are chosen first, and larger groups before smaller.
     """
     places = [np.flatnonzero(school == at) for at in range(len(wanted) - 1)]
-    sizes = np.array([member[rows].sum(axis=0) for rows in (*places, slice(None))])
+    sizes = np.array([*(member[rows].sum(axis=0) for rows in places), member.sum(axis=0)])
     wanted, shown = wanted & (sizes >= FEWEST), np.zeros_like(wanted)
     if not wanted.any():
         return shown

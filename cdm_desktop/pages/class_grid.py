@@ -9,6 +9,7 @@ from cdm_desktop.analysis.states import State
 from cdm_desktop.pages.document import Document
 from cdm_desktop.pages.lettering import ACCENT, GREY, TINT, Style, Text, shortened, text_width
 from cdm_desktop.reports.classes import ClassReport, Pupil
+from cdm_desktop.reports.progress import HEADING
 
 MOST_UPRIGHT = 20
 """With more skills the page is turned on its side."""
@@ -16,6 +17,7 @@ _NAME, _POINTS, _CORRECT = 150, 52, 42
 _NARROWEST, _WIDEST, _LEVEL_FROM = 11.5, 90, 42
 _TALLEST_HEADING = 110
 _SYMBOL = 10
+_NOTE = Style(8, colour=GREY)
 _BODY, _FIGURE = Style(8.5), Style(8.5, align="centre")
 _HEADING, _LEVEL = Style(7.5), Style(7.5, align="centre")
 
@@ -27,7 +29,9 @@ def draw_grid(document: Document, report: ClassReport) -> None:
     for first in range(0, skills, across):
         _Grid(document, report, range(first, min(first + across, skills)), min(room / across, _WIDEST)).draw()
     if any(any(student.overridden) for student in report.students):
-        document.write("A symbol in a box is the teacher's judgement, not the test's.", Style(8, colour=GREY))
+        document.write("A symbol in a box is the teacher's judgement, not the test's.", _NOTE)
+    if report.progress:
+        document.write(f'The grid shows this sitting alone. For earlier results, see "{HEADING}".', _NOTE)
 
 
 class _Grid:
@@ -87,7 +91,7 @@ class _Grid:
         document.y += 1
 
     def _legend(self) -> None:
-        document, style = self._document, Style(8, colour=GREY)
+        document, style = self._document, _NOTE
         x, widest, height = document.left + 2, document.width / len(State) - 26, 0.0
         for state, word in zip(State, self._report.criteria.words, strict=True):
             text = Text(word, style, min(text_width(word, style), widest))

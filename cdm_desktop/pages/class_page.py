@@ -1,16 +1,18 @@
-"""A teacher's report on paper: what to teach again, the grid, the groups and the wrong answers."""
+"""A teacher's report on paper: what to teach again, the grid, progress, the groups and the wrong answers."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from cdm_desktop.analysis.progress import COMPARED, MEANING
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.pages.class_grid import MOST_UPRIGHT, draw_grid
 from cdm_desktop.pages.document import Document
 from cdm_desktop.pages.lettering import ACCENT, GREY, Style, Text
 from cdm_desktop.pages.output import write_pdf
-from cdm_desktop.reports.classes import Advice, ClassReport
+from cdm_desktop.reports.classes import ClassReport
+from cdm_desktop.reports.progress import HEADING
 
 MOST_MISTAKES = 10
 _HEADING, _NOTE = Style(11, True, ACCENT), Style(8, colour=GREY)
@@ -31,7 +33,9 @@ def class_document(report: ClassReport) -> Document:
     document.y += _GAP
     draw_grid(document, report)
     for advice in report.advice:
-        _advice(document, advice)
+        _section(document, advice.heading, advice.explanation)
+        _lists(document, advice.lists)
+    _progress(document, report)
     _mistakes(document, report)
     _skills(document, report)
     document.footers(f"{report.title} · {report.about}")
@@ -45,12 +49,35 @@ def _section(document: Document, heading: str, note: str) -> None:
     document.write(note, _NOTE, after=3)
 
 
-def _advice(document: Document, advice: Advice) -> None:
-    _section(document, advice.heading, advice.explanation)
-    for skill, names in advice.lists:
+def _lists(document: Document, lists: Sequence[tuple[str, Sequence[str]]]) -> None:
+    for skill, names in lists:
         many = counted(len(names), "student")
         label = f"{skill} ({len(names):,})" if skill else many
         _row(document, [(label, _LABEL, 0.3), ("; ".join(names), _BODY, 0.7)])
+
+
+def _progress(document: Document, report: ClassReport) -> None:
+    if not (progress := report.progress):
+        return
+    _section(document, HEADING, " ".join((MEANING, *progress.notices)))
+    secure = report.criteria.words[State.SECURE]
+    headings = ("Skill", "As a whole", f"{secure} before", f"{secure} now", *(each.word for each in COMPARED))
+    rows = [
+        (
+            each.skill,
+            each.trend,
+            f"{each.secure_before:.0%}",
+            f"{each.secure_now:.0%}",
+            *map(str, each.counts),
+        )
+        for each in progress.changes
+    ]
+    if rows:
+        _table(document, headings, rows, (0.24, 0.16, 0.085, 0.085, 0.085, 0.07, 0.07, 0.105, 0.1))
+    else:
+        document.write("No student in this class was assessed on a skill both times.", _BODY)
+    document.y += _GAP
+    _lists(document, progress.lists)
 
 
 def _mistakes(document: Document, report: ClassReport) -> None:
@@ -76,7 +103,7 @@ def _skills(document: Document, report: ClassReport) -> None:
         (f"{number}. {skill.name}", *(f"{skill.students[state]:,}" for state in State))
         for number, skill in enumerate(report.skills, 1)
     ]
-    _table(document, ("Skill", *report.criteria.words), rows, (0.44, 0.14, 0.14, 0.14, 0.14))
+    _table(document, ("Skill", *report.criteria.words), rows, (0.4, 0.12, 0.16, 0.16, 0.16))
 
 
 def _table(
@@ -95,14 +122,10 @@ Cells = Sequence[tuple[str, Style, float]]
 def _row(document: Document, cells: Cells, head: Cells = ()) -> None:
     """Under a rule, and under `head` if it starts a page. A cell taller than a page flows on."""
     texts = [Text(words, style, share * document.width - _GAP) for words, style, share in cells]
-    tallest = max(texts, key=lambda text: text.height)
-    if document.make_room(tallest.height + 5) and head:
+    if document.make_room(max(text.height for text in texts) + 5) and head:
         _row(document, head)
     document.rule()
     document.y += 2.5
     lefts = [document.left + document.width * sum(cell[2] for cell in cells[:at]) for at in range(len(cells))]
-    for text, x in zip(texts, lefts, strict=True):
-        if text is not tallest:
-            document.place(text, x, document.y)
-    document.flow(tallest, lefts[texts.index(tallest)])
+    document.flow_beside(list(zip(texts, lefts, strict=True)))
     document.y += 2.5

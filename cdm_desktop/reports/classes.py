@@ -4,22 +4,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.mistakes import Mistake, common_mistakes
+from cdm_desktop.analysis.next_steps import NO_STEP
 from cdm_desktop.analysis.participation import absence_sentence, absences
+from cdm_desktop.analysis.progress import history
 from cdm_desktop.analysis.skills import SkillResult, skills_among
 from cdm_desktop.analysis.states import ByTeacher, State
 from cdm_desktop.analysis.teaching import Group
+from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.progress import Task
-from cdm_desktop.domain.project import Project
-from cdm_desktop.reports.adjustments import adjustment_sheets
-from cdm_desktop.reports.cohort import NO_CLASS, Cohort
-from cdm_desktop.reports.progress import progress_sheets
+from cdm_desktop.reports.cohort import Cohort
+from cdm_desktop.reports.progress import ClassProgress, class_progress, left_open, progress_sheets
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
-from cdm_desktop.reports.students import SUMS, student_sums
+from cdm_desktop.reports.students import SUMS, adjustment_sheets, student_sums
 from cdm_desktop.reports.tables import summary_sheet
 from cdm_desktop.reports.workbook import write_book
 
@@ -60,7 +63,6 @@ class Advice:
 class ClassReport:
     school: str
     name: str
-    """As in the responses: empty for students with no class."""
     test: str
     date: str
     letterhead: Letterhead
@@ -70,22 +72,17 @@ class ClassReport:
     students: tuple[Pupil, ...]
     advice: tuple[Advice, ...]
     mistakes: tuple[Mistake, ...]
-    adjustments: tuple[Sheet, ...]
-    progress: tuple[Sheet, ...]
+    progress: ClassProgress | None
+    sheets: tuple[Sheet, ...]
+    """What only the workbook has: progress in full, teachers' reasons and statuses."""
 
     @property
     def title(self) -> str:
-        return f"Class report: {self.name or NO_CLASS}"
+        return f"Class report: {self.name}"
 
     @property
     def about(self) -> str:
         return " · ".join(filter(None, (self.school or self.letterhead.school, self.test, self.date)))
-
-
-def class_reports(project: Project) -> Iterator[ClassReport]:
-    """In order of school and class."""
-    cohort = Cohort(project)
-    return (class_report(cohort, each) for classes in cohort.classes.values() for each in classes)
 
 
 def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
@@ -115,7 +112,7 @@ def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
         sentences.append(f"Teach again: {quoted(skill for skill, _ in advice[0].lists)}.")
     return ClassReport(
         result.school,
-        result.name,
+        cohort.class_name(result),
         cohort.title,
         project.sitting.date.isoformat(),
         project.letterhead,
@@ -125,20 +122,23 @@ def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
         students,
         advice,
         tuple(common_mistakes(responses, rows)),
-        tuple(adjustment_sheets(project, rows)),
-        tuple(progress_sheets(cohort, [result])),
+        class_progress(cohort, result),
+        (*progress_sheets(cohort, [result]), *adjustment_sheets(project, rows)),
     )
 
 
 def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
     plan, skills = cohort.plan(result), cohort.project.skill_names
     unsure = cohort.project.criteria.words[State.NOT_SURE]
-    labels = cohort.labels(result.rows)
+    labels, moving_on = cohort.labels(result.rows), _moving_on(cohort, plan.moving_on)
+    shown = "These students showed every skill that they were assessed on, or earned full marks."
+    if any(group.skill != NO_STEP for group in moving_on):
+        shown += " A skill beside their names comes next, since it needed practice at an earlier sitting."
 
     def advice(heading: str, groups: Sequence[Group], purpose: str, otherwise: str) -> Advice:
         lists = tuple(
             (
-                skills[group.skill] if group.skill >= 0 else "",
+                skills[group.skill] if group.skill != NO_STEP else "",
                 tuple(labels[row] for row in cohort.in_name_order(group.students).tolist()),
             )
             for group in groups
@@ -160,8 +160,8 @@ def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
         ),
         advice(
             "Ready to move on",
-            [Group(-1, plan.moving_on)] if len(plan.moving_on) else [],
-            "These students showed every skill that they were assessed on, or earned full marks.",
+            moving_on,
+            shown,
             "No student has shown every skill yet.",
         ),
         advice(
@@ -171,6 +171,13 @@ def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
             f'No student was left at "{unsure}".',
         ),
     )
+
+
+def _moving_on(cohort: Cohort, rows: Integers) -> list[Group]:
+    """By the next step that their family's page names."""
+    past = history(cohort.project)
+    steps = np.array([next(iter(left_open(past, cohort.steps, row)), NO_STEP) for row in rows.tolist()], int)
+    return [Group(skill, rows[steps == skill]) for skill in np.unique(steps).tolist()]
 
 
 def advice_rows(advice: Advice) -> Iterator[list[Value]]:
@@ -185,8 +192,7 @@ def write_class_workbook(report: ClassReport, path: Path, task: Task | None = No
     sentences = [report.title, report.about, *report.sentences]
     sheets = [summary_sheet(report.criteria, report.skills, sentences), _grid(report), _next_steps(report)]
     sheets += [_mistakes(report.mistakes)] if report.mistakes else []
-    sheets += report.progress
-    sheets += report.adjustments
+    sheets += report.sheets
     write_book(Book(tuple(sheets), report.letterhead.paper, f"{report.title} · {report.about}"), path, task)
 
 

@@ -16,7 +16,7 @@ from cdm_desktop.domain.names import reading_order
 from cdm_desktop.domain.project import Project
 from cdm_desktop.reports.sheets import Book, Sheet
 
-NO_SCHOOL, NO_CLASS = "No school given", "No class given"
+NO_SCHOOL, NO_CLASS, EVERYBODY = "No school given", "No class given", "All students"
 
 
 class Cohort:
@@ -33,14 +33,17 @@ class Cohort:
         """By school."""
         for each in self.all_classes:
             self.classes[each.school].append(each)
-        self._steps = readiness(project, self.judged)
+        self.steps = readiness(project, self.judged)
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
         return comparisons(self.project, self.judged, self.all_classes)
 
     def plan(self, result: ClassResult) -> Plan:
-        return class_plan(result, self._steps)
+        return class_plan(result, self.steps)
+
+    def class_name(self, result: ClassResult) -> str:
+        return result.name or (NO_CLASS if self.classes[result.school][1:] else EVERYBODY)
 
     def called(self, student: int) -> str:
         return self.responses.students.names[student] or self.responses.students.ids[student]

@@ -18,7 +18,7 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Gap, Responses
 from cdm_desktop.reports.family_words import Voice, translation, voice
 from cdm_desktop.reports.language import Language
-from cdm_desktop.reports.progress import progress_sentence
+from cdm_desktop.reports.progress import left_open, progress_sentence
 from cdm_desktop.reports.wording import language_named, languages
 
 _BETWEEN = "  ·  "
@@ -96,13 +96,13 @@ def family_reports(
     def report(row: int) -> FamilyReport:
         own = voice_for(spoken[row] if spoken else "")
         words, evidence = own.language, student_evidence(project, judged, row)
-        left_open = sorted(past.still_open(row), key=ready.depth.item)[:1] if past else []
-        steps = [project.skill_names[step] for step in ready.next_steps(row) or left_open]
+        steps = [project.skill_names[step] for step in ready.next_steps(row) or left_open(past, ready, row)]
         name = students.names[row] or words.say("your_child")
         lines = tuple(
             SkillLine(skill.title, skill.description, each.state, own.verdict(each), own.counts(each))
             for each, skill in zip(evidence, own.skills.values(), strict=True)
         )
+        lines = _with_unreached(lines, project, words, row) if responses.unfinished[row] else lines
         lines = _with_carried(lines, past, own, row) if past else lines
         return FamilyReport(
             row=row,
@@ -113,7 +113,7 @@ def family_reports(
             title=_joined(
                 words, words.say("report"), project.sitting.title, words.date(project.sitting.date)
             ),
-            child=students.names[row] or students.ids[row],
+            child=students.names[row] or words.say("id", id=students.ids[row]),
             details=_details(words, responses, row, letterhead),
             notes=_notes(words, responses, row, name),
             opening=words.sentences(
@@ -172,10 +172,11 @@ def _joined(words: Language, *parts: str) -> str:
 def _details(words: Language, responses: Responses, row: int, letterhead: Letterhead) -> str:
     students = responses.students
     school, group, own_id = students.schools[row], students.classes[row], students.ids[row]
+    labelled = words.say("class", 0, **{"class": ""}).strip().casefold() in group.casefold().split()
     return _joined(
         words,
         school if letterhead.school not in ("", school) else "",
-        group and words.say("class", 0, **{"class": group}),
+        group if labelled else group and words.say("class", 0, **{"class": group}),
         words.say("id", id=own_id) if students.names[row] not in ("", own_id) else "",
     )
 
@@ -185,6 +186,17 @@ def _notes(words: Language, responses: Responses, row: int, name: str) -> tuple[
         return ()
     given, answered = responses.gaps[row] != Gap.NOT_GIVEN, responses.gaps[row] == Gap.NONE
     return (words.say("unfinished", int(given.sum()), name=name, answered=np.count_nonzero(answered)),)
+
+
+def _with_unreached(
+    lines: tuple[SkillLine, ...], project: Project, words: Language, row: int
+) -> tuple[SkillLine, ...]:
+    responses, qmatrix = project.inputs()
+    assert responses.gaps is not None
+    stopped, answered = responses.gaps[row] == Gap.NOT_REACHED, ~np.isnan(responses.scores[row])
+    unreached = qmatrix.needs[stopped].any(axis=0) & ~qmatrix.needs[answered].any(axis=0)
+    note = words.say("not_reached")
+    return tuple(replace(line, evidence=note) if unreached[k] else line for k, line in enumerate(lines))
 
 
 def _with_carried(lines: tuple[SkillLine, ...], past: History, own: Voice, row: int) -> tuple[SkillLine, ...]:

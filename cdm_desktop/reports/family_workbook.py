@@ -15,7 +15,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.page import PageMargins
 
 from cdm_desktop.reports.family import FamilyReport
-from cdm_desktop.reports.workbook import NOT_IN_XML, PAPER_CODES
+from cdm_desktop.reports.workbook import NOT_IN_XML, PAPER_CODES, footer_text
 
 _WIDTHS = (44, 24, 28)
 """In characters of 11 points."""
@@ -138,7 +138,10 @@ def _set_up(page: Any, report: FamilyReport) -> None:
     page.sheet_properties.pageSetUpPr.fitToPage = True
     page.page_setup.paperSize = PAPER_CODES[report.letterhead.paper]
     page.page_setup.fitToHeight = int(len(report.skills) <= _ONE_PAGE_SKILLS)
-    page.page_margins = PageMargins(left=0.6, right=0.6, top=0.6, bottom=0.6)
+    page.page_margins = PageMargins(left=0.6, right=0.6, top=0.6, bottom=0.75, footer=0.35)
+    page.oddFooter.left.text = footer_text(report.child)
+    if len(report.skills) > _ONE_PAGE_SKILLS:
+        page.oddFooter.right.text = report.labels.page.replace("&", "&&").format(page="&P", pages="&N")
     if report.letterhead.logo:
         logo = Image(BytesIO(report.letterhead.logo))
         scale = min(_LOGO_PIXELS[0] / logo.width, _LOGO_PIXELS[1] / logo.height)

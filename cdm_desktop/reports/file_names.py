@@ -15,8 +15,14 @@ _DEVICE = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³]) *
 def safe_name(text: str, unnamed: str = "Unnamed") -> str:
     name = " ".join(_UNSAFE.sub(" ", unicodedata.normalize("NFC", text)).split())
     # A leading dot hides a file, and the rest would make its name a formula in the index.
-    name = name.lstrip(". ~$=+-@").encode()[:MOST_BYTES].decode(errors="ignore").rstrip(". ")
+    name = _cut(name.lstrip(". ~$=+-@"), MOST_BYTES).rstrip(". ")
     return f"_{name}" if _DEVICE.fullmatch(name) else name or unnamed
+
+
+def name_with_id(name: str, own_id: str) -> str:
+    """A long name gives way, since an ID that is cut short could be another child's."""
+    room = max(MOST_BYTES - len(own_id.encode(errors="ignore")) - 1, MOST_BYTES // 3)
+    return own_id if name == own_id else f"{_cut(unicodedata.normalize('NFC', name), room)} {own_id}"
 
 
 def distinct_names(texts: Iterable[str], unnamed: str = "Unnamed") -> list[str]:
@@ -30,6 +36,10 @@ def distinct_names(texts: Iterable[str], unnamed: str = "Unnamed") -> list[str]:
             name = f"{stem} ({repeats[_folded(stem)]})"
         names[_folded(name)] = name
     return list(names.values())
+
+
+def _cut(text: str, most_bytes: int) -> str:
+    return text.encode(errors="ignore")[:most_bytes].decode(errors="ignore")
 
 
 def _folded(name: str) -> str:

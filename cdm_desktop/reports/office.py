@@ -19,7 +19,7 @@ from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.project import Project
 from cdm_desktop.reports import tables
 from cdm_desktop.reports.classes import ADVICE_COLUMNS, advice_rows, class_advice
-from cdm_desktop.reports.cohort import NO_CLASS, NO_SCHOOL, Cohort
+from cdm_desktop.reports.cohort import NO_SCHOOL, Cohort
 from cdm_desktop.reports.progress import progress_sheets
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 from cdm_desktop.reports.students import MOST_STUDENTS, student_sheets
@@ -77,7 +77,7 @@ def class_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Sheet]:
 
     After a retest, their progress too.
     """
-    seats = [(each.school, each.name or NO_CLASS) for each in classes]
+    seats = [(each.school, cohort.class_name(each)) for each in classes]
     figures = [[*seat, *tables.participation(each)] for seat, each in zip(seats, classes, strict=True)]
     sheets = [tables.side_by_side(cohort.project, "Classes", ["School", "Class"], figures)]
     if sum(each.students for each in classes) <= MOST_STUDENTS:

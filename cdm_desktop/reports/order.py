@@ -11,10 +11,9 @@ from cdm_desktop.domain.adjustments import Absence
 from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.responses import Students
-from cdm_desktop.reports.cohort import Cohort
+from cdm_desktop.reports.cohort import EVERYBODY, Cohort
 from cdm_desktop.reports.family import gets_page, language_notices
-from cdm_desktop.reports.file_names import distinct_names
+from cdm_desktop.reports.file_names import distinct_names, name_with_id
 
 OFFICE, INDEX = "office.xlsx", "index.csv"
 _MOST_NAMED = 20
@@ -65,8 +64,9 @@ def bundles(cohort: Cohort, order: Order) -> list[Bundle]:
     due = _due(cohort.project, order) & order.families
     for school, groups in cohort.classes.items():
         folder, rows = folders.get(school, ""), sorted(row for group in groups for row in group.rows.tolist())
-        stems = dict(zip(rows, distinct_names(_stem(students, row) for row in rows), strict=True))
-        names = distinct_names((each.name for each in groups), "No class" if groups[1:] else "All students")
+        whose = (name_with_id(students.names[row], students.ids[row]) for row in rows)
+        stems = dict(zip(rows, distinct_names(whose), strict=True))
+        names = distinct_names((each.name for each in groups), "No class" if groups[1:] else EVERYBODY)
         for group, name in zip(groups, names, strict=True):
             if order.covers(group) and group.took_part:
                 children = cohort.in_name_order(group.rows[due[group.rows]]).tolist()
@@ -104,7 +104,3 @@ def _due(project: Project, order: Order) -> Flags:
 def _asked(project: Project, order: Order) -> Flags:
     everybody = np.arange(len(project.inputs()[0].students))
     return np.isin(everybody, everybody if order.rows is None else list(order.rows))
-
-
-def _stem(students: Students, row: int) -> str:
-    return " ".join(dict.fromkeys((students.names[row], students.ids[row])))

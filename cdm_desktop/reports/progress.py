@@ -1,21 +1,48 @@
-"""What the workbooks and a family's page say of a retest."""
+"""What the workbooks, a class's page and a family's page say of a retest."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from cdm_desktop.analysis.classes import ClassResult
-from cdm_desktop.analysis.progress import COMPARED, MEANING, Change, History, history
+from cdm_desktop.analysis.next_steps import Readiness
+from cdm_desktop.analysis.progress import COMPARED, MEANING, Change, GroupChange, History, history
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.arrays import Integers
-from cdm_desktop.reports.cohort import NO_CLASS, NO_SCHOOL, Cohort
+from cdm_desktop.reports.cohort import NO_SCHOOL, Cohort
 from cdm_desktop.reports.family_words import Voice
 from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
-from cdm_desktop.reports.students import MOST_STUDENTS
+from cdm_desktop.reports.students import named_sheet, too_large
 
-_MOST_CELLS = 1_000_000
+HEADING = "Progress since the earlier sittings"
 _PHRASES = {Change.GAINED: "gained", Change.KEPT: "kept", Change.NOT_YET: "not_yet", Change.LOST: "lost"}
+
+
+@dataclass(frozen=True)
+class ClassProgress:
+    changes: tuple[GroupChange, ...]
+    lists: tuple[tuple[str, tuple[str, ...]], ...]
+    """Who gained or lost each skill, or keeps an earlier result in it."""
+    notices: tuple[str, ...]
+
+
+def class_progress(cohort: Cohort, result: ClassResult) -> ClassProgress | None:
+    """None for a first sitting."""
+    past = history(cohort.project)
+    if past is None:
+        return None
+    labels, lists = cohort.labels(result.rows), defaultdict(list)
+    took_part = cohort.in_name_order(result.rows[~cohort.responses.absent[result.rows]]).tolist()
+    for change in (Change.GAINED, Change.LOST, Change.CARRIED):
+        for at, skill in enumerate(cohort.project.skill_names):
+            for row in took_part:
+                if past.changes[row, at] == change:
+                    lists[f"{skill}: {past.caption(row, at)}"].append(labels[row])
+    named = tuple((heading, tuple(names)) for heading, names in lists.items())
+    return ClassProgress(tuple(past.among(result.rows)), named, past.notices)
 
 
 def progress_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Sheet]:
@@ -24,16 +51,21 @@ def progress_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Shee
     if past is None:
         return []
     rows = np.concatenate([each.rows for each in classes])
-    groups = [(each.school, each.name or NO_CLASS, each.rows) for each in classes]
+    groups = [(each.school, cohort.class_name(each), each.rows) for each in classes]
     schools = {each.school for each in classes}
     if len(schools) > 1:
         groups[:0] = [(each.school or NO_SCHOOL, "All classes", each.rows) for each in cohort.schools]
     if len(classes) > 1:
         groups.insert(0, ("Whole district" if len(schools) > 1 else classes[0].school, "All classes", rows))
-    sentences = ["Progress since the earlier sittings", MEANING, *past.notices]
-    if len(rows) > MOST_STUDENTS or len(rows) * len(cohort.project.skills) > _MOST_CELLS:
+    sentences = [HEADING, MEANING, *past.notices]
+    if too_large(len(rows), len(cohort.project.skills)):
         return [_groups(past, groups, [*sentences, "Each student's progress is in the class reports."])]
     return [_groups(past, groups, sentences), _students(cohort, past, classes)]
+
+
+def left_open(past: History | None, steps: Readiness, row: int) -> list[int]:
+    """The first skill, if any, that needed practice at an earlier sitting and was not assessed again."""
+    return sorted(past.still_open(row), key=steps.depth.item)[:1] if past else []
 
 
 def progress_sentence(past: History, own: Voice, row: int, name: str) -> str:
@@ -82,20 +114,14 @@ def _groups(past: History, groups: Sequence[tuple[str, str, Integers]], sentence
         for school, name, rows in groups
         for each in past.among(rows)
     ]
-    return Sheet("Progress", columns, lines, len(lines), 0, sentences).without_empty("School")
+    return Sheet("Progress", columns, lines, len(lines), 3, sentences).without_empty("School")
 
 
 def _students(cohort: Cohort, past: History, classes: Sequence[ClassResult]) -> Sheet:
-    who, skills = cohort.responses.students, cohort.project.skill_names
-    lines: list[list[Value]] = [
-        [
-            *(who.ids[row], who.names[row], each.school, each.name),
-            *(past.caption(row, skill) for skill in range(len(skills))),
-        ]
+    skills = cohort.project.skill_names
+    lines = [
+        (row, [past.caption(row, skill) for skill in range(len(skills))])
         for each in classes
         for row in cohort.in_name_order(each.rows).tolist()
     ]
-    columns = list(map(Column, ("Student", "Name", "School", "Class", *skills)))
-    return Sheet("Progress by student", columns, lines, len(lines), 2).without_empty(
-        "Name", "School", "Class"
-    )
+    return named_sheet(cohort.project, "Progress by student", [*map(Column, skills)], lines)

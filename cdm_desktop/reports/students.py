@@ -1,13 +1,13 @@
 """The sheets that have a row per student."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from cdm_desktop.analysis.states import ByTeacher, State
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
-from cdm_desktop.reports.adjustments import adjustment_sheets
+from cdm_desktop.domain.project import Project
 from cdm_desktop.reports.cohort import Cohort
 from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
 
@@ -37,6 +37,31 @@ class StudentRows:
             yield [*texts, *self.numbers[at].tolist(), *(named[state] for state in states)]
 
 
+def who_columns(project: Project, rows: Sequence[int]) -> dict[str, list[str]]:
+    """By heading: the columns that say whose each row is, less those that would be empty."""
+    everyone = project.inputs()[0].students
+    known = {
+        "Student": everyone.ids,
+        "Name": everyone.names,
+        "School": everyone.schools,
+        "Class": everyone.classes,
+    }
+    return {heading: own for heading, texts in known.items() if any(own := [texts[row] for row in rows])}
+
+
+def named_sheet(
+    project: Project, title: str, columns: Sequence[Column], lines: Sequence[tuple[int, Sequence[Value]]]
+) -> Sheet:
+    """Each line is a student's row in the responses, and what follows their name."""
+    who = who_columns(project, [row for row, _ in lines])
+    rows = [[*texts, *values] for *texts, (_, values) in zip(*who.values(), lines, strict=True)]
+    return _sheet(project, title, who, columns, rows, len(rows))
+
+
+def too_large(students: int, columns: int) -> bool:
+    return students > MOST_STUDENTS or students * columns > MOST_CELLS
+
+
 def student_sums(cohort: Cohort, rows: Integers) -> Floats:
     """(len(rows), 3): the columns of `SUMS`."""
     totals = cohort.totals
@@ -46,22 +71,18 @@ def student_sums(cohort: Cohort, rows: Integers) -> Floats:
 def student_sheets(cohort: Cohort, rows: Integers) -> tuple[list[Sheet], dict[str, str]]:
     """The sheets that are small enough for Excel, and the CSV file for the title of each that is not."""
     responses, project = cohort.responses, cohort.project
-    everyone, places = responses.students, rows.tolist()
-    known = {"Student": everyone.ids, "Name": everyone.names, "School": everyone.schools}
-    known["Class"] = everyone.classes
-    who = {heading: own for heading, texts in known.items() if any(own := [texts[at] for at in places])}
+    who = who_columns(project, rows.tolist())
     texts, sums = list(who.values()), student_sums(cohort, rows)
     sheets: list[Sheet] = []
     left_out: dict[str, str] = {}
 
     def fits(title: str, columns: Sequence[Column], file: str) -> bool:
-        if len(rows) > MOST_STUDENTS or len(rows) * (len(who) + len(columns)) > MOST_CELLS:
+        if too_large(len(rows), len(who) + len(columns)):
             left_out[title] = file
         return title not in left_out
 
     def add(title: str, columns: Sequence[Column], values: StudentRows) -> None:
-        columns, frozen = [*map(Column, who), *columns], 2 if "Name" in who else 1
-        sheets.append(Sheet(title, columns, values, len(rows), frozen, criteria=project.criteria))
+        sheets.append(_sheet(project, title, who, columns, values, len(rows)))
 
     columns = [*SUMS, *(Column(name, Kind.STATE) for name in project.skill_names)]
     if fits("Students", columns, MASTERY_FILE):
@@ -80,3 +101,35 @@ def student_sheets(cohort: Cohort, rows: Integers) -> tuple[list[Sheet], dict[st
         earned = np.round(responses.scores[rows] * points, 4)
         add("Answers", columns, StudentRows(texts, np.hstack([sums, earned])))
     return sheets + adjustment_sheets(project, rows), left_out
+
+
+def adjustment_sheets(project: Project, rows: Integers) -> list[Sheet]:
+    """Teachers' judgements and statuses of these students, where there are any."""
+    wanted = set(rows.tolist())
+    judgements = [
+        (row, (each.skill, ByTeacher(State(each.state)), each.reason))
+        for (row, _), each in sorted(project.overrides.items())
+        if row in wanted
+    ]
+    statuses = [
+        (row, (each.kind.value, each.note)) for row, each in sorted(project.statuses.items()) if row in wanted
+    ]
+    judged = [Column("Skill"), Column("State", Kind.STATE), Column("Reason", Kind.PROSE)]
+    sheets = (
+        named_sheet(project, "Teachers' judgements", judged, judgements),
+        named_sheet(project, "Statuses", [Column("Status"), Column("Note", Kind.PROSE)], statuses),
+    )
+    return [each for each in sheets if each.length]
+
+
+def _sheet(
+    project: Project,
+    title: str,
+    who: Collection[str],
+    columns: Sequence[Column],
+    rows: Iterable[Sequence[Value]],
+    length: int,
+) -> Sheet:
+    return Sheet(
+        title, [*map(Column, who), *columns], rows, length, 1 + ("Name" in who), criteria=project.criteria
+    )

@@ -47,15 +47,22 @@ def comparison_sheets(cohort: Cohort, place: int) -> list[Sheet]:
     """For one of the cohort's schools, or the `DISTRICT`. No sheet if the roster has nothing to go by."""
     columns = [Column("Compared by"), Column("Group"), Column("Took part", Kind.NUMBER)]
     columns += _result_columns(cohort.project)
+    tested = [True, True, *(cohort.judged.states != State.NOT_ASSESSED.value).any(axis=0)]
+
+    def line(heading: str, group: str, figures: Sequence[float]) -> list[Value]:
+        worded = (
+            WITHHELD if np.isnan(f) and own else float(f) for f, own in zip(figures, tested, strict=True)
+        )
+        return [heading, group, *worded]
+
     rows: list[list[Value]] = []
     for each in cohort.comparisons:
         for at in np.flatnonzero(~np.isnan(each.took_part[place])).tolist():
             figures = [each.took_part[place, at], each.correct[place, at], *each.secure[place, at]]
-            rows.append(
-                [each.heading, each.groups[at], *(WITHHELD if np.isnan(f) else float(f) for f in figures)]
-            )
+            rows.append(line(each.heading, each.groups[at], figures))
         if each.incomplete[place]:
-            rows.append([each.heading, "Other groups", *[WITHHELD] * (len(columns) - 2)])
+            rest = "All groups" if np.isnan(each.took_part[place]).all() else "Other groups"
+            rows.append(line(each.heading, rest, [np.nan] * len(tested)))
     return [Sheet("Comparisons", columns, rows, len(rows), 2)] if rows else []
 
 

@@ -74,11 +74,15 @@ def write_book(content: Book, path: Path, task: Task | None = None) -> None:
     book.save(path)
 
 
+def footer_text(words: str) -> str:
+    """In a footer "&" starts a code, and Excel takes at most 255 characters in all."""
+    return " ".join(NOT_IN_XML.sub(" ", words).split())[:100].replace("&", "&&")
+
+
 def _set_paper(page: Any, content: Book) -> None:
     page.page_setup.paperSize = PAPER_CODES[content.paper]
     page.page_margins = PageMargins(left=0.5, right=0.5, top=0.6, bottom=0.75, footer=0.35)
-    # In a footer "&" starts a code, and Excel takes at most 255 characters in all.
-    page.oddFooter.left.text = " ".join(NOT_IN_XML.sub(" ", content.footer).split())[:100].replace("&", "&&")
+    page.oddFooter.left.text = footer_text(content.footer)
     page.oddFooter.right.text = "&A, page &P"
 
 
@@ -203,10 +207,10 @@ def _lay_out(page: Any, sheet: Sheet, widths: Sequence[int], header: int) -> Non
         page.row_dimensions[row].height = min(_height(sentence, sum(widths) / scale) * scale, _TALLEST) + 4
     if sheet.sentences:
         page.sheet_view.showGridLines = False
-    else:
-        page.freeze_panes = f"{get_column_letter(sheet.frozen_columns + 1)}2"
-        page.auto_filter.ref = f"A1:{last}{sheet.length + 1}"
-        page.print_title_rows = "1:1"
+    if not sheet.chart:
+        page.freeze_panes = f"{get_column_letter(sheet.frozen_columns + 1)}{header + 1}"
+        page.auto_filter.ref = f"A{header}:{last}{header + sheet.length}"
+        page.print_title_rows = f"{header}:{header}"
         page.print_title_cols = f"A:{get_column_letter(sheet.frozen_columns)}"
     page.page_setup.orientation = "portrait" if sheet.chart else "landscape"
     page.sheet_properties.pageSetUpPr.fitToPage = True

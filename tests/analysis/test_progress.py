@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.retests import diagnosed, retests
 from cdm_desktop.analysis.progress import Change, history
-from cdm_desktop.domain.edits import add_skill, delete_skills, rename_skill
+from cdm_desktop.domain.edits import add_skills, delete_skills, rename_skill
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.links import doubts, links, match_by_hand
 from cdm_desktop.domain.progress import Task
@@ -14,10 +14,11 @@ from cdm_desktop.domain.sitting import Recurrence
 from cdm_desktop.domain.sitting_edits import add_retest, remove_sitting, with_recurring
 from cdm_desktop.domain.student_edits import correct_details, override
 from cdm_desktop.jobs.load import load_qmatrix, load_responses, sample_project
-from cdm_desktop.reports.classes import class_reports
+from cdm_desktop.pages.class_page import write_class_pdf
 from cdm_desktop.reports.family import family_reports
 from cdm_desktop.reports.schools import school_reports
 from cdm_desktop.storage.project_file import read_project, write_project
+from tests.districts import class_reports, everything_in
 
 RIGHT, WRONG = ",1" * 6, ",0" * 6
 OTHERS = [
@@ -90,7 +91,7 @@ def test_a_third_sitting_carries_each_skill_from_where_it_was_last_assessed(sit,
 
 
 def test_work_on_a_retest_leaves_the_earlier_results_current(first, second):
-    edited = rename_skill(delete_skills(add_skill(second, "New"), ["Halving"]), "Adding", "Sums").at(0)
+    edited = rename_skill(delete_skills(add_skills(second, ["New"]), ["Halving"]), "Adding", "Sums").at(0)
     assert edited.skill_names == ("Sums", "Halving")
     assert edited.current_diagnosis().mastery is first.current_diagnosis().mastery
     assert not remove_sitting(second).stale
@@ -153,9 +154,32 @@ def test_a_match_made_by_hand_outlasts_a_corrected_id(second):
 
 def test_schools_and_classes_see_only_their_own_progress(second):
     south = [sheet for sheet in [*school_reports(second)][1].book.sheets if "Progress" in sheet.title]
-    for sheets in (south, [*class_reports(second)][1].progress):
+    for sheets in (south, class_reports(second)[1].sheets):
         assert [len(list(sheet.rows)) for sheet in sheets] == [2, 16]
         assert "North" not in str([sheet.rows for sheet in sheets])
+
+
+def test_a_class_page_says_who_gained_who_lost_and_what_stands_from_before(first, second, tmp_path, qapp):
+    def page(project):
+        write_class_pdf(class_reports(project)[0], tmp_path / "class.pdf")
+        return everything_in(tmp_path / "class.pdf")
+
+    assert "Progress" not in page(first)
+    text = page(second)
+    assert "Adding No clear change 50% 50% 1 8 1 8 0" in text
+    assert "Adding: Gained (1) Ana Diaz Adding: Lost (1) Bo Li" in text
+    assert "Halving: Secure on 2026-01-05 (9) Ana Diaz;" in text
+
+
+def test_the_teacher_is_told_of_the_open_skill_that_a_family_is_told_comes_next(sit, first):
+    project = sit(first, 3, "Adding,Sharing", f"8,Bo Li,North,5A{RIGHT}{RIGHT}")
+    (page,) = family_reports(project, [0])
+    (moving_on,) = (each for each in class_reports(project)[0].advice if each.heading == "Ready to move on")
+    assert (
+        [skill for skill, names in moving_on.lists if "Bo Li" in names]
+        == [page.steps[0].title]
+        == ["Halving"]
+    )
 
 
 def test_a_class_that_improved_is_shown_so_and_one_that_did_not_is_not():

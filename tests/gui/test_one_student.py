@@ -18,7 +18,7 @@ from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.links import counterparts, match_by_hand
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.question_edits import accept_answer, change_key, flip
+from cdm_desktop.domain.question_edits import change_key, flip
 from cdm_desktop.domain.removal import remove_student
 from cdm_desktop.domain.sent import Export, SentPage
 from cdm_desktop.domain.sitting_edits import add_retest
@@ -28,11 +28,11 @@ from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.score import rescored
 from cdm_desktop.jobs.workers import Workers
 from cdm_desktop.pages.class_page import write_class_pdf
-from cdm_desktop.reports.classes import class_reports, write_class_workbook
+from cdm_desktop.reports.classes import write_class_workbook
 from cdm_desktop.reports.family import family_reports, gets_page
 from cdm_desktop.reports.office import office_book
 from cdm_desktop.reports.workbook import write_book
-from tests.districts import everything_in
+from tests.districts import class_reports, everything_in
 
 ROW = 3
 
@@ -116,7 +116,7 @@ def test_a_teachers_judgement_needs_a_reason_lasts_and_is_marked_everywhere(user
         assert [mark in line.verdict for line in page.skills[:2]] == [True, False]
         assert "Copied" not in repr(page)
 
-    (report,) = (each for each in class_reports(project) if each.adjustments)
+    (report,) = (each for each in class_reports(project) if each.sheets)
     write_class_workbook(report, tmp_path / "class.xlsx")
     book, _ = office_book(project, question_results(project, Task()), [], [], {})
     write_book(book, tmp_path / "office.xlsx", None)
@@ -213,7 +213,11 @@ def test_a_mistyped_id_once_corrected_finds_its_row_of_the_roster(small, tmp_pat
 
 def test_a_removed_student_leaves_no_trace_in_the_saved_file(small, tmp_path):
     project = load.pair_student(
-        accept_answer(small, "Q4", small.responses.labels[small.responses.chosen[1, 3]]), 1, 1
+        change_key(
+            small, "Q4", [*small.responses.key("Q4"), small.responses.labels[small.responses.chosen[1, 3]]]
+        ),
+        1,
+        1,
     )
     project = edits.correct_answer(project, 1, "Q1", "A")
     project = edits.override(project, 1, "Add", State.SECURE, "Secret reason")

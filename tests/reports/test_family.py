@@ -57,6 +57,18 @@ def test_an_unfinished_paper_says_so():
     gaps = np.array([[0, Gap.SKIPPED, 0, Gap.NOT_REACHED, Gap.NOT_REACHED, Gap.NOT_GIVEN]])
     (report,) = family_reports(diagnosed([[0.9, 0.5]], [[1, 0, 1, NONE, NONE, NONE]], gaps=gaps))
     assert "answered 2 of 5 questions" in report.notes[0]
+    assert report.skills[1].evidence == "Did not reach these questions"
+
+
+def test_a_child_with_no_name_is_headed_by_a_labelled_id():
+    (report,) = family_reports(diagnosed([[0.9, 0.9]], [[1] * 6], names=[""]))
+    assert (report.child, report.details) == ("Student ID 00", "Class 5A")
+
+
+def test_a_class_named_class_is_not_called_so_twice():
+    roster = Roster(replace(students(["Ana"]), classes=("Class 5A",)), ("",))
+    (report,) = family_reports(diagnosed([[0.9, 0.9]], [[1] * 6], roster=roster))
+    assert report.details.startswith("Class 5A ")
 
 
 def test_an_absent_child_and_one_in_conflict_with_the_roster_get_no_page():
@@ -139,3 +151,4 @@ def test_the_workbook_says_what_the_page_says_and_keeps_names_as_text(tmp_path):
     assert {'=HYPERLINK("x")', report.opening, "● Secure", "1 of 3 questions", "Good "} <= set(cells)
     assert "Child B" not in "".join(cells)
     assert (sheet.page_setup.paperSize, sheet.page_setup.fitToHeight) == (1, 1)
+    assert sheet.oddFooter.left.text == '=HYPERLINK("x")'

@@ -1,6 +1,6 @@
 import pytest
 
-from cdm_desktop.reports.file_names import distinct_names, safe_name
+from cdm_desktop.reports.file_names import distinct_names, name_with_id, safe_name
 
 
 @pytest.mark.parametrize(
@@ -19,6 +19,10 @@ from cdm_desktop.reports.file_names import distinct_names, safe_name
 )
 def test_a_typed_name_gives_a_safe_file_name(typed, name):
     assert safe_name(typed) == name
+
+
+def test_a_long_name_leaves_the_id_whole():
+    assert safe_name(name_with_id("王" * 99, "0011")) == "王" * 18 + " 0011"
 
 
 def test_names_that_differ_only_in_case_or_accents_get_separate_files():

@@ -10,18 +10,18 @@ from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.jobs.export import export_workbook
 from cdm_desktop.pages.class_page import write_class_pdf
-from cdm_desktop.reports.classes import class_reports, write_class_workbook
+from cdm_desktop.reports.classes import write_class_workbook
 from cdm_desktop.reports.schools import school_reports, write_school_workbook
-from tests.districts import everything_in
+from tests.districts import class_reports, everything_in
 from tests.reports.seated_district import ODD_NAMES, district
 
 SEATS = [
     *[("Oakfield", "Robins", "Aide")] * 3,
     *[("Oakfield", "Robins", "Tutor")] * 12,
     *[("Oakfield", "Wrens", "Unaided")] * 25,
-    *[("Elmhurst", "Robins", "Aide")] * 14,
+    *[("Elmhurst", "Robins", "Aide"), ("Elmhurst", "Otters", "Aide")] * 7,
     *[("Elmhurst", "Otters", "Tutor")] * 11,
-    *[("Elmhurst", "Otters", "Unaided")] * 16,
+    *[("Elmhurst", "Robins", "Unaided"), ("Elmhurst", "Otters", "Unaided")] * 8,
 ]
 
 
@@ -37,7 +37,7 @@ def folder(project, tmp_path_factory, qapp):
     export_workbook(project, folder / "office.xlsx")
     for school in pickle.loads(pickle.dumps(list(school_reports(project)))):
         write_school_workbook(school, folder / f"{school.school}.xlsx")
-    for each in pickle.loads(pickle.dumps(list(class_reports(project)))):
+    for each in pickle.loads(pickle.dumps(class_reports(project))):
         write_class_workbook(each, folder / f"{each.school} {each.name}.xlsx")
         write_class_pdf(each, folder / f"{each.school} {each.name}.pdf")
     return folder
@@ -107,6 +107,26 @@ def test_a_small_group_is_withheld_with_the_figures_that_would_give_it_away(proj
     shown = rows(folder / "Oakfield.xlsx", "Comparisons")[0]
     assert shown["Correct"] == pytest.approx(project.responses.scores[15:40].mean())
     assert shown["Skill 1: secure"] == pytest.approx((verdicts(project).states[15:40, 0] == 0).mean())
+
+
+@pytest.mark.parametrize(
+    ("seats", "shown"),
+    [
+        (
+            {("Oak", "Aide", "Bus"): 12, ("Oak", "Aide", "Walk"): 2, ("Oak", "Unaided", "Walk"): 40},
+            {"Bus", "Walk"},
+        ),
+        ({("Oak", "Aide", ""): 19, ("Oak", "Unaided", ""): 1, ("Elm", "Unaided", ""): 30}, set()),
+        ({("Oak", "Aide", ""): 3, ("Elm", "Unaided", ""): 30}, set()),
+        ({("Oak", "Aide", ""): 20, ("Elm", "Unaided", ""): 30}, {"Aide", "Unaided"}),
+    ],
+    ids=["two columns two children apart", "a class less one", "a tiny class", "two whole classes"],
+)
+def test_groups_are_withheld_that_differ_by_a_few_from_a_class_or_each_other(tmp_path, seats, shown):
+    project = district([("", *seat) for seat, many in seats.items() for _ in range(many)])
+    export_workbook(project, tmp_path / "office.xlsx")
+    listed = rows(tmp_path / "office.xlsx", "Comparisons")
+    assert {row["Group"] for row in listed if row["Correct"] != "Withheld"} == shown
 
 
 def test_the_district_is_withheld_where_it_would_give_away_a_tiny_school(tmp_path):
