@@ -9,6 +9,7 @@ from cdm_desktop.domain.arrays import Flags, Integers
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.matching import NOBODY, match_students
 from cdm_desktop.domain.memory import remember
+from cdm_desktop.domain.names import plain
 from cdm_desktop.domain.responses import Gap, Responses, Students
 from cdm_desktop.domain.roster import HandPair, Identity, Roster, identity
 
@@ -73,6 +74,12 @@ def enrol(responses: Responses, roster: Roster, pairs: tuple[HandPair, ...] = ()
         students=Students(**{field.name: column(field.name) for field in fields(Students)}),
         notices=(*responses.notices, *roster.notices, *_notices(sat, roster, unlisted, absent, conflicts)),
     )
+    if moved := _moved(sat, enrolled.students):
+        notice = (
+            f"{counted(len(moved), 'student')} had another class in the responses than in {roster.source}, "
+            f"whose class is used: {quoted(moved)}."
+        )
+        enrolled = replace(enrolled, notices=(*enrolled.notices, notice))
     if len(absent):
         gaps, chosen = responses.gaps, responses.chosen
         enrolled = replace(
@@ -82,6 +89,14 @@ def enrol(responses: Responses, roster: Roster, pairs: tuple[HandPair, ...] = ()
             chosen=None if chosen is None else np.pad(chosen, below, constant_values=-1),
         )
     return Enrolment(roster, enrolled, rows, len(sat), conflicts)
+
+
+def _moved(sat: Students, enrolled: Students) -> list[str]:
+    """After a change of classes, an old roster would send results to the wrong teachers."""
+    pairs = set(zip(sat.classes, enrolled.classes, strict=False))
+    differing = {(own, listed) for own, listed in pairs if own and plain(own) != plain(listed)}
+    each = enumerate(zip(sat.classes, enrolled.classes, strict=False)) if differing else ()
+    return [enrolled.names[row] or enrolled.ids[row] for row, pair in each if pair in differing]
 
 
 def _at(values: Sequence[str], rows: Integers) -> tuple[str, ...]:

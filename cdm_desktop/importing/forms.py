@@ -71,7 +71,7 @@ def in_map_order(part: Part, form_map: FormMap, table: Table, findings: Findings
     if not table.having(Role.FORM):
         raise InputError(
             f"{table.grid.title} does not say who sat which form, so {form_map.title} cannot be used. "
-            'If it is the test that the map is for, add a column named "Form".'
+            'Add a column named "Form". If it is another test, open it on its own or add a retest first.'
         )
     numbers = _printed_numbers(part.questions)
     column_of = {number: at for at, number in enumerate(numbers)}

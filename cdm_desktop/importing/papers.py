@@ -16,6 +16,10 @@ from cdm_desktop.importing.repeats import one_row_each
 from cdm_desktop.importing.roles import question_key
 
 _OPTIONS = (("students", "More students"), ("questions", "More questions"), ("new", "A new test"))
+_RENUMBERED = (
+    "most names are there already under other IDs, and were added as further students. "
+    "If these are the same children, take them out again and add a retest."
+)
 
 
 @dataclass
@@ -44,6 +48,14 @@ class _Paper:
         )
         return both / min(len(part.rows), self.sat)
 
+    def renumbered(self, part: Part) -> bool:
+        """Whether most of a part's names are here already, under other IDs."""
+        again = sum(
+            bool(number) and name in self.marks and number not in self.marks
+            for number, _, name in _who_sat(part)
+        )
+        return again > max(1, len(part.rows) / 2)
+
     def difference(self, part: Part) -> tuple[Part, str] | None:
         found = ((example, differences(part, example)) for example in self.examples.values())
         return next((each for each in found if each[1]), None)
@@ -68,7 +80,10 @@ def join(
         fitting = [at for at, paper in enumerate(papers) if not paper.difference(part)]
         answer = _ask(part, papers, shared, fitting, tables, choices, findings)
         if answer == "students" and fitting:
-            papers[min(fitting, key=shared.__getitem__)].add(part)
+            paper = papers[min(fitting, key=shared.__getitem__)]
+            if paper.renumbered(part):
+                findings.notice(table, _RENUMBERED)
+            paper.add(part)
         elif answer == "students" and (difference := papers[0].difference(part)):
             other, found = difference
             findings.refuse(

@@ -106,3 +106,15 @@ def test_what_holds_for_several_files_is_said_once(csv_file):
     files = [csv_file(f"ID,Q1,Q2,Comments\n{n},1,0,fine\n", f"{n}.csv") for n in range(5)]
     (notice,) = (each for each in read_responses(files).notices if "Comments" in each)
     assert notice.startswith("In each of 0.csv, 1.csv, 2.csv and 2 more, columns")
+
+
+def test_the_same_names_under_new_ids_are_not_added_in_silence(csv_file):
+    def notices(*names):
+        again = csv_file(
+            "ID,Name,Q1,Q2\n" + "".join(f"9{n},{name},0,1\n" for n, name in enumerate(names)), "b.csv"
+        )
+        return " ".join(read_responses([first, again]).notices)
+
+    first = csv_file("ID,Name,Q1,Q2\n1,Ann Lee,1,1\n2,Bob Roy,1,0\n3,Cy Poe,0,0\n")
+    assert "add a retest" in notices("Ann Lee", "Bob Roy", "Di Fox")
+    assert "add a retest" not in notices("Ann Lee", "Ed Kim", "Di Fox")

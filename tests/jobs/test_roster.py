@@ -132,3 +132,13 @@ def test_templates_read_back_once_filled_in(tmp_path):
     assert (project.responses.students.names, project.enrolment.languages) == (("Ana",), ("es",))
     assert project.qmatrix.needs.sum(axis=0).tolist() == [5, 5, 0, 0]
     assert project.prerequisites.arrows == (("Adding", "Skill 2"),)
+
+
+def test_a_class_that_the_list_overrules_is_reported(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "ID,Name,Class,Q1,Q2\n1,Ann Lee,6B,1,0\n2,Bob Roy,5 a,0,1\n3,Cy Poe,,1,1\n"
+    )
+    (tmp_path / "list.csv").write_text("ID,Name,Class\n1,Ann Lee,5A\n2,Bob Roy,5A\n3,Cy Poe,5A\n")
+    project = load.load_roster(load.load_responses(Project(), [tmp_path / "a.csv"]), tmp_path / "list.csv")
+    (notice,) = (each for each in project.responses.notices if "another class" in each)
+    assert notice.startswith("1 student") and "Ann Lee" in notice

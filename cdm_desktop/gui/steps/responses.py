@@ -175,6 +175,7 @@ class ResponsesStep(Step):
         if opened:
             self.editor.sheet.clearSelection()
             self.editor.sheet.scrollToTop()
+            self.editor.sheet.horizontalScrollBar().setValue(0)
             if draft and draft.faults:
                 self._go_to_fault(0)
 
