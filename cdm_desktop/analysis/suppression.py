@@ -39,13 +39,28 @@ def safe_to_show(member: Flags, school: Integers, classroom: Integers, wanted: F
     for group in largest_first(-1):
         shown[-1, group] = True
         shown[-1, group] = _spread(district, np.flatnonzero(shown[-1]))
+    kept = np.flatnonzero(shown[-1])
     for place, rows in enumerate(places):
-        own = scatter(rows)
-        for group in largest_first(place):
-            told = _told_by(own, group)
-            if _spread(own, np.array([group])) and _spread(district - told, np.flatnonzero(shown[-1])):
-                shown[place, group], own, district = True, own - told, district - told
+        own, groups = scatter(rows), largest_first(place)
+        others = district - own
+        # Most schools put the district's figures at no risk, and one check at the end is much quicker.
+        chosen, untold = _choose(own, groups, others, kept[:0])
+        if not _spread(others + untold, kept):
+            chosen, untold = _choose(own, groups, others, kept)
+        shown[place, chosen], district = True, others + untold
     return shown
+
+
+def _choose(own: Floats, groups: list[int], others: Floats, kept: Integers) -> tuple[list[int], Floats]:
+    """A school's groups that are safe beside the district's `kept` ones, and the scatter that they leave."""
+    chosen = []
+    for group in groups:
+        if _spread(own, np.array([group])):
+            untold = own - _told_by(own, group)
+            if not kept.size or _spread(others + untold, kept):
+                chosen.append(group)
+                own = untold
+    return chosen, own
 
 
 def _deal(member: Flags, school: Integers, unit: Integers) -> Integers:
