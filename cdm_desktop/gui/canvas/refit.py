@@ -42,7 +42,8 @@ class Refit(QObject):
             return
         if not project.stale:
             self._arrows_of[project.fingerprint] = project.prerequisites
-        elif self._only_arrows_changed(project):
+        # A new diagnosis would replace the findings that the user is still working through.
+        elif self._only_arrows_changed(project) and not self._desk.checker.review.fixed:
             self._fitting = project.fingerprint
             # One core, so that the canvas keeps another.
             self._job = Job(
