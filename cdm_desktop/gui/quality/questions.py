@@ -1,16 +1,21 @@
 """How each question behaved."""
 
 import math
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.questions import has_errors
+from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.results.outcome import Outcome
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.tables import Column, Table
+from cdm_desktop.jobs.chances import export_chances
 from cdm_desktop.jobs.export import export_parameters
 
 MEANING = (
@@ -29,16 +34,20 @@ class QuestionList(QWidget):
         layout = QVBoxLayout(self)
         layout.addWidget(self.table)
         self._meaning = label(role="muted")
+        chances = button("Export parameters…", partial(self._export, "parameters", export_chances))
+        chances.setToolTip("Each question's chance of success with each combination of its skills, as CSV.")
         below = QHBoxLayout()
         below.addWidget(self._meaning, 1)
-        below.addWidget(button("Export as CSV…", self._export))
+        below.addWidget(button("Export as CSV…", partial(self._export, "questions", export_parameters)))
+        below.addWidget(chances)
         layout.addLayout(below)
 
-    def _export(self) -> None:
+    def _export(self, what: str, write: Callable[[Project, Path, Task], None]) -> None:
         desk = self._desk
-        stem = f"{desk.document.name} questions"
-        if path := desk.chooser.new("Export guess and slip", stem, "CSV table", ".csv"):
-            work = partial(export_parameters, desk.document.project, path)
+        if path := desk.chooser.new(
+            f"Export the {what}", f"{desk.document.name} {what}", "CSV table", ".csv"
+        ):
+            work = partial(write, desk.document.project, path)
             desk.runner.start(Job("Exporting", work, lambda _: None))
 
     def present(self, outcome: Outcome) -> None:
