@@ -37,13 +37,13 @@ CHECKS = {
     "the wrong answers": check_wrong_answers,
     "the reliability of total scores": check_reliability,
     "the skills' accuracy": check_skills,
-    "overall fit (M2 and RMSEA2)": check_overall_fit,
-    "pairs of questions (SRMSR)": check_pairs,
+    "overall fit": check_overall_fit,
+    "pairs of questions": check_pairs,
     "unusual papers": check_papers,
     "fairness": check_fairness,
 }
 HIDDEN_SHARE, FEWEST_HIDDEN = 0.1, 20
-PRIORS = {"With weaker priors": 1 / 4, "With stronger priors": 4}
+PRIORS = {"Assuming less (weaker priors)": 1 / 4, "Assuming more (stronger priors)": 4}
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def sensitivity(
     method = project.current_diagnosis().method
     if question is None and arrow is None:
         if method.name != "recommended":
-            return Section("Sensitivity", "Only the Recommended method has priors that can be varied.")
+            return Section("Sensitivity", "Only the Recommended method can be made to assume less or more.")
         return alternatives.changes(project, _other_priors(project, workers, task or Task()))
     variant, without = project, []
     if question is not None:

@@ -134,7 +134,7 @@ def test_odd_data_gives_finite_figures_or_a_reason(oddity, method):
         project = leave_out(project, project.question_names[1:])
     checks = checked(project, method)
     reasons = " ".join(checks.left_out)
-    for figure, subject in (("m2", "M2"), ("srmsr", "(SRMSR)"), ("alpha", "reliability")):
+    for figure, subject in (("m2", "overall fit"), ("srmsr", "check of pairs"), ("alpha", "reliability")):
         assert (figure in checks.figures) != (subject in reasons)
     assert oddity != "partial" or "m2" not in checks.figures
 

@@ -23,11 +23,22 @@ class Finding:
     fix: Fix | None = None
     form: str = ""
     """For a wrong key, where the test has several forms."""
+    statistic: str = ""
+    """The part of the evidence that takes a statistics course."""
+
+    @property
+    def whole_evidence(self) -> str:
+        return f"{self.evidence} {self.statistic}".rstrip()
 
     @property
     def record(self) -> dict[str, str]:
         """As scripts get it."""
-        record = {"kind": self.kind, "subject": self.subject, "text": self.text, "evidence": self.evidence}
+        record = {
+            "kind": self.kind,
+            "subject": self.subject,
+            "text": self.text,
+            "evidence": self.whole_evidence,
+        }
         return record | {"form": self.form} if self.form else record
 
 

@@ -29,14 +29,15 @@ def find_faults(project: Project, task: Task) -> Faults:
     search, students = search_keys(project, task), int((~responses.absent).sum())
     faulty = {finding.subject for finding in search.findings}
     if reason := _obstacle(students, len(qmatrix.skills), len(qmatrix.questions) - len(faulty)):
-        return Faults(search + Search(left_out=(f"Tags and arrows were not checked: {reason}.",)), {})
+        unchecked = f"The questions' skills and the arrows were not checked: {reason}."
+        return Faults(search + Search(left_out=(unchecked,)), {})
 
     task.report("Checking the questions' skills", 0.2)
     neutral = neutral_fit(responses, qmatrix, faulty, task)
     retags = tuple(wrong_tags(neutral, task))
     task.report("Checking the arrows", 0.8)
     evidence = arrow_evidence(neutral, task)
-    limited = (f"With {students} students, only gross faults in tags and arrows can be seen.",)
+    limited = (f"With {students} students, only large faults in the questions' skills and the arrows show.",)
     found = Search(
         (*retags, *arrow_findings(project.prerequisites, evidence)), limited * (students < POWERFUL_FROM)
     )

@@ -64,11 +64,12 @@ def wrong_tags(neutral: NeutralFit, task: Task) -> Iterator[Finding]:
             yield Finding(
                 "retag_item",
                 name,
-                f"{name} seems to need {quoted(needed)}, and is tagged with {quoted(qmatrix.skills_of(at))}.",
-                f"That fits {students:,} answers better, by {now.bic - tried[best].bic:.0f} in BIC.",
+                f"{name} seems to need {quoted(needed)}, but is ticked for {quoted(qmatrix.skills_of(at))}.",
+                f"That explains clearly better which of {students:,} students got it right.",
                 Fix(
                     "Change its skills", partial(tick, questions=(name,), skills=qmatrix.skills, ticked=ticks)
                 ),
+                statistic=f"BIC falls by {now.bic - tried[best].bic:.0f}.",
             )
 
 

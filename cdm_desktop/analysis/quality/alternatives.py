@@ -43,11 +43,10 @@ def comparison(trials: Sequence[Trial], states: Integers, hidden: int, note: str
     best = min(trials, key=lambda each: each.loss)
     # Roughly two standard errors of the difference between two similar methods, and never a trifle.
     if trials[0].loss - best.loss < max(0.005, 0.3 / np.sqrt(hidden)):
-        sentence = (
-            f"No method predicts hidden answers clearly better than the one in use ({trials[0].title})."
-        )
+        sentence = f"No method did clearly better than the one in use ({trials[0].title})."
     else:
-        sentence = f"{best.title} predicts hidden answers better than the method in use ({trials[0].title})."
+        sentence = f"{best.title} did better than the method in use ({trials[0].title})."
+    sentence = f"Some answers were hidden, for each method to predict. {sentence}"
     statistics = {"Hidden answers": hidden, "Verdicts": (states != State.NOT_ASSESSED).sum()}
     return section(
         "Methods compared", sentence + note, statistics, METHOD_HEADINGS, (each.row for each in trials)
@@ -55,7 +54,7 @@ def comparison(trials: Sequence[Trial], states: Integers, hidden: int, note: str
 
 
 def changes(project: Project, variants: Iterable[tuple[str, Project]]) -> Section:
-    """Each variant is diagnosed, and comes after its description, such as "With weaker priors"."""
+    """Each variant is diagnosed, and comes after its description, such as "Without Q3"."""
     states, who = verdicts(project).states, project.inputs()[0].students
     total = int((states != State.NOT_ASSESSED).sum())
     sentences, statistics, rows = [], {"Verdicts": total}, []

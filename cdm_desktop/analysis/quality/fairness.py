@@ -36,7 +36,7 @@ class Grouping(NamedTuple):
 def check_fairness(sample: Sample, task: Task) -> Outcome:
     enrolment = sample.project.enrolment
     if enrolment is None:
-        raise Unsupported("that takes a roster with a column such as language or support needs")
+        raise Unsupported("that takes a class list with a column such as language or support needs")
     columns = {"Language": enrolment.languages, **enrolment.further}
     listed = ~np.isin(sample.rows, enrolment.unlisted)
     rows, model = sample.rows[listed], sample.diagnosis.model
@@ -54,7 +54,7 @@ def check_fairness(sample: Sample, task: Task) -> Outcome:
             for each in groupings:
                 tests += [(name, each.heading, *test) for test in _tests(each, who, strata, scores[who])]
     if not tests:
-        raise Unsupported(f"that takes a roster group of {FEWEST_STUDENTS} students, and as many outside it")
+        raise Unsupported(f"that takes {FEWEST_STUDENTS} students in a class-list group, and as many outside")
 
     sure = -ndtri(FALSE_ALARMS / 2 / len(tests))
     unfair = [

@@ -61,10 +61,8 @@ def check_overall_fit(sample: Sample, task: Task) -> Outcome:
 def _require_room(sample: Sample) -> None:
     model = sample.diagnosis.model
     if sample.diagnosis.method.name != "ml":
-        raise Unsupported(
-            "this method's priors or constraints leave the degrees of freedom undefined, "
-            "so choose Maximum likelihood to see them"
-        )
+        # The other methods' priors or constraints leave the degrees of freedom undefined.
+        raise Unsupported("it applies only to the Maximum likelihood method")
     sample.require_students(FEWEST_STUDENTS)
     if sample.partial.any():
         raise Unsupported("some questions give partial credit")

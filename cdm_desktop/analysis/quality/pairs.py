@@ -60,7 +60,7 @@ def check_pairs(sample: Sample, task: Task) -> Outcome:
             "questions. Look for a shared passage, one that gives the other away, or a missing skill."
         )
     shown = section("Pairs of questions", sentence, {"SRMSR": srmsr, "Pairs checked": len(z)}, HEADINGS, rows)
-    skipped = ("Questions with partial credit were left out of SRMSR and the pairs.",)
+    skipped = ("Questions with partial credit were left out when pairs were compared.",)
     return Outcome(shown, {"srmsr": srmsr}, left_out=skipped if sample.partial.any() else ())
 
 
