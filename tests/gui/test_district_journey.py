@@ -73,8 +73,8 @@ def test_a_district_goes_from_two_forms_to_one_classs_pages_and_a_retest(user, t
     assert_allclose(user.project.current_diagnosis().mastery, np.vstack([first, first[[0, 1, 1]]]), atol=1e-6)
 
     user.visit("Reports")
-    step.options.filter.room.setCurrentIndex(1)
     user.qtbot.waitUntil(lambda: WRITE in user.buttons(), timeout=20_000)
+    step.options.filter.room.setCurrentIndex(2)  # after the late students, who have no class
     user.press(WRITE, choosing=tmp_path / "reports")
     written = index(tmp_path / "reports")
     ((school, room),) = {(row["school"], row["class"]) for row in written.values()}
