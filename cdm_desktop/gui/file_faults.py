@@ -27,6 +27,8 @@ class FileFaults(QWidget):
     refused = Signal(object)
     """With the `InputError`."""
     edited = Signal()
+    correcting = Signal(bool)
+    """Whether a file's cells are on show."""
     _opened: tuple[str, Load]
 
     def __init__(self, desk: Desk) -> None:
@@ -37,7 +39,7 @@ class FileFaults(QWidget):
         self._shown = 0
         self._cells: list[tuple[int, int]] = []
         self.messages, self.sheet = FaultList(), SheetView("The file as it was read")
-        self.sheet.setMinimumHeight(200)
+        self.sheet.setMinimumHeight(140)
         advice = label("Type your corrections in the cells. Your file itself stays as it is.", "muted")
         discard = button("Discard", self._discard)
         self._for_cells = self.sheet, advice, discard
@@ -48,6 +50,7 @@ class FileFaults(QWidget):
         layout.addWidget(advice, 1, 0)
         layout.addWidget(discard, 1, 1, Qt.AlignmentFlag.AlignRight)
         layout.setColumnStretch(1, 2)
+        layout.setRowStretch(0, 1)
         self._layout = layout
         self.messages.picked.connect(self._go_to)
         self.sheet.typed.connect(self._correct)
@@ -103,6 +106,14 @@ class FileFaults(QWidget):
         self.show()
         if first:
             self._go_to(0)
+
+    def setVisible(self, visible: bool) -> None:
+        # Each gives up its room before the other takes it, or the window would grow to hold both.
+        if visible and self._cells:
+            self.correcting.emit(True)
+        super().setVisible(visible)
+        if not (visible and self._cells):
+            self.correcting.emit(False)
 
     def _load(self) -> None:
         (name, load), grids = self._opened, tuple(self._grids)

@@ -3,11 +3,11 @@
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor, QTextDocument
+from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QTextBrowser, QVBoxLayout, QWidget
 
 from cdm_desktop.domain.resources import shipped
-from cdm_desktop.gui.parts import button
+from cdm_desktop.gui.parts import button, size_dialog
 
 CONTENTS = "README.md"
 PICTURE_WIDTH = 760
@@ -34,12 +34,20 @@ class Pages(QTextBrowser):
         return picture
 
     def _open_up(self) -> None:
-        """Qt sets Markdown's headings tight against the text above them."""
+        """Qt sets Markdown's headings and tables tight against the text around them."""
         spacing, block = QTextBlockFormat(), self.document().begin()
         spacing.setTopMargin(18)
         while (block := block.next()).isValid():
             if block.blockFormat().headingLevel():
                 QTextCursor(block).mergeBlockFormat(spacing)
+        for table in self.document().rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                look = table.format()
+                look.setBorderCollapse(True)
+                look.setBorderBrush(self.palette().mid())
+                look.setCellPadding(5)
+                look.setTopMargin(8)
+                table.setFormat(look)
 
 
 class Manual(QDialog):
@@ -47,7 +55,7 @@ class Manual(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Manual")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(PICTURE_WIDTH + 120, min(800, self.screen().availableSize().height() - 60))
+        size_dialog(self, PICTURE_WIDTH + 120, 800)
         self.pages = Pages()
         back = button("Back", self.pages.backward)
         self.pages.backwardAvailable.connect(back.setEnabled)

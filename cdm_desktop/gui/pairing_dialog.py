@@ -8,7 +8,7 @@ from cdm_desktop.domain.responses import Responses
 from cdm_desktop.domain.sitting_edits import add_retest
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.file_faults import FileFaults
-from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.parts import button, label, size_dialog
 from cdm_desktop.gui.tables import Column, Table
 from cdm_desktop.importing.pairing import file_names, likely_rows
 from cdm_desktop.jobs.load import UnpairedBlueprintError, with_blueprint
@@ -37,7 +37,7 @@ class PairingDialog(QDialog):
         self.choice.activated.connect(self._choose)
         self.faults.edited.connect(self.accept)
         self._draw(0)
-        self.resize(860, 620)
+        size_dialog(self, 860, 620)
 
     def _lay_out(self) -> None:
         choosing, answers = QHBoxLayout(), QHBoxLayout()

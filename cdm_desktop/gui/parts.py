@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMargins, QSize, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
@@ -48,6 +48,12 @@ def captioned(caption: str, control: QWidget) -> QWidget:
     return pair
 
 
+def size_dialog(dialog: QWidget, width: int, height: int | None = None) -> None:
+    """By default as tall as its text needs, and never larger than the screen."""
+    room = dialog.screen().availableSize().shrunkBy(QMargins(10, 40, 10, 10))
+    dialog.resize(QSize(width, height or dialog.heightForWidth(width)).boundedTo(room))
+
+
 class Choice(QComboBox):
     """A list of values by their wordings. Only the user's own choice is passed on."""
 
@@ -75,8 +81,10 @@ class Prompt(QFrame):
         self.advice = label(role="muted", centred=True)
         self._action: Callable[[], object] = lambda: None
         self.button = button("", lambda: self._action(), primary=True)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(120, 24, 120, 24)
+        middle, layout = QHBoxLayout(self), QVBoxLayout()
+        middle.addStretch(1)
+        middle.addLayout(layout, 6)
+        middle.addStretch(1)
         layout.setSpacing(14)
         layout.addStretch(2)
         layout.addWidget(self.heading)

@@ -17,7 +17,7 @@ class Strip(QFrame):
         self.setProperty("role", role)
         self.text = label()
         self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(24, 10, 28, 10)
+        self.row.setContentsMargins(20, 6, 20, 6)
         self.row.setSpacing(16)
         self.row.addWidget(self.text, 1)
         self.hide()

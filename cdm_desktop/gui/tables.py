@@ -1,6 +1,6 @@
 """One table model and one view for every grid. A cell is worked out only when it is on screen."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetrics, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QTableView
 
 from cdm_desktop.domain.arrays import Floats, Integers
@@ -27,6 +27,10 @@ ROOT = QModelIndex()
 Role = Qt.ItemDataRole
 ROWS_MEASURED = 40
 WIDEST_COLUMN = 280
+PADDING = 18
+NARROW_TABLE = 660
+"""A table wider than this has its headings on two lines."""
+MOST_ROWS_ON_PAGE = 12
 
 
 @dataclass(frozen=True)
@@ -132,7 +136,7 @@ class TableModel(QAbstractTableModel):
         if role == Role.DisplayRole:
             return column.title
         if role == Role.TextAlignmentRole:
-            return _alignment(column)
+            return _alignment(column).value | Qt.TextFlag.TextWordWrap.value
         return tooltip(column.title) if role == Role.ToolTipRole else None
 
 
@@ -154,7 +158,6 @@ class Table(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
         self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         # A header that shares the selection asks about every row of a selected column whenever it is drawn.
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(self._model, self))
         if sortable:
@@ -202,9 +205,37 @@ class Table(QTableView):
 
     def fill(self, rows: int, columns: Sequence[Column]) -> None:
         self._model.fill(rows, columns)
-        measure = self.fontMetrics().horizontalAdvance
+        header, bold = self.horizontalHeader(), self.font()
+        bold.setBold(True)
+        measure, lettering = self.fontMetrics().horizontalAdvance, QFontMetrics(bold)
         sample = range(0, rows, max(1, rows // ROWS_MEASURED))
-        for number, column in enumerate(columns):
-            texts = map(column.text, sample) if column.width_of is None else [column.width_of]
-            bold_title = round(measure(column.title) * 1.15)
-            self.setColumnWidth(number, min(column.widest, max([bold_title, *map(measure, texts)]) + 22))
+        cells = [
+            max(map(measure, map(each.text, sample) if each.width_of is None else [each.width_of]), default=0)
+            for each in columns
+        ]
+
+        def widths(titles: Iterable[int]) -> list[int]:
+            needed = zip(columns, cells, titles, strict=True)
+            return [min(column.widest, max(cell, title) + PADDING) for column, cell, title in needed]
+
+        whole = [lettering.horizontalAdvance(column.title) for column in columns]
+        chosen = widths(whole)
+        if sum(chosen) > NARROW_TABLE:
+            chosen = widths(_on_two_lines(column.title, lettering) for column in columns)
+        for number, width in enumerate(chosen):
+            self.setColumnWidth(number, width)
+        wraps = any(title + PADDING > width for title, width in zip(whole, chosen, strict=True))
+        header.setFixedHeight(lettering.lineSpacing() * (1 + wraps) + PADDING)
+
+    def fit_rows(self) -> None:
+        """For a table on a page that scrolls: as tall as its rows, unless they are many."""
+        rows = min(self._model.rowCount(), MOST_ROWS_ON_PAGE) * self.verticalHeader().defaultSectionSize()
+        frame = self.horizontalHeader().height() + self.horizontalScrollBar().sizeHint().height() + 8
+        self.setFixedHeight(frame + rows)
+
+
+def _on_two_lines(title: str, lettering: QFontMetrics) -> int:
+    """The least width that holds it."""
+    words = title.split(" ")
+    halves = ((" ".join(words[:at]), " ".join(words[at:])) for at in range(len(words)))
+    return min(max(map(lettering.horizontalAdvance, lines)) for lines in halves)

@@ -54,7 +54,7 @@ QLabel[role=title] { font-size: 22px; font-weight: 600; }
 QLabel[role=heading] { font-size: 16px; font-weight: 600; }
 QLabel[role=muted] { color: $muted; }
 QLabel[role=warning] { background: $problem; border-radius: 6px; padding: 10px; }
-QPushButton { background: $surface; border: 1px solid $line; border-radius: 6px; padding: 8px 16px;
+QPushButton { background: $surface; border: 1px solid $line; border-radius: 6px; padding: 7px 12px;
     outline: none; }
 QPushButton:hover { background: $tint; }
 QPushButton:focus { border-color: $accent; }
@@ -71,6 +71,7 @@ QTableView { gridline-color: $window; padding: 3px; }
 QPlainTextEdit { padding: 4px; }
 QLineEdit[frame=true] { background: $surface; border: 1px solid $line; border-radius: 4px; padding: 3px; }
 QLineEdit[frame=true]:focus { border-color: $accent; }
+QComboBox, QAbstractSpinBox { min-height: 20px; }
 QPushButton::menu-indicator { subcontrol-position: right center; right: 4px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QCheckBox::indicator:unchecked { width: 12px; height: 12px; border: 1px solid $muted; border-radius: 2px; }
@@ -94,8 +95,9 @@ QLabel[role=strong] { font-weight: 600; }
 QHeaderView { background: transparent; }
 QHeaderView::section { background: transparent; color: $muted; font-weight: 600; padding: 8px 4px;
     border: none; border-bottom: 1px solid $line; }
+QTabWidget::right-corner { bottom: 10px; }
 QTabBar { outline: none; }
-QTabBar::tab { color: $muted; padding: 8px 16px; margin-bottom: 6px; border-bottom: 2px solid transparent; }
+QTabBar::tab { color: $muted; padding: 8px 9px; margin-bottom: 6px; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $accent; border-bottom-color: $accent; }
 QTabBar::tab:disabled { color: $line; }
 QTabBar::tab:focus { background: $tint; }

@@ -62,11 +62,18 @@ def test_a_script_repeats_what_the_window_found_on_ecpe(user, shared, tmp_path):
     (card,) = (c for c in results.findChildren(SectionCard) if c.section.title == "Methods compared")
     results.tabs.setCurrentWidget(results.questions)
     user.press("Export as CSV…", choosing=tmp_path / "items.csv")
+    user.press("Export parameters…", choosing=tmp_path / "chances.csv")
     results.tabs.setCurrentWidget(results.quality.findings)
     assert "Change its skills" in user.buttons()
 
     script = cdm_desktop.diagnose(answers, qmatrix)
     exported = pd.read_csv(tmp_path / "items.csv")[["guess", "slip"]].to_numpy()
     assert exported == pytest.approx(script.items[["guess", "slip"]].to_numpy(), abs=1e-6)
+    chances = pd.read_csv(tmp_path / "chances.csv", keep_default_na=False)
+    assert len(chances) == 19 * 2 + 9 * 4
+    assert list(chances["item"]) == list(script.success["item"])
+    assert list(chances.mastered) == list(script.success.mastered.map("; ".join))
+    assert list(chances.success) == pytest.approx(list(script.success.success), abs=1e-6)
+    assert not card.table.verticalScrollBar().maximum()
     assert card.section.rows[0][1] == pytest.approx(script.log_likelihood, abs=1e-3)
     assert user.project.current_diagnosis().mastery == pytest.approx(script.mastery.to_numpy())

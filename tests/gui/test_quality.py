@@ -1,3 +1,4 @@
+import re
 from threading import Event
 
 import pytest
@@ -66,6 +67,33 @@ def test_several_findings_are_fixed_in_a_row_and_then_diagnosed_again(checked):
     assert open_kinds(user).isdisjoint(PLANTED)
     assert user.window.desk.checker.wrong_keys == []
     assert user.window.results.overview.isEnabled()
+
+
+def test_fixing_an_arrow_keeps_the_list_and_the_place_in_it(checked):
+    user, findings = checked, checked.window.results.quality.findings
+    checks = user.window.desk.checker.checks
+    user.window.resize(960, 520)
+    user.press("Review the findings")
+    findings.verticalScrollBar().setValue(30)
+    user.press("Reverse the arrow")
+    assert not user.window.prerequisites.refit.running
+    assert user.window.desk.checker.review.checks is checks and "✓ Fixed: Reverse" in words(findings)
+    assert findings.verticalScrollBar().value() == 30
+    assert "Next: Reports" not in user.buttons()
+
+
+def test_no_statistic_is_named_until_it_is_asked_for(checked):
+    user, results = checked, checked.window.results
+    for tab in range(results.tabs.count()):
+        results.tabs.setCurrentIndex(tab)
+        user.wait()
+        assert not re.search("BIC|M2|SRMSR|KR-20|priors|freedom", words(results))
+    user.press("Figures")
+    assert "BIC falls by" in words(results)
+    results.tabs.setCurrentWidget(results.quality.checks)
+    for card in results.findChildren(SectionCard):
+        user.qtbot.mouseClick(card.toggle, Qt.MouseButton.LeftButton)
+    assert "SRMSR" in words(results) and "KR-20" in words(results)
 
 
 def test_undoing_a_fix_brings_back_the_finding_without_checking_again(checked):
@@ -142,7 +170,7 @@ def test_tables_are_one_click_deeper_and_slow_checks_wait_to_be_asked_for(checke
     assert tables() == []
     user.qtbot.mouseClick(tab.findChild(SectionCard).toggle, Qt.MouseButton.LeftButton)
     assert len(tables()) == 1
-    tab.variation.setCurrentText(f"Without question {PLANTED['retag_item']}")
+    tab.variation.setCurrentText(f"Question {PLANTED['retag_item']} were left out")
     user.press("Show whose verdicts change")
     (card,) = (each for each in tab.findChildren(SectionCard) if "Sensitivity" in each.section.title)
     assert PLANTED["retag_item"] in card.section.sentence and card.table.isVisible()

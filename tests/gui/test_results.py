@@ -77,7 +77,7 @@ def test_the_offices_words_and_thresholds_reach_screen_and_workbook(user, result
         return user.read(results.students.table)[user.project.skill_names[4]].count(f"● {word}")
 
     before, diagnosis = secure("Secure"), user.project.sitting.diagnosis
-    user.press("Four states…")
+    user.press("Cut-offs and labels…")
     dialog = results.findChild(CriteriaDialog)
     for word in ("not assessed", "Got it"):
         assert dialog.isVisible()

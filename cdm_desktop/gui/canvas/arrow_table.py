@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from cdm_desktop.domain.prerequisites import Arrow
 from cdm_desktop.gui.canvas.gestures import EditingScene
+from cdm_desktop.gui.parts import tooltip
 from cdm_desktop.gui.tables import ROOT, Index, Role
 from cdm_desktop.importing.names import plain, suggestion
 
@@ -62,10 +63,12 @@ class ArrowModel(QAbstractTableModel):
         )
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.ToolTipRole and (text := self.data(index)):
+            return tooltip(text)
         if role not in (Role.DisplayRole, Role.EditRole):
             return None
         if index.row() == len(self.arrows):
-            return (*self._begun, "Type two skills in this row to add an arrow")[index.column()]
+            return (*self._begun, "← Type a new arrow")[index.column()]
         arrow = self.arrows[index.row()]
         item = self._scene.arrows.get(arrow)
         return (*arrow, item and (item.note.text if item.note else "Implied by other arrows" * item.implied))[

@@ -36,6 +36,9 @@ class GraphEditor(QWidget):
         self._bar = QHBoxLayout()
         self._bar.addWidget(self.tabs)
         self._bar.addStretch()
+        self._corner = QHBoxLayout(canvas)
+        self._corner.setAlignment(Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
+        self._corner.setSpacing(4)
         self._add_commands()
 
         row, column = QHBoxLayout(self), QVBoxLayout()
@@ -66,17 +69,19 @@ class GraphEditor(QWidget):
         self._bar.addSpacing(12)
         everywhere = [
             add("Tidy", self._tidy, "Ctrl+T", face="Tidy"),
-            add("Zoom out", lambda: canvas.zoom_by(1 / ZOOM_STEP), "Ctrl+-", face="−"),
-            add("Zoom in", lambda: canvas.zoom_by(ZOOM_STEP), "Ctrl++", "Ctrl+=", face="+"),
-            add("Fit to window", canvas.fit, "Ctrl+0", face="Fit"),
+            add("Zoom out", lambda: canvas.zoom_by(1 / ZOOM_STEP), "Ctrl+-", face="−", zooms=True),
+            add("Zoom in", lambda: canvas.zoom_by(ZOOM_STEP), "Ctrl++", "Ctrl+=", face="+", zooms=True),
+            add("Fit to window", canvas.fit, "Ctrl+0", face="Fit", zooms=True),
             add("Find a skill", self._find, "Ctrl+F"),
         ]
         for action in everywhere:
             action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
             self.addAction(action)
 
-    def _command(self, text: str, act: Callable[[], object], *keys: str, face: str = "") -> QAction:
-        """In the canvas's menu and, given a `face`, on a button."""
+    def _command(
+        self, text: str, act: Callable[[], object], *keys: str, face: str = "", zooms: bool = False
+    ) -> QAction:
+        """In the canvas's menu and, given a `face`, on a button: above the canvas, or in its corner."""
         action = QAction(text, self)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -90,7 +95,7 @@ class GraphEditor(QWidget):
             )
             control.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the canvas
             action.enabledChanged.connect(control.setEnabled)
-            self._bar.addWidget(control)
+            (self._corner if zooms else self._bar).addWidget(control)
         return action
 
     def _follow_selection(self) -> None:

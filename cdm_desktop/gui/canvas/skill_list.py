@@ -114,7 +114,7 @@ class SkillPanel(QWidget):
         self.details.setReadOnly(True)
         self.details.setTabChangesFocus(True)
         self.details.setAccessibleName("About the selection")
-        self.setFixedWidth(230)
+        self.setFixedWidth(210)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.search)

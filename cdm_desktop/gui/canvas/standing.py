@@ -84,6 +84,7 @@ class StudentChoice(QComboBox):
         self.currentIndexChanged.connect(self.changed)
         if line := self.lineEdit():
             line.editingFinished.connect(self._name_who_is_shown)
+            self.currentIndexChanged.connect(lambda: line.home(False))  # a narrow box shows the name's start
 
     @property
     def student(self) -> int | None:

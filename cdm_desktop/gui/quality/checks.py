@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 from cdm_desktop.analysis.quality.section import Section
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.page import Page
 from cdm_desktop.gui.parts import button, captioned, label
 from cdm_desktop.gui.quality.checker import same_inputs
-from cdm_desktop.gui.quality.page import Page
 from cdm_desktop.gui.quality.sections import SectionCard, unchecked_parts
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.jobs.check import Checks, compare_methods, sensitivity
@@ -26,13 +26,14 @@ class QualityTab(Page):
         self._variations: list[Study] = []
         self._studied: dict[str, Section] = {}
         self.variation = QComboBox()
-        self.variation.setMinimumWidth(240)
+        self.variation.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         compare = button("Compare methods", partial(self._study, "Comparing methods", compare_methods))
         vary = button("Show whose verdicts change", self._vary)
+        compare.setToolTip("Diagnoses the test by every method, to see whether another would do better.")
         row = QHBoxLayout()
         row.addWidget(compare)
-        row.addStretch()
-        row.addWidget(captioned("Sensitivity", self.variation))
+        row.addSpacing(16)
+        row.addWidget(captioned("What if", self.variation), 1)
         row.addWidget(vary)
         self.column.insertLayout(0, row)
         for starter in (compare, vary):
@@ -51,10 +52,12 @@ class QualityTab(Page):
 
     def _offer_variations(self, project: Project) -> None:
         questions = project.qmatrix.questions if project.sitting.diagnosis and project.qmatrix else ()
-        offers: list[tuple[str, Study]] = [("Under weaker and stronger priors", sensitivity)]
+        offers: list[tuple[str, Study]] = [("The method assumed less, or more", sensitivity)]
         for arrow in project.prerequisites.arrows:
-            offers.append((f"Without the arrow {' → '.join(arrow)}", partial(sensitivity, arrow=arrow)))
-        offers += [(f"Without question {name}", partial(sensitivity, question=name)) for name in questions]
+            offers.append((f"There were no arrow {' → '.join(arrow)}", partial(sensitivity, arrow=arrow)))
+        offers += [
+            (f"Question {name} were left out", partial(sensitivity, question=name)) for name in questions
+        ]
         self._variations = [study for _, study in offers]
         self.variation.clear()
         self.variation.addItems([words for words, _ in offers])

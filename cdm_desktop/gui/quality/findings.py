@@ -11,15 +11,15 @@ from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.page import Page
 from cdm_desktop.gui.parts import button, label, literal
 from cdm_desktop.gui.quality.checker import Review
-from cdm_desktop.gui.quality.page import Page
 from cdm_desktop.gui.quality.sections import unchecked_parts
 
 AT_A_TIME = 25
 NOTHING = "The checks found nothing that needs action."
 ADVICE = "Nothing changes until you choose, and every choice can be undone."
-STALE = "The results do not include your fixes yet. Deal with any other findings, then diagnose again."
+STALE = "Your fixes are not in the results yet. Deal with the rest, then diagnose again."
 
 
 class FindingList(Page):
@@ -44,12 +44,13 @@ class FindingList(Page):
             yield label("The findings appear here once the test has been checked.", "muted")
             return
         findings, remaining = review.checks.findings, len(self._desk.checker.open_findings)
-        if review.fixed:
-            again = button("Diagnose again", self._diagnose, primary=True)
-            self._desk.runner.busy_changed.connect(again.setDisabled)
-            yield _card(label(STALE), None, [again], "question")
-        else:
-            yield label(f"{counted(remaining, 'open finding')}. {ADVICE}" if findings else NOTHING)
+        again = button("Diagnose again", self._diagnose, primary=True)
+        self._desk.runner.busy_changed.connect(again.setDisabled)
+        standing = f"{counted(remaining, 'open finding')}. {ADVICE}" if findings else NOTHING
+        heading = _card(label(STALE if review.fixed else standing), None, [again], "question")
+        heading.setMinimumHeight(heading.minimumSizeHint().height())  # so that a fix shifts nothing below
+        again.setVisible(bool(review.fixed))
+        yield heading
         yield from (self._card_of(finding, review) for finding in findings[: self._most])
         if len(findings) > self._most:
             yield button(f"Show more ({len(findings) - self._most:,} left)", self._show_more)
@@ -63,7 +64,12 @@ class FindingList(Page):
             return _card(label(finding.text, "muted"), label("Dismissed", "muted"), offers)
         offers = [button(literal(finding.fix.title), partial(self._fix, finding))] if finding.fix else []
         offers.append(button("Dismiss", partial(self._edit, "Dismiss", dismiss, finding)))
-        return _card(label(finding.text, "strong"), label(finding.evidence, "muted"), offers)
+        evidence = label(finding.evidence, "muted")
+        if finding.statistic:
+            deeper = button("Figures", lambda: evidence.setText(finding.whole_evidence))
+            deeper.setProperty("role", "link")
+            offers.insert(0, deeper)
+        return _card(label(finding.text, "strong"), evidence, offers)
 
     def _fix(self, finding: Finding) -> None:
         try:

@@ -1,4 +1,4 @@
-"""A check on screen: its sentence, then its statistics, and its table one click deeper."""
+"""A check on screen: its sentence, and one click deeper its statistics and its table."""
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
@@ -8,7 +8,7 @@ from cdm_desktop.gui.tables import Column, Table
 from cdm_desktop.jobs.check import Checks
 from cdm_desktop.reports.quality import filled_columns, spelt, statistics_line
 
-MOST_ROWS_SEEN = 10
+SHOW, HIDE = "Show the figures", "Hide the figures"
 
 
 class SectionCard(QFrame):
@@ -16,7 +16,7 @@ class SectionCard(QFrame):
         super().__init__()
         self.section, self.table = section, Table(section.title)
         self.setProperty("role", "card")
-        self.toggle = button("Show the table", self._toggle)
+        self.toggle = button(SHOW, self._toggle)
         self.toggle.setProperty("role", "link")
         self.toggle.setAccessibleDescription(section.title)
         head = QHBoxLayout()
@@ -26,33 +26,36 @@ class SectionCard(QFrame):
         column.setSpacing(4)
         column.addLayout(head)
         column.addWidget(label(section.sentence))
-        if section.statistics:
-            column.addWidget(label(statistics_line(section), "muted"))
-        column.addWidget(self.table)
-        self.table.hide()
+        self._statistics = label(statistics_line(section), "muted")
+        for deeper in (self._statistics, self.table):
+            column.addWidget(deeper)
+            deeper.hide()
         head.addWidget(self.toggle)  # even if unseen, since a button with no parent is never freed
-        if not section.rows:
+        if not (section.rows or section.statistics):
             self.toggle.hide()
         elif opened:
             self._toggle()
 
     def _toggle(self) -> None:
-        opening, rows = self.table.isHidden(), self.section.rows
-        if opening:
+        opening, rows = self.toggle.text() == SHOW, self.section.rows
+        if opening and rows:
             self.table.fill(len(rows), [self._column(at) for at in filled_columns(self.section)])
-            row_height = self.table.verticalHeader().defaultSectionSize()
-            self.table.setFixedHeight(row_height * (min(len(rows), MOST_ROWS_SEEN) + 2))
-        self.table.setVisible(opening)
-        self.toggle.setText("Hide the table" if opening else "Show the table")
+            self.table.fit_rows()
+        self._statistics.setVisible(opening and bool(self.section.statistics))
+        self.table.setVisible(opening and bool(rows))
+        self.toggle.setText(HIDE if opening else SHOW)
 
     def _column(self, at: int) -> Column:
         rows = self.section.rows
         words = any(isinstance(row[at], str) for row in rows)
-        return Column(
-            self.section.headings[at], lambda row: spelt(rows[row][at]), centred=not words, widest=500
-        )
+
+        def text(row: int) -> str:
+            cell = rows[row][at]
+            return f"{cell:,.3f}" if isinstance(cell, float) else spelt(cell)
+
+        return Column(self.section.headings[at], text, centred=not words, widest=500)
 
 
 def unchecked_parts(checks: Checks) -> list[QWidget]:
-    reasons = "\n".join(checks.left_out)
+    reasons = "\n".join(f"•  {reason}" for reason in checks.left_out)
     return [label("Not checked", "strong"), label(reasons, "muted")] if reasons else []

@@ -68,4 +68,4 @@ class Headlines(QFrame):
         findings = self._checker.open_findings
         self.setVisible(bool(findings))
         self.heading.setText(f"{counted(len(findings), 'finding')} to look at before the results go out")
-        self.text.setText("\n".join(finding.text for finding in findings[:MOST_HEADLINES]))
+        self.text.setText("\n".join(f"•  {finding.text}" for finding in findings[:MOST_HEADLINES]))

@@ -12,6 +12,10 @@ from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.tables import Column, Table
 from cdm_desktop.reports.sent import Ledger
 
+ADVICE = (
+    "Reports are listed here once they are written or printed, and so is any page that changes afterwards."
+)
+
 
 class History(QWidget):
     def __init__(self, write: Callable[[], object], print_: Callable[[], object]) -> None:
@@ -20,6 +24,7 @@ class History(QWidget):
         self.exports = Table("The reports that were written or printed")
         self.write_button = button("Write only these…", write)
         self.print_button = button("Print only these…", print_)
+        self._advice = label(ADVICE, "muted", centred=True)
         self.outstanding = 0
         """How many pages are changed or not yet sent."""
         above, column = QHBoxLayout(), QVBoxLayout(self)
@@ -29,6 +34,7 @@ class History(QWidget):
         column.addLayout(above)
         column.addWidget(self.children_table, 3)
         column.addWidget(self.exports, 2)
+        column.addWidget(self._advice, 1)
         for table in (self.children_table, self.exports):
             table.horizontalHeader().setStretchLastSection(True)
 
@@ -53,6 +59,10 @@ class History(QWidget):
         self.children_table.fill(len(lost) + len(rows), columns)
         self.summary.setText(_summary(ledger))
         self._list_exports(ledger.project.sitting)
+        begun = bool(ledger.project.sitting.exports)
+        for part in (self.children_table, self.exports, self.print_button, self.write_button):
+            part.setVisible(begun)
+        self._advice.setVisible(not begun)
 
     def _list_exports(self, sitting: Sitting) -> None:
         exports, last = sitting.exports[::-1], len(sitting.exports) - 1

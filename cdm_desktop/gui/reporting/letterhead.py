@@ -65,6 +65,8 @@ class LetterheadDialog(QDialog):
         )
         answers.accepted.connect(self.accept)
         answers.rejected.connect(self.reject)
+        form.setContentsMargins(24, 22, 24, 18)
+        form.setSpacing(10)
         form.addRow("School's name", self.school)
         form.addRow("Contact line", self.contact)
         form.addRow("Paper", self.paper)

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QScrollArea, QVBoxLayout
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QVBoxLayout
 
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.domain.project import Project
+from cdm_desktop.gui.page import Page
 from cdm_desktop.gui.parts import label
 from cdm_desktop.gui.results.filters import ClassFilter
 from cdm_desktop.reports.order import Order
@@ -19,7 +20,6 @@ class Options(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.setFixedWidth(310)
         self.office, self.schools = (
             QCheckBox("The office: one workbook"),
             QCheckBox("Each school: a workbook"),
@@ -27,14 +27,16 @@ class Options(QFrame):
         self.classes = QCheckBox("Teachers: a report for each class")
         self.families = QCheckBox("Families: a page for each child")
         self.filter, self.language = ClassFilter(), QComboBox()
-        self.by_roster = QCheckBox("Unless the roster gives another")
+        self.by_roster = QCheckBox("Unless the class list has another")
         self.language.setAccessibleName("Language of the family pages")
         self.language.activated.connect(lambda: self.language_chosen.emit(self.language.currentData()))
         self.filter.changed.connect(self.changed)
         self.notices = label()
-        self.notices.setAlignment(Qt.AlignmentFlag.AlignTop)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(16, 14, 16, 14)
+        page, column = Page("Who the reports are for"), QVBoxLayout()
+        page.column.insertLayout(0, column)
+        frame = QVBoxLayout(self)
+        frame.setContentsMargins(0, 0, 0, 0)
+        frame.addWidget(page)
         column.setSpacing(8)
         column.addWidget(label("For whom", "strong"))
         for box in (self.office, self.schools, self.classes, self.families, self.by_roster):
@@ -47,12 +49,8 @@ class Options(QFrame):
         column.addWidget(self.language)
         column.addWidget(self.by_roster)
         column.addSpacing(8)
-        notices = QScrollArea(widgetResizable=True)
-        notices.setAccessibleName("To know before the reports go out")
-        notices.setFrameShape(QFrame.Shape.NoFrame)
-        notices.setStyleSheet("QScrollArea, QScrollArea > QWidget, QLabel { background: transparent; }")
-        notices.setWidget(self.notices)
-        column.addWidget(notices, 1)
+        column.addWidget(self.notices)
+        self.setFixedWidth(self.classes.sizeHint().width() + 52)  # with the margins and a scroll bar
         self._offered: list[ClassResult] = []
 
     @property

@@ -58,6 +58,7 @@ class Preview(QWidget):
         self._drawing: Job | None = None
         self.kind = Choice("Which page", {"Family page": True, "Class page": False}, lambda _: self._turn())
         self.choice, self.pages = StudentChoice(everyone=False), Pages()
+        self.choice.setMinimumContentsLength(10)
         self.choice.changed.connect(self._draw)
         self.comment = QLineEdit(maxLength=MOST_LETTERS, placeholderText="Printed on this child's page")
         self.comment.textEdited.connect(self._write_comment)

@@ -10,7 +10,7 @@ from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.parts import Choice, button, captioned, label
+from cdm_desktop.gui.parts import Choice, button, captioned, label, size_dialog
 from cdm_desktop.gui.reporting.letterhead import headed
 from cdm_desktop.gui.reporting.pages import Pages
 from cdm_desktop.gui.reporting.printer import choose_printer
@@ -30,7 +30,7 @@ class WhyDialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Why?")
-        self.resize(860, 700)
+        size_dialog(self, 860, 700)
         self._desk, self._project, self._row = desk, headed(project, desk.chooser.settings), row
         self._jobs: list[Job] = []
         self.skill = Choice("Skill", {name: name for name in project.skill_names}, lambda _: self._draw())
@@ -60,8 +60,8 @@ class WhyDialog(QDialog):
 
         def done(result: list[QImage] | InputError | None) -> None:
             self.outcome.setText(str(result) if isinstance(result, InputError) else said)
-            if isinstance(result, list):
-                self.pages.present(result)
+            if not said:
+                self.pages.present(result if isinstance(result, list) else [])
 
         self._jobs.append(Job(title, work, done))
         return self._jobs[-1]
@@ -72,7 +72,7 @@ class WhyDialog(QDialog):
 
     def _draw(self) -> None:
         self._stop()
-        self.pages.present([])
+        self.pages.present(None)
         self._desk.runner.start_quietly(self._job("Explaining", lambda page: page_images(page, _DPI)))
 
     def _save(self) -> None:

@@ -5,13 +5,18 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout,
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.criteria import LONGEST_WORD, SHARES, Criteria
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.gui.parts import label
+from cdm_desktop.gui.parts import label, size_dialog
+
+PURPOSE = (
+    "Each student gets one of four labels on each skill. Choose the words, and how sure the diagnosis "
+    "must be. They apply on screen and in reports, with no new diagnosis."
+)
 
 
 class CriteriaDialog(QDialog):
     def __init__(self, criteria: Criteria, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("The four states")
+        self.setWindowTitle("Cut-offs and labels")
         self.chosen = criteria
         self.words = [QLineEdit(maxLength=LONGEST_WORD) for _ in State]
         self.secure = QSpinBox(minimum=50, maximum=99, suffix="%")
@@ -28,7 +33,8 @@ class CriteriaDialog(QDialog):
 
         form = QFormLayout(self)
         form.setContentsMargins(24, 22, 24, 18)
-        form.addRow(label("These apply on screen and in reports, with no new diagnosis.", "muted"))
+        form.setSpacing(10)
+        form.addRow(label(PURPOSE, "muted"))
         for state, field in zip(State, self.words, strict=True):
             form.addRow(f'{state.symbol} Your word for "{state.word}"', field)
         form.addRow("&Secure: probability of mastery at least", self.secure)
@@ -37,7 +43,7 @@ class CriteriaDialog(QDialog):
         form.addRow("Fewest &questions for either", self.fewest)
         form.addRow(self.fault)
         form.addRow(self.buttons)
-        self.setMinimumWidth(560)
+        size_dialog(self, 600)
         self._show(criteria)
 
     def accept(self) -> None:
@@ -53,6 +59,7 @@ class CriteriaDialog(QDialog):
         except InputError as refusal:
             self.fault.setText(str(refusal))
             self.fault.show()
+            size_dialog(self, self.width())
         else:
             super().accept()
 

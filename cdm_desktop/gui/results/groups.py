@@ -71,7 +71,8 @@ class GroupList(QWidget):
             Column("Students", lambda row: f"{len(lines[row].students):,}", centred=True),
             Column("Who", names, width_of=""),
         ]
-        self.table.fill(len(lines), columns)
+        named = any(each.name or each.school for each in outcome.classes)
+        self.table.fill(len(lines), columns if named else columns[1:])
         self.who.setText(MEANING)
 
 

@@ -3,18 +3,16 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.states import State
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.page import Page
 from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.results.chart import Chart
 from cdm_desktop.gui.results.filters import NO_CLASS, NO_SCHOOL
 from cdm_desktop.gui.results.outcome import Outcome, chart_on_paper
 from cdm_desktop.gui.tables import Column, Table, number_column
-
-MOST_ROWS = 12
 
 
 class Section(QWidget):
@@ -34,30 +32,26 @@ class Section(QWidget):
         layout.addWidget(content)
 
 
-class Overview(QScrollArea):
+class Overview(Page):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(widgetResizable=True)
+        super().__init__("Overview")
         self.top = QVBoxLayout()
         """For the findings that need action."""
         self.sentences, self.cautions = label(), label(role="muted")
         self.chart = Chart("Mastery by skill", desk)
         self.classes = Table("Schools and classes side by side", sortable=True)
-        self.profiles = Table("Commonest profiles")
+        self.profiles = Table("Commonest sets of skills")
         self.profiles.horizontalHeader().setStretchLastSection(True)
         self._classes = Section("Schools and classes", self.classes, button("Copy", self.classes.copy_all))
-        layout = QVBoxLayout(page := QWidget())
-        layout.setContentsMargins(18, 14, 18, 14)
+        self.column.insertLayout(0, layout := QVBoxLayout())
         layout.addLayout(self.top)
         layout.addWidget(self.sentences)
         layout.addWidget(self.cautions)
         layout.addWidget(Section("Mastery by skill", self.chart, button("Save picture…", self.chart.save)))
         layout.addWidget(self._classes)
-        layout.addWidget(Section("Commonest profiles", self.profiles, button("Copy", self.profiles.copy_all)))
-        layout.addStretch()
-        self.setWidget(page)
-        page.setAutoFillBackground(False)
-        self.viewport().setAutoFillBackground(False)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        layout.addWidget(
+            Section("Commonest sets of skills", self.profiles, button("Copy", self.profiles.copy_all))
+        )
 
     def present(self, outcome: Outcome) -> None:
         secure = outcome.project.criteria.words[State.SECURE]
@@ -70,7 +64,8 @@ class Overview(QScrollArea):
         )
         self._classes.note.setText(f'Under each skill, the share who are "{secure}" of those assessed')
         self._classes.setVisible(len(outcome.classes) > 1)
-        _fill(self.classes, *_side_by_side(outcome))
+        self.classes.fill(*_side_by_side(outcome))
+        self.classes.fit_rows()
         profiles = outcome.profiles
 
         def skills(row: int) -> str:
@@ -82,13 +77,8 @@ class Overview(QScrollArea):
             number_column("Share", np.array([each.share for each in profiles]), ".0%"),
             Column(f"{secure} in", skills),
         ]
-        _fill(self.profiles, len(profiles), columns)
-
-
-def _fill(table: Table, rows: int, columns: list[Column]) -> None:
-    table.fill(rows, columns)
-    frame = table.horizontalHeader().sizeHint().height() + table.horizontalScrollBar().sizeHint().height() + 8
-    table.setFixedHeight(frame + min(rows, MOST_ROWS) * table.verticalHeader().defaultSectionSize())
+        self.profiles.fill(len(profiles), columns)
+        self.profiles.fit_rows()
 
 
 def _side_by_side(outcome: Outcome) -> tuple[int, list[Column]]:

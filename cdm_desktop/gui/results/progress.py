@@ -3,13 +3,14 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from cdm_desktop.analysis.progress import COMPARED, MEANING, Change, History
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.links import doubts
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.page import Page
 from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.results.filters import ClassFilter
 from cdm_desktop.gui.results.outcome import Outcome
@@ -24,19 +25,21 @@ _TINTS = {
 }
 
 
-class ProgressView(QWidget):
+class ProgressView(Page):
     def __init__(self, desk: Desk) -> None:
-        super().__init__()
+        super().__init__("Progress")
         self._past: History
         self.classes, self.notice = ClassFilter(), label(role="warning")
         self.skills, self.students = Table("Progress by skill"), Table("Progress by student")
         self.classes.changed.connect(self._draw)
-        above, layout = QHBoxLayout(), QVBoxLayout(self)
+        self.students.setMinimumHeight(260)
+        above, layout = QHBoxLayout(), QVBoxLayout()
+        self.column.insertLayout(0, layout, 1)
         above.addWidget(self.classes, 1)
         above.addStretch(1)
         above.addWidget(button("Match students…", lambda: MatchDialog(desk, self).open()))
         layout.addLayout(above)
-        for widget in (self.notice, self.skills, self.students, label(MEANING, "muted")):
+        for widget in (self.notice, self.skills, label(MEANING, "muted"), self.students):
             layout.addWidget(widget)
 
     def present(self, outcome: Outcome) -> None:
@@ -72,4 +75,5 @@ class ProgressView(QWidget):
             *(number_column(c.word, np.array([each.counts[c] for each in lines]), ",") for c in COMPARED),
         ]
         self.skills.fill(len(lines), columns)
+        self.skills.fit_rows()
         self.students.keep(rows)

@@ -8,7 +8,7 @@ from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.parts import button, label, size_dialog
 from cdm_desktop.gui.tables import Column, Table, known_columns
 
 KEEP, USE = "Keep the old results", "Use the new results"
@@ -17,7 +17,7 @@ KEEP, USE = "Keep the old results", "Use the new results"
 class RefitDialog(QDialog):
     def __init__(self, before: Project, after: Project, changes: Changes | None, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("What a new fit would change")
+        self.setWindowTitle("What a new diagnosis would change")
         self.heading, self.table = label(_heading(changes), "heading"), Table("Verdicts that would change")
         layout, row = QVBoxLayout(self), QHBoxLayout()
         layout.setContentsMargins(24, 22, 24, 18)
@@ -27,7 +27,7 @@ class RefitDialog(QDialog):
         if changes and len(changes.students):
             self.table.fill(len(changes.students), _columns(after, changes))
             layout.addWidget(self.table, 1)
-            self.resize(860, 520)
+            size_dialog(self, 860, 520)
         row.addStretch()
         row.addWidget(keep := button(KEEP, self.reject))
         row.addWidget(button(USE, self.accept, primary=True))

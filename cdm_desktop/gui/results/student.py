@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.evidence import Answer, Evidence, some_of, student_evidence
 from cdm_desktop.domain.errors import quoted
@@ -13,6 +14,7 @@ from cdm_desktop.gui.canvas.scene import GraphScene
 from cdm_desktop.gui.canvas.standing import StudentChoice
 from cdm_desktop.gui.canvas.view import CanvasView
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.page import Page
 from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.quality.checker import same_inputs
 from cdm_desktop.gui.reporting.why import WhyDialog
@@ -38,6 +40,14 @@ EDITS: dict[str, type[StudentDialog]] = {
 }
 
 
+class _Graph(CanvasView):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() == Qt.KeyboardModifier.NoModifier:
+            event.ignore()  # so that the page scrolls
+        else:
+            super().wheelEvent(event)
+
+
 class StudentView(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -48,19 +58,20 @@ class StudentView(QWidget):
         self.summary = label(role="strong")
         self.table = Table("The student's skills and the questions behind them")
         self.scene = GraphScene(self)
-        self.graph = CanvasView(self.scene)
-        above, layout, halves = QHBoxLayout(), QVBoxLayout(self), QSplitter(Qt.Orientation.Vertical)
+        self.graph = _Graph(self.scene)
+        self.graph.setMinimumHeight(280)
+        above, layout, page = QHBoxLayout(), QVBoxLayout(self), Page("The student's results")
         above.addWidget(self.choice, 1)
         above.addWidget(button("Previous", lambda: self._move(-1)))
         above.addWidget(button("Next", lambda: self._move(1)))
         above.addWidget(button("Why?", self._explain))
         above.addWidget(button("Save picture…", self._save))
-        halves.addWidget(self.table)
-        halves.addWidget(self.graph)
-        halves.setSizes([480, 520])
+        page.column.setContentsMargins(0, 0, 0, 0)
+        page.column.insertWidget(0, self.table)
+        page.column.insertWidget(1, self.graph, 1)
         layout.addLayout(above)
         layout.addWidget(self.summary)
-        layout.addWidget(halves, 1)
+        layout.addWidget(page, 1)
         layout.addLayout(below := QHBoxLayout())
         self._edits = {dialog: button(text, partial(self._edit, dialog)) for text, dialog in EDITS.items()}
         for each in self._edits.values():
@@ -127,6 +138,7 @@ class StudentView(QWidget):
         if reasons := {k: each.reason for (row, k), each in project.overrides.items() if row == student}:
             columns.insert(2, Column("Teacher's reason", lambda row: reasons.get(row, "")))
         self.table.fill(len(skills), columns)
+        self.table.fit_rows()
         for dialog in (OverrideDialog, AnswerDialog):
             self._edits[dialog].setEnabled(not project.inputs()[0].absent[student])
 

@@ -23,12 +23,13 @@ from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.removal import remove_student
 from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.parts import label
+from cdm_desktop.gui.parts import label, size_dialog
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.jobs.score import rescored
 
 Change = Callable[[], Project]
-KEPT_MODEL = 'No other student\'s result changes. "Diagnose again" takes the change into the fit.'
+WIDTH = 520
+KEPT_MODEL = 'No other student\'s result changes unless you press "Diagnose again".'
 ANSWER, POINTS, AS_READ = "The answer given", "The points earned", "Nothing: as in the file"
 
 
@@ -43,7 +44,6 @@ class StudentDialog(QDialog):
         self._job: Job | None = None
         self.students = self.project.inputs()[0].students
         self.setWindowTitle(self.name)
-        self.setMinimumWidth(520)
         self.fault = label(role="warning")
         answer = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(answer.Ok | answer.Cancel)
@@ -52,6 +52,7 @@ class StudentDialog(QDialog):
         self.buttons.rejected.connect(self.reject)
         self.form = QFormLayout(self)
         self.form.setContentsMargins(24, 22, 24, 18)
+        self.form.setSpacing(10)
         self.form.addRow(label(self.students.names[row] or self.students.ids[row], "strong"))
         self.form.addRow(label(self.advice, "muted"))
         self.add_fields()
@@ -59,6 +60,7 @@ class StudentDialog(QDialog):
         self.form.addRow(self.buttons)
         self.fault.hide()
         self.finished.connect(self.deleteLater)
+        size_dialog(self, WIDTH)
 
     def add_fields(self) -> None:
         pass
@@ -92,6 +94,7 @@ class StudentDialog(QDialog):
         if isinstance(after, InputError):
             self.fault.setText(str(after))
             self.fault.show()
+            size_dialog(self, self.width())
             return
         if after is not self.project:
             self._desk.document.edit(self.name, after, shown_here=True)
@@ -123,7 +126,7 @@ class OverrideDialog(StudentDialog):
     name = "Override the verdict"
     advice = (
         "The teacher's judgement takes the verdict's place, and is marked as theirs on every report. "
-        "It never feeds the model. The reason stays off the family's page."
+        "No other result changes. The reason stays off the family's page."
     )
     _STATES = (None, State.SECURE, State.NOT_SURE, State.NEEDS_PRACTICE)
 
@@ -207,8 +210,8 @@ class DetailsDialog(StudentDialog):
 class RemovalDialog(StudentDialog):
     name = "Remove the student"
     advice = (
-        "They go from every sitting and from the class list, with all that is noted of them. Once you save, "
-        "the project's file holds no trace of them. Reports that were already written are not touched."
+        "They go from every test in the project and from the class list, with all that is noted of them. "
+        "Once you save, the project's file holds no trace of them. Reports already written are not touched."
     )
 
     def add_fields(self) -> None:

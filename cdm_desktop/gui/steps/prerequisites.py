@@ -47,7 +47,7 @@ class PrerequisitesStep(Step):
             self.tools.addWidget(tool)
         self.body.addWidget(self.editor)
         self.faults = FileFaults(desk)
-        self.show_above(self.faults)
+        self.show_faults(self.faults)
         self.scene.edits.refused.connect(self.refused)
         self.students.changed.connect(self._mark)
         self.refit.started.connect(self._summarise)
@@ -96,9 +96,7 @@ class PrerequisitesStep(Step):
             self.show_body("")
             self._summarise()
         else:
-            self.show_waiting(
-                "There are no skills to connect yet", "Open the responses and a Q-matrix first."
-            )
+            self.show_waiting("There are no skills to connect yet", "Finish Responses and Skills first.")
 
     def _show_standing(self, found: Standing | None) -> None:
         self._standing = None  # while the list of students changes
@@ -134,9 +132,8 @@ class PrerequisitesStep(Step):
             sentences.append("The results are out of date: diagnose again to see them here.")
         elif project.sitting.diagnosis:
             sentences.append("Blue is secure, yellow not sure yet, and orange needs practice.")
-        if self.scene.notes:
-            sentences.append(BADGES)
-        self.summary.setText(" ".join([*sentences, *graph.notices]))
+        words = " ".join([*sentences, *graph.notices])
+        self.summary.setText(f"{words}\n{BADGES}" if self.scene.notes else words)
 
     def _choose(self) -> None:
         self.take_files(self.desk.chooser.existing("Open prerequisites"))

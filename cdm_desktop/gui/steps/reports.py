@@ -65,7 +65,7 @@ class ReportsStep(Step):
         self.tabs.addTab(self.preview, "Preview")
         self.tabs.addTab(self.history, _SENT)
         halves = QHBoxLayout()
-        halves.setSpacing(16)
+        halves.setSpacing(10)
         halves.addWidget(self.options)
         halves.addWidget(self.tabs, 1)
         self.body.addWidget(self.keys)

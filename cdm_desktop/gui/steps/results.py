@@ -80,8 +80,9 @@ class ResultsStep(Step):
         statistics = button("Statistics", lambda: self.statistics.setVisible(self.statistics.isHidden()))
         self.tabs.setCornerWidget(statistics)
         statistics.setProperty("role", "link")
+        statistics.setToolTip("How well the model fits, for specialists")
         self.tools.addWidget(button(ADD_LATE, lambda: self.late_wanted.emit([])))
-        self.tools.addWidget(button("Four states…", self._choose_criteria))
+        self.tools.addWidget(button("Cut-offs and labels…", self._choose_criteria))
         self.tools.addWidget(button(SETTINGS, self._choose_method))
         self.tools.addWidget(again)
         for starter in (again, self.prompt.button):
@@ -137,6 +138,7 @@ class ResultsStep(Step):
             self.show_waiting("An earlier step is not finished", str(refusal))
             return
         self._settings.show()
+        self.allow_onward(not project.stale)
         if self.desk.checker.review.fixed:
             self._show_tabs(True)
             self.show_body("The results are out of date.")
@@ -185,7 +187,9 @@ class ResultsStep(Step):
 
         def apply() -> None:
             if dialog.chosen != document.project.criteria:
-                document.edit("Change the four states", replace(document.project, criteria=dialog.chosen))
+                document.edit(
+                    "Change the cut-offs and labels", replace(document.project, criteria=dialog.chosen)
+                )
 
         dialog.accepted.connect(apply)
         dialog.finished.connect(dialog.deleteLater)

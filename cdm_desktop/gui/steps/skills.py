@@ -45,7 +45,7 @@ class SkillsStep(Step):
         self.prompt.extras.addStretch()
         self.faults = FileFaults(desk)
         self.faults.refused.connect(self._ask_for_pairs)
-        self.show_above(self.faults)
+        self.show_faults(self.faults)
         desk.document.replaced.connect(self._start_afresh)
 
     def is_done(self, project: Project) -> bool:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QStackedWidget, QVBoxLa
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.choosers import files_in
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.file_faults import FileFaults
 from cdm_desktop.gui.parts import Prompt, button, label
 
 
@@ -40,18 +41,17 @@ class Step(QWidget):
             inner.setContentsMargins(0, 0, 0, 0)
             inner.setSpacing(8)
 
-        words = QVBoxLayout()
-        words.setSpacing(4)
-        words.addWidget(label(self.title, "title"))
-        words.addWidget(label(self.purpose, "muted"))
-        header, footer = QHBoxLayout(), QHBoxLayout()
-        header.addLayout(words, 1)
-        header.addWidget(self._tool_bar)
+        header, top, footer = QVBoxLayout(), QHBoxLayout(), QHBoxLayout()
+        top.addWidget(label(self.title, "title"), 1)
+        top.addWidget(self._tool_bar)
+        header.setSpacing(2)
+        header.addLayout(top)
+        header.addWidget(label(self.purpose, "muted"))
         footer.addWidget(self.summary, 1)
         footer.addWidget(self._onward)
         self._column = layout = QVBoxLayout(self)
-        layout.setContentsMargins(28, 22, 28, 18)
-        layout.setSpacing(14)
+        layout.setContentsMargins(20, 14, 20, 12)
+        layout.setSpacing(10)
         layout.addLayout(header)
         layout.addWidget(self._content, 1)
         layout.addLayout(footer)
@@ -88,9 +88,10 @@ class Step(QWidget):
     def allow_onward(self, allowed: bool) -> None:
         self._onward.setEnabled(allowed)
 
-    def show_above(self, widget: QWidget) -> None:
-        """Above the body and the prompt alike."""
-        self._column.insertWidget(1, widget)
+    def show_faults(self, faults: FileFaults) -> None:
+        """Above the body and the prompt alike, or in their place while cells are being corrected."""
+        self._column.insertWidget(1, faults)
+        faults.correcting.connect(self._content.setHidden)
 
     def show_body(self, summary: str) -> None:
         self._show(summary, ready=True)
