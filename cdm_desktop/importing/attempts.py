@@ -7,11 +7,15 @@ import numpy as np
 import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.names import unaccented
 from cdm_desktop.importing.choices import Choices
+from cdm_desktop.importing.glossary import MONTHS
 from cdm_desktop.importing.grid import Texts
 from cdm_desktop.importing.reading import Findings, Query
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{2,4}\b.*)")
+_MONTH_BY_NAME = re.compile(r"(\d\d?)\.? (?:de )?(\w+) (?:de )?(\d{4}),?(.*)")
+_CHINESE_DATE = re.compile(r"(\d{4})年 ?(\d\d?)月 ?(\d\d?)日(?: ?星期.)?")
 _ZONE = re.compile(r"\s*(?:GMT|UTC)([-+])(\d\d?)(?::?(\d\d))?$", re.IGNORECASE)
 _ZONE_NAME = re.compile(r"\s+(?![AP]M$)[A-Z]{2,4}T$|\s+[ECMPB][SD]T$")
 
@@ -76,6 +80,9 @@ def moments(dates: Texts, wanted: Flags) -> dict[str, Floats]:
 
 
 def _unambiguous(text: str, order: str) -> str:
+    if (match := _MONTH_BY_NAME.fullmatch(text)) and (number := MONTHS.get(unaccented(match[2]))):
+        text = f"{match[3]}-{number}-{match[1]} {match[4]}"
+    text = _CHINESE_DATE.sub(r"\1-\2-\3 ", text)
     if match := _DAY_AND_MONTH.fullmatch(text):
         month, day = (match[1], match[3]) if order == "month" else (match[3], match[1])
         text = f"{month}/{day}/{match[4]}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,20 @@ from cdm_desktop.importing.layouts.registry import PLATFORMS
 from cdm_desktop.importing.reading import MOST_FAULTS, Findings, Table
 from cdm_desktop.importing.roles import Role
 from cdm_desktop.importing.rows import first_filled, numbers_in
-from cdm_desktop.importing.scores import BLANK, NOT_GIVEN, answer_label, is_letters, number, out_of
+from cdm_desktop.importing.scores import (
+    BLANK,
+    NOT_GIVEN,
+    answer_label,
+    is_letters,
+    is_marked,
+    mark,
+    number,
+    out_of,
+)
 from cdm_desktop.importing.tables import layout_of
 
 _CODES = {9.0, 99.0, -1.0}
+_SAMPLE_ROWS = 200
 EMPTY = max(Gap) + 1
 """Beside the `Gap`s until the rule for blanks has been applied: an empty cell where a score would be."""
 
@@ -45,6 +56,14 @@ class CellReader:
     """What was taken for "not given"."""
     penalties: int = 0
     guessed_maxima: bool = False
+
+    @cached_property
+    def marks(self) -> set[str]:
+        """The ticks or words that stand for right and wrong, in a table that has no figures for them."""
+        texts: set[str] = set()
+        for column in self.table.having(Role.SCORE):
+            texts.update(self.table.grid.cells[self.rows[:_SAMPLE_ROWS], column])
+        return {text for text in texts if mark(text) >= 0} if is_marked(texts) else set()
 
     def read(self, columns: Mapping[Role, int], name: str, maximum: float | None) -> Cells:
         chosen, gaps = self._answers(columns[Role.ANSWER]) if Role.ANSWER in columns else (None, None)
@@ -115,7 +134,7 @@ class CellReader:
         layout = layout_of(self.table)
         codes, cells = self._distinct(column)
         texts = [out_of(cell)[0] for cell in cells]
-        points = np.array([number(text) for text in texts], float)
+        points = np.array([(mark if self.marks else number)(text) for text in texts], float)
         gaps = np.zeros(len(texts), np.int8)
         may_be_coded = maximum in (None, 1) and not (varies or layout.hides_maxima or layout.has_penalties)
         coded = _missing_codes(points) if may_be_coded else set()

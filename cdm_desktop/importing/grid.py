@@ -63,6 +63,7 @@ class Grid:
         """The first row that is about as full as the table, which a title above it is not."""
         top = self.filled_rows[:_TOP_ROWS]
         filled = (self.cells[top] != "").sum(axis=1)
+        filled[[_is_filled_in(row) for row in self.cells[top]]] = 1
         return (
             int(top[np.argmax(filled >= max(filled.max() * 2 / 3, min(2, filled.max())))]) if len(top) else 0
         )
@@ -104,6 +105,12 @@ def error_problem(text: str) -> str:
     if _ERROR.fullmatch(text):
         return f"this cell holds the error {text}. Put its formula right, or type the value in."
     return ""
+
+
+def _is_filled_in(row: Texts) -> bool:
+    """Whether a row is like the head of a form: "Teacher:", "Lee", "Class:", "5A"."""
+    labels = [text.endswith(":") for text in row if text]
+    return all(labels[::2]) and not any(labels[1::2])
 
 
 def _letters(column: int) -> str:

@@ -5,15 +5,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.importing.grid import Grid, Texts
 from cdm_desktop.importing.names import keyword
+from cdm_desktop.importing.row_labels import is_remark
 
 Problem = tuple[int, int, str]
 """(row, column, what is wrong there and its remedy)"""
 
 _TOP_ROWS = 30
+_FOOTNOTES = 3
 _FAULTS_IN_A_MESSAGE = 5
 
 
@@ -40,7 +44,13 @@ class Headed:
 
     @cached_property
     def rows(self) -> Integers:
-        return self.grid.filled_rows[self.grid.filled_rows > self.top]
+        """Without a footnote: a remark in a cell of its own, below an empty row."""
+        rows = self.grid.filled_rows[self.grid.filled_rows > self.top]
+        for gap in np.flatnonzero(np.diff(rows) > 1)[-_FOOTNOTES:].tolist():
+            lines = self.grid.cells[rows[gap + 1 :]]
+            if ((lines != "").sum(axis=1) == 1).all() and is_remark("".join(lines[0])):
+                return rows[: gap + 1]
+        return rows
 
     @cached_property
     def columns(self) -> list[int]:

@@ -11,14 +11,15 @@ from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.responses import Gap, Key
 from cdm_desktop.importing.files import read_grids
 from cdm_desktop.importing.grid import Grid, error_problem
-from cdm_desktop.importing.names import keyword
+from cdm_desktop.importing.names import keyword, question_number
 from cdm_desktop.importing.part import Part
 from cdm_desktop.importing.reading import Findings, Table
 from cdm_desktop.importing.roles import QUESTION_WORD, Role, form_name, question_key, role_of
-from cdm_desktop.importing.scores import answer_label, holds_nothing, is_letters, number
+from cdm_desktop.importing.scores import answer_label, compared, holds_nothing, is_letters, mostly, number
 
 _ANSWER = re.compile("(correct|right)?(answer|response|option|key)s?(key)?|correct")
-_POINTS = re.compile("(max)?(points|marks?)|weight|max(imum)?")
+_LETTERED_OPTION = re.compile(r"[a-z][).] ")
+_POINTS = re.compile("(max)?(points|marks?)|pointvalue|weight|max(imum)?")
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,16 @@ def read_key_file(path: Path) -> KeyFile:
         raise InputError(f'{grid.title} is no key. Give it the columns "Question" and "Answer".')
     headed = not re.search(r"\d", texts[0, 0])
     words = [keyword(text) for text in texts[0]] if headed else ["question", "answer"]
-    asked = next((at for at, word in enumerate(words) if re.match(f"{QUESTION_WORD}|q$", word)), 0)
+    asking = [at for at, word in enumerate(words) if re.match(f"{QUESTION_WORD}|(q|no|nr|number|)$", word)]
+    # Where "No." stands beside a "Question" that holds the wording, the number is the name.
+    asked = max(
+        asking or [0], key=lambda at: (mostly(question_number, texts[1:, at].tolist()), len(words[at]) > 2)
+    )
     points = next((at for at, word in enumerate(words) if _POINTS.fullmatch(word)), None)
     named = next((at for at, word in enumerate(words) if at != asked and role_of(word) is Role.FORM), None)
     rest = [at for at in range(len(words)) if at not in (asked, points, named)]
-    keyed = [at for at in rest if _ANSWER.fullmatch(words[at])][:1]
+    # Beside a column of answers, ZipGrade's "Key" is the version.
+    keyed = sorted((at for at in rest if _ANSWER.fullmatch(words[at])), key=lambda at: words[at] == "key")[:1]
     forms = (
         dict.fromkeys(keyed or rest, "")
         if keyed or len(rest) == 1
@@ -113,18 +119,30 @@ def marked(part: Part, labels: Sequence[str], table: Table, findings: Findings) 
     if part.chosen is None:
         return part
     waiting, forms = _unmarked(part), np.array(part.students.forms, object)
-    folded = np.array([label.casefold() for label in labels], object)
+    folded = np.array([compared(label) for label in labels], object)
+    # The key "A" also accepts the option as a form words it: "A) 12".
+    letters = np.array([label[0] if _LETTERED_OPTION.match(label) else "" for label in folded], object)
     keys, keyless = [], {}
     for form in dict.fromkeys(part.students.forms):
-        answers = tuple(own or common for own, common in zip(part.key(form), part.key(""), strict=True))
-        keys.append(Key(form, answers))
+        answers = [own or common for own, common in zip(part.key(form), part.key(""), strict=True)]
         on_form = forms == form
         for at in np.flatnonzero(waiting[on_form].any(axis=0)).tolist():
             rows = on_form & waiting[:, at]
-            right = np.isin(folded, [label.casefold() for label in answers[at]])
-            part.scores[rows, at] = right[part.chosen[rows, at]]
-            if not answers[at]:
+            accepted, chosen = [compared(label) for label in answers[at]], part.chosen[rows, at]
+            right = (np.isin(folded, accepted) | np.isin(letters, accepted))[chosen]
+            part.scores[rows, at] = right
+            if not accepted:
                 keyless[part.questions[at].name] = form
+            # The analysis of wrong answers knows a right one by the key's spellings.
+            spelt = {label.casefold() for label in answers[at]}
+            answers[at] += tuple(
+                labels[c] for c in np.unique(chosen[right]) if labels[c].casefold() not in spelt
+            )
+        keys.append(Key(form, tuple(answers)))
+    if not keyless and waiting.any() and not part.scores[waiting].any():
+        _refuse_another_kind(
+            keys, [labels[code] for code in np.unique(part.chosen[waiting])], table, findings
+        )
     if keyless:
         which = f' on form "{form}"' if (form := next(iter(keyless.values()))) else ""
         findings.refuse(
@@ -133,6 +151,17 @@ def marked(part: Part, labels: Sequence[str], table: Table, findings: Findings) 
             '"KEY", or give a file with the columns "Question" and "Answer" (--key FILE).',
         )
     return replace(part, keys=tuple(key for key in keys if any(key.answers)))
+
+
+def _refuse_another_kind(keys: list[Key], given: list[str], table: Table, findings: Findings) -> None:
+    """A key of numbers would mark every letter wrong, and a key of letters every word."""
+    accepted = [label for key in keys for answers in key.answers for label in answers]
+    if mostly(is_letters, [*map(compared, accepted)]) != mostly(is_letters, [*map(compared, given)]):
+        findings.refuse(
+            table,
+            f"{table.grid.title} has answers such as {quoted(given[:1])}, and the key has "
+            f"{quoted(accepted[:1])}, so none is right. Write the key as the answers are written.",
+        )
 
 
 def _unmarked(part: Part) -> np.ndarray:

@@ -84,8 +84,12 @@ def _questions(reader: CellReader) -> tuple[Integers, list[str]]:
     known: dict[str, int] = {}
     names: list[str] = []
     places, unmarked = [], []
+    layout, polls = layout_of(table), set()
+    if layout.has_polls and table.having(Role.KEY):
+        keyed = ~np.isin(first_filled(table, reader.rows, table.having(Role.KEY)), ("", "-"))
+        polls = set(codes) - set(codes[keyed | (reader.numbers(Role.SCORE) > 0)])
     for code, text in enumerate(texts):
-        name = layout_of(table).question_name(text)
+        name = "" if code in polls else layout.question_name(text)
         if problem := error_problem(text) if text else "this answer has no question. Type it in.":
             for row in reader.rows[codes == code][:MOST_FAULTS]:
                 reader.findings.fault(table, row, column, problem)

@@ -5,18 +5,22 @@ import re
 from collections.abc import Iterable
 
 from cdm_desktop.domain.names import plain
+from cdm_desktop.importing.glossary import in_english
 
 __all__ = ["keyword", "plain", "question_number", "suggestion", "without_point_zero"]
 
 _NUMBERED = re.compile(
-    r"(?:\d+:(?=q))?(?:q|qn|qu|question|item|problem|task|no|stu|response|pregunta|frage)?[._#-]*"
-    r"0*(\d+(?:\.\d+)*(?:[a-z]|\([a-z]\))?)[.):]?(?:/[\d.,]+|\([\d.,]+(?:pts?|points?|marks?)?\))?"
+    r"(?:\d+:(?=q))?(?P<word>[^\W\d_]*)[._#-]*0*(?P<number>\d+(?:\.\d+)*(?:\.?[a-z]|\([a-z]\))?)(?P<after>题?)"
+    r"[.):]?(?:/[\d.,]+|[(\[][\d.,]+(?:pts?|points?|marks?)?[)\]]|[_-]?(?:score|points|marks?))?"
+)
+_BEFORE_A_NUMBER = re.compile(
+    "(q[nu]?|ques|question|item|problem|task|ex|exercise|stu|response|answer)?(no|number)?"
 )
 
 
 def keyword(heading: str) -> str:
-    """A heading without its punctuation too, to look up among known ones: "Student_ID" is "studentid"."""
-    return "".join(filter(str.isalnum, plain(heading)))
+    """A heading in English and without punctuation, to look up: "Student_ID" and "学号" are "studentid"."""
+    return in_english("".join(filter(str.isalnum, plain(heading))))
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
@@ -29,7 +33,9 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 def question_number(name: str) -> str:
     """ "3" for "Q3", "Question 03" and "Q. 3 /1.00"; empty for a name that is more than a number."""
     match = _NUMBERED.fullmatch(plain(name))
-    return without_point_zero(re.sub("[()]", "", match[1])) if match else ""
+    if not match or not _BEFORE_A_NUMBER.fullmatch(in_english(match["word"] + match["after"])):
+        return ""
+    return without_point_zero(re.sub(r"[()]|\.(?=[a-z])", "", match["number"]))
 
 
 def without_point_zero(text: str) -> str:

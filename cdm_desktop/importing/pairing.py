@@ -118,6 +118,8 @@ def likely_rows(qmatrix: QMatrix, questions: Sequence[Question]) -> tuple[dict[s
     pair_by(str, names, labels)
     pair_by(plain, names, labels)
     pair_by(question_number, names, labels, _BY_NUMBER)
+    # Only a bare number pairs with "1. What is…", since two wordings that differ are two questions.
+    pair_by(question_number, names, [_leading_number(label) for label in labels], _BY_NUMBER)
     pair_by(plain, wordings, qmatrix.texts or labels, _BY_TEXT)
     if len(rows) < len(names) and _only_text(questions):
         numbers = [_leading_number(name) for name in names]

@@ -15,17 +15,17 @@ from cdm_desktop.importing.files import grids_of
 from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.headed import Headed, Problem, below_headings, refuse
 from cdm_desktop.importing.names import keyword, plain, suggestion
-from cdm_desktop.importing.skill_lists import known_skills_in
+from cdm_desktop.importing.qmatrix_layouts import is_never_a_skill
+from cdm_desktop.importing.skill_lists import known_skills_in, names_nothing
 from cdm_desktop.importing.ticks import not_a_tick, ticks_in
 
-_NEEDED = "prereq(uisite)?s?|requires|required|needs|dependson|buildson"
+_NEEDED = "prereq(uisite)?s?|requires|required|needs|dependson|buildson|(must|needto)know(first)?"
 _BEFORE = rf"(from|before|first|earlier|source|parent|learnfirst|comesfirst|{_NEEDED})(skills?)?\d*"
 _AFTER = (
     "(to|after|then|later|next|target|child|dependent|leadsto|unlocks|neededfor|(is)?prerequisite(of|for))"
 )
 _AFTER += r"(skills?)?\d*"
 _EITHER = "(skill|attribute|standard|topic|concept)s?(name)?"
-_NOTHING = ("", "-", "–", "none", "n/a")
 _MOST_SUGGESTIONS = 50
 
 
@@ -56,10 +56,20 @@ class _Reading:
         before, after, either = map(self.table.headed, (_BEFORE, _AFTER, _EITHER))
         return before or (either if after else []), after or (either if before else [])
 
+    def _square_columns(self) -> tuple[int, list[int]]:
+        """The column that names the rows, and those of ticks. Totals and remarks are neither."""
+        table = self.table
+        label = max(table.columns, key=lambda at: sum(plain(text) in self.known for text in table.under(at)))
+        return label, [at for at in table.columns if at != label and not self._is_aside(table.headings[at])]
+
+    def _is_aside(self, name: str) -> bool:
+        return plain(name) not in self.known and is_never_a_skill(name)
+
     def is_square(self) -> bool:
-        ticks = ticks_in(self.grid.cells[self.table.rows][:, self.table.columns[1:]])
-        named = sum(plain(self.table.headings[at]) in self.known for at in self.table.columns[1:])
-        return len(self.table.columns) > 2 and named > 0 and ticks.size > 0 and np.isnan(ticks).mean() < 0.25
+        columns = self._square_columns()[1]
+        ticks = ticks_in(self.grid.cells[self.table.rows][:, columns])
+        named = any(plain(self.table.headings[at]) in self.known for at in columns)
+        return len(columns) > 1 and named and ticks.size > 0 and np.isnan(ticks).mean() < 0.25
 
     def read(self) -> Prerequisites:
         table, notice = self.table, ""
@@ -106,8 +116,9 @@ class _Reading:
 
     def _read_square(self) -> str:
         table, cells = self.table, self.grid.cells
-        label, *columns = table.columns
-        down = [self._skill(row, label, cells[row, label]) for row in table.rows.tolist()]
+        label, columns = self._square_columns()
+        rows = [row for row in table.rows.tolist() if not self._is_aside(cells[row, label])]
+        down = [self._skill(row, label, cells[row, label]) for row in rows]
         across = [self._skill(table.top, column, table.headings[column]) for column in columns]
         # The corner names the rows first: "Skill \ Prerequisite", "to / from".
         corner = [keyword(part) for part in re.split(r"[\\/|]", table.headings[label])]
@@ -115,9 +126,9 @@ class _Reading:
             re.fullmatch(f"{_AFTER}|.*(needs|requires|dependson).*", corner[0])
             or (len(corner) > 1 and re.fullmatch(_BEFORE, corner[-1]))
         )
-        ticks = ticks_in(cells[table.rows][:, columns])
+        ticks = ticks_in(cells[rows][:, columns])
         for r, c in np.argwhere(ticks != 0).tolist():
-            place = int(table.rows[r]), columns[c]
+            place = rows[r], columns[c]
             if np.isnan(ticks[r, c]):
                 self.problems.append((*place, not_a_tick(cells[place])))
             elif down[r] != across[c]:
@@ -127,7 +138,7 @@ class _Reading:
 
     def _names(self, row: int, column: int) -> list[str]:
         names = known_skills_in(self.grid.cells[row, column], self.known)
-        return [name for name in names if plain(name) in self.known or plain(name) not in _NOTHING]
+        return [name for name in names if plain(name) in self.known or not names_nothing(name)]
 
     def _skill(self, row: int, column: int, name: str) -> str:
         if plain(name) not in self.known:

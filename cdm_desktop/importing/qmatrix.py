@@ -25,7 +25,7 @@ from cdm_desktop.importing.qmatrix_layouts import (
     read_ticked,
     skill_columns,
 )
-from cdm_desktop.importing.skill_texts import described, text_kind
+from cdm_desktop.importing.skill_texts import SKILL, described, text_kind
 from cdm_desktop.importing.ticks import ticks_in
 
 
@@ -77,7 +77,8 @@ def _table(grid: Grid) -> Headed:
     table = below_headings(grid, lambda text: re.fullmatch(f"{QUESTION}|{SKILL_NAME}", keyword(text)))
     first = table.headings[table.columns[0]]
     bare = question_number(first) and len(table.rows) and question_number(table.under(table.columns[0])[0])
-    return Headed(grid, table.top - 1) if bare and table.top == grid.filled_rows[0] == 0 else table
+    headless = bare and table.top == grid.filled_rows[0] == 0 and not table.headed(f"{QUESTION}|{SKILL}")
+    return Headed(grid, -1) if headless else table
 
 
 def _likeness(table: Headed) -> tuple[bool, bool, bool]:
@@ -119,8 +120,8 @@ def _is_turned(table: Headed, questions: Sequence[str]) -> bool:
         return across
     if table.headed(QUESTION):
         return False
-    numbered = [bool(question_number(name)) for name in table.under(table.columns[0])]
-    if np.mean(numbered) > 0.5:
+    numbers = {question_number(name) for name in table.under(table.columns[0])} - {"", "0"}
+    if len(numbers) > len(table.rows) / 2:
         return False
     counting = np.mean([bool(question_number(table.headings[at])) for at in table.columns[1:]]) > 0.5
     return bool(counting or table.columns[0] in table.headed(SKILL_NAME))

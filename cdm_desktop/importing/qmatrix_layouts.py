@@ -12,7 +12,7 @@ from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.importing.grid import Texts, error_problem
 from cdm_desktop.importing.headed import Headed, Problem, refuse
 from cdm_desktop.importing.names import keyword, plain, question_number
-from cdm_desktop.importing.skill_lists import skills_in
+from cdm_desktop.importing.skill_lists import names_nothing, skills_in
 from cdm_desktop.importing.skill_texts import SKILL, text_kind
 from cdm_desktop.importing.ticks import not_a_tick, ticks_in
 
@@ -29,7 +29,7 @@ _TOTAL = "(grand|sub)?totals?((number)?(of|per)?(question|item|skill)s?)?|sum|co
 _TOTAL += "|(number|no|count)of(question|item|skill)s|(questions|items)perskill|skillsper(question|item)"
 _NEVER_A_SKILL = (
     f"{_TEXT}|{_TOTAL}|(max(imum)?|total)?(points?|pts|marks?|score)(possible|available)?|max(imum)?|weight"
-    "|(correct|right)?answer(key)?|key|(question|item)?type|difficulty|dok(level)?|notes?|comments?"
+    "|(correct|right)?answer(key)?|key|(question|item)?type|difficulty|dok(level)?|notes?|comments?|remarks?"
 )
 _RUNNING = "no|nr|number|order|id|level|page|part|section|"
 _PART = r"(part|section)\w{1,3}"
@@ -56,14 +56,17 @@ def skill_columns(table: Headed) -> list[int]:
     others = [at for at in table.columns if at != question_column(table)]
     ticks = dict(zip(others, ticks_in(table.grid.cells[table.rows][:, others]).T, strict=True))
     worded = [at for at in others if np.isnan(ticks[at]).mean() > 1 - _MOSTLY]
-    ticked = [at for at in others if at not in worded + table.headed(_NEVER_A_SKILL) and any(ticks[at] == 1)]
+    figures = [
+        at for at in table.headed(_NEVER_A_SKILL) if not _is_a_topic(table.headings[at], table.under(at))
+    ]
+    ticked = [at for at in others if at not in worded + figures and any(ticks[at] == 1)]
     named = [at for at in table.headed(SKILL_NAME) if at in others]
     named = [at for at in named if "skill" in keyword(table.headings[at])] or named
     named = [at for at in named if not re.search("(id|code)$", keyword(table.headings[at]))] or named
     if not set(named) & set(worded):
         if ticked:
             return []
-        unknown = [at for at in worded if at not in table.headed(_NEVER_A_SKILL)]
+        unknown = [at for at in worded if at not in figures]
         named = table.headed(_TOPIC)[:1] or (unknown if len(unknown) == 1 or table.top < 0 else [])
     # A list may run on into columns that have no heading.
     return named and named + [at for at in others if at > named[-1] and not table.headings[at]]
@@ -73,7 +76,7 @@ def read_listed(table: Headed, columns: list[int], texts: SkillTexts) -> QMatrix
     """A row for each question with its skills, or for each pair of a question and a skill."""
     cells, label = table.grid.cells, question_column(table)
     rows = [row for row in table.rows.tolist() if not _is_aside(cells[row, label], cells[row, columns])]
-    places = [(row, column) for row in rows for column in columns if cells[row, column]]
+    places = [(row, column) for row in rows for column in columns if not names_nothing(cells[row, column])]
     repeats = len({plain(cells[row, label]) for row in rows}) < len(rows)
     one_each = repeats or len(places) > len(rows) or columns[0] < label
     found = skills_in([cells[place] for place in places], texts, one_each=one_each)
@@ -95,7 +98,9 @@ def read_listed(table: Headed, columns: list[int], texts: SkillTexts) -> QMatrix
             problems.append((row, label, "this question has no name. Type one in."))
         elif not in_row[row]:
             problems.append((row, columns[0], f'the question "{name}" has no skill. Type one in.'))
-        for question in _questions_in(name):
+        for question in _questions_in(
+            name, ranges=columns[0] < label and table.headings[label].lower().endswith("s")
+        ):
             questions.setdefault(plain(question), question)
             wording.setdefault(plain(question), "" if text_column is None else cells[row, text_column])
             pairs += [(plain(question), plain(skill)) for skill in in_row[row]]
@@ -128,9 +133,14 @@ def read_ticked(table: Headed, texts: SkillTexts, *, turned: bool) -> QMatrix:
         raise InputError(f"{grid.title} has no headings. Put the skills' names in a row above the ticks.")
     label = (table.headed(SKILL_NAME) or table.columns)[0] if turned else question_column(table)
     others = [at for at in table.columns if at != label]
-    rows = [row for row in table.rows.tolist() if not _is_aside(cells[row, label], cells[row, others])]
-    if turned:
-        rows = [row for row in rows if not re.fullmatch(_NEVER_A_SKILL, keyword(cells[row, label]))]
+
+    def is_left_out(row: int) -> bool:
+        name, line = cells[row, label], cells[row, others]
+        if turned and _is_a_topic(name, line):
+            return False
+        return _is_aside(name, line) or bool(turned and re.fullmatch(_NEVER_A_SKILL, keyword(name)))
+
+    rows = [row for row in table.rows.tolist() if not is_left_out(row)]
     ticks = ticks_in(cells[rows])
     columns = [at for at in others if not _is_extra(table.headings[at], cells[rows, at], ticks[:, at])]
     if not rows or not columns:
@@ -184,9 +194,17 @@ def _is_aside(label: str, cells: Texts) -> bool:
     )
 
 
+def _is_a_topic(name: str, cells: Texts) -> bool:
+    """A "Weight" or "Sum" that many questions lack is a topic in mathematics, and no figure of the test's."""
+    if keyword(name) not in ("weight", "count", "sum", "points"):
+        return False
+    ticks = ticks_in(cells[:, None])
+    return bool((ticks == 1).any() and (ticks == 0).mean() > 1 - _MOSTLY)
+
+
 def _is_extra(heading: str, cells: Texts, ticks: Floats) -> bool:
     """Whether a column holds something else than ticks. One with a few slips among its ticks does not."""
-    if is_never_a_skill(heading) or not (heading or any(cells)):
+    if (is_never_a_skill(heading) and not _is_a_topic(heading, cells)) or not (heading or any(cells)):
         return True
     strange = cells[np.isnan(ticks)]
     if re.fullmatch(f"{_RUNNING}|{QUESTION}", keyword(heading)) and len(strange) > len(cells) / 2:
@@ -208,9 +226,15 @@ def _name_problems(cells: Texts, places: Sequence[tuple[int, int]], noun: str) -
     return problems
 
 
-def _questions_in(text: str) -> list[str]:
-    """A skill's row may list its questions: "1, 5, 9"."""
-    parts = [part.strip() for part in re.split("[,;]", text) if part.strip()]
+def _questions_in(text: str, *, ranges: bool) -> list[str]:
+    """A skill's row may list its questions: "1, 5, 9". Elsewhere than in such lists, "1-3" is a name."""
+    parts = []
+    for part in filter(None, map(str.strip, re.split("[,;，、]", text))):
+        ends = [question_number(end) for end in re.split("[-–]", part)]
+        if ranges and len(ends) == 2 and all(end.isdecimal() and len(end) < 5 for end in ends):
+            parts += [str(number) for number in range(int(ends[0]), int(ends[1]) + 1)] or [part]
+        else:
+            parts.append(part)
     return parts if all(map(question_number, parts)) else [text]
 
 

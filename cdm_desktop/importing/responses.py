@@ -20,6 +20,7 @@ from cdm_desktop.importing.known_paper import paper_key, with_paper_maxima
 from cdm_desktop.importing.papers import join
 from cdm_desktop.importing.part import Part
 from cdm_desktop.importing.reading import Fault, Findings, Reading, Table
+from cdm_desktop.importing.scores import is_yes_or_no, mostly
 from cdm_desktop.importing.table_reader import read_table
 from cdm_desktop.importing.tables import lay_out, layout_of
 from cdm_desktop.importing.totals import check_totals
@@ -41,8 +42,11 @@ def read_responses(
 
 def read_tables(grids: Sequence[Grid], choices: Choices, task: Task) -> Reading:
     reading = _read_tables(grids, choices, None, task)
-    if reading.faults and choices.paper and choices.paper.keys and not choices.key:
-        return _read_tables(grids, choices, paper_key(choices.paper), task)
+    if choices.paper and choices.paper.keys and not choices.key:
+        # Without their key, the answers to a test of true or false would pass for scores.
+        accepted = [label for key in choices.paper.keys for answers in key.answers for label in answers]
+        if reading.faults or mostly(is_yes_or_no, accepted):
+            return _read_tables(grids, choices, paper_key(choices.paper), task)
     return reading
 
 

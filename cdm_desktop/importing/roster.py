@@ -16,8 +16,10 @@ from cdm_desktop.importing.grid import Grid, error_problem
 from cdm_desktop.importing.headed import Headed, Problem, below_headings, refuse
 from cdm_desktop.importing.names import keyword
 from cdm_desktop.importing.roles import IDENTIFYING, Role, role_of
+from cdm_desktop.importing.rows import whole_names
+from cdm_desktop.importing.scores import mostly
 
-_LANGUAGE = "(home|family|preferred|report|first|primary)?(language|lang)(code|spoken|athome)?|idioma|语言"
+_LANGUAGE = "(home|family|preferred|report|first|primary)?(language|lang)(code|spoken|athome)?"
 _OWN = ["id", "name", "school", "class", "email", "language"]
 _MOST_FAULTS = 1_000
 
@@ -74,6 +76,10 @@ def _id_column(table: Headed) -> int | None:
     return next(iter(named + numeric), None)
 
 
+def _holds_codes(table: Headed, column: int) -> bool:
+    return mostly(re.compile(r"\S*\d\S*").fullmatch, table.under(column)[:20].tolist())
+
+
 def _frame(table: Headed, sheet_class: str) -> pd.DataFrame:
     """Indexed by the grid's rows. A further column goes by "+" and its heading."""
     used = set()
@@ -92,16 +98,10 @@ def _frame(table: Headed, sheet_class: str) -> pd.DataFrame:
 
     ids = take(_id_column(table))
     first, last = take(*headed(Role.FIRST_NAME)), take(*headed(Role.LAST_NAME))
-    whole = take(*headed(Role.NAME, Role.STUDENT))
-    if any(first) != any(last):
-        # Beside "Surname", "Name" is the first name; but it may also be the whole of it.
-        whole = np.array(
-            [a if b in a else f"{a} {b}".strip() for a, b in zip(whole, first + last, strict=True)], object
-        )
-    elif any(first):
-        whole = np.array(
-            [own or name.strip() for own, name in zip(whole, first + " " + last, strict=True)], object
-        )
+    whole = take(*headed(Role.NAME), *(at for at in headed(Role.STUDENT) if not _holds_codes(table, at)))
+    if any(first) or any(last):
+        joined = whole_names(whole, first, last)
+        whole = np.where((whole != "") & (first != "") & (last != ""), whole, joined)
     own = [
         ids,
         whole,

@@ -10,24 +10,24 @@ import pandas as pd
 from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.responses import Students
 from cdm_desktop.importing.grid import Texts, error_problem
+from cdm_desktop.importing.names import keyword
 from cdm_desktop.importing.reading import Findings, Table
 from cdm_desktop.importing.roles import IDENTIFYING, PER_QUESTION, Role, form_name
-from cdm_desktop.importing.scores import is_score, mostly, number, out_of
+from cdm_desktop.importing.row_labels import (
+    has_summing_word,
+    is_remark,
+    names_key,
+    names_maxima,
+    names_summary,
+)
+from cdm_desktop.importing.scores import is_letters, is_score, mostly, number, out_of
 
-_MAXIMA = re.compile(
-    r"(max(imum)?\.?[ _]?(marks?|points|score)?|out of|points possible|(possible )?points|marks available):?",
-    re.IGNORECASE,
-)
-_KEY = re.compile(r"((answer|master)[ _]?)?key( \w)?:?|(correct |right )?answers?:?|correct", re.IGNORECASE)
-_SUMMARY = re.compile(
-    r"(class |overall |group |grand |question )?"
-    r"(average|avg|mean|median|totals?|sum|facility|(%|percent|number|total|n) correct|highest|lowest|minimum"
-    r"|st(andar)?d?\.? ?dev(iation|\.)?|topics?|skills?|standards?|units?)"
-    r"( score| marks?)?( ?\((\d+|%)\)| %)?:?",
-    re.IGNORECASE,
-)
 _UNIT = re.compile(r"[(\[]?(points?|pts?|marks?|score|%)[)\]]?", re.IGNORECASE)
+_CHINESE = re.compile("[\u4e00-\u9fff]+")
+_OUT_OF = re.compile(r"/ ?[\d.,]+")
 _ROWS_AT_EITHER_END = 12
+_TYPED_ROWS = 1000
+"""A sheet that somebody typed may also have headings and averages between its classes."""
 NUMBERED_IN_ORDER = "there is no column of IDs or names, so the students are numbered in order."
 
 
@@ -45,40 +45,75 @@ class Rows:
     maxima: int | None
     keys: tuple[int, ...]
     summaries: tuple[str, ...]
-    """The labels of the rows of averages and totals."""
+    """The labels of the rows of averages, totals and remarks."""
 
 
 def sort_rows(table: Table) -> Rows:
     grid, rows = table.grid, table.grid.body_rows
-    who = table.having(*IDENTIFYING)
-    before = range(min(table.having(*PER_QUESTION), default=0))
+    who, asking = table.having(*IDENTIFYING), table.having(*PER_QUESTION)
+    before = range(min(asking, default=0))
     labelled = [at for at in sorted({*who, *before}) if table.columns[at].role is not Role.FORM]
     maxima, keys, summaries = None, [], []
     others: list[int] = []
-    # Such rows stand at either end, and hold one label where a student has both an ID and a name.
     above = grid.filled_rows[grid.filled_rows < grid.header_row]
-    for row in np.unique([*above, *rows[:_ROWS_AT_EITHER_END], *rows[-_ROWS_AT_EITHER_END:]]).tolist():
-        texts = {text for text in grid.cells[row, who] if text.strip("0")}
-        nameless, cells = not texts, grid.cells[row, table.having(*PER_QUESTION)]
-        # Beside its label, a row with no name may have figures of its own, such as the total of the totals.
-        texts = texts or {text for text in grid.cells[row, labelled] if text and not is_score(text)}
-        label = texts.pop() if len(texts) == 1 else ""
-        if row < grid.header_row and not any(cells):
+    ends = [*above, *rows[:_ROWS_AT_EITHER_END], *rows[-_ROWS_AT_EITHER_END:]]
+    for row in np.unique([*ends, *_between_classes(table)]).tolist():
+        line = grid.cells[row].tolist()
+        cells = [line[at] for at in asking if line[at]]
+        if (row < grid.header_row and not cells) or _is_an_answer(table, row):
             continue
-        if _SUMMARY.fullmatch(label):
-            summaries.append(label)
-        elif nameless and any(cells) and all(_UNIT.fullmatch(text) for text in cells if text):
-            summaries.append(next(filter(None, cells)))
-        elif _KEY.fullmatch(label):
-            keys.append(row)
-        elif _MAXIMA.fullmatch(label) and not _is_a_child_called_max(table, row, label):
+        # Such a row holds one label where a student has both an ID and a name.
+        named = list(dict.fromkeys(line[at] for at in who if line[at].strip("0")))
+        # Beside its label, a row with no name may have figures of its own, such as the total of the totals.
+        texts = named or list({line[at] for at in labelled if line[at] and not is_score(line[at])})
+        label, first = texts[0] if len(texts) == 1 else "", next(filter(None, line))
+        dated = any(line[at] for at in table.having(Role.DATE))
+        if line == grid.header or (who and not cells and not any(line[at] for at in who)):
+            pass  # the headings again, or a spare line with its running number
+        elif _gives_maxima(table, row, label) or (not named and cells and all(map(_OUT_OF.fullmatch, cells))):
             maxima = row
-        elif who and nameless and row in rows[-3:] and _sums_up(table, row, rows[~np.isin(rows, others)]):
+        elif names_summary(label) or (has_summing_word(label) and not dated):
+            summaries.append(label)
+        elif not cells and is_remark(first):
+            summaries.append(first)
+        elif not named and cells and (all(map(_UNIT.fullmatch, cells)) or _gives_topics(table, row, cells)):
+            summaries.append(cells[0])
+        elif names_key(texts):
+            keys.append(row)
+        elif who and not named and row in rows[-3:] and _sums_up(table, row, rows[~np.isin(rows, others)]):
             summaries.append(f"row {row + 1}")
         else:
             continue
         others.append(row)
     return Rows(rows[~np.isin(rows, others)], maxima, tuple(keys), tuple(summaries))
+
+
+def _between_classes(table: Table) -> Integers:
+    """The rows that may be headings, averages or spare lines, wherever they stand."""
+    grid, rows = table.grid, table.grid.body_rows[:_TYPED_ROWS]
+    cells, who = grid.cells[rows], table.having(*IDENTIFYING)
+    unanswered = (cells[:, table.having(*PER_QUESTION)] == "").all(axis=1)
+    summing = np.array([has_summing_word(" ".join(texts)) for texts in cells[:, who]], bool)
+    nameless, headings = (cells[:, who] == "").all(axis=1), (cells == grid.header).all(axis=1)
+    return rows[unanswered | summing | (nameless & bool(who)) | headings]
+
+
+def _is_an_answer(table: Table, row: int) -> bool:
+    """In a log, whatever the player is called. Only its last row may sum up the questions' numbers."""
+    return any(table.grid.cells[row, table.having(Role.QUESTION)]) and row not in table.grid.filled_rows[-1:]
+
+
+def _gives_topics(table: Table, row: int, cells: list[str]) -> bool:
+    """Words where scores would be, in a second row of headings."""
+    worded = not any(is_score(text) or is_letters(text) or error_problem(text) for text in cells)
+    return worded and row in table.grid.body_rows[:1] and not table.having(Role.ANSWER)
+
+
+def _gives_maxima(table: Table, row: int, label: str) -> bool:
+    # Above the students, a total of marks is what there is to earn.
+    if re.fullmatch("total(marks|points)", keyword(label)):
+        return bool(row <= table.grid.body_rows[:1].max(initial=0))
+    return names_maxima(label) and not _is_a_child_called_max(table, row, label)
 
 
 def _sums_up(table: Table, row: int, rows: Integers) -> bool:
@@ -137,6 +172,18 @@ def _either(first: Texts, second: Texts) -> Texts:
     return np.where(first == "", second, first)
 
 
+def whole_names(names: Texts, first: Texts, last: Texts) -> Texts:
+    """Beside a surname or a first name alone, "Name" is the other; but it may also be the whole of it."""
+
+    def whole(name: str, first: str, last: str) -> str:
+        if first and last:
+            return last + first if _CHINESE.fullmatch(last + first) else f"{first} {last}"
+        holds_it = f" {first or last} " in f" {name.replace(',', ' ')} "
+        return name if holds_it else " ".join(filter(None, (first, name, last)))
+
+    return np.array(list(map(whole, names, first, last)), object)
+
+
 def read_students(table: Table, rows: Integers, findings: Findings) -> tuple[Students, Integers]:
     """Who each row is, and (rows,) what they are `Known` by."""
 
@@ -149,9 +196,7 @@ def read_students(table: Table, rows: Integers, findings: Findings) -> tuple[Stu
     ]
     names = first_filled(table, rows, table.having(Role.NAME) + [at for at in either if at not in coded])
     if table.having(Role.FIRST_NAME, Role.LAST_NAME):
-        first, last = texts(Role.FIRST_NAME), texts(Role.LAST_NAME)
-        parts = zip(_either(first, names), last, strict=True)
-        names = np.array([a if a.endswith(f" {b}") else f"{a} {b}".strip() for a, b in parts], object)
+        names = whole_names(names, texts(Role.FIRST_NAME), texts(Role.LAST_NAME))
     ids = first_filled(table, rows, table.having(Role.ID) + coded + table.having(Role.EMAIL))
     known = np.where(ids == "", Known.NAME, Known.ID).astype(np.int8)
     ids = _either(ids, names)

@@ -2,30 +2,48 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
 NOT_GIVEN = frozenset(
     {"-", "--", "–", "—", ".", "na", "n/a", "nan", "null", "abs", "abs.", "absent", "excused"}
-    | {"requires grading", "not yet graded"}
+    | {"requires grading", "not yet graded", "ausente", "absente", "abwesend", "fehlt", "缺考"}
 )
 BLANK = frozenset({"blank", "omit", "omitted", "_"})
 """What scanners write for a question with no mark."""
 
-_WORDS = dict.fromkeys(("true", "correct", "right", "✓", "✔"), 1.0)
-_WORDS |= dict.fromkeys(("false", "incorrect", "wrong", "✗", "✘"), 0.0)
+_WORDS = dict.fromkeys(("true", "correct", "right", "wahr", "vrai", "verdadero", *"对✓✔✅☑√"), 1.0)
+_WORDS |= dict.fromkeys(("false", "incorrect", "wrong", "falsch", "faux", "falso", *"错✗✘❌"), 0.0)
+YES = frozenset({"y", "yes", "ja", "oui", "sí", "si", "是"})
+NO = frozenset({"n", "no", "nein", "non", "否"})
+_INITIALS = {"true": "t", "false": "f", "yes": "y", "no": "n"}
+CROSSES = frozenset("x×✕✖")
+_EMOJI_STYLE = "\ufe0f"
 _NUMBER = re.compile(r"[-+]?(\d{1,30}[.,]?\d*|[.,]\d+)(e[-+]\d{1,2})?")
 _WITH_FRACTION = re.compile(r"(\d{0,9}) ?([¼½¾])")
-_LETTERS = re.compile(r"[(\[]?[a-z](\s*[,;+&\s]\s*[a-z])*[)\]]?|a?b?c?d?e?f?g?h?|[a-e]{2}", re.IGNORECASE)
+_LETTERS = re.compile(r"[(\[]?[a-z](\s*[,;+&\s]\s*[a-z])*[)\].]?|a?b?c?d?e?f?g?h?|[a-e]{2}", re.IGNORECASE)
 
 
 def number(text: str) -> float:
     """With a decimal point or comma; NaN for anything that is no number."""
     if mixed := _WITH_FRACTION.fullmatch(text):
         return float(mixed[1] or 0) + unicodedata.numeric(mixed[2])
-    text = unicodedata.normalize("NFKC", text).lower().replace("−", "-")
+    text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").rstrip(_EMOJI_STYLE)
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else _WORDS.get(text, np.nan)
+
+
+def mark(text: str) -> float:
+    """As `number`, in a table that `is_marked`. Among figures, "x" or "N" could mean anything."""
+    word = text.casefold().rstrip(_EMOJI_STYLE)
+    return 1.0 if word in YES else 0.0 if word in NO or word in CROSSES else number(text)
+
+
+def is_marked(texts: Collection[str]) -> bool:
+    """Whether these distinct cells say right and wrong by ticks and crosses, or by yes and no."""
+    marks = [mark(text) for text in texts if not any(map(str.isdigit, text)) and not holds_nothing(text)]
+    figures = any(is_score(text) for text in texts if any(map(str.isdigit, text)))
+    return not figures and 1 in marks and 2 * np.isnan(marks).sum() < len(marks)
 
 
 def out_of(text: str) -> tuple[str, float | None]:
@@ -46,14 +64,26 @@ def holds_nothing(text: str) -> bool:
 
 def is_letters(text: str) -> bool:
     """One mark, or several: "b", "AC", "(A,C)"."""
-    return bool(text and _LETTERS.fullmatch(text))
+    return bool(text and _LETTERS.fullmatch(unicodedata.normalize("NFKC", text)))
 
 
 def answer_label(text: str) -> str:
     """An answer as it is kept and compared."""
     if is_letters(text):
-        return "".join(sorted(filter(str.isalpha, text.upper())))
+        return "".join(sorted(filter(str.isalpha, unicodedata.normalize("NFKC", text).upper())))
     return " ".join(text.split())
+
+
+def compared(label: str) -> str:
+    """Equal for "0.50" and ".5", for "True" and "T", and whatever the case."""
+    if re.fullmatch(r"-?\d{0,9}\.\d{1,6}", label):
+        return f"{float(label):.15g}"
+    return _INITIALS.get(label.casefold(), label.casefold())
+
+
+def is_yes_or_no(text: str) -> bool:
+    """Such a word may be an answer, or say whether an answer was right."""
+    return compared(text) in _INITIALS.values()
 
 
 def mostly(test: Callable[[str], object], texts: Sequence[str]) -> bool:

@@ -9,6 +9,11 @@ from cdm_desktop.importing.names import plain
 
 _SEPARATOR = re.compile(r"[;；|\n、]|~~")
 _COMMA = re.compile(r"[,，](?![^(]*\))")
+_JOINER = re.compile(r"[+/]")
+
+
+def names_nothing(text: str) -> bool:
+    return plain(text) in ("", "-", "–", "—", "none", "n/a")
 
 
 def known_skills_in(text: str, known: Collection[str]) -> list[str]:
@@ -35,6 +40,10 @@ def skills_in(cells: Sequence[str], described: Collection[str], *, one_each: boo
         known |= _inseparable([plain(piece) for piece in distinct])
 
     def split(piece: str) -> list[str]:
+        # "Adding + Time" is two skills where each also stands alone, and "Addition/subtraction" is one.
+        joined = [part.strip() for part in _JOINER.split(piece)]
+        if plain(piece) not in described and len(joined) > 1 and known.issuperset(map(plain, joined)):
+            return joined
         names = known_skills_in(piece, known)
         return names if commas_separate or known.issuperset(map(plain, names)) else [piece]
 

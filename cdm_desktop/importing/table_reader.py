@@ -8,20 +8,22 @@ import pandas as pd
 from cdm_desktop.domain.errors import InputError, counted, quoted
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.responses import Gap, Key, Question
-from cdm_desktop.importing.cells import CellReader, Cells
+from cdm_desktop.importing.cells import EMPTY, CellReader, Cells
 from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.grid import error_problem
 from cdm_desktop.importing.keys import accepted_answers
 from cdm_desktop.importing.log_reader import read_log
-from cdm_desktop.importing.names import plain
+from cdm_desktop.importing.names import keyword, plain
 from cdm_desktop.importing.part import Part
 from cdm_desktop.importing.reading import Findings, Table
 from cdm_desktop.importing.roles import PER_QUESTION, Role, form_name
 from cdm_desktop.importing.rows import Rows, doubt_max, first_filled, read_students, sort_rows
-from cdm_desktop.importing.scores import number
+from cdm_desktop.importing.scores import mark, number
+from cdm_desktop.importing.ticks import ticks_in
 
 _UNFINISHED = re.compile(
-    "in.?progress|never submitted|not (submitted|started|finished)|overdue|abandoned|missing|absent",
+    "in.?progress|never submitted|not (submitted|started|finished)|overdue|abandoned|missing|absent"
+    "|en curso|nunca present[oó]|en cours|jamais remise|in bearbeitung|nie abgegeben",
     re.IGNORECASE,
 )
 
@@ -43,7 +45,19 @@ def read_table(
         part = read_log(reader, choices)
     else:
         part = _without_unfinished(table, _read_rows(reader, rows, task), findings)
+    if (
+        reader.marks
+        and choices.blanks is None
+        and (part.gaps == EMPTY).any()
+        and not (part.scores == 0).any()
+    ):
+        findings.refuse(
+            table,
+            f"{grid.title} marks no answer wrong, so an empty cell may be wrong or not given. "
+            "Say what blanks count as (--blanks wrong or --blanks missing).",
+        )
 
+    right = sorted(text for text in reader.marks if mark(text))
     left_out = [grid.header[at] for at in table.having(Role.OTHER, Role.TOTAL) if grid.header[at]]
     worth = sorted({question.points for question in part.questions})
     notices = [
@@ -51,6 +65,7 @@ def read_table(
         (table.turned, "it has a column for each student, so it was turned."),
         (left_out, f"columns that hold no question's scores were left out: {quoted(left_out, 8)}."),
         (rows.summaries, f"rows that are no student's were left out: {quoted(rows.summaries)}."),
+        (right and table.layout == "Table", f"{quoted(right)} was read as a right answer, with no key."),
         (reader.codes, f'{quoted(sorted(reader.codes))} was read as "not given".'),
         (reader.penalties, f"{counted(reader.penalties, 'score')} below zero counted as 0."),
         (
@@ -126,7 +141,7 @@ def _maximum(reader: CellReader, rows: Rows, column: int) -> float | None:
     table = reader.table
     if table.columns[column].maximum is not None or rows.maxima is None:
         return table.columns[column].maximum
-    if (points := number(table.grid.cells[rows.maxima, column])) > 0:
+    if (points := number(table.grid.cells[rows.maxima, column].lstrip("/ "))) > 0:
         return points
     problem = "this is no maximum. Type the points that the question is worth."
     reader.findings.fault(table, rows.maxima, column, problem)
@@ -153,10 +168,16 @@ def _key_row(reader: CellReader, row: int, asked: dict[str, dict[Role, int]]) ->
 
 def _without_unfinished(table: Table, part: Part, findings: Findings) -> Part:
     """An attempt that was never handed in is an absence, which a finished attempt replaces."""
-    if not table.having(Role.STATE):
-        return part
-    codes, states = pd.factorize(first_filled(table, part.rows, table.having(Role.STATE)))
-    open_rows = np.array([bool(_UNFINISHED.fullmatch(state)) for state in states])[codes]
+    open_rows = np.zeros(len(part.rows), bool)
+    for column in table.having(Role.STATE):
+        cells, word = table.grid.cells[part.rows, column], keyword(table.grid.header[column])
+        codes, states = pd.factorize(cells)
+        found = np.array([bool(_UNFINISHED.fullmatch(state)) for state in states])[codes]
+        if word in ("absent", "attendance"):
+            # The register explains a row of zeros. A child with points has sat the test since.
+            found |= (word == "absent") & (ticks_in(cells[:, None])[:, 0] == 1)
+            found &= ~(part.scores > 0).any(axis=1) & (part.chosen is None)
+        open_rows |= found
     if open_rows.any():
         findings.notice(table, f"{counted(int(open_rows.sum()), 'attempt')} not handed in did not count.")
         part.scores[open_rows], part.gaps[open_rows] = np.nan, Gap.NOT_GIVEN

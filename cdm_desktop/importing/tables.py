@@ -8,22 +8,24 @@ from functools import cached_property
 
 import numpy as np
 
-from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.importing.choices import Choices, TableChoices, signature
 from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.keys import KeyFile
-from cdm_desktop.importing.layouts import plain
+from cdm_desktop.importing.layouts import log, plain
 from cdm_desktop.importing.layouts.layout import Layout, sample
 from cdm_desktop.importing.layouts.registry import LAYOUTS, PLATFORMS
 from cdm_desktop.importing.names import keyword
 from cdm_desktop.importing.reading import Table
 from cdm_desktop.importing.roles import IDENTIFYING, PER_QUESTION, QUESTION_WORD, Column, Role, role_of
 from cdm_desktop.importing.rows import sort_rows
-from cdm_desktop.importing.scores import holds_nothing, is_letters, is_score, mostly
+from cdm_desktop.importing.scores import holds_nothing, is_letters, is_score, is_yes_or_no, mostly, number
 
 _OWN_ADDRESS = re.compile(
     "username|nombredeusuario|(?!.*(parent|teacher|guardian|family|points)).{0,12}mail.{0,8}"
 )
+_ROWS_ABOVE = 3
+_is_a_name = re.compile(r"[^\W\d]+([ ,.'’-]+[^\W\d]+){0,3}\.?").fullmatch
+_has_date = re.compile(r"\d+[-/.]\d+[-/.]\d+").search
 _has_at_sign, _has_digit = re.compile("@").search, re.compile(r"\d").search
 
 
@@ -80,7 +82,9 @@ def _table(index: int, source: Grid, chosen: TableChoices, key: KeyFile | None) 
         cells = np.roll(grid.cells.T, -labels, axis=0)
         cells[:, : grid.header_row] = ""  # a title would become a question
         grid = Grid(grid.file, grid.sheet, cells)
-    header_row = grid.header_row if chosen.header_row is None else min(chosen.header_row, len(grid.cells) - 1)
+    header_row = (
+        _header_row(grid) if chosen.header_row is None else min(chosen.header_row, len(grid.cells) - 1)
+    )
     if turned or header_row != grid.header_row:
         grid = _Shown(grid.file, grid.sheet, grid.cells, header_at=header_row, turned=turned, labels=labels)
     layout, columns = next((each, found) for each in LAYOUTS if (found := each.columns(grid)) is not None)
@@ -88,7 +92,26 @@ def _table(index: int, source: Grid, chosen: TableChoices, key: KeyFile | None) 
     table = Table(index, grid, True, turned, layout.name, tuple(columns), signature(source.header))
     if layout is plain.LAYOUT:
         columns = _by_key_and_maxima(table, key)
+    elif layout is log.LAYOUT and not key and not table.having(Role.SCORE, Role.KEY):
+        # With nothing to mark it by, a "response" of 0 or 1 is a score.
+        (at,) = table.having(Role.ANSWER)
+        if {text for text in sample(grid, at) if not holds_nothing(text)} == {"0", "1"}:
+            columns[at] = Column(Role.SCORE)
     return replace(table, columns=_as_chosen(grid, columns, chosen))
+
+
+def _header_row(grid: Grid) -> int:
+    """Rows of topics or maxima may stand above the one that heads the students' names."""
+    rows = [grid.header_row, *grid.body_rows[: 2 * _ROWS_ABOVE].tolist()]
+    naming = [row for row in rows if any(role_of(text) in IDENTIFYING for text in set(grid.cells[row]))]
+    if len(naming) != 1 or naming[0] not in rows[: _ROWS_ABOVE + 1]:
+        return grid.header_row
+    headings = [text for text in grid.cells[naming[0]] if text]
+    return (
+        naming[0]
+        if len(set(headings)) == len(headings) >= sum(map(bool, grid.header)) - 1
+        else grid.header_row
+    )
 
 
 def _column_of_questions(grid: Grid) -> int | None:
@@ -101,6 +124,11 @@ def _column_of_questions(grid: Grid) -> int | None:
     first = next((at for at in range(len(header)) if header[at] or sample(grid, at)), 0)
     others = [heading for heading in header[first + 1 :] if heading]
     if not others or mostly(is_question, others) or any(role_of(text) in IDENTIFYING for text in others):
+        return None
+    # In the corner, "Question" may head the numbers to its right, and not the names below it.
+    if others == [str(number + 1) for number in range(len(others))] and mostly(
+        _is_a_name, sample(grid, first)
+    ):
         return None
     for at in range(first, len(header)):
         texts = sample(grid, at)
@@ -121,6 +149,8 @@ def _by_content(grid: Grid, columns: list[Column]) -> list[Column]:
             settled[at] = Column(Role.OTHER)
         elif word == "form" and mostly(re.compile(r"\d+\s*[^\W\d]+").fullmatch, sample(grid, at)):
             settled[at] = Column(Role.CLASS)
+        elif word == "time" and not roles[Role.DATE] and mostly(_has_date, sample(grid, at)):
+            settled[at] = Column(Role.DATE)
         elif word == "state" and Role.DATE not in roles:
             settled[at] = Column(Role.OTHER)
         elif (
@@ -146,13 +176,20 @@ def _by_key_and_maxima(table: Table, key: KeyFile | None) -> list[Column]:
         unlike = not _has_digit(heading) and (numbered or (lettered and not is_letters(right)))
         if rows.keys and unlike and columns[at].role is Role.OTHER:
             continue
-        if right and (is_score(right) or not _holds_scores(grid, rows.students, at)):
+        texts = [text for text in grid.cells[rows.students[:1000], at] if text] if right or unlike else []
+        texts = [text for text in texts if not holds_nothing(text)]
+        bounded = columns[at].maximum or (rows.maxima is not None and grid.cells[rows.maxima, at])
+        if right and _are_answers(texts, right):
             columns[at] = asked
+        elif unlike and not bounded and mostly(lambda text: number(text) > 1, texts):
+            columns[at] = Column(Role.OTHER)  # a level or a scaled score, after the numbered questions
     return columns
 
 
-def _holds_scores(grid: Grid, rows: Integers, column: int) -> bool:
-    return mostly(is_score, [text for text in grid.cells[rows[:1000], column] if not holds_nothing(text)])
+def _are_answers(texts: list[str], right: str) -> bool:
+    if is_yes_or_no(right) and mostly(is_score, texts):
+        return mostly(is_yes_or_no, texts)
+    return is_score(right) or not mostly(is_score, texts)
 
 
 def _as_chosen(grid: Grid, found: list[Column], chosen: TableChoices) -> tuple[Column, ...]:

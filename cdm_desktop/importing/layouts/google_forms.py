@@ -8,7 +8,7 @@ from cdm_desktop.importing.names import keyword
 from cdm_desktop.importing.roles import Column, Role, role_of
 from cdm_desktop.importing.scores import out_of
 
-_SCORE = re.compile(r"(.*?)\s*\[(score|puntuación)\]", re.IGNORECASE | re.DOTALL)
+_SCORE = re.compile(r"(.*?)\s*\[(score|puntuación|punktzahl|得分)\]", re.IGNORECASE | re.DOTALL)
 
 
 def _columns(grid: Grid) -> list[Column] | None:
@@ -30,7 +30,7 @@ def _columns(grid: Grid) -> list[Column] | None:
 
 def _linked_sheet(grid: Grid, columns: list[Column]) -> list[Column] | None:
     words = [keyword(heading) for heading in grid.header]
-    if "timestamp" not in words or "score" not in words:
+    if not {"timestamp", "date"} & {*words} or "score" not in words:
         return None
     if not any(out_of(cell)[1] for cell in sample(grid, words.index("score"))):
         return None

@@ -30,4 +30,4 @@ def _question_name(cell: str) -> str:
     return "" if _UNMARKED.search(cell) else f"Q{match[0]}" if match else cell
 
 
-LAYOUT = Layout("Kahoot", _columns, question_name=_question_name)
+LAYOUT = Layout("Kahoot", _columns, has_polls=True, question_name=_question_name)

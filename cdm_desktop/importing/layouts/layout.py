@@ -23,6 +23,8 @@ class Layout:
     """Questions may be worth several points, and the export does not say how many."""
     has_penalties: bool = False
     """A score below zero is a wrong answer, and no code."""
+    has_polls: bool = False
+    """In a log, a question with no right answer, which nobody got right, was no question."""
     question_name: Callable[[str], str] = str
     """In a log, from a question's cell to its name; to nothing for one that has no right answer."""
 

@@ -9,13 +9,13 @@ from cdm_desktop.importing.roles import IDENTIFYING, QUESTION_WORD, Column, Role
 
 # For each role, the headings that it may have, the likeliest first.
 _HEADINGS = {
-    Role.QUESTION: (f"{QUESTION_WORD}(id|number|no|code)", f"{QUESTION_WORD}(name)?"),
+    Role.QUESTION: (f"{QUESTION_WORD}(id|number|no|code)", f"{QUESTION_WORD}(name)?|q"),
     Role.SCORE: (
         "(is|answered)?correct",
         "(item|question)?(score|points|marks?)(earned|awarded)?",
         "result|outcome",
     ),
-    Role.ANSWER: ("(student|chosen|selected|user)?(answer|response|choice)(text)?",),
+    Role.ANSWER: ("(student|chosen|selected|user)?(answer|response|resp|choice)(text)?",),
     Role.KEY: ("key|(correct|right)(answer|response)",),
     Role.MAXIMUM: ("max(imum)?(score|points|marks?)?|pointspossible|possiblepoints|outof",),
     Role.TEXT: (f"{QUESTION_WORD}(text|title)",),

@@ -6,7 +6,7 @@ from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.layouts.layout import Layout, by_heading, sample, worded
 from cdm_desktop.importing.roles import IDENTIFYING, Column, Role
 
-_POINTS = re.compile(r"(?:points|puntos)\s*[-–:]\s*(.+)", re.IGNORECASE | re.DOTALL)
+_POINTS = re.compile(r"(?:points|puntos|punkte)\s*[-–:]\s*(.+)", re.IGNORECASE | re.DOTALL)
 _OWN = {"id": Role.ATTEMPT}
 
 

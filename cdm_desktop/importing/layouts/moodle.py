@@ -4,14 +4,14 @@ import re
 
 from cdm_desktop.importing.grid import Grid
 from cdm_desktop.importing.layouts.layout import Layout, by_heading
-from cdm_desktop.importing.names import plain
+from cdm_desktop.importing.names import keyword, plain
 from cdm_desktop.importing.roles import Column, Role
 from cdm_desktop.importing.scores import number
 
-_SCORE = re.compile(r"[a-z]\.(\d+)/(\d+(?:[.,]\d+)?)")
+_SCORE = re.compile(r"(?:[a-z]\.|f)(\d[\w.]*)/(\d+(?:[.,]\d+)?)")
 _TOTAL = re.compile(r"[^\W\d]+/(\d+(?:[.,]\d+)?)")
-_PARTS = {"response": Role.ANSWER, "rightanswer": Role.KEY, "question": Role.TEXT}
-_PART = re.compile(rf"({'|'.join(_PARTS)})(\d+)")
+_PARTS = {"response": Role.ANSWER, "answer": Role.ANSWER, "rightanswer": Role.KEY, "question": Role.TEXT}
+_PART = re.compile(r"(\D+)(\d[\w.]*)")
 _OWN = {"institution": Role.SCHOOL, "username": Role.STUDENT}
 
 
@@ -19,8 +19,8 @@ def _column(heading: str) -> Column:
     if match := _SCORE.fullmatch(plain(heading)):
         points = number(match[2])
         return Column(Role.SCORE, f"Q{match[1]}", points) if points else Column(Role.OTHER)
-    if match := _PART.fullmatch(plain(heading)):
-        return Column(_PARTS[match[1]], f"Q{match[2]}")
+    if (match := _PART.fullmatch(plain(heading))) and keyword(match[1]) in _PARTS:
+        return Column(_PARTS[keyword(match[1])], f"Q{match[2]}")
     if match := _TOTAL.fullmatch(plain(heading)):
         return Column(Role.TOTAL, maximum=number(match[1]))
     return by_heading(heading, _OWN)

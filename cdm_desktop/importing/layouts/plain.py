@@ -6,13 +6,15 @@ from cdm_desktop.importing.grid import Grid, error_problem
 from cdm_desktop.importing.layouts.layout import Layout, sample
 from cdm_desktop.importing.names import keyword, question_number
 from cdm_desktop.importing.roles import IDENTIFYING, QUESTION_WORD, Column, Role, role_of
-from cdm_desktop.importing.scores import holds_nothing, is_letters, is_score, mostly, number
+from cdm_desktop.importing.scores import holds_nothing, is_letters, is_marked, is_score, mark, mostly, number
 
 _WITH_MAXIMUM = re.compile(
     r"(.*?[^\W\d].*?)\s*(?:[(\[]?/\s*|[(\[](?:max\.?|out of)\s*|[(\[](?=[\d.,]+\s*(?:marks?|points?|pts?)))"
     r"(\d+(?:[.,]\d+)?)\s*(?:marks?|points?|pts?)?[)\]]?",
     re.IGNORECASE,
 )
+_BRACKETED = re.compile(r"(.+?) ?[(\[（]([1-9]\d?)分?[)\]）]")
+_TOPICS = ("time", "number", "mean", "average", "percent", "percentage")
 
 
 def question_column(heading: str, role: Role = Role.SCORE) -> Column:
@@ -27,11 +29,16 @@ def _columns(grid: Grid) -> list[Column]:
     header = grid.header
     columns = [Column(role_of(heading)) for heading in header]
     open_to_doubt = [at for at, column in enumerate(columns) if column.role is Role.SCORE]
+    if not mostly(re.compile(r"\d").search, [header[at] for at in open_to_doubt]):
+        open_to_doubt = sorted(open_to_doubt + _named_for_topics(grid))
     texts = {at: [text for text in sample(grid, at) if not holds_nothing(text)] for at in open_to_doubt}
     filled = [at for at in open_to_doubt if header[at] or texts[at]]
     numbered = {at for at in filled if re.search(r"\d", header[at])}
     lettered = {at for at in filled if mostly(is_letters, texts[at])}
     scored = {at for at in filled if mostly(_is_meant_for_a_score, texts[at])}
+    marks = {at for at in numbered or filled if mostly(lambda text: mark(text) >= 0, texts[at])}
+    if is_marked({text for at in numbered or marks for text in texts[at]}) and 2 * len(marks) >= len(filled):
+        scored |= marks
     identified = any(column.role in IDENTIFYING for column in columns)
     # What stands between the names and a run of numbered questions describes the student: "Period", "SEN".
     run = [at for at in filled if question_number(header[at])]
@@ -55,6 +62,23 @@ def _columns(grid: Grid) -> list[Column]:
             columns[at] = question_column(header[at], Role.ANSWER) if asked else Column(Role.OTHER)
         else:
             columns[at] = Column(Role.OTHER)
+    return _with_bracketed_maxima(columns, texts)
+
+
+def _named_for_topics(grid: Grid) -> list[int]:
+    """Beside "Fractions" and "Money", a "Time" of zeros and ones is a question too."""
+    topics = [at for at, heading in enumerate(grid.header) if keyword(heading) in _TOPICS]
+    return [at for at in topics if {*sample(grid, at)} == {"0", "1"}]
+
+
+def _with_bracketed_maxima(columns: list[Column], texts: dict[int, list[str]]) -> list[Column]:
+    """ "Q1 (2)" gives a maximum if all are so headed, none is a part of another, and scores pass 1."""
+    scored = [at for at, column in enumerate(columns) if column.role is Role.SCORE]
+    found = {at: match for at in scored if (match := _BRACKETED.fullmatch(columns[at].question))}
+    all_differ = len({match[1] for match in found.values()}) == len(scored)
+    if all_differ and any(1 < number(text) <= int(found[at][2]) for at in scored for text in set(texts[at])):
+        for at, match in found.items():
+            columns[at] = Column(Role.SCORE, match[1], float(match[2]))
     return columns
 
 

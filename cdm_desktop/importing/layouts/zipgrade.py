@@ -1,4 +1,4 @@
-"""ZipGrade's full format, from the website or the phone: four columns for each place on the sheet."""
+"""ZipGrade's full format, from the website, the phone or a custom export: several columns a question."""
 
 import re
 
@@ -14,23 +14,34 @@ _PARTS = {
     "points": Role.SCORE,
     "earnedpt": Role.SCORE,
     "posspt": Role.MAXIMUM,
+    "studentresponse": Role.ANSWER,
+    "primaryanswer": Role.KEY,
+    "pointsearned": Role.SCORE,
+    "pointspossible": Role.MAXIMUM,
 }
 _PART = re.compile(rf"({'|'.join(_PARTS)})(\d+)")
+_EXTERNAL = ("customid", "externalid", "externalref")
+_BUBBLED = ("studentid", "zipgradeid")
 _OWN = {"quizclass": Role.CLASS, "earnedpts": Role.TOTAL, "earnedpoints": Role.TOTAL}
 
 
 def _columns(grid: Grid) -> list[Column] | None:
-    words = [keyword(heading) for heading in grid.header]
+    # A custom export puts the number first: "#1 Student Response".
+    words = [re.sub(r"^(\d+)(\D+)$", r"\2\1", keyword(heading)) for heading in grid.header]
     parts = {at: match for at, word in enumerate(words) if (match := _PART.fullmatch(word))}
     if not {Role.ANSWER, Role.KEY} <= {_PARTS[match[1]] for match in parts.values()}:
         return None
     # The printed sheet has a fixed number of places, and those past the test's end have no key.
     used = {match[2] for at, match in parts.items() if _PARTS[match[1]] is Role.KEY and sample(grid, at)}
     # The school's own ID is optional, and the number that students bubble stands in for it.
-    external = [at for at, word in enumerate(words) if word in ("customid", "externalid")]
+    external = [at for at, word in enumerate(words) if word in _EXTERNAL]
     has_external = any(all(grid.cells[grid.body_rows, at]) for at in external)
-    own = _OWN | dict.fromkeys(("customid", "externalid"), Role.ID if has_external else Role.OTHER)
-    own |= dict.fromkeys(("studentid", "zipgradeid"), Role.STUDENT if has_external else Role.ID)
+    own = _OWN | dict.fromkeys(_EXTERNAL, Role.ID if has_external else Role.OTHER)
+    own |= dict.fromkeys(_BUBBLED, Role.STUDENT if has_external else Role.ID)
+    # Where nobody bubbled a number, everyone's is 0.
+    own |= {
+        word: Role.OTHER for at, word in enumerate(words) if word in _BUBBLED and {*sample(grid, at)} == {"0"}
+    }
     return [
         Column(_PARTS[match[1]], f"Q{match[2]}")
         if (match := parts.get(at)) and match[2] in used
