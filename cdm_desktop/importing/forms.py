@@ -109,5 +109,4 @@ def in_map_order(part: Part, form_map: FormMap, table: Table, findings: Findings
                 questions[number] = replace(part.questions[at], name=each.name, places=each.places)
     findings.notice(table, f"each form's questions were put in the order of {form_map.title}.")
     known = tuple(key for key in keys if any(key.answers))
-    known = tuple(key for key in keys if any(key.answers))
     return replace(part, questions=tuple(questions), keys=known, scores=scores, gaps=gaps, chosen=chosen)
