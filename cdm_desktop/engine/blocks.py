@@ -40,11 +40,9 @@ def total(counts: Iterable[Counts]) -> Counts:
     return Counts(log_likelihood, Tables(items, structure))
 
 
-def _compute(
-    work: Shared[tuple[Inference[Any], list[Any]]], name: Operation, block: int, tables: Tables
-) -> Any:
+def _compute(work: Shared[tuple[Inference[Any], list[Any]]], name: Operation, block: int, *given: Any) -> Any:
     inference, blocks = work.value
-    return getattr(inference, name)(blocks[block], tables)
+    return getattr(inference, name)(blocks[block], *given)
 
 
 class Blocks:
@@ -68,25 +66,25 @@ class Blocks:
         self.work.close()
 
     def counts(self, tables: Tables, blocks: range) -> list[Counts]:
-        return list(self._each("count", tables, blocks))
+        return list(self._each("count", blocks, tables))
 
     def full_pass(self, tables: Tables) -> Counts:
-        return total(self._each("count", tables, range(self.count)))
+        return total(self._each("count", range(self.count), tables))
 
     def posterior(self, tables: Tables) -> Posterior:
-        parts = self._each("posterior", tables, range(self.count))
+        parts = self._each("posterior", range(self.count), tables)
         return Posterior(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def predict(self, tables: Tables) -> Floats:
-        return np.concatenate(list(self._each("predict", tables, range(self.count))))
+    def predict(self, tables: Tables, success: Floats) -> Floats:
+        return np.concatenate(list(self._each("predict", range(self.count), tables, success)))
 
-    def _each(self, name: Operation, tables: Tables, blocks: range) -> Iterator[Any]:
+    def _each(self, name: Operation, blocks: range, *given: Any) -> Iterator[Any]:
         if self.executor is None:
             for block in blocks:
                 self.task.check()
-                yield _compute(self.work, name, block, tables)
+                yield _compute(self.work, name, block, *given)
             return
-        futures = [self.executor.submit(_compute, self.work, name, block, tables) for block in blocks]
+        futures = [self.executor.submit(_compute, self.work, name, block, *given) for block in blocks]
         try:
             while wait(futures, timeout=0.05).not_done:
                 self.task.check()

@@ -100,9 +100,9 @@ class Enumeration:
         ]
         return Posterior(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def predict(self, block: Rows, tables: Tables) -> Floats:
-        success = tables.items[1][self.cell_of.T]
-        return np.concatenate([posterior @ success for posterior in self._posteriors(block, tables)])
+    def predict(self, block: Rows, tables: Tables, success: Floats) -> Floats:
+        by_class = success[self.cell_of.T]
+        return np.concatenate([posterior @ by_class for posterior in self._posteriors(block, tables)])
 
     def classes(self, block: Rows, tables: Tables) -> Floats:
         """(rows, classes): the whole posterior, so for short blocks only."""

@@ -95,7 +95,7 @@ def predict(
     """(students, questions): the chance of a right answer. With no answers, it is the whole group's."""
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0)
     with _blocks(model, patterns, executor, task) as blocks:
-        chances = blocks.predict(_tables(model))
+        chances = blocks.predict(_trusted(model), model.success)
     return chances[:, places(questions, model.qmatrix.questions)][patterns.of_student]
 
 

@@ -31,5 +31,5 @@ class Inference(Protocol[Block]):
 
     def posterior(self, block: Block, tables: Tables) -> Posterior: ...
 
-    def predict(self, block: Block, tables: Tables) -> Floats:
-        """(rows, questions): the chance of a right answer."""
+    def predict(self, block: Block, tables: Tables, success: Floats) -> Floats:
+        """(rows, questions): the (cells,) `success`, averaged over each row's posterior."""

@@ -23,6 +23,8 @@ SMOOTH_STUDENTS = 1000
 """The profiles' probabilities leave the smooth structure once a cohort outgrows this."""
 DOUBT = 8
 """Sets how much less a model from few students is trusted: half with none, 0.83 with 30, 0.93 with 100."""
+LONG_TEST = 100
+"""With more questions, mastery settles long before what the questions share has stopped creeping."""
 IDEAL_STUDENTS = 8
 """As priors, all the ideal patterns together weigh as much as this many students."""
 RULED_OUT = 0.05
@@ -37,9 +39,8 @@ def recommended(problem: Problem, strength: float = 1) -> Estimate:
         if problem.passes_messages
         else Shrunk(Factored(problem.families, skills), strength * SMOOTH_STUDENTS)
     )
-    estimate = problem.solve(
-        Network(Pooled(problem.items, strength), structure), accelerated_em, tolerance=1e-4
-    )
+    tolerance = 1e-4 * max(1, len(problem.items.scopes) / LONG_TEST) ** 2
+    estimate = problem.solve(Network(Pooled(problem.items, strength), structure), accelerated_em, tolerance)
     asked = problem.patterns.totals[1]
     return estimate._replace(trust=1 - DOUBT / (2 * DOUBT + asked[asked > 0].mean()))
 

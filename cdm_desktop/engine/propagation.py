@@ -94,8 +94,8 @@ class Propagation:
         mastery = (holds / (lacks + holds)).T
         return Posterior(beliefs.log_likelihood, mastery, mastery > 0.5)
 
-    def predict(self, block: Rows, tables: Tables) -> Floats:
-        beliefs, success = self._infer(block, tables, everybody=True), tables.items[1]
+    def predict(self, block: Rows, tables: Tables, success: Floats) -> Floats:
+        beliefs = self._infer(block, tables, everybody=True)
         chances = np.empty((len(self.items.scopes), len(block.students)))
         for node, _, belief in beliefs.clusters:
             if node.questions:

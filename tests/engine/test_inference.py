@@ -34,6 +34,17 @@ def test_posteriors_equal_a_sum_over_profiles_with_missing_answers_and_partial_c
     np.testing.assert_allclose(result.predict(), chances, atol=1e-10)
 
 
+def test_a_small_classs_predictions_rest_on_the_mastery_that_is_shown():
+    test = cohort(25, questions=9, skills=3)
+    result = cdm_desktop.diagnose(test.responses, test.qmatrix)
+    assert result.model.trust < 0.9
+    alone = test.qmatrix[test.qmatrix.sum(axis=1) == 1].idxmax(axis=1)
+    guess, slip = result.items.guess[alone.index], result.items.slip[alone.index]
+    held = result.mastery[alone].set_axis(alone.index, axis=1)
+    assert len(alone) >= 3
+    np.testing.assert_allclose(result.predict()[alone.index], guess + (1 - slip - guess) * held, atol=1e-10)
+
+
 def test_an_absent_student_has_no_result_and_changes_nobody_elses():
     test = cohort(40)
     with_absent = test.responses.reindex(range(41))
