@@ -44,7 +44,7 @@ def accepted_answers(text: str) -> tuple[str, ...]:
 
 def read_key_file(path: Path) -> KeyFile:
     """A row or a column for each question; for several forms, a key each or a column that names them."""
-    grid = read_grids(path)[0]
+    grid = max(read_grids(path), key=_is_headed_as_a_key)
     rows, columns = grid.filled_rows[grid.filled_rows >= grid.header_row].tolist(), grid.filled_columns
     places = np.array([[(row, column) for column in columns] for row in rows])
     headings = [heading for heading in grid.header if heading]
@@ -79,6 +79,10 @@ def read_key_file(path: Path) -> KeyFile:
         if points is not None and number(line[points]) > 0:
             key.points[question] = number(line[points])
     return key
+
+
+def _is_headed_as_a_key(grid: Grid) -> bool:
+    return any(_ANSWER.fullmatch(keyword(heading)) for heading in grid.header)
 
 
 def _add(

@@ -70,7 +70,10 @@ def _rank(table: Table) -> int:
     if layout_of(table) in PLATFORMS:
         return 3
     named = any(role_of(heading) in IDENTIFYING for heading in table.grid.header)
-    return 2 if roles & IDENTIFYING and (named or not table.turned) else 1
+    # A class list may have a figure or two of its own, such as a reading level.
+    asked = [table.grid.header[at] for at in table.having(Role.SCORE, Role.ANSWER)]
+    listing = Role.QUESTION not in roles and len(asked) < 3 and not any(map(_has_digit, asked))
+    return 2 if roles & IDENTIFYING and (named or not table.turned) and not listing else 1
 
 
 def _table(index: int, source: Grid, chosen: TableChoices, key: KeyFile | None) -> Table:

@@ -204,3 +204,12 @@ def test_a_typed_roster_gives_its_students(typed, text):
     students = read.students
     assert (students.ids, students.names, students.classes) == (("007",), ("Ana Ruiz",), ("5A",))
     assert read.languages == ("es",)
+
+
+def test_one_workbook_may_hold_the_class_list_the_answers_and_the_key(xlsx_file):
+    book = xlsx_file(
+        Pupils=[["Name", "Reading level"], ["Ana", 9], ["Bo", 7]],
+        Answers=[["Name", "Q1", "Q2"], ["Ana", "A", "B"], ["Bo", "C", "B"]],
+        Key=[["Question", "Answer"], [1, "A"], [2, "B"]],
+    )
+    assert read_responses([book], choices=Choices(key=book)).scores.tolist() == ANA_AND_BO
