@@ -7,6 +7,8 @@ only while they have the same rank within each hand as among everybody. Whatever
 classes and schools then rests on a student of every hand.
 """
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -55,7 +57,7 @@ def _choose(own: Floats, groups: list[int], others: Floats, kept: Integers) -> t
     """A school's groups that are safe beside the district's `kept` ones, and the scatter that they leave."""
     chosen = []
     for group in groups:
-        if _spread(own, np.array([group])):
+        if _alike(own[..., group, group] > _ROUNDING):
             untold = own - _told_by(own, group)
             if not kept.size or _spread(others + untold, kept):
                 chosen.append(group)
@@ -64,40 +66,49 @@ def _choose(own: Floats, groups: list[int], others: Floats, kept: Integers) -> t
 
 
 def _deal(member: Flags, school: Integers, unit: Integers) -> Integers:
-    """Each student's hand. Any deal is safe; an even one, rarest students first, lets more be shown."""
+    """Each student's hand. Any deal is safe; an even one, rarest students first, lets more be shown.
+
+    A trait is being in a group within the district, a school or a unit, or being in a unit at all.
+    Each student goes to the hand that so far has least of their traits, with rare traits weighing most.
+    """
     students, groups = np.nonzero(member)
     within = (np.zeros_like(school), school, unit)
     traits = np.column_stack(
         [len(within) * (each[students] * member.shape[1] + groups) + at for at, each in enumerate(within)]
     )
     codes = pd.factorize(traits.ravel())[0].reshape(traits.shape)
-    held = np.split(codes, np.searchsorted(students, np.arange(1, len(member))))
     common = np.bincount(codes.ravel())
-    weight = 1 / np.maximum(common, FEWEST) ** 2
     rarest = np.full(len(member), np.inf)
-    np.minimum.at(rarest, students, common[codes[:, 1]])
+    np.minimum.at(rarest, students, common[codes[:, 1]].astype(float))
     # A student alone in a hand is explained by the unit's total, so a small unit goes to fewer hands.
     reach = np.clip(np.bincount(unit) // 2, 1, FEWEST)[:, None]
-    crowding = np.where((np.arange(FEWEST) - reach.cumsum(axis=0)) % FEWEST < reach, 0, np.inf)
-    dealt, hands = np.zeros((len(common), FEWEST)), np.empty(len(member), int)
+    barred = np.where((np.arange(FEWEST) - reach.cumsum(axis=0)) % FEWEST < reach, 0, np.inf)
+    dealt = np.vstack([np.zeros((len(common), FEWEST)), barred])
+    weight = 1 / np.append(np.maximum(common, FEWEST), np.full(len(barred), FEWEST)) ** 2
+    # All students' traits lie end to end, since slices cost this loop far less than separate arrays do.
+    ends = len(within) * member.sum(axis=1).cumsum()
+    held = np.insert(codes.ravel(), ends, len(common) + unit)
+    bounds = [0, *(ends + np.arange(len(member)) + 1).tolist()]
+    hands, in_hand = np.empty(len(member), int), list(dealt.T)
     for student in np.argsort(rarest, kind="stable").tolist():
-        own = held[student].ravel()
-        hand = hands[student] = (dealt[own].sum(axis=0) + crowding[unit[student]]).argmin()
-        dealt[own, hand] += weight[own]
-        crowding[unit[student], hand] += 1 / FEWEST**2
+        own = held[bounds[student] : bounds[student + 1]]
+        hand = hands[student] = np.add.reduce(dealt.take(own, axis=0)).argmin()
+        in_hand[hand][own] += weight[own]
     return hands
 
 
 def _scatter(member: Flags, unit: Integers, hand: Integers) -> Floats:
     """(FEWEST + 1, groups, groups): how membership varies within units, in each hand and lastly in all."""
-    matrices = []
-    for rows in (*(hand == each for each in range(FEWEST)), slice(None)):
-        values = member[rows].astype(float)
-        _, units, sizes = np.unique(unit[rows], return_inverse=True, return_counts=True)
-        sums = np.zeros((len(sizes), member.shape[1]))
-        np.add.at(sums, units, values)
-        matrices.append(values.T @ values - sums.T @ (sums / sizes[:, None]))
-    return np.array(matrices)
+    units, unit = np.unique(unit, return_inverse=True)
+    shape, seat = (FEWEST, len(units), member.shape[1]), hand * len(units) + unit
+    students, groups = np.nonzero(member)
+    in_hands = (
+        np.array([(own := member[hand == each].astype(float)).T @ own for each in range(FEWEST)]),
+        np.bincount(seat[students] * shape[2] + groups, minlength=math.prod(shape)).reshape(shape) * 1.0,
+        np.bincount(seat, minlength=FEWEST * len(units)).reshape(FEWEST, len(units), 1),
+    )
+    products, sums, sizes = (np.concatenate([each, each.sum(axis=0, keepdims=True)]) for each in in_hands)
+    return np.asarray(products - sums.swapaxes(1, 2) @ (sums / np.maximum(sizes, 1)))
 
 
 def _told_by(scatter: Floats, group: int) -> Floats:
@@ -108,5 +119,9 @@ def _told_by(scatter: Floats, group: int) -> Floats:
 
 def _spread(scatter: Floats, groups: Integers) -> bool:
     """Whether these groups have the same rank in each hand as among everybody."""
-    ranks = (np.linalg.eigvalsh(scatter[..., groups[:, None], groups]) > _ROUNDING).sum(axis=-1)
+    return _alike((np.linalg.eigvalsh(scatter[..., groups[:, None], groups]) > _ROUNDING).sum(axis=-1))
+
+
+def _alike(ranks: Integers | Flags) -> bool:
+    """From (deals, FEWEST + 1), with everybody's last."""
     return bool((ranks == ranks[:, -1:]).all())
