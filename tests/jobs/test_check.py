@@ -11,6 +11,7 @@ from cdm_desktop.domain.progress import Cancelled, Task
 from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.question_edits import leave_out
 from cdm_desktop.domain.responses import Key
+from cdm_desktop.domain.sitting_edits import add_retest
 from cdm_desktop.domain.skill import Skill
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.check import check_project, compare_methods, sensitivity
@@ -112,6 +113,18 @@ def test_a_skill_with_no_question_is_weak_and_is_told_how_many_it_needs():
     (finding,) = (each for each in checks.findings if each.kind == "weak_skill")
     assert finding.subject == "Z" and 2 <= rows(checks, "Skills")[0][-1] <= 5
     assert checks.figures["skill_accuracy"][0] < 0.6 < min(checks.figures["skill_accuracy"][1:])
+
+
+def test_a_skill_that_a_retest_does_not_ask_is_not_weak():
+    project, _ = drawn(600)
+    retest = add_retest(replace(project, skills=(Skill("Z"), *project.skills)), same_qmatrix=True)
+    checks = checked(retest.with_sitting(responses=project.sitting.responses), DINA)
+    assert "weak_skill" not in {each.kind for each in checks.findings}
+    assert rows(checks, "Skills")[0] == ("Z", 0, None, None, None)
+    asked = np.mean(checks.figures["skill_accuracy"][1:])
+    assert f"about {asked:.0%} of" in next(
+        each.sentence for each in checks.sections if each.title == "Skills"
+    )
 
 
 @pytest.mark.parametrize("method", [None, DINA])

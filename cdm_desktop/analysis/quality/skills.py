@@ -27,22 +27,27 @@ def check_skills(sample: Sample, task: Task) -> Outcome:
     assessed = ~np.isnan(sample.scores) @ needs.astype(np.float32) > 0
     mastery, called = diagnosis.mastery[sample.rows], diagnosis.profiles[sample.rows]
     guess, slip = float(np.median(model.guess)), float(np.median(model.slip))
-    rows, accuracies, weak = [], [], []
+    rows: list[tuple[object, ...]] = []
+    accuracies, judged, weak = [], [], []
     for at, name in enumerate(diagnosis.skills):
         task.check()
         who = assessed[:, at] | ~assessed[:, at].any()
         chance, questions = mastery[who, at].astype(float), int(needs[:, at].sum())
         right = np.where(called[who, at], chance, 1 - chance)
         accuracy, more = float(right.mean()), None
+        accuracies.append(accuracy)
+        if sample.project.earlier and not assessed[:, at].any():  # a retest need not ask every skill
+            rows.append((name, questions, None, None, None))
+            continue
         if len(right) >= FEWEST_STUDENTS and accuracy + 2 * right.std() / np.sqrt(len(right)) < WEAK_BELOW:
             more = _more_questions(chance, guess, slip)
             weak.append((accuracy, _finding(name, questions, accuracy, more)))
-        accuracies.append(accuracy)
+        judged.append(accuracy)
         rows.append((name, questions, accuracy, np.mean(chance**2 + (1 - chance) ** 2), more))
     findings = [finding for _, finding in sorted(weak, key=lambda each: each[0])]
 
     figures: dict[str, float | list[float]] = {"skill_accuracy": accuracies}
-    sentence = f"A skill is judged rightly for about {np.mean(accuracies):.0%} of students, on average."
+    sentence = f"A skill is judged rightly for about {np.mean(judged):.0%} of students, on average."
     if findings:
         sentence += f" More questions are needed on {quoted(each.subject for each in findings)}."
     left_out, whole = [], None
