@@ -38,8 +38,9 @@ class Change(IntEnum):
 
 COMPARED = tuple(Change)[: Change.CARRIED]
 MEANING = (
-    "A skill is gained or lost only where both sittings are clear about it. It is kept if secure both times, "
-    "and not yet reached if it needs practice and was not secure before. Anything else is unclear."
+    "A skill is gained or lost only where the test and the retest are both clear about it. It is kept if "
+    "secure both times, and not yet reached if it needs practice and was not secure before. "
+    "Anything else is unclear."
 )
 
 

@@ -12,7 +12,7 @@ from cdm_desktop.domain.errors import counted
 @click.argument("path", metavar="MODEL_OR_PROJECT", type=PATH)
 @click.argument("responses", nargs=-1, required=True, type=PATH)
 @click.option("--out", type=PATH, metavar="DIR", required=True, help="The folder for the results.")
-@click.option("--roster", type=PATH, metavar="FILE", help="The list of students, with classes and languages.")
+@click.option("--roster", type=PATH, metavar="FILE", help="The class list, with classes and languages.")
 @reading_options
 @click.option("--no-checks", is_flag=True, help="Leave out the checks of the test, and their findings.")
 def score(

@@ -31,7 +31,7 @@ def draw_grid(document: Document, report: ClassReport) -> None:
     if any(any(student.overridden) for student in report.students):
         document.write("A symbol in a box is the teacher's judgement, not the test's.", _NOTE)
     if report.progress:
-        document.write(f'The grid shows this sitting alone. For earlier results, see "{HEADING}".', _NOTE)
+        document.write(f'The grid shows this test alone. For earlier results, see "{HEADING}".', _NOTE)
 
 
 class _Grid:

@@ -133,7 +133,7 @@ def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
     labels, moving_on = cohort.labels(result.rows), _moving_on(cohort, plan.moving_on)
     shown = "These students showed every skill that they were assessed on, or earned full marks."
     if any(group.skill != NO_STEP for group in moving_on):
-        shown += " A skill beside their names comes next, since it needed practice at an earlier sitting."
+        shown += " A skill beside their names comes next, since it needed practice in an earlier test."
 
     def advice(heading: str, groups: Sequence[Group], purpose: str, otherwise: str) -> Advice:
         lists = tuple(

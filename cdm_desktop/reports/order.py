@@ -86,7 +86,7 @@ def family_notices(project: Project, order: Order) -> list[str]:
             f"{kind.value}, so given no page": np.isin(everybody, [r for r in away if away[r] is kind])
             for kind in Absence
         },
-        "In conflict with the roster, so given no page": asked & ~gets_page(project) & ~responses.absent,
+        "In conflict with the class list, so given no page": asked & ~gets_page(project) & ~responses.absent,
         "Did not finish, which their page says": _due(project, order) & responses.unfinished,
     }
     return [

@@ -17,7 +17,7 @@ from cdm_desktop.reports.family_words import Voice
 from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
 from cdm_desktop.reports.students import named_sheet, too_large
 
-HEADING = "Progress since the earlier sittings"
+HEADING = "Progress since the earlier tests"
 _PHRASES = {Change.GAINED: "gained", Change.KEPT: "kept", Change.NOT_YET: "not_yet", Change.LOST: "lost"}
 
 

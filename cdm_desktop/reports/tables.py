@@ -93,8 +93,8 @@ def legend_rows(project: Project) -> list[tuple[Value, Value]]:
         (project.criteria.words[s], s.meaning(project.criteria)) for s in State
     ]
     reason = (
-        f"No figure is given for a roster group of fewer than {FEWEST} students, nor for a larger one from "
-        "which, with the other groups, classes and schools, a figure for so few might be worked out."
+        f"No figure is given for a class-list group of fewer than {FEWEST} students, nor for a larger one "
+        "from which, with the other groups, classes and schools, a figure for so few might be worked out."
     )
     return [*rows, (WITHHELD, reason)] if project.roster else rows
 

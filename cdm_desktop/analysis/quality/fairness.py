@@ -23,7 +23,7 @@ FALSE_ALARMS = 0.05
 """The chance of any, over all groups and questions."""
 LARGE_ODDS = 1.9
 """The odds ratio that the usual delta scale calls large, at 1.5."""
-HEADINGS = ("Question", "Roster column", "Group", "Students", "For this group", "Odds ratio", "z")
+HEADINGS = ("Question", "Class-list column", "Group", "Students", "For this group", "Odds ratio", "z")
 
 
 class Grouping(NamedTuple):
