@@ -38,10 +38,7 @@ def comparisons(project: Project, judged: Verdicts, classes: Sequence[ClassResul
     if project.enrolment is None:
         return []
     responses, _ = project.inputs()
-    present, columns = (
-        ~responses.absent,
-        {"Language": project.enrolment.languages, **project.enrolment.further},
-    )
+    present, columns = ~responses.absent, project.enrolment.columns
     grouped = {heading: _groups(values, present) for heading, values in columns.items() if any(values)}
     if not grouped:
         return []

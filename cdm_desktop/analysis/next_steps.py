@@ -5,8 +5,8 @@ from graphlib import TopologicalSorter
 
 import numpy as np
 
-from cdm_desktop.analysis.states import State, Verdicts, blocks, mostly_right
-from cdm_desktop.domain.arrays import Flags, Integers
+from cdm_desktop.analysis.states import State, Verdicts, mostly_right
+from cdm_desktop.domain.arrays import Flags, Integers, blocks
 from cdm_desktop.domain.project import Project
 
 NO_STEP = -1

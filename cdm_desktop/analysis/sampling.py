@@ -5,8 +5,14 @@ import numpy as np
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.responses import Responses
 
+MOST_ANSWERS = 4_000_000
 
-def sampled_rows(responses: Responses, most: int) -> Integers:
-    """The rows of the students who answered, or of a fixed random choice of `most` of them."""
+
+def sampled_rows(responses: Responses, most: int | None = None) -> Integers:
+    """The rows of the students who answered, or of a fixed random choice of `most` of them.
+
+    By default, of as many as give `MOST_ANSWERS`.
+    """
+    most = MOST_ANSWERS // len(responses.questions) if most is None else most
     rows = np.flatnonzero(~responses.absent)
     return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))

@@ -1,12 +1,11 @@
 """The four states: what a probability and the answers behind it say together."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
 
-from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.arrays import Flags, Floats, Integers, blocks
 from cdm_desktop.domain.criteria import SHARES, Criteria
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.project import Project
@@ -14,7 +13,6 @@ from cdm_desktop.domain.project import Project
 USUAL = Criteria()
 _ROUNDING = 1e-5
 """Scores are float32, in which thirds of a point do not add up exactly."""
-_BLOCK_CELLS = 1_000_000
 
 
 class State(IntEnum):
@@ -113,12 +111,6 @@ def judge(mastery: Floats, scores: Floats, needs: Flags, criteria: Criteria = US
         ]
         states[rows] = np.select([when for when, _ in rules], [state for _, state in rules], State.NOT_SURE)
     return Verdicts(states, right, asked, put_down, likely, np.zeros(mastery.shape, bool))
-
-
-def blocks(students: int, width: int) -> Iterator[slice]:
-    """Few enough students at a time that working copies stay small."""
-    step = max(1, _BLOCK_CELLS // max(width, 1))
-    return (slice(start, start + step) for start in range(0, students, step))
 
 
 def mostly_right(right: Floats, asked: Integers, criteria: Criteria) -> Flags:

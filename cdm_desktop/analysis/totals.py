@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdm_desktop.analysis.states import blocks
-from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.arrays import Floats, blocks
 from cdm_desktop.domain.responses import Responses
 
 

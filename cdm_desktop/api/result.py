@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cdm_desktop.analysis.cautions import cautions
+from cdm_desktop.analysis.parameters import profile_chances, question_cells
 from cdm_desktop.analysis.quality.section import Section
 from cdm_desktop.analysis.questions import cell_errors, guess_and_slip
 from cdm_desktop.api.answers import Answers, File, file_path, file_paths, frame_answers, read_answers
@@ -28,7 +29,6 @@ from cdm_desktop.importing.choices import stated_choices
 from cdm_desktop.importing.known_paper import paper_places
 from cdm_desktop.jobs.borrow import read_for, save_model, with_model
 from cdm_desktop.jobs.check import Checks, check_project, compare_methods, sensitivity
-from cdm_desktop.jobs.describe import profile_chances, question_cells
 from cdm_desktop.jobs.diagnose import predict_scores
 from cdm_desktop.jobs.simulate import simulate_fitted
 from cdm_desktop.jobs.workers import Workers

@@ -41,9 +41,10 @@ class Enrolment:
         return _at(self.roster.languages, self.rows)
 
     @property
-    def further(self) -> dict[str, tuple[str, ...]]:
-        """By heading, each student's entry in the roster's further columns."""
-        return {column.heading: _at(column.values, self.rows) for column in self.roster.further}
+    def columns(self) -> dict[str, tuple[str, ...]]:
+        """By heading, each student's language and their entries in the roster's further columns."""
+        further = {column.heading: _at(column.values, self.rows) for column in self.roster.further}
+        return {"Language": self.languages, **further}
 
 
 def student_identity(responses: Responses, row: int) -> Identity:

@@ -46,12 +46,15 @@ class FittedModel:
     def offsets(self) -> Integers:
         return table_offsets(self.qmatrix.needs)
 
+    def table(self, question: int) -> Floats:
+        """The question's part of `success`."""
+        return self.success[self.offsets[question] : self.offsets[question + 1]]
+
     def chances_of(self, question: str) -> list[float]:
         """Its table; empty for a question that the model lacks."""
         if question not in self.qmatrix.questions:
             return []
-        row = self.qmatrix.questions.index(question)
-        return list(map(float, self.success[self.offsets[row] : self.offsets[row + 1]]))
+        return list(map(float, self.table(self.qmatrix.questions.index(question))))
 
     @property
     def guess(self) -> Floats:

@@ -1,4 +1,4 @@
-"""Writing a diagnosis out."""
+"""Writing a diagnosis, or one of its tables, out."""
 
 import os
 from collections.abc import Callable
@@ -11,7 +11,14 @@ from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.jobs.check import Checks
 from cdm_desktop.jobs.unchecked import Unchecked
-from cdm_desktop.reports.data_files import write_items, write_mastery, write_scores, write_summary
+from cdm_desktop.reports.data_files import (
+    write_arrows,
+    write_chances,
+    write_items,
+    write_mastery,
+    write_scores,
+    write_summary,
+)
 from cdm_desktop.reports.office import office_book
 from cdm_desktop.reports.quality import quality_sheets
 from cdm_desktop.reports.sheets import Book
@@ -42,6 +49,15 @@ def export_workbook(
 
 def export_parameters(project: Project, path: Path, task: Task) -> None:
     _write_all({path: partial(write_items, project, _questions(project, task), ())}, task)
+
+
+def export_chances(project: Project, path: Path, task: Task) -> None:
+    _write_all({path: partial(write_chances, project)}, task)
+
+
+def export_arrows(project: Project, path: Path) -> None:
+    with replacing(path) as (draft,):
+        write_arrows(project, draft)
 
 
 def export_all(project: Project, folder: Path, task: Task | None = None, checks: Checks = _UNCHECKED) -> None:

@@ -1,36 +1,31 @@
 """The results as CSV and JSON, for other programs."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from cdm_desktop.analysis.cautions import project_cautions
 from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.analysis.fit import UNSETTLED
+from cdm_desktop.analysis.parameters import question_cells
 from cdm_desktop.analysis.quality.questions import HEADINGS
 from cdm_desktop.analysis.quality.section import Section
-from cdm_desktop.analysis.questions import QuestionResult, has_errors
-from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.analysis.questions import QuestionResult, cell_errors, has_errors
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-
-_FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
-_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
-_BLOCK_CELLS = 200_000
+from cdm_desktop.reports.csv_file import write_csv, write_texts
 
 
 def write_scores(project: Project, path: Path, task: Task) -> None:
     responses, _ = project.inputs()
-    _write_csv(path, _student_columns(project), responses.question_names, responses.scores, task)
+    write_csv(path, _student_columns(project), responses.question_names, responses.scores, task)
 
 
 def write_mastery(project: Project, path: Path, task: Task) -> None:
     mastery = project.current_diagnosis().mastery
-    _write_csv(path, _student_columns(project), project.skill_names, mastery, task)
+    write_csv(path, _student_columns(project), project.skill_names, mastery, task)
 
 
 def write_items(
@@ -44,7 +39,20 @@ def write_items(
             at = HEADINGS.index("Discrimination")
             numbers = np.column_stack([numbers, np.array([row[at] for row in section.rows], float)])
             headings += ("discrimination",)
-    _write_csv(path, {"item": [result.name for result in results]}, headings, numbers, task)
+    write_csv(path, {"item": [result.name for result in results]}, headings, numbers, task)
+
+
+def write_chances(project: Project, path: Path, task: Task) -> None:
+    """A row for each question and each set of its skills, as in the Python call's `success`."""
+    diagnosis, (responses, qmatrix) = project.current_diagnosis(), project.inputs()
+    errors = cell_errors(diagnosis, responses.scores, qmatrix.questions, task)
+    cells = list(question_cells(diagnosis.model, qmatrix.questions, diagnosis.skills))
+    labels = {
+        "item": [qmatrix.questions[question] for question, _, _ in cells],
+        "mastered": ["; ".join(project.skill_names[skill] for skill in held) for _, held, _ in cells],
+    }
+    numbers = np.column_stack([diagnosis.model.success, errors])[[cell for _, _, cell in cells]]
+    write_csv(path, labels, ("success", "se"), numbers, task)
 
 
 def write_arrows(project: Project, path: Path) -> None:
@@ -52,18 +60,15 @@ def write_arrows(project: Project, path: Path) -> None:
     # A heading that is also a skill's name would be read back as that skill.
     taken = {name.casefold() for name in project.skill_names}
     headings = ("from", "to") if taken.isdisjoint(("from", "to")) else ("from skill", "to skill")
-    ends = {heading: [arrow[end] for arrow in arrows] for end, heading in enumerate(headings)}
-    _write_csv(path, dict(ends), (), np.empty((len(arrows), 0)), Task())
+    write_texts(path, {heading: [arrow[end] for arrow in arrows] for end, heading in enumerate(headings)})
 
 
 def write_index(project: Project, stems: Mapping[int, str], path: Path) -> None:
     """Pairs each of these rows' students with their files, for a mail merge."""
     known = {**_student_columns(project), "email": project.inputs()[0].students.emails}
-    labels: dict[str, Sequence[str]] = {
-        title: [texts[row] for row in stems] for title, texts in known.items()
-    }
+    labels = {title: [texts[row] for row in stems] for title, texts in known.items()}
     labels |= {kind: [f"{stem}.{kind}" for stem in stems.values()] for kind in ("pdf", "xlsx")}
-    _write_csv(path, labels, (), np.empty((len(stems), 0)), Task())
+    write_texts(path, labels)
 
 
 def write_summary(
@@ -106,33 +111,3 @@ def write_summary(
 def _student_columns(project: Project) -> dict[str, Sequence[str]]:
     who = project.inputs()[0].students
     return {"student": who.ids, "name": who.names, "school": who.schools, "class": who.classes}
-
-
-def _write_csv(
-    path: Path, labels: dict[str, Sequence[str]], headings: Sequence[str], numbers: Floats, task: Task
-) -> None:
-    """Columns of text, then `numbers` (rows, headings). Each distinct value in a block is spelled once."""
-    # Excel needs a byte-order mark to show accents; scripts are better off without one.
-    accents = not all("".join(texts).isascii() for texts in (headings, *labels.values()))
-    with path.open("w", encoding="utf-8-sig" if accents else "utf-8", newline="") as file:
-        file.write(",".join(map(_field, [*labels, *headings])) + "\n")
-        step = max(1, _BLOCK_CELLS // max(1, len(headings)))
-        for start in range(0, len(numbers), step):
-            task.report("Writing the tables", start / len(numbers))
-            block = numbers[start : start + step]
-            cells = np.empty((len(block), len(labels) + len(headings)), object)
-            for column, texts in enumerate(labels.values()):
-                codes, distinct = pd.factorize(np.array(texts[start : start + step], object))
-                cells[:, column] = np.array([_field(text) for text in distinct], object)[codes]
-            codes, values = pd.factorize(block.ravel())
-            # NaN has the code -1, which picks the empty text at the end.
-            spelled = np.array([*(f"{value:.7g}" for value in values.tolist()), ""], object)
-            cells[:, len(labels) :] = spelled[codes].reshape(block.shape)
-            file.write("\n".join(map(",".join, cells.tolist())) + "\n")
-
-
-def _field(text: str) -> str:
-    """Text that a spreadsheet will neither run nor split, whichever separator it expects."""
-    if text.startswith(_FORMULA_START):
-        text = "'" + text
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -76,7 +76,10 @@ def test_a_misbubbled_id_takes_no_classmates_place_until_it_is_paired_by_hand(en
     assert project.responses.students.ids == ("007", "008", "011", "010", "009")
     assert not project.enrolment.withheld.any()
     assert project.enrolment.languages[:3] == ("es", "zh", "")
-    assert project.enrolment.further == {"Support": ("yes", "", "", "", "")}
+    assert project.enrolment.columns == {
+        "Language": project.enrolment.languages,
+        "Support": ("yes", "", "", "", ""),
+    }
 
 
 def test_the_roster_may_come_first_last_or_go_without_disturbing_the_results(enrolled, file, tmp_path):

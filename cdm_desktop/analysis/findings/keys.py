@@ -13,7 +13,6 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.question_edits import change_key, flip, leave_out
 from cdm_desktop.domain.responses import Responses
 
-MOST_ANSWERS = 4_000_000
 FEWEST_STUDENTS = 12
 SURE = 2.5
 """Standard errors. A sound question lies well on the other side of zero, so it is almost never reported."""
@@ -21,11 +20,13 @@ UNRELATED = 0.25
 """The weight of a question with no skill in common, in judging who ought to succeed."""
 WEAK = 0.12
 """A correlation with the other questions that is surely below this makes a question weak."""
+UPPER_BOUND = 1.65
+"""Standard errors: the one-sided 95% limit."""
 
 
 def search_keys(project: Project, task: Task) -> Search:
     responses, qmatrix = project.inputs()
-    rows = sampled_rows(responses, MOST_ANSWERS // len(qmatrix.questions))
+    rows = sampled_rows(responses)
     if len(rows) < FEWEST_STUDENTS:
         return Search(left_out=(f"Checking the keys takes at least {FEWEST_STUDENTS} students.",))
     scores, forms = responses.scores[rows], np.array([responses.students.forms[row] for row in rows])
@@ -121,7 +122,7 @@ def _weak(name: str, scores: Floats, strength: Floats) -> list[Finding]:
     correlation = _correlation(scores, strength)[0]
     if scores.max() == 0:
         text, evidence = f"Nobody got {name} right. Check its key.", f"{len(scores):,} students answered it."
-    elif correlation + 1.65 / np.sqrt(len(scores) - 3) < WEAK:
+    elif correlation + UPPER_BOUND / np.sqrt(len(scores) - 3) < WEAK:
         text = f"{name} does not tell stronger students from weaker ones. Check its wording and its key."
         evidence = (
             f"Its correlation with the other questions is {correlation:.2f}, over {len(scores):,} students."

@@ -16,6 +16,7 @@ from cdm_desktop.domain.responses import Responses
 from cdm_desktop.engine.cells import all_profiles
 from cdm_desktop.engine.fitting import fit, places, profile_posteriors
 
+STEPS = 20
 MOST_STUDENTS = 4000
 MOST_CELLS = 1 << 22
 """Students times profiles."""
@@ -45,9 +46,8 @@ def neutral_fit(responses: Responses, qmatrix: QMatrix, without: Collection[str]
     model = fit(scores, kept, Prerequisites(), Method("recommended"), None, Task(cancel=task.cancel)).model
     # The method's smooth structure would blur a true hierarchy, so the profiles' shares are set free.
     likelihood, structure = profile_posteriors(model, scores) / model.structure, model.structure
-    for _ in range(20):
-        structure = (structure * (1 / (likelihood @ structure) @ likelihood) + model.structure) / (
-            len(scores) + 1
-        )
+    for _ in range(STEPS):
+        students = structure * (1 / (likelihood @ structure) @ likelihood)
+        structure = (students + model.structure) / (len(scores) + 1)
     posterior = likelihood * structure / (likelihood @ structure)[:, None]
     return NeutralFit(model, scores, all_profiles(len(kept.skills)), structure, posterior)

@@ -45,7 +45,7 @@ class Trial(NamedTuple):
 def wrong_tags(neutral: NeutralFit, task: Task) -> Iterator[Finding]:
     qmatrix, trials = neutral.model.qmatrix, list(_trials(neutral, task))
     several = [tried[own].free_form for _, own, tried in trials if len(own) > 1]
-    regular = len(neutral.scores) >= FEWEST_TO_DROP and sum(several) <= MOST_FREE_FORM * len(several)
+    may_drop = len(neutral.scores) >= FEWEST_TO_DROP and sum(several) <= MOST_FREE_FORM * len(several)
     for at, own, tried in trials:
         students = int(np.count_nonzero(~np.isnan(neutral.scores[:, at])))
         margin, now = max(MARGIN, MARGIN_PER_STUDENT * students), tried[own]
@@ -55,7 +55,7 @@ def wrong_tags(neutral: NeutralFit, task: Task) -> Iterator[Finding]:
             skills
             for skills, trial in tried.items()
             if min(now.bic - trial.bic, now.deviance - trial.deviance) > margin
-            or (regular and now.bic - trial.bic > saving and _droppable(neutral, own, skills))
+            or (may_drop and now.bic - trial.bic > saving and _droppable(neutral, own, skills))
         ]
         if better:
             best = min(better, key=lambda skills: tried[skills].bic)
@@ -114,8 +114,7 @@ def _cells(neutral: NeutralFit, skills: Skills) -> Floats:
 def _without_own_answer(
     neutral: NeutralFit, at: int, own: list[int], scores: Floats, posterior: Floats
 ) -> Floats:
-    model = neutral.model
-    chance = _cells(neutral, tuple(own)) @ model.success[model.offsets[at] : model.offsets[at + 1]]
+    chance = _cells(neutral, tuple(own)) @ neutral.model.table(at)
     others = posterior / np.exp(np.outer(scores, np.log(chance)) + np.outer(1 - scores, np.log(1 - chance)))
     return others / others.sum(axis=1, keepdims=True)
 

@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from cdm_desktop.analysis.quality.sample import Sample
 from cdm_desktop.analysis.quality.section import Outcome, Unsupported, section
-from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.domain.arrays import Floats, Integers, blocks
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.engine.fitting import places
@@ -18,7 +18,6 @@ FEWEST_STUDENTS = 100
 """In the group, and outside it."""
 MOST_GROUPS = 12
 STRATA = 16
-CELLS_AT_ONCE = 1 << 22
 FALSE_ALARMS = 0.05
 """The chance of any, over all groups and questions."""
 LARGE_ODDS = 1.9
@@ -37,10 +36,9 @@ def check_fairness(sample: Sample, task: Task) -> Outcome:
     enrolment = sample.project.enrolment
     if enrolment is None:
         raise Unsupported("that takes a class list with a column such as language or support needs")
-    columns = {"Language": enrolment.languages, **enrolment.further}
     listed = ~np.isin(sample.rows, enrolment.unlisted)
     rows, model = sample.rows[listed], sample.diagnosis.model
-    groupings = [_grouping(heading, [values[row] for row in rows]) for heading, values in columns.items()]
+    groupings = [_grouping(name, [values[row] for row in rows]) for name, values in enrolment.columns.items()]
     groupings = [each for each in groupings if each.groups]
     mastery = sample.diagnosis.mastery[rows][:, places(model.qmatrix.skills, sample.diagnosis.skills)]
     tests = []
@@ -49,8 +47,7 @@ def check_fairness(sample: Sample, task: Task) -> Outcome:
         scores = sample.scores[listed, at]
         who = np.flatnonzero(~np.isnan(scores))
         if len(who) >= 2 * FEWEST_STUDENTS:
-            success = model.success[model.offsets[at] : model.offsets[at + 1]]
-            strata = _strata(mastery[np.ix_(who, model.qmatrix.needs[at])], success)
+            strata = _strata(mastery[np.ix_(who, model.qmatrix.needs[at])], model.table(at))
             for each in groupings:
                 tests += [(name, each.heading, *test) for test in _tests(each, who, strata, scores[who])]
     if not tests:
@@ -86,9 +83,9 @@ def _grouping(heading: str, values: Sequence[str]) -> Grouping:
 def _strata(mastery: Floats, success: Floats) -> Integers:
     """(students,): bands of the chance of success, from the mastery of a question's skills and its table."""
     parts = []
-    for block in np.array_split(mastery, 1 + len(mastery) * len(success) // CELLS_AT_ONCE):
+    for rows in blocks(len(mastery), len(success)):
         chances = success[None]
-        for held in block.T[:, :, None]:
+        for held in mastery[rows].T[:, :, None]:
             chances = (1 - held) * chances[:, ::2] + held * chances[:, 1::2]
         parts.append(chances[:, 0])
     # Not quantiles, which would split the sure masters by their other skills, in which the groups differ.

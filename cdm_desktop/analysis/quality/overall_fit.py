@@ -5,7 +5,7 @@ from scipy.special import chdtrc
 
 from cdm_desktop.analysis.quality.sample import Sample
 from cdm_desktop.analysis.quality.section import Outcome, Unsupported, section
-from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.arrays import Flags, Floats, Integers, blocks
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.engine.moments import Moments
 from cdm_desktop.engine.structures import permitted
@@ -15,13 +15,13 @@ FEWEST_STUDENTS = 100
 MOST_QUESTIONS, MOST_SKILLS, MOST_CELLS = 70, 10, 1500
 MOST_WORK = 1e11
 """Different sets of questions given, times the square of the moments."""
-SETS_AT_ONCE = 2000
+CELLS_AT_ONCE = 4_000_000
 GOOD, ADEQUATE = 0.03, 0.045
 """Of RMSEA2, after Liu, Tian and Xin (2016)."""
 
 
 def check_overall_fit(sample: Sample, task: Task) -> Outcome:
-    _require_room(sample)
+    _require_applicable(sample)
     model, method = sample.diagnosis.model, sample.diagnosis.method
     given, earned = ~np.isnan(sample.scores), np.nan_to_num(sample.scores).astype(float)
     together = given.T @ given.astype(float)
@@ -58,7 +58,7 @@ def check_overall_fit(sample: Sample, task: Task) -> Outcome:
     )
 
 
-def _require_room(sample: Sample) -> None:
+def _require_applicable(sample: Sample) -> None:
     model = sample.diagnosis.model
     if sample.diagnosis.method.name != "ml":
         # The other methods' priors or constraints leave the degrees of freedom undefined.
@@ -81,9 +81,9 @@ def _overlap(given: Flags, first: Integers, second: Integers, task: Task) -> Flo
     if len(rows) * len(first) ** 2 > MOST_WORK:
         raise Unsupported("students were given too many different sets of questions")
     overlap = np.zeros((len(first), len(first)))
-    for start in range(0, len(rows), SETS_AT_ONCE):
+    for part in blocks(len(rows), len(first), CELLS_AT_ONCE):
         task.check()
-        sets = given[rows[start : start + SETS_AT_ONCE]]
+        sets = given[rows[part]]
         behind = (sets[:, first] & sets[:, second]).astype(float)
-        overlap += (behind.T * students[start : start + SETS_AT_ONCE]) @ behind
+        overlap += (behind.T * students[part]) @ behind
     return overlap

@@ -12,8 +12,6 @@ from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.project import Project
 from cdm_desktop.engine.fitting import places
 
-MOST_ANSWERS = 4_000_000
-
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -32,7 +30,7 @@ class Sample:
 
     @cached_property
     def rows(self) -> Integers:
-        return sampled_rows(self.project.inputs()[0], MOST_ANSWERS // len(self.questions))
+        return sampled_rows(self.project.inputs()[0])
 
     @cached_property
     def scores(self) -> Floats:

@@ -6,7 +6,7 @@ from scipy.special import binom
 from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.analysis.quality.sample import Sample
 from cdm_desktop.analysis.quality.section import Outcome, section
-from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.arrays import Floats, blocks
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.engine.fitting import places, profile_posteriors
@@ -15,7 +15,7 @@ FEWEST_STUDENTS = 20
 WEAK_BELOW, AIM = 0.8, 0.85
 MOST_MORE = 30
 MOST_FINDINGS = 10
-CELLS_AT_ONCE, MOST_CELLS = 1 << 21, 1 << 26
+MOST_CELLS = 1 << 26
 """Students times profiles."""
 HEADINGS = ("Skill", "Questions", "Accuracy", "Consistency", "More questions needed")
 
@@ -66,10 +66,10 @@ def check_skills(sample: Sample, task: Task) -> Outcome:
 def _profile_accuracy(sample: Sample, task: Task) -> float:
     model = sample.diagnosis.model
     scores = sample.scores[:: 1 + len(sample.rows) * len(model.structure) // MOST_CELLS]
-    step, total = CELLS_AT_ONCE // len(model.structure), 0.0
-    for start in range(0, len(scores), step):
+    total = 0.0
+    for rows in blocks(len(scores), len(model.structure)):
         task.check()
-        total += profile_posteriors(model, scores[start : start + step], trusted=True).max(axis=1).sum()
+        total += profile_posteriors(model, scores[rows], trusted=True).max(axis=1).sum()
     return float(total / len(scores))
 
 

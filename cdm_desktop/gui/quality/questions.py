@@ -15,8 +15,7 @@ from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.results.outcome import Outcome
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.tables import Column, Table
-from cdm_desktop.jobs.chances import export_chances
-from cdm_desktop.jobs.export import export_parameters
+from cdm_desktop.jobs.export import export_chances, export_parameters
 
 MEANING = (
     "Guess is how often students without the question's skills get it right. Slip is how often students "

@@ -18,7 +18,7 @@ from cdm_desktop.gui.parts import button
 from cdm_desktop.gui.quality.arrow_notes import arrow_notes
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.gui.steps.step import Step
-from cdm_desktop.jobs.arrows import export_arrows
+from cdm_desktop.jobs.export import export_arrows
 from cdm_desktop.jobs.load import load_prerequisites
 
 LAID_OUT_AT_ONCE = 40

@@ -1,0 +1,48 @@
+"""Tables written as CSV that Excel and scripts both read rightly."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from cdm_desktop.domain.arrays import Floats, blocks
+from cdm_desktop.domain.progress import Task
+
+_FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+_BLOCK_CELLS = 200_000
+
+
+def write_csv(
+    path: Path, labels: Mapping[str, Sequence[str]], headings: Sequence[str], numbers: Floats, task: Task
+) -> None:
+    """Columns of text, then `numbers` (rows, headings). Each distinct value in a block is spelled once."""
+    # Excel needs a byte-order mark to show accents; scripts are better off without one.
+    accents = not all("".join(texts).isascii() for texts in (headings, *labels.values()))
+    with path.open("w", encoding="utf-8-sig" if accents else "utf-8", newline="") as file:
+        file.write(",".join(map(_field, [*labels, *headings])) + "\n")
+        for rows in blocks(len(numbers), len(headings), _BLOCK_CELLS):
+            task.report("Writing the tables", rows.start / len(numbers))
+            block = numbers[rows]
+            cells = np.empty((len(block), len(labels) + len(headings)), object)
+            for column, texts in enumerate(labels.values()):
+                codes, distinct = pd.factorize(np.array(texts[rows], object))
+                cells[:, column] = np.array([_field(text) for text in distinct], object)[codes]
+            codes, values = pd.factorize(block.ravel())
+            # NaN has the code -1, which picks the empty text at the end.
+            spelled = np.array([*(f"{value:.7g}" for value in values.tolist()), ""], object)
+            cells[:, len(labels) :] = spelled[codes].reshape(block.shape)
+            file.write("\n".join(map(",".join, cells.tolist())) + "\n")
+
+
+def write_texts(path: Path, columns: Mapping[str, Sequence[str]]) -> None:
+    write_csv(path, columns, (), np.empty((max(map(len, columns.values())), 0)), Task())
+
+
+def _field(text: str) -> str:
+    """Text that a spreadsheet will neither run nor split, whichever separator it expects."""
+    if text.startswith(_FORMULA_START):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
