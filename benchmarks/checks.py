@@ -41,7 +41,7 @@ def sound(model: str, students: int, random: np.random.Generator) -> Project:
     cohort = Design(model, len(SKILLS), len(QUESTIONS), alone=3).draw(students, random)
     supported = random.random(students) < np.where(cohort.truth[:, 0], 0.2, 0.6)
     blank = ("",) * students
-    who = Students(tuple(map(str, range(students))), *[blank] * 5)
+    who = Students.of_ids(range(students))
     sitting = Sitting(
         responses=Responses(who, tuple(map(Question, QUESTIONS)), cohort.scores),
         qmatrix=QMatrix(QUESTIONS, SKILLS, cohort.needs),

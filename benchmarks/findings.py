@@ -42,7 +42,7 @@ def trials(
             planted = set(
                 zip(KINDS, (QUESTIONS[key], QUESTIONS[tag], " -> ".join(arrows[turned])), strict=True)
             )
-        who = Students(tuple(map(str, range(students))), *[("",) * students] * 5)
+        who = Students.of_ids(range(students))
         sitting = Sitting(
             responses=Responses(who, tuple(map(Question, QUESTIONS)), scores),
             qmatrix=QMatrix(QUESTIONS, SKILLS, needs),

@@ -38,8 +38,8 @@ def paper(noise: str, random: np.random.Generator) -> Paper:
 def sat(project: Project, test: Paper, profiles: Flags, random: np.random.Generator) -> Project:
     needs, guess, slip = test
     right = random.random((len(profiles), QUESTIONS)) < np.where(~profiles @ needs.T, guess, 1 - slip)
-    names, blank = tuple(f"Q{n:02}" for n in range(QUESTIONS)), ("",) * len(profiles)
-    students = Students(tuple(map(str, range(len(profiles)))), blank, blank, blank, blank, blank)
+    names = tuple(f"Q{n:02}" for n in range(QUESTIONS))
+    students = Students.of_ids(range(len(profiles)))
     responses = Responses(students, tuple(map(Question, names)), right.astype(np.float32))
     return project.with_sitting(responses=responses, qmatrix=QMatrix(names, SKILLS, needs))
 

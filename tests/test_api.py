@@ -78,3 +78,9 @@ def test_a_script_with_no_guard_starts_no_process_and_loads_nothing_that_draws(t
     )
     finished = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
     assert (finished.stdout.split(), finished.stderr) == (["20000", "[]", "set()"], "")
+
+
+def test_a_misspelt_option_is_named_and_not_ignored():
+    test = cohort(40)
+    with pytest.raises(TypeError, match='"blank"'):
+        cdm_desktop.diagnose(test.responses, test.qmatrix, blank="wrong")

@@ -3,17 +3,27 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import pandas as pd
 
 from cdm_desktop.domain.arrays import Floats
-from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.responses import Question, Responses, Students
-from cdm_desktop.importing.choices import Choices
+from cdm_desktop.importing.choices import Choices, stated_choices
 from cdm_desktop.importing.frames import frame_scores
 
 File = str | os.PathLike[str]
+
+
+class Reading(TypedDict, total=False):
+    """How files of responses are read, as by the options of `cdm diagnose`."""
+
+    key: File | None
+    forms: File | None
+    blanks: str | None
+    attempt: str
+    join: str | None
 
 
 class Answers(NamedTuple):
@@ -29,8 +39,14 @@ class Answers(NamedTuple):
     def responses(self) -> Responses:
         if self.read:
             return self.read
-        who = Students(tuple(map(str, self.rows)), *[("",) * len(self.rows)] * 5)
-        return Responses(who, tuple(map(Question, self.questions)), self.scores)
+        return Responses(Students.of_ids(self.rows), tuple(map(Question, self.questions)), self.scores)
+
+
+def reading_choices(reading: Reading) -> Choices:
+    options = dict.fromkeys(Reading.__annotations__)
+    if unknown := reading.keys() - options:
+        raise TypeError(f"There is no argument {quoted(sorted(unknown))}.")
+    return stated_choices(**(options | reading))  # type: ignore[arg-type]
 
 
 def frame_answers(frame: pd.DataFrame, choices: Choices) -> Answers:

@@ -4,16 +4,27 @@ import os
 import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Unpack
 
 import pandas as pd
 
 from cdm_desktop.analysis.fit import UNSETTLED
-from cdm_desktop.api.answers import Answers, File, file_path, file_paths, frame_answers, read_answers
-from cdm_desktop.api.result import Model, Result, cohort_frames, warm_workers
+from cdm_desktop.api.answers import (
+    Answers,
+    File,
+    Reading,
+    file_path,
+    file_paths,
+    frame_answers,
+    read_answers,
+    reading_choices,
+)
+from cdm_desktop.api.model import Model
+from cdm_desktop.api.result import Result, cohort_frames, warm_workers
 from cdm_desktop.domain.method import Method
 from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.importing.choices import Choices, stated_choices
+from cdm_desktop.importing.choices import Choices
 from cdm_desktop.importing.frames import frame_prerequisites, frame_qmatrix
 from cdm_desktop.importing.pairing import pair, pair_questions
 from cdm_desktop.importing.prerequisites import read_prerequisites
@@ -33,12 +44,7 @@ def diagnose(
     strict_prerequisites: bool = False,
     workers: int | None = None,
     seed: int = 0,
-    *,
-    key: File | None = None,
-    forms: File | None = None,
-    blanks: str | None = None,
-    attempt: str = "first",
-    join: str | None = None,
+    **reading: Unpack[Reading],
 ) -> Result:
     """Fits a model to the answers and works out each student's skills.
 
@@ -51,7 +57,7 @@ def diagnose(
     Refused input raises `InputError`.
     """
     chosen = Method(method, model, bool(strict_prerequisites), seed)
-    choices = stated_choices(key, forms, blanks, attempt, join)
+    choices = reading_choices(reading)
     answers, tags = _paired(responses, _qmatrix(qmatrix), choices)
     tags = tags.select(answers.questions, tags.skills)
     arrows = _prerequisites(prerequisites, tags.skills)
@@ -70,8 +76,7 @@ def diagnose(
 
 def load_model(path: File) -> Model:
     """A fitted model, from a model file or a diagnosed project."""
-    model = open_model(file_path(path, "path"))
-    return Model(model, pd.Index(model.ticks.skills))
+    return Model(open_model(file_path(path, "path")))
 
 
 def simulate(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,16 @@ from cdm_desktop.analysis.cautions import cautions
 from cdm_desktop.analysis.parameters import profile_chances, question_cells
 from cdm_desktop.analysis.quality.section import Section
 from cdm_desktop.analysis.questions import cell_errors, guess_and_slip
-from cdm_desktop.api.answers import Answers, File, file_path, file_paths, frame_answers, read_answers
+from cdm_desktop.api.answers import (
+    Answers,
+    File,
+    Reading,
+    file_path,
+    file_paths,
+    frame_answers,
+    read_answers,
+    reading_choices,
+)
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.marking import Marking
@@ -25,7 +34,6 @@ from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.shared_model import SharedModel
 from cdm_desktop.domain.sitting import Sitting
 from cdm_desktop.domain.skill import Skill
-from cdm_desktop.importing.choices import stated_choices
 from cdm_desktop.importing.known_paper import paper_places
 from cdm_desktop.jobs.borrow import read_for, save_model, with_model
 from cdm_desktop.jobs.check import Checks, check_project, compare_methods, sensitivity
@@ -44,7 +52,7 @@ class Result:
     _qmatrix: QMatrix = field(repr=False)
     _prerequisites: Prerequisites = field(repr=False)
     _cores: int | None = field(repr=False)
-    _scored_by: "Model | None" = field(default=None, repr=False)
+    _scored_by: SharedModel | None = field(default=None, repr=False)
 
     @cached_property
     def mastery(self) -> pd.DataFrame:
@@ -168,17 +176,17 @@ class Result:
             predict_scores(self.model, scores, questions, warm_workers(None)), rows, columns, copy=False
         )
 
-    def score(self, responses: File | Sequence[File] | pd.DataFrame, **reading: Any) -> "Result":
+    def score(self, responses: File | Sequence[File] | pd.DataFrame, **reading: Unpack[Reading]) -> "Result":
         """A diagnosis of further students by the same fitted model. See `Model.score`."""
-        return self._model.score(responses, **reading)
+        return scored_result(self._shared, self._skills, responses, reading)
 
     def save_model(self, path: File) -> None:
         """Writes the fitted model, with no student's data, for `load_model`, `cdm score` or the window."""
-        save_model(self._model._shared, file_path(path, "path"))
+        save_model(self._shared, file_path(path, "path"))
 
     @cached_property
-    def _model(self) -> "Model":
-        return self._scored_by or Model(SharedModel.of(self._project), self._skills)
+    def _shared(self) -> SharedModel:
+        return self._scored_by or SharedModel.of(self._project)
 
     def simulate(self, students: int, seed: int = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
         """New students drawn from the fitted model: their answers, and their true profiles."""
@@ -186,43 +194,29 @@ class Result:
         return cohort_frames(*drawn, self._answers.columns, self._skills)
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
-    """A fitted model without its students."""
+def scored_result(
+    model: SharedModel, skills: pd.Index, responses: File | Sequence[File] | pd.DataFrame, reading: Reading
+) -> Result:
+    choices = reading_choices(reading)
+    if isinstance(responses, pd.DataFrame):
+        project, answers = _scored_frame(model, frame_answers(responses, choices))
+    else:
+        project = with_model(Project(), model, read_for(model, file_paths(responses), None, choices))
+        answers = read_answers(project.inputs()[0])
+    diagnosis, qmatrix = project.current_diagnosis(), project.inputs()[1]
+    return Result(diagnosis, answers, skills, qmatrix, model.prerequisites, None, model)
 
-    _shared: SharedModel = field(repr=False)
-    _skills: pd.Index = field(repr=False)
 
-    def score(
-        self,
-        responses: File | Sequence[File] | pd.DataFrame,
-        *,
-        key: File | None = None,
-        forms: File | None = None,
-        blanks: str | None = None,
-        attempt: str = "first",
-        join: str | None = None,
-    ) -> Result:
-        """Takes answers as `diagnose` does, and learns nothing from them. Another test is refused.
-
-        A frame holds scores as they count, so no change of key is applied to it.
-        """
-        model, choices = self._shared, stated_choices(key, forms, blanks, attempt, join)
-        if not isinstance(responses, pd.DataFrame):
-            project = with_model(Project(), model, read_for(model, file_paths(responses), None, choices))
-            answers = read_answers(project.inputs()[0])
-        else:
-            given = frame_answers(responses, choices)
-            read = given.responses()
-            shares = Paper(tuple(replace(each, points=1) for each in model.paper.questions))
-            model = replace(model, paper=shares, marking=Marking(model.marking.left_out))
-            project = with_model(Project(), model, read)
-            counting, places = project.inputs()[0], paper_places(read.questions, shares)
-            column = {shares.questions[at].name: own for own, at in enumerate(places) if at is not None}
-            labels = given.columns[[column[name] for name in counting.question_names]]
-            answers = Answers(counting.scores, counting.question_names, given.rows, labels, (), counting)
-        diagnosis, qmatrix = project.current_diagnosis(), project.inputs()[1]
-        return Result(diagnosis, answers, self._skills, qmatrix, model.prerequisites, None, self)
+def _scored_frame(model: SharedModel, given: Answers) -> tuple[Project, Answers]:
+    """A frame holds shares of the points as they count, so the model's points and keys do not apply."""
+    read, paper = given.responses(), Paper(tuple(replace(each, points=1) for each in model.paper.questions))
+    project = with_model(
+        Project(), replace(model, paper=paper, marking=Marking(model.marking.left_out)), read
+    )
+    counting, places = project.inputs()[0], paper_places(read.questions, paper)
+    column = {paper.questions[at].name: own for own, at in enumerate(places) if at is not None}
+    labels = given.columns[[column[name] for name in counting.question_names]]
+    return project, Answers(counting.scores, counting.question_names, given.rows, labels, (), counting)
 
 
 def cohort_frames(

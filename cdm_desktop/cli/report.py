@@ -72,7 +72,6 @@ def report(
     except InputError as error:
         click.echo(f"The reports were written, but the project has no record of them. {error}", err=True)
     for row, how in written.changes.items():
-        who = project.tag(row).who
-        click.echo(f"{who[1] or who[0]}: {how}")
+        click.echo(f"{project.tag(row).who.called}: {how}")
     families = counted(len(written.pages), "family", "families")
     click.echo(f"Wrote {counted(written.files, 'file')}, with pages for {families}, in {out}.")

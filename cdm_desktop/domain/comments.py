@@ -17,7 +17,7 @@ class Comment:
 def comment(student: Tag, text: str) -> Comment:
     if len(text) > MOST_LETTERS:
         raise InputError(
-            f"The comment for {student.who[1] or student.who[0]} has {len(text):,} characters. "
+            f"The comment for {student.who.called} has {len(text):,} characters. "
             f"Shorten it to {MOST_LETTERS:,}."
         )
     return Comment(student, text)

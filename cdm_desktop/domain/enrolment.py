@@ -97,7 +97,7 @@ def _moved(sat: Students, enrolled: Students) -> list[str]:
     pairs = set(zip(sat.classes, enrolled.classes, strict=False))
     differing = {(own, listed) for own, listed in pairs if own and plain(own) != plain(listed)}
     each = enumerate(zip(sat.classes, enrolled.classes, strict=False)) if differing else ()
-    return [enrolled.names[row] or enrolled.ids[row] for row, pair in each if pair in differing]
+    return [enrolled.called(row) for row, pair in each if pair in differing]
 
 
 def _at(values: Sequence[str], rows: Integers) -> tuple[str, ...]:
@@ -122,7 +122,7 @@ def _settled(responses: Responses, roster: Roster, pairs: tuple[HandPair, ...]) 
 
 
 def _rows_of(students: Students, wanted: set[Identity], unnamed: str) -> dict[Identity, int]:
-    ids = {each[0] for each in wanted}
+    ids = {each.id for each in wanted}
     found: dict[Identity, list[int]] = {}
     for row, own in enumerate(students.ids if ids else ()):
         if own in ids:
@@ -135,13 +135,10 @@ def _notices(
 ) -> list[str]:
     listed = roster.students
     groups = {
-        f"In the responses but not in {roster.source}": [sat.names[r] or sat.ids[r] for r in unlisted],
-        f"Only in {roster.source}, and so counted as absent": [
-            listed.names[r] or listed.ids[r] for r in absent
-        ],
+        f"In the responses but not in {roster.source}": [sat.called(r) for r in unlisted],
+        f"Only in {roster.source}, and so counted as absent": [listed.called(r) for r in absent],
         f"In conflict with {roster.source}, and given no family page until paired by hand": [
-            f"{sat.ids[row]} {sat.names[row]}".strip()
-            + f", listed as {listed.names[other] or listed.ids[other]}"
+            f"{sat.ids[row]} {sat.names[row]}".strip() + f", listed as {listed.called(other)}"
             for row, other in sorted(conflicts.items())
         ],
     }

@@ -293,7 +293,7 @@ class Project:
 
     @property
     def settled(self) -> bool:
-        """Whether pages have gone home or the model has judged further students: a new fit is then asked."""
+        """Whether a new fit needs the user's consent: pages have gone home, or others were scored since."""
         diagnosis = self.sitting.diagnosis
         return diagnosis is not None and (self.sitting.frozen or diagnosis.origin is not None)
 

@@ -104,7 +104,7 @@ def _sitting(view: Project, row: int | None, known: set[Identity], words: set[st
         rows |= {each.student: at for at, each in view.amendments(over_roster=over_roster).items()}
 
     def is_theirs(who: Identity) -> bool:
-        return who in known or not words.isdisjoint(who[:2])
+        return who in known or not words.isdisjoint((who.id, who.name))
 
     def moved(tag: Tag) -> Tag | None:
         if is_theirs(tag.who) if rows[tag] is None else rows[tag] == row:
@@ -113,11 +113,7 @@ def _sitting(view: Project, row: int | None, known: set[Identity], words: set[st
         return replace(tag, digest=new, row=tag.row - shift) if tag.digest == old else tag
 
     sitting = retagged(sitting, moved)
-    pairs = tuple(
-        replace(pair, student=(pair.student[0], new, *pair.student[2:])) if pair.student[1] == old else pair
-        for pair in sitting.pairs
-        if not is_theirs(pair.student)
-    )
+    pairs = tuple(pair.retied(old, new) for pair in sitting.pairs if not is_theirs(pair.student))
     if (diagnosis := sitting.diagnosis) and sat:
         # Results that are out of date may be in another order, so none of them is kept.
         gone = slice(None) if view.stale else sat

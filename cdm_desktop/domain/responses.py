@@ -1,6 +1,7 @@
 """Who sat a test, what was asked, and how each did."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -24,8 +25,17 @@ class Students:
     forms: tuple[str, ...]
     emails: tuple[str, ...]
 
+    @classmethod
+    def of_ids(cls, ids: Iterable[object]) -> "Students":
+        """Of whom nothing else is known."""
+        texts = tuple(map(str, ids))
+        return cls(texts, *[("",) * len(texts)] * 5)
+
     def __len__(self) -> int:
         return len(self.ids)
+
+    def called(self, row: int) -> str:
+        return self.names[row] or self.ids[row]
 
 
 @dataclass(frozen=True)

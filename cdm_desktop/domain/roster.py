@@ -1,11 +1,23 @@
 """The school's own list of its students."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from cdm_desktop.domain.responses import Students
 
-Identity = tuple[str, str, str, str]
-"""(ID, name, school, class): who a row is, wherever it stands in its file."""
+
+class Identity(NamedTuple):
+    """Who a row is, wherever it stands in its file."""
+
+    id: str
+    name: str
+    school: str
+    group: str
+    """The class."""
+
+    @property
+    def called(self) -> str:
+        return self.name or self.id
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,12 @@ class HandPair:
     listed: Identity | None
     """None says that the student is not on the roster."""
 
+    def retied(self, old: str, new: str) -> "HandPair":
+        """For answers whose digest has changed, since it stands in for an unnamed student's name."""
+        return replace(self, student=self.student._replace(name=new)) if self.student.name == old else self
+
 
 def identity(students: Students, row: int, unnamed: str = "") -> Identity:
-    return students.ids[row], students.names[row] or unnamed, students.schools[row], students.classes[row]
+    return Identity(
+        students.ids[row], students.names[row] or unnamed, students.schools[row], students.classes[row]
+    )

@@ -105,7 +105,7 @@ class Sitting:
         }
         made = (f"Corrected by hand: {counted(corrected, 'answer')}.",) if corrected else ()
         return made + tuple(
-            f"The {what} for {quoted(dict.fromkeys(tag.who[1] or tag.who[0] for tag in tags))} "
+            f"The {what} for {quoted(dict.fromkeys(tag.who.called for tag in tags))} "
             "does not fit the test as it now stands: not used."
             for what, held in kinds.items()
             if (tags := [each.student for each in held if each not in used])

@@ -24,7 +24,7 @@ class Tag:
 
 def placed(tags: Sequence[Tag], students: Students, digest: str) -> list[int | None]:
     """The row that each tag belongs to, if any."""
-    wanted = {tag.who[0] for tag in tags}
+    wanted = {tag.who.id for tag in tags}
     rows_of: dict[str, list[int]] = defaultdict(list)
     for row, own in enumerate(students.ids if wanted else ()):
         if own in wanted:
@@ -42,7 +42,9 @@ def placed(tags: Sequence[Tag], students: Students, digest: str) -> list[int | N
             return same[0]
         if same_paper and not same:  # a roster has since given the child an ID, a name or a class
             now, named = identity(students, tag.row), bool(name and students.names[tag.row])
-            if names_agree(name, now[1]) and (now[0] == own or (named and (own == name or now[0] == now[1]))):
+            if names_agree(name, now.name) and (
+                now.id == own or (named and (own == name or now.id == now.name))
+            ):
                 return tag.row
         return None
 

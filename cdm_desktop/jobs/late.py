@@ -59,10 +59,7 @@ def with_joined(project: Project, joined: Responses, task: Task | None = None) -
         return replace(tag, digest=new) if tag.digest == old and tag.row < len(stored.students) else tag
 
     # What was tied to the earlier answers holds for the same papers among more.
-    pairs = tuple(
-        replace(pair, student=(pair.student[0], new, *pair.student[2:])) if pair.student[1] == old else pair
-        for pair in project.sitting.pairs
-    )
+    pairs = tuple(pair.retied(old, new) for pair in project.sitting.pairs)
     tied: Project = retagged(project.with_sitting(responses=None), retied)
     after = tied.with_sitting(responses=joined, pairs=pairs)
     if after.marking != project.marking:

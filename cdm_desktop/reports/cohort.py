@@ -45,17 +45,16 @@ class Cohort:
     def class_name(self, result: ClassResult) -> str:
         return result.name or (NO_CLASS if self.classes[result.school][1:] else EVERYBODY)
 
-    def called(self, student: int) -> str:
-        return self.responses.students.names[student] or self.responses.students.ids[student]
-
     def labels(self, rows: Integers) -> dict[int, str]:
         """By row: each one's name, with their ID where two of these students share it."""
-        names, ids = {row: self.called(row) for row in rows.tolist()}, self.responses.students.ids
+        students = self.responses.students
+        names, ids = {row: students.called(row) for row in rows.tolist()}, students.ids
         uses = Counter(names.values())
         return {row: f"{name} ({ids[row]})" if uses[name] > 1 else name for row, name in names.items()}
 
     def in_name_order(self, rows: Integers) -> Integers:
-        return np.array(sorted(rows.tolist(), key=lambda row: reading_order(self.called(row))), int)
+        called = self.responses.students.called
+        return np.array(sorted(rows.tolist(), key=lambda row: reading_order(called(row))), int)
 
     def book(self, sheets: list[Sheet], *whose: str) -> Book:
         footer = " · ".join(filter(None, (*whose, self.title, self.project.sitting.date.isoformat())))

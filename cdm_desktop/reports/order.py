@@ -91,7 +91,7 @@ def family_notices(project: Project, order: Order) -> list[str]:
     }
     return [
         f"{what}: {counted(int(who.sum()), 'student')} "
-        f"({quoted((students.names[row] or students.ids[row] for row in np.flatnonzero(who)), _MOST_NAMED)})."
+        f"({quoted(map(students.called, np.flatnonzero(who).tolist()), _MOST_NAMED)})."
         for what, who in groups.items()
         if who.any()
     ] + ([] if order.one_language else language_notices(project))

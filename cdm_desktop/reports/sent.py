@@ -60,7 +60,7 @@ class Ledger:
     def notices(self) -> list[str]:
         if not self.lost:
             return []
-        names = quoted((tag.who[1] or tag.who[0] for tag in self.lost), _MOST_NAMED)
+        names = quoted((tag.who.called for tag in self.lost), _MOST_NAMED)
         return [
             f"Sent a page earlier, but now given none: {counted(len(self.lost), 'student')} ({names}). "
             "Tell the family that it no longer holds."
