@@ -51,6 +51,9 @@ class State(IntEnum):
         return ("#77AADD", "#EEDD88", "#EE8866", "#DDDDDD")[self]
 
 
+ASSESSED = (State.SECURE, State.NOT_SURE, State.NEEDS_PRACTICE)
+
+
 @dataclass(frozen=True)
 class ByTeacher:
     """A state that a teacher put in place of the test's."""

@@ -5,8 +5,8 @@ from pathlib import Path
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.reports.sheets import Column, Kind, Sheet
-from cdm_desktop.reports.workbook import write_workbook
+from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
+from cdm_desktop.reports.workbook import write_book
 from cdm_desktop.storage.drafts import replacing
 
 
@@ -14,7 +14,7 @@ def export_qmatrix(project: Project, path: Path, task: Task | None = None) -> No
     if not project.ticks.needs.size:
         raise InputError("There is no Q-matrix to export yet. Open the responses and add the skills first.")
     with replacing(Path(path)) as (draft,):
-        write_workbook([_ticks(project), glossary(project)], draft, task or Task())
+        write_book(Book([_ticks(project), glossary(project)]), draft, task)
 
 
 def glossary(project: Project) -> Sheet:
@@ -28,7 +28,7 @@ def glossary(project: Project) -> Sheet:
         [skill.name, *(text for w in map(skill.wording, languages) for text in (w.description, w.at_home))]
         for skill in project.skills
     ]
-    return Sheet("Skills", [Column("Skill"), *columns], rows, len(rows))
+    return Sheet("Skills", [Column("Skill"), *columns], rows)
 
 
 def _ticks(project: Project) -> Sheet:
@@ -36,10 +36,8 @@ def _ticks(project: Project) -> Sheet:
     ticks, texts = project.ticks, project.question_texts
     ticks = ticks.without(set(ticks.untagged).intersection(project.sitting.marking.left_out))
     columns = [Column("Question"), *[Column("Question text")] * bool(texts)]
-    rows = (
+    rows: list[list[Value]] = [
         [name, *[texts.get(name, "")] * bool(texts), *(1 if needed else None for needed in needs.tolist())]
         for name, needs in zip(ticks.questions, ticks.needs, strict=True)
-    )
-    return Sheet(
-        "Q-matrix", columns + [Column(s, Kind.NUMBER) for s in ticks.skills], rows, len(ticks.questions)
-    )
+    ]
+    return Sheet("Q-matrix", columns + [Column(s, Kind.NUMBER) for s in ticks.skills], rows)

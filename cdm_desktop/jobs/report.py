@@ -32,14 +32,16 @@ from cdm_desktop.reports.data_files import write_index
 from cdm_desktop.reports.family import FamilyReport, family_reports
 from cdm_desktop.reports.family_workbook import write_family_workbook
 from cdm_desktop.reports.order import INDEX, OFFICE, Bundle, Order, family_notices, school_files
-from cdm_desktop.reports.schools import school_reports, write_school_workbook
+from cdm_desktop.reports.schools import school_reports
 from cdm_desktop.reports.wording import languages
+from cdm_desktop.reports.workbook import write_book
 from cdm_desktop.storage.drafts import replacing
 from cdm_desktop.storage.report_folder import earlier_stamps, publishing
 
 if TYPE_CHECKING:
     from PySide6.QtGui import QPagedPaintDevice
 
+# With `read_logo`, since the command line may reach `pages` only through this module.
 __all__ = ["Written", "export_of", "print_pages", "print_reports", "read_logo", "save_pages", "write_reports"]
 
 Each = TypeVar("Each")
@@ -189,7 +191,7 @@ def _pieces(edition: Edition, planned: Plan, draft: Path) -> Iterator[Piece]:
         for school in school_reports(project):
             if school.school in ordered:
                 path = Path(f"{place(PurePosixPath('schools', names[school.school]))}.xlsx")
-                yield Piece(partial(write_school_workbook, school, path), ordered[school.school])
+                yield Piece(partial(write_book, school.book, path), ordered[school.school])
     reports = _reports(project, planned.pages, order)
     for bundle in planned.bundles:
         if order.classes:

@@ -7,8 +7,8 @@ from pathlib import Path
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.jobs.blueprint import glossary
-from cdm_desktop.reports.sheets import Column, Kind, Sheet
-from cdm_desktop.reports.workbook import write_workbook
+from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet
+from cdm_desktop.reports.workbook import write_book
 from cdm_desktop.storage.drafts import replacing
 
 _QUESTIONS, _SKILLS = 10, 4
@@ -24,7 +24,7 @@ class Template(Enum):
 def write_template(template: Template, project: Project, path: Path, task: Task | None = None) -> None:
     """With the project's questions, skills and students, as far as it has any."""
     with replacing(Path(path)) as (draft,):
-        write_workbook(_sheets(template, project), draft, task or Task())
+        write_book(Book(_sheets(template, project)), draft, task)
 
 
 def _sheets(template: Template, project: Project) -> list[Sheet]:
@@ -51,4 +51,4 @@ def _sheet(
     title: str, texts: list[str], rows: Sequence[tuple[str, ...]], numbers: tuple[str, ...] = ()
 ) -> Sheet:
     columns = [*map(Column, texts), *(Column(heading, Kind.NUMBER) for heading in numbers)]
-    return Sheet(title, columns, [row + ("",) * (len(columns) - len(row)) for row in rows], len(rows))
+    return Sheet(title, columns, [row + ("",) * (len(columns) - len(row)) for row in rows])

@@ -25,7 +25,7 @@ def write_class_pdf(report: ClassReport, path: Path) -> None:
 
 
 def class_document(report: ClassReport) -> Document:
-    document = Document(report.letterhead.paper, report.title, len(report.skills) > MOST_UPRIGHT)
+    document = Document(report.letterhead.paper, landscape=len(report.skills) > MOST_UPRIGHT)
     document.letterhead(report.letterhead, f"{report.test} · {report.date}", report.school)
     document.write(report.title, Style(15, True), after=2)
     for sentence in report.sentences:

@@ -21,8 +21,8 @@ _FOOT = Style(7.5, colour=GREY)
 class Document:
     """One reader's pages. `x` and `y` count from the page's corner, and `self.y` is where to go on."""
 
-    def __init__(self, paper: str, title: str = "", landscape: bool = False) -> None:
-        self.title, self.landscape = title, landscape
+    def __init__(self, paper: str, *, landscape: bool = False, right_to_left: bool = False) -> None:
+        self.landscape, self.right_to_left = landscape, right_to_left
         self.paper = QPageSize(QPageSize.PageSizeId[paper])
         size = self.paper.size(QPageSize.Unit.Point)
         self.size = size.transposed() if landscape else size
@@ -34,6 +34,15 @@ class Document:
     @property
     def room(self) -> float:
         return self.bottom - self.y
+
+    def x(self, offset: float, width: float) -> float:
+        """The left edge of something that starts so far along the line."""
+        return self.left + (self.width - offset - width if self.right_to_left else offset)
+
+    def directed(self, style: Style) -> Style:
+        return replace(
+            style, right_to_left=self.right_to_left, align="right" if self.right_to_left else "left"
+        )
 
     def new_page(self) -> None:
         self.pages.append([])
@@ -52,9 +61,9 @@ class Document:
     def place(self, text: Text, x: float, y: float, lines: range | None = None) -> None:
         self.add(lambda painter: text.draw(painter, x, y, lines))
 
-    def write(self, words: str, style: Style, after: float = 0, indent: float = 0) -> None:
+    def write(self, words: str, style: Style, after: float = 0) -> None:
         """A paragraph across the page."""
-        self.flow(Text(words, style, self.width - indent), self.left + indent)
+        self.flow(Text(words, style, self.width), self.left)
         self.y += after
 
     def flow(self, text: Text, x: float) -> None:
@@ -88,16 +97,9 @@ class Document:
         """A full, half or empty circle or a dash, in the square whose top left corner is (x, y)."""
         self.add(lambda painter: _draw_symbol(painter, state, QRectF(x, y, size, size)))
 
-    def letterhead(
-        self,
-        letterhead: Letterhead,
-        title: str,
-        school: str = "",
-        after: float = 8,
-        right_to_left: bool = False,
-    ) -> None:
+    def letterhead(self, letterhead: Letterhead, title: str, school: str = "", after: float = 8) -> None:
         """The logo, the school (`school` if given) and a title, above a rule."""
-        logo = _picture(letterhead.logo or b"")
+        logo = _picture(letterhead.logo)
         size = QSizeF(0, 0)
         if not logo.isNull():
             size = QSizeF(logo.size()).scaled(_LOGO, Qt.AspectRatioMode.KeepAspectRatio)
@@ -105,19 +107,19 @@ class Document:
             self.add(lambda painter: painter.drawImage(frame, logo))
         below = self.y + size.height()
         for words, style in ((school or letterhead.school, Style(13, True, ACCENT)), (title, Style(10))):
-            style = replace(style, right_to_left=right_to_left, align="right" if right_to_left else "left")
-            self.flow(Text(words, style, self.width - size.width() - 12), self.left)
+            self.flow(Text(words, self.directed(style), self.width - size.width() - 12), self.left)
             self.y += 1
         self.y = max(self.y, below) + 4
         self.rule(ACCENT, 1.2)
         self.y += after
 
-    def footers(self, words: str, numbered: Callable[[int, int], str] = "Page {} of {}".format) -> None:
+    def footers(self, words: str, numbered: str = "Page {page} of {pages}") -> None:
         """Last of all: says on every page whose it is and, if there are several, which."""
         own = Text(shortened(words, _FOOT, self.width - 110), _FOOT, self.width)
         right, y = Style(_FOOT.size, colour=GREY, align="right"), self.bottom + 8
         for number, page in enumerate(self.pages, 1):
-            count = Text(numbered(number, len(self.pages)) if len(self.pages) > 1 else "", right, self.width)
+            which = numbered.format(page=number, pages=len(self.pages)) if len(self.pages) > 1 else ""
+            count = Text(which, right, self.width)
             page.extend(partial(text.draw, x=self.left, y=y) for text in (own, count))
 
 

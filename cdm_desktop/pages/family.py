@@ -30,7 +30,7 @@ def family_document(report: FamilyReport) -> Document:
     document = (
         next((each for each in tried if len(each.pages) == 1), None) or _Sheet(report, _FLOWING).document
     )
-    document.footers(report.child, lambda page, pages: report.labels.page.format(page=page, pages=pages))
+    document.footers(report.child, report.labels.page)
     return document
 
 
@@ -46,9 +46,8 @@ def _column_shares(lines: Sequence[SkillLine]) -> tuple[float, float, float]:
 class _Sheet:
     def __init__(self, report: FamilyReport, fit: _Fit) -> None:
         self.report, self.fit = report, fit
-        self.document = Document(report.letterhead.paper)
-        backwards = report.right_to_left
-        self.body = Style(fit.size, align="right" if backwards else "left", right_to_left=backwards)
+        self.document = Document(report.letterhead.paper, right_to_left=report.right_to_left)
+        self.body = self.document.directed(Style(fit.size))
         self._top()
         self._table()
         self._steps()
@@ -57,14 +56,9 @@ class _Sheet:
     def _style(self, larger: float = 0, bold: bool = False, colour: str = INK) -> Style:
         return replace(self.body, size=self.fit.size + larger, bold=bold, colour=colour)
 
-    def _x(self, offset: float, width: float) -> float:
-        """The left edge of something that starts so far along the line."""
-        page = self.document
-        return page.left + (page.width - offset - width if self.report.right_to_left else offset)
-
     def _top(self) -> None:
         page, report, gap = self.document, self.report, self.fit.gap
-        page.letterhead(report.letterhead, report.title, report.school, 3 + gap, report.right_to_left)
+        page.letterhead(report.letterhead, report.title, report.school, 3 + gap)
         page.write(report.child, self._style(gap + 2, bold=True))
         page.write(report.details, self._style(colour=GREY), after=3 + gap)
         for note in report.notes:
@@ -90,7 +84,7 @@ class _Sheet:
         offsets = [sum(shares[:at]) * page.width for at in range(len(shares))]
         symbol, side = offsets[1], self.fit.size + 2
         offsets[1], widths[1] = symbol + side + 4, widths[1] - side - 4
-        xs = list(map(self._x, offsets, widths))
+        xs = list(map(page.x, offsets, widths))
         style = self._style(bold=True, colour=ACCENT)
         headings = [Text(*each) for each in zip(self.report.labels.columns, [style] * 3, widths, strict=True)]
 
@@ -106,7 +100,7 @@ class _Sheet:
             if page.make_room(max(cell.height for cell in cells) + gap + 1):
                 head()
             page.y += (gap + 1) / 2
-            page.symbol(line.state, self._x(symbol, side), page.y + (self.body.line_height - side) / 2, side)
+            page.symbol(line.state, page.x(symbol, side), page.y + (self.body.line_height - side) / 2, side)
             page.flow_beside(list(zip(cells, xs, strict=True)))
             page.y += (gap + 1) / 2
             page.rule()
@@ -137,8 +131,8 @@ class _Sheet:
         for number, text in enumerate(texts, 1):
             page.make_room(text.height)
             if indent:
-                page.place(Text(f"{number}.", self._style(bold=True), indent), self._x(0, indent), page.y)
-            page.flow(text, self._x(indent, text.width))
+                page.place(Text(f"{number}.", self._style(bold=True), indent), page.x(0, indent), page.y)
+            page.flow(text, page.x(indent, text.width))
             page.y += self.fit.gap / 2 + 1
         page.y += 2 + self.fit.gap / 2
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from cdm_desktop.analysis.skills import SkillResult
-from cdm_desktop.analysis.states import State
+from cdm_desktop.analysis.states import ASSESSED, State
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.pages.fonts import families_for
 
@@ -21,12 +21,11 @@ def mastery_chart(skills: Sequence[SkillResult], criteria: Criteria, ink: str, p
     """A PNG lettered in `ink`, see-through unless `paper` is a colour."""
     need = np.array([skill.share(State.NEEDS_PRACTICE) for skill in skills])
     shown = [skills[place] for place in sorted(np.argsort(-need, kind="stable")[:MOST_SKILLS])]
-    states = (State.SECURE, State.NOT_SURE, State.NEEDS_PRACTICE)
     rows = np.arange(len(shown))
     figure = Figure(figsize=(10, 1.0 + 0.36 * len(shown)), dpi=200, layout="constrained")
     axes = figure.subplots()
     left = np.zeros(len(shown))
-    for state in states:
+    for state in ASSESSED:
         share = np.nan_to_num([skill.share(state) for skill in shown])
         bars = axes.barh(rows, share, 0.66, left, color=state.colour, label=state.caption(criteria))
         labels = [f"{part:.0%}" if part >= LEAST_LABELLED else "" for part in share]
@@ -41,7 +40,7 @@ def mastery_chart(skills: Sequence[SkillResult], criteria: Criteria, ink: str, p
     some = f", in the {len(shown)} skills that most need practice" if len(shown) < len(skills) else ""
     axes.set_xlabel(f"Share of the students assessed{some}", color=ink)
     legend = figure.legend(
-        loc="outside upper right", ncols=len(states), frameon=False, labelcolor=ink, prop={"family": fonts}
+        loc="outside upper right", ncols=len(ASSESSED), frameon=False, labelcolor=ink, prop={"family": fonts}
     )
     for text in legend.get_texts():
         text.set_parse_math(False)

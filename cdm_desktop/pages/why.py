@@ -21,7 +21,7 @@ def why_document(why: Why) -> Document:
     tried = (_Sheet(why, lines, size).page for lines in (why.questions, gathered) for size in _SIZES)
     document = next((each for each in tried if len(each.pages) == 1), None)
     document = document or _Sheet(why, gathered, _SIZES[-1]).page
-    document.footers(why.family.child, lambda at, pages: why.family.labels.page.format(page=at, pages=pages))
+    document.footers(why.family.child, why.family.labels.page)
     return document
 
 
@@ -35,13 +35,11 @@ def _gathered(why: Why) -> list[Line]:
 
 class _Sheet:
     def __init__(self, why: Why, questions: Sequence[Line], size: float) -> None:
-        family, say, self.backwards = why.family, why.words.say, why.family.right_to_left
-        self.page = page = Document(family.letterhead.paper)
-        self.body = body = Style(
-            size, align="right" if self.backwards else "left", right_to_left=self.backwards
-        )
+        family, say = why.family, why.words.say
+        self.page = page = Document(family.letterhead.paper, right_to_left=family.right_to_left)
+        self.body = body = page.directed(Style(size))
         self.gap = 2 * size - 13
-        page.letterhead(family.letterhead, family.title, family.school, self.gap + 3, self.backwards)
+        page.letterhead(family.letterhead, family.title, family.school, self.gap + 3)
         page.write(family.child, replace(body, size=size + 6, bold=True))
         page.write(family.details, replace(body, colour=GREY), after=self.gap + 3)
         self._verdict(why)
@@ -53,9 +51,6 @@ class _Sheet:
         closing = (say("why_method"), say("one_day"), family.closing[-1])
         page.write("\n".join(closing), replace(body, size=size - 1, colour=GREY))
 
-    def _x(self, offset: float, width: float) -> float:
-        return self.page.left + (self.page.width - offset - width if self.backwards else offset)
-
     def _verdict(self, why: Why) -> None:
         page, skill, side = self.page, why.skill, 2 * self.body.size
         large, start = replace(self.body, size=self.body.size + 2), side + 2 * _GUTTER
@@ -65,8 +60,8 @@ class _Sheet:
         text = Text(f"{about}\n{skill.verdict}", large, width, lead=skill.title)
         page.box(page.left, page.y, page.width, text.height + 2 * _GUTTER, TINT)
         page.y += _GUTTER
-        page.symbol(skill.state, self._x(_GUTTER, side), page.y + (text.height - side) / 2, side)
-        page.flow(text, self._x(start, width))
+        page.symbol(skill.state, page.x(_GUTTER, side), page.y + (text.height - side) / 2, side)
+        page.flow(text, page.x(start, width))
         page.y += _GUTTER + 2 * self.gap
 
     def _table(self, titles: Sequence[str], lines: Sequence[Line]) -> None:
@@ -99,7 +94,7 @@ class _Sheet:
         cells = []
         for bold, plain, start, end in columns:
             width = (end - start) * self.page.width - _GUTTER
-            cells.append((Text(plain, style, width, bold), self._x(start * self.page.width, width)))
+            cells.append((Text(plain, style, width, bold), self.page.x(start * self.page.width, width)))
         return cells
 
     def _bar(self, pull: int) -> None:
@@ -109,5 +104,5 @@ class _Sheet:
         middle, top = _BAR * page.width + 3 * step, page.y + 3
         colour = (State.SECURE if pull > 0 else State.NEEDS_PRACTICE).colour
         for block in range(min(pull, 0), max(pull, 0)):
-            page.box(self._x(middle + block * step, step), top, step, height, colour, INK)
-        page.box(self._x(middle - 0.5, 1), top - 2, 1, height + 4, INK if pull else RULE)
+            page.box(page.x(middle + block * step, step), top, step, height, colour, INK)
+        page.box(page.x(middle - 0.5, 1), top - 2, 1, height + 4, INK if pull else RULE)

@@ -94,13 +94,15 @@ def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
             labels[row],
             responses.students.names[row],
             away[row].value if row in away else "Unfinished" if responses.unfinished[row] else "",
-            sums[0],
-            sums[1],
-            sums[2],
+            points,
+            out_of,
+            correct,
             tuple(named[state] for state in cohort.judged.states[row].tolist()),
             tuple(cohort.judged.overridden[row].tolist()),
         )
-        for row, sums in zip(rows.tolist(), student_sums(cohort, rows).tolist(), strict=True)
+        for row, (points, out_of, correct) in zip(
+            rows.tolist(), student_sums(cohort, rows).tolist(), strict=True
+        )
     )
     advice = class_advice(cohort, result)
     sentences = [f"{result.took_part:,} of {counted(result.students, 'student')} took part."]
@@ -203,9 +205,7 @@ def _grid(report: ClassReport) -> Sheet:
         [each.id, each.name, each.points, each.out_of, each.correct, *each.cells, each.note]
         for each in report.students
     ]
-    return Sheet("Students", columns, rows, len(rows), 2, criteria=report.criteria).without_empty(
-        "Name", "Note"
-    )
+    return Sheet("Students", columns, rows, 2, criteria=report.criteria).without_empty("Name", "Note")
 
 
 def _next_steps(report: ClassReport) -> Sheet:
@@ -214,7 +214,7 @@ def _next_steps(report: ClassReport) -> Sheet:
         nobody: list[Value] = [None] * len(ADVICE_COLUMNS)
         for at, row in enumerate([*advice_rows(advice)] or [nobody]):
             rows.append([advice.heading, *row, None if at else advice.explanation])
-    return Sheet("Next steps", [Column("Step"), *ADVICE_COLUMNS, Column("Why")], rows, len(rows))
+    return Sheet("Next steps", [Column("Step"), *ADVICE_COLUMNS, Column("Why")], rows)
 
 
 def _mistakes(mistakes: Sequence[Mistake]) -> Sheet:
@@ -227,4 +227,4 @@ def _mistakes(mistakes: Sequence[Mistake]) -> Sheet:
         [each.question, each.form, each.answer, " or ".join(each.key), each.students, each.answered]
         for each in mistakes
     ]
-    return Sheet("Wrong answers", columns, rows, len(rows)).without_empty("Form", "Right answer")
+    return Sheet("Wrong answers", columns, rows).without_empty("Form", "Right answer")

@@ -2,7 +2,6 @@
 
 import math
 import textwrap
-import unicodedata
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -14,8 +13,8 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.page import PageMargins
 
+from cdm_desktop.reports.excel import PAPER_CODES, footer_text, is_wide, put_text
 from cdm_desktop.reports.family import FamilyReport
-from cdm_desktop.reports.workbook import NOT_IN_XML, PAPER_CODES, footer_text
 
 _WIDTHS = (44, 24, 28)
 """In characters of 11 points."""
@@ -98,8 +97,8 @@ class _Sheet:
         self._end_row(min(max(heights), _TALLEST_ROW))
 
     def _cell(self, column: int, words: str, font: Font, fill: str) -> Any:
-        cell = self.page.cell(self.row, column, NOT_IN_XML.sub(" ", words))
-        cell.data_type = "s"  # or else text that starts with "=" becomes a formula
+        cell = self.page.cell(self.row, column)
+        put_text(cell, words)
         cell.font, cell.alignment = font, _WRAPPED
         if fill:
             cell.fill = _fill(fill)
@@ -123,9 +122,9 @@ def _fill(colour: str) -> PatternFill:
 
 
 def _height(words: str, width: float, size: int) -> float:
-    """In points, since Excel fits no row to a merged cell. A Chinese character is as wide as two letters."""
+    """In points, since Excel fits no row to a merged cell."""
     if not words.isascii():
-        words = "".join("x " if unicodedata.east_asian_width(each) in "WF" else each for each in words)
+        words = "".join("x " if is_wide(each) else each for each in words)
     letters = int(width * 10.5 / size)
     return sum(len(textwrap.wrap(line, letters)) or 1 for line in words.splitlines()) * size * 1.35 + 4
 

@@ -59,7 +59,7 @@ def office_book(
         _questions(project, questions),
         tables.skills_sheet(project, skills),
         *quality,
-        _making(project),
+        _how_it_was_made(project),
     ]
     return cohort.book(sheets, project.letterhead.school), sorted(set(left_out.values()))
 
@@ -88,7 +88,7 @@ def class_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Sheet]:
             for row in advice_rows(advice)
         ]
         columns = [Column("School"), Column("Class"), Column("Step"), *ADVICE_COLUMNS]
-        sheets.append(Sheet("Reteach groups", columns, rows, len(rows), 2))
+        sheets.append(Sheet("Reteach groups", columns, rows, 2))
     return [sheet.without_empty("School") for sheet in sheets] + progress_sheets(cohort, classes)
 
 
@@ -120,10 +120,10 @@ def _questions(project: Project, results: Sequence[QuestionResult]) -> Sheet:
         ]
         for each, question in zip(results, project.inputs()[0].questions, strict=True)
     ]
-    return Sheet("Questions", columns, [row[: len(columns)] for row in rows], len(rows))
+    return Sheet("Questions", columns, [row[: len(columns)] for row in rows])
 
 
-def _making(project: Project) -> Sheet:
+def _how_it_was_made(project: Project) -> Sheet:
     diagnosis = project.current_diagnosis()
     responses, qmatrix = project.inputs()
     rows: list[tuple[Value, Value]] = [

@@ -114,7 +114,7 @@ def _groups(past: History, groups: Sequence[tuple[str, str, Integers]], sentence
         for school, name, rows in groups
         for each in past.among(rows)
     ]
-    return Sheet("Progress", columns, lines, len(lines), 3, sentences).without_empty("School")
+    return Sheet("Progress", columns, lines, 3, sentences).without_empty("School")
 
 
 def _students(cohort: Cohort, past: History, classes: Sequence[ClassResult]) -> Sheet:

@@ -49,7 +49,7 @@ def _findings(project: Project, findings: Sequence[Finding], left_out: Sequence[
     rows += [[None, "Not checked", reason, None, None] for reason in left_out]
     rows = rows or [[None, None, "The checks found nothing that needs action.", None, None]]
     prose = (Column(heading, Kind.PROSE) for heading in ("Finding", "Evidence", "Suggested fix"))
-    return Sheet("Findings", [Column("About"), Column("Status"), *prose], rows, len(rows))
+    return Sheet("Findings", [Column("About"), Column("Status"), *prose], rows)
 
 
 def _in_brief(sections: Sequence[Section]) -> Sheet:
@@ -64,7 +64,7 @@ def _in_brief(sections: Sequence[Section]) -> Sheet:
         Column("Statistic"),
         Column("Value", Kind.NUMBER),
     ]
-    return Sheet("Test quality", columns, rows, len(rows))
+    return Sheet("Test quality", columns, rows)
 
 
 def _table(section: Section) -> Sheet:
@@ -72,4 +72,4 @@ def _table(section: Section) -> Sheet:
         Column(heading, Kind.PROSE if any(isinstance(row[at], str) for row in section.rows) else Kind.NUMBER)
         for at, heading in enumerate(section.headings)
     ]
-    return Sheet(f"Check - {section.title}"[:_LONGEST_TITLE], columns, section.rows, len(section.rows))
+    return Sheet(f"Check - {section.title}"[:_LONGEST_TITLE], columns, section.rows)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -14,14 +13,12 @@ from cdm_desktop.analysis.skills import SkillResult, skill_results, skills_among
 from cdm_desktop.analysis.states import State
 from cdm_desktop.analysis.suppression import FEWEST
 from cdm_desktop.domain.arrays import Floats
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.reports import tables
 from cdm_desktop.reports.cohort import NO_SCHOOL, Cohort
 from cdm_desktop.reports.office import class_sheets, district_row
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 from cdm_desktop.reports.students import student_sheets
-from cdm_desktop.reports.workbook import write_book
 
 
 @dataclass(frozen=True)
@@ -51,10 +48,6 @@ def school_reports(project: Project) -> Iterator[SchoolReport]:
     for place, school in enumerate(cohort.schools):
         sheets = _sheets(cohort, place, district)
         yield SchoolReport(school.school, cohort.book(sheets, school.school or NO_SCHOOL))
-
-
-def write_school_workbook(report: SchoolReport, path: Path, task: Task | None = None) -> None:
-    write_book(report.book, path, task)
 
 
 def _sheets(cohort: Cohort, place: int, district: _District) -> list[Sheet]:
@@ -116,4 +109,4 @@ def _questions(cohort: Cohort, school: ClassResult, district: _District) -> Shee
         [each.name, ", ".join(cohort.qmatrix.skills_of(at)), each.points, *own[:2], _unless_telling(*own[2:])]
         for at, (each, own) in enumerate(zip(cohort.responses.questions, figures, strict=True))
     ]
-    return Sheet("Questions", columns, rows, len(rows))
+    return Sheet("Questions", columns, rows)

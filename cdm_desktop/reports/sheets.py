@@ -1,14 +1,23 @@
 """What a sheet says, with nothing of how a workbook is written."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from typing import Protocol
 
 from cdm_desktop.analysis.states import USUAL, ByTeacher, State
 from cdm_desktop.domain.criteria import Criteria
 
 Value = str | float | State | ByTeacher | None
 """None and NaN are empty cells."""
+
+
+class Rows(Protocol):
+    """A list, or a long table that makes each row only when it is written."""
+
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[Sequence[Value]]: ...
 
 
 class Kind(Enum):
@@ -33,9 +42,7 @@ class Column:
 class Sheet:
     title: str
     columns: Sequence[Column]
-    rows: Iterable[Sequence[Value]]
-    """Gone through once, so that a long table need not be held whole."""
-    length: int
+    rows: Rows
     frozen_columns: int = 1
     sentences: Sequence[str] = ()
     """Above the table; the first is their heading."""

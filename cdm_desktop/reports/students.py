@@ -1,6 +1,6 @@
 """The sheets that have a row per student."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ from cdm_desktop.analysis.states import ByTeacher, State
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.project import Project
 from cdm_desktop.reports.cohort import Cohort
-from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
+from cdm_desktop.reports.sheets import Column, Kind, Rows, Sheet, Value
 
 MOST_STUDENTS = 50_000
 MOST_CELLS = 1_000_000
@@ -28,6 +28,9 @@ class StudentRows:
     states: Integers | None = None
     """(students, skills), as is `overridden`."""
     overridden: Flags | None = None
+
+    def __len__(self) -> int:
+        return len(self.numbers)
 
     def __iter__(self) -> Iterator[list[Value]]:
         named: tuple[Value, ...] = (*State, *map(ByTeacher, State))
@@ -55,7 +58,7 @@ def named_sheet(
     """Each line is a student's row in the responses, and what follows their name."""
     who = who_columns(project, [row for row, _ in lines])
     rows = [[*texts, *values] for *texts, (_, values) in zip(*who.values(), lines, strict=True)]
-    return _sheet(project, title, who, columns, rows, len(rows))
+    return _sheet(project, title, who, columns, rows)
 
 
 def too_large(students: int, columns: int) -> bool:
@@ -82,7 +85,7 @@ def student_sheets(cohort: Cohort, rows: Integers) -> tuple[list[Sheet], dict[st
         return title not in left_out
 
     def add(title: str, columns: Sequence[Column], values: StudentRows) -> None:
-        sheets.append(_sheet(project, title, who, columns, values, len(rows)))
+        sheets.append(_sheet(project, title, who, columns, values))
 
     columns = [*SUMS, *(Column(name, Kind.STATE) for name in project.skill_names)]
     if fits("Students", columns, MASTERY_FILE):
@@ -119,17 +122,10 @@ def adjustment_sheets(project: Project, rows: Integers) -> list[Sheet]:
         named_sheet(project, "Teachers' judgements", judged, judgements),
         named_sheet(project, "Statuses", [Column("Status"), Column("Note", Kind.PROSE)], statuses),
     )
-    return [each for each in sheets if each.length]
+    return [each for each in sheets if each.rows]
 
 
 def _sheet(
-    project: Project,
-    title: str,
-    who: Collection[str],
-    columns: Sequence[Column],
-    rows: Iterable[Sequence[Value]],
-    length: int,
+    project: Project, title: str, who: Collection[str], columns: Sequence[Column], rows: Rows
 ) -> Sheet:
-    return Sheet(
-        title, [*map(Column, who), *columns], rows, length, 1 + ("Name" in who), criteria=project.criteria
-    )
+    return Sheet(title, [*map(Column, who), *columns], rows, 1 + ("Name" in who), criteria=project.criteria)

@@ -6,7 +6,7 @@ import numpy as np
 
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.skills import SkillResult
-from cdm_desktop.analysis.states import State
+from cdm_desktop.analysis.states import ASSESSED, State
 from cdm_desktop.analysis.suppression import FEWEST
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.project import Project
@@ -14,17 +14,16 @@ from cdm_desktop.reports.cohort import Cohort
 from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
 
 WITHHELD = "Withheld"
-_ASSESSED = (State.SECURE, State.NOT_SURE, State.NEEDS_PRACTICE)
 
 
 def summary_sheet(criteria: Criteria, skills: Sequence[SkillResult], sentences: Sequence[str]) -> Sheet:
     columns = [
         Column("Skill"),
-        *(Column(criteria.words[state], Kind.SHARE) for state in _ASSESSED),
+        *(Column(criteria.words[state], Kind.SHARE) for state in ASSESSED),
         Column("Students assessed", Kind.NUMBER),
     ]
-    rows: list[list[Value]] = [[s.name, *map(s.share, _ASSESSED), s.assessed] for s in skills]
-    return Sheet("Summary", columns, rows, len(rows), 0, sentences, "Students by skill", _ASSESSED)
+    rows: list[list[Value]] = [[s.name, *map(s.share, ASSESSED), s.assessed] for s in skills]
+    return Sheet("Summary", columns, rows, 0, sentences, "Students by skill", ASSESSED)
 
 
 def participation(result: ClassResult) -> list[Value]:
@@ -40,7 +39,7 @@ def side_by_side(project: Project, title: str, who: Sequence[str], rows: Sequenc
         Column("Share who took part", Kind.SHARE),
         *_result_columns(project),
     ]
-    return Sheet(title, columns, rows, len(rows), len(who))
+    return Sheet(title, columns, rows, len(who))
 
 
 def comparison_sheets(cohort: Cohort, place: int) -> list[Sheet]:
@@ -63,16 +62,12 @@ def comparison_sheets(cohort: Cohort, place: int) -> list[Sheet]:
         if each.incomplete[place]:
             rest = "All groups" if np.isnan(each.took_part[place]).all() else "Other groups"
             rows.append(line(each.heading, rest, [np.nan] * len(tested)))
-    return [Sheet("Comparisons", columns, rows, len(rows), 2)] if rows else []
+    return [Sheet("Comparisons", columns, rows, 2)] if rows else []
 
 
 def skills_sheet(project: Project, results: Sequence[SkillResult]) -> Sheet:
     columns = [
-        *(
-            Column("Skill"),
-            Column("Description", Kind.PROSE),
-            Column("Prerequisites", Kind.PROSE),
-        ),
+        *(Column("Skill"), Column("Description", Kind.PROSE), Column("Prerequisites", Kind.PROSE)),
         *(Column("Questions", Kind.NUMBER), Column("Mean probability of mastery", Kind.PROBABILITY)),
         *(Column(project.criteria.words[state], Kind.NUMBER) for state in State),
     ]
@@ -84,7 +79,7 @@ def skills_sheet(project: Project, results: Sequence[SkillResult]) -> Sheet:
         [skill.name, skill.description, needs, result.questions, result.mastery, *result.students.values()]
         for skill, needs, result in zip(project.skills, before, results, strict=True)
     ]
-    return Sheet("Skills", columns, rows, len(rows))
+    return Sheet("Skills", columns, rows)
 
 
 def legend_rows(project: Project) -> list[tuple[Value, Value]]:
@@ -105,7 +100,7 @@ def model_rows(project: Project) -> list[tuple[Value, Value]]:
 
 
 def making_sheet(rows: Sequence[tuple[Value, Value]]) -> Sheet:
-    return Sheet("How it was made", [Column("About"), Column("Detail", Kind.PROSE)], rows, len(rows))
+    return Sheet("How it was made", [Column("About"), Column("Detail", Kind.PROSE)], rows)
 
 
 def _result_columns(project: Project) -> list[Column]:

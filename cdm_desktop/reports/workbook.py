@@ -1,7 +1,6 @@
 """Sheets written as an Excel workbook."""
 
 import math
-import re
 import textwrap
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -10,7 +9,6 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
-from unicodedata import east_asian_width
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
@@ -26,9 +24,9 @@ from openpyxl.worksheet.pagebreak import Break
 from cdm_desktop.analysis.states import ByTeacher, State
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.progress import Task
+from cdm_desktop.reports.excel import PAPER_CODES, footer_text, is_wide, put_text
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SAMPLE_ROWS = 200
 _LINE_POINTS = 15
 _CHARACTER_CM, _TALLEST_CHART_CM = 0.185, 24
@@ -40,11 +38,6 @@ _TALLEST = 405
 """Excel allows a row 409 points."""
 _MOST_BARS, _SHARE_A_PAGE = 60, 10
 _REPORT_ROWS = 50
-PAPER_CODES = {"A4": 9, "Letter": 1}
-
-
-def write_workbook(sheets: Sequence[Sheet], path: Path, task: Task) -> None:
-    write_book(Book(sheets), path, task)
 
 
 def write_book(content: Book, path: Path, task: Task | None = None) -> None:
@@ -53,7 +46,7 @@ def write_book(content: Book, path: Path, task: Task | None = None) -> None:
     book.properties.creator = "CDM Desktop"
     for style in _styles():
         book.add_named_style(style)
-    total = sum(sheet.length * len(sheet.columns) for sheet in sheets)
+    total = sum(len(sheet.rows) * len(sheet.columns) for sheet in sheets)
     done = 0
 
     def advance(cells: int) -> None:
@@ -72,11 +65,6 @@ def write_book(content: Book, path: Path, task: Task | None = None) -> None:
             book.save(path)
         raise
     book.save(path)
-
-
-def footer_text(words: str) -> str:
-    """In a footer "&" starts a code, and Excel takes at most 255 characters in all."""
-    return " ".join(NOT_IN_XML.sub(" ", words).split())[:100].replace("&", "&&")
 
 
 def _set_paper(page: Any, content: Book) -> None:
@@ -132,7 +120,7 @@ def _write_sheet(page: Any, sheet: Sheet, advance: Callable[[int], None]) -> Non
         if number % _REPORT_ROWS == 0:
             advance(_REPORT_ROWS * len(makers))
     if sheet.chart:
-        page.add_chart(_chart(page, sheet, header, sum(widths)), f"A{header + sheet.length + 2}")
+        page.add_chart(_chart(page, sheet, header, sum(widths)), f"A{header + len(sheet.rows) + 2}")
 
 
 def _cell_maker(page: Any, kind: Kind, criteria: Criteria) -> Callable[[Value], Any]:
@@ -162,8 +150,7 @@ def _filled(cell: Any, value: Value) -> Any:
     if value is None or value == "" or value != value:
         return None
     if isinstance(value, str):
-        cell.value = NOT_IN_XML.sub(" ", value)
-        cell.data_type = "s"  # or else text that starts with "=" becomes a formula
+        put_text(cell, value)
     else:
         cell.value = value
     return cell
@@ -180,8 +167,8 @@ def _width(column: Column, sample: Sequence[Value]) -> int:
 
 
 def _spaced(text: str) -> str:
-    """For measuring: a Chinese character is as wide as two letters."""
-    return text if text.isascii() else "".join(c * (1 + (east_asian_width(c) in "WF")) for c in text)
+    """For measuring: with each wide character twice."""
+    return text if text.isascii() else "".join(c * (1 + is_wide(c)) for c in text)
 
 
 def _height(text: str, width: float) -> int:
@@ -209,7 +196,7 @@ def _lay_out(page: Any, sheet: Sheet, widths: Sequence[int], header: int) -> Non
         page.sheet_view.showGridLines = False
     if not sheet.chart:
         page.freeze_panes = f"{get_column_letter(sheet.frozen_columns + 1)}{header + 1}"
-        page.auto_filter.ref = f"A{header}:{last}{header + sheet.length}"
+        page.auto_filter.ref = f"A{header}:{last}{header + len(sheet.rows)}"
         page.print_title_rows = f"{header}:{header}"
         page.print_title_cols = f"A:{get_column_letter(sheet.frozen_columns)}"
     page.page_setup.orientation = "portrait" if sheet.chart else "landscape"
@@ -218,16 +205,16 @@ def _lay_out(page: Any, sheet: Sheet, widths: Sequence[int], header: int) -> Non
     across = math.ceil((sum(widths) - repeated) / max(_PAGE_CHARACTERS - repeated, _WIDEST))
     page.page_setup.fitToWidth, page.page_setup.fitToHeight = max(across, 1), 0
     # Or else the end of a page would cut the chart in two.
-    if sheet.chart and sheet.length > _SHARE_A_PAGE:
-        page.row_breaks.append(Break(header + sheet.length))
+    if sheet.chart and len(sheet.rows) > _SHARE_A_PAGE:
+        page.row_breaks.append(Break(header + len(sheet.rows)))
     elif sheet.chart:
         page.page_setup.fitToHeight = 1
 
 
 def _chart(page: Any, sheet: Sheet, header: int, characters: int) -> BarChart:
-    bars = min(sheet.length, _MOST_BARS)
+    bars = min(len(sheet.rows), _MOST_BARS)
     chart = BarChart(barDir="bar", grouping="stacked", overlap=100, gapWidth=50)
-    chart.title = sheet.chart if bars == sheet.length else f"{sheet.chart} (the first {bars})"
+    chart.title = sheet.chart if bars == len(sheet.rows) else f"{sheet.chart} (the first {bars})"
     chart.title.overlay = False
     chart.add_data(Reference(page, 2, header, 1 + len(sheet.charted), header + bars), titles_from_data=True)
     chart.set_categories(Reference(page, 1, header + 1, 1, header + bars))

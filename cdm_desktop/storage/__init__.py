@@ -1,1 +1,1 @@
-"""The project file, recovery files and the log."""
+"""Project, model and recovery files, the folder of reports and the log."""

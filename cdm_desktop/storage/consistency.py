@@ -22,7 +22,7 @@ class Unsound(ValueError):
     """What is wrong with a project file, as a clause for a message."""
 
 
-def check_project(project: Project) -> None:
+def require_consistent(project: Project) -> None:
     _require(0 <= project.current < len(project.sittings), "its current test is not there")
     _distinct(project.skill_names, "skills")
     ends = {skill for arrow in project.prerequisites.arrows for skill in arrow}
@@ -49,13 +49,13 @@ def check_project(project: Project) -> None:
                 _belongs(sitting.diagnosis, sitting.responses)
 
 
-def check_shared_model(shared: SharedModel) -> None:
+def require_consistent_model(shared: SharedModel) -> None:
     fitted, ticks, marking = shared.fitted.qmatrix, shared.ticks, shared.marking
     questions = tuple(question.name for question in shared.paper.questions)
     _qmatrix(ticks)
     _diagnosis(shared.diagnosis)
     _distinct(questions, "questions")
-    check_project(Project(shared.skills, shared.prerequisites))
+    require_consistent(Project(shared.skills, shared.prerequisites))
     named = ticks.questions == questions and ticks.skills == tuple(skill.name for skill in shared.skills)
     changed = {*marking.left_out, *marking.flipped, *(key.question for key in marking.keys)}
     _require(named and changed <= {*questions}, "its parts name different questions or skills")

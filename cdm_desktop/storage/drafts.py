@@ -1,6 +1,5 @@
 """Writing files so that a failure or a cancel leaves what was there before."""
 
-import errno
 import os
 import secrets
 import shutil
@@ -10,16 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from cdm_desktop.domain.errors import InputError
+from cdm_desktop.storage.refusals import unwritable
 
 _ABANDONED_SECONDS = 24 * 3600
 _EIGHT_DIGITS = "[0-9a-f]" * 8
-_REMEDIES = {
-    errno.ENOSPC: "Make room on the drive",
-    errno.ENOENT: "Check that the folder is there and its drive is connected",
-    errno.EROFS: "Ask for the right to write there",
-    errno.EACCES: "Close it if it is open in another program, check that the folder is not read-only",
-}
 
 
 @contextmanager
@@ -93,10 +86,3 @@ def _flush_names(folder: Path) -> None:
             os.fsync(handle)
         finally:
             os.close(handle)
-
-
-def unwritable(path: Path, error: OSError) -> InputError:
-    remedy = _REMEDIES.get(error.errno or 0, "Close it if it is open in another program")
-    return InputError(
-        f"{path} could not be written ({error.strerror or error}). {remedy}, or choose another place."
-    )

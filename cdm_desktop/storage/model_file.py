@@ -8,7 +8,8 @@ import numpy as np
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.shared_model import SharedModel
-from cdm_desktop.storage.consistency import Unsound, check_shared_model
+from cdm_desktop.storage.consistency import Unsound, require_consistent_model
+from cdm_desktop.storage.refusals import unreadable
 
 SUFFIX, KIND, FORMAT_VERSION = ".cdmmodel", "CDM Desktop model", 1
 MOST_BYTES = 200_000_000
@@ -37,9 +38,7 @@ def read_model(path: Path) -> SharedModel:
             raise InputError(f"{path.name} is past the limit of {MOST_BYTES // 10**6} MB for a model file.")
         envelope = msgspec.json.decode(path.read_bytes(), type=_Envelope)
     except OSError as error:
-        raise InputError(
-            f"{path.name} could not be opened ({error.strerror}). Check that it is there and may be read."
-        ) from error
+        raise unreadable(path, error) from error
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise other from error
     if envelope.kind != KIND:
@@ -50,7 +49,7 @@ def read_model(path: Path) -> SharedModel:
         )
     try:
         model = msgspec.json.decode(envelope.model, type=SharedModel, dec_hook=_array)
-        check_shared_model(model)
+        require_consistent_model(model)
     except (ValueError, TypeError, OverflowError, msgspec.DecodeError) as error:
         raise InputError(
             f"{path.name} is damaged: {str(error).rstrip('.')}. Export the model again."

@@ -19,7 +19,8 @@ import psutil
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.storage.consistency import Unsound, check_project
+from cdm_desktop.storage.consistency import Unsound, require_consistent
+from cdm_desktop.storage.refusals import unreadable
 
 FORMAT_VERSION = 1
 FORMAT, CONTENTS = "format.json", "project.json"
@@ -73,9 +74,7 @@ def read_project(path: Path, task: Task) -> Project:
             _check_size(path.name, path.stat().st_size)
             return _project_in(file, path.name, task)
     except OSError as error:
-        raise InputError(
-            f"{path.name} could not be opened ({error.strerror}). Check that it is there and may be read."
-        ) from error
+        raise unreadable(path, error) from error
 
 
 def _project_in(file: IO[bytes], name: str, task: Task) -> Project:
@@ -135,7 +134,7 @@ def _decoded(contents: bytes, array_named: Callable[[str], np.ndarray]) -> Proje
         raise Unsound(str(error)) from error
     except InputError as error:
         raise Unsound(str(error).rstrip(".")) from error
-    check_project(project)
+    require_consistent(project)
     return project
 
 

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import msgspec
 
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.storage.drafts import making, unwritable
+from cdm_desktop.storage.drafts import making
+from cdm_desktop.storage.refusals import unwritable
 
 WRITTEN = ".reports.json"
 EDITED = "Earlier reports that were edited"

@@ -11,7 +11,8 @@ from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.jobs.export import export_workbook
 from cdm_desktop.pages.class_page import write_class_pdf
 from cdm_desktop.reports.classes import write_class_workbook
-from cdm_desktop.reports.schools import school_reports, write_school_workbook
+from cdm_desktop.reports.schools import school_reports
+from cdm_desktop.reports.workbook import write_book
 from tests.districts import class_reports, everything_in
 from tests.reports.seated_district import ODD_NAMES, district
 
@@ -36,7 +37,7 @@ def folder(project, tmp_path_factory, qapp):
     folder = tmp_path_factory.mktemp("reports")
     export_workbook(project, folder / "office.xlsx")
     for school in pickle.loads(pickle.dumps(list(school_reports(project)))):
-        write_school_workbook(school, folder / f"{school.school}.xlsx")
+        write_book(school.book, folder / f"{school.school}.xlsx")
     for each in pickle.loads(pickle.dumps(class_reports(project))):
         write_class_workbook(each, folder / f"{each.school} {each.name}.xlsx")
         write_class_pdf(each, folder / f"{each.school} {each.name}.pdf")
@@ -131,7 +132,7 @@ def test_groups_are_withheld_that_differ_by_a_few_from_a_class_or_each_other(tmp
 
 def test_the_district_is_withheld_where_it_would_give_away_a_tiny_school(tmp_path):
     project = district([("Large", "1", "")] * 30 + [("Tiny", "1", "")] * 4)
-    write_school_workbook(next(school_reports(project)), tmp_path / "large.xlsx")
+    write_book(next(school_reports(project)).book, tmp_path / "large.xlsx")
     whole = rows(tmp_path / "large.xlsx", "School and district")[1]
     assert {whole["Correct"], whole["Skill 1: secure"]} == {"Withheld"}
     assert {row["Right in the district"] for row in rows(tmp_path / "large.xlsx", "Questions")} == {
