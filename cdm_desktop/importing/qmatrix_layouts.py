@@ -167,15 +167,19 @@ def read_ticked(table: Headed, texts: SkillTexts, *, turned: bool) -> QMatrix:
     text_column = None if turned else _text_column(table, label)
     unused = [table.headings[at] for at in others if at not in columns and at != text_column]
     unused = [heading for heading in unused if heading and not (turned and text_kind(heading))]
+    passed_over = [cells[row, label] for row in sorted({*table.rows.tolist()} - {*rows})] if turned else []
+    left_out = {"columns": unused, "rows": [name for name in passed_over if name]}
     return QMatrix(
         tuple(cells[place] for place in questions),
         tuple(cells[place] for place in skills),
         ticks == 1,
         grid.file,
         texts=() if text_column is None else tuple(cells[rows, text_column]),
-        notices=(f"{grid.file}: the columns left out of the Q-matrix are {quoted(unused)}.",)
-        if unused
-        else (),
+        notices=tuple(
+            f"{grid.file}: the {lines} left out of the Q-matrix are {quoted(names)}."
+            for lines, names in left_out.items()
+            if names
+        ),
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.responses import Students
@@ -16,6 +17,7 @@ from cdm_desktop.importing.grid import Grid, error_problem
 from cdm_desktop.importing.headed import Headed, Problem, below_headings, refuse
 from cdm_desktop.importing.names import keyword
 from cdm_desktop.importing.roles import IDENTIFYING, Role, role_of
+from cdm_desktop.importing.row_labels import is_remark
 from cdm_desktop.importing.rows import whole_names
 from cdm_desktop.importing.scores import mostly
 
@@ -118,7 +120,16 @@ def _frame(table: Headed, sheet_class: str) -> pd.DataFrame:
     frame = pd.DataFrame(columns, index=table.rows, dtype=object)
     # Lists that were printed repeat their headings on each page.
     identifying = [at for at in used if role_of(table.headings[at]) in IDENTIFYING]
-    return frame[~np.logical_and.reduce([table.under(at) == table.headings[at] for at in identifying])]
+    repeated = np.logical_and.reduce([table.under(at) == table.headings[at] for at in identifying])
+    return frame[~(repeated | _remarks(table))]
+
+
+def _remarks(table: Headed) -> Flags:
+    """(rows,): a subheading or a footnote, alone in its row."""
+    cells = table.grid.cells[table.rows]
+    remarks = (cells != "").sum(axis=1) == 1
+    remarks[remarks] = [is_remark("".join(line)) for line in cells[remarks]]
+    return remarks
 
 
 def _faulty_cells(table: Headed, frame: pd.DataFrame) -> list[Problem]:

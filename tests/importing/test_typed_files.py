@@ -213,3 +213,14 @@ def test_one_workbook_may_hold_the_class_list_the_answers_and_the_key(xlsx_file)
         Key=[["Question", "Answer"], [1, "A"], [2, "B"]],
     )
     assert read_responses([book], choices=Choices(key=book)).scores.tolist() == ANA_AND_BO
+
+
+def test_subheadings_and_footnotes_in_a_class_list_are_not_students(typed):
+    text = "ID,Name,Class|Class 5A,,|1,Ana,5A|Class 5B,,|2,Bo,5B|,Cy Lee,|Note: as of May,,"
+    assert read_roster(typed(text)).students.ids == ("1", "2", "Cy Lee")
+
+
+def test_a_row_left_out_of_a_qmatrix_with_a_row_per_skill_is_named(typed):
+    read = read_qmatrix(typed("Skill,Q1,Q2,Q3|Add,1,0,0|Take away,0,1,1|Count,1,1,1"))
+    assert read.skills == ("Add", "Take away")
+    assert read.notices == ('table.csv: the rows left out of the Q-matrix are "Count".',)
