@@ -13,7 +13,7 @@ import psutil
 import cdm_desktop
 from benchmarks.bench import print_table, random_qmatrix
 
-SIZES, QUESTIONS, SKILLS, IN_CLASS, IN_SCHOOL = (300, 3_000), 40, 8, 25, 300
+SIZES, QUESTIONS, SKILLS, IN_CLASS, IN_SCHOOL = (300, 3_000), 40, 8, 25, 100
 CDM = [sys.executable, "-m", "cdm_desktop.cli"]
 
 

@@ -41,6 +41,10 @@ class Task:
             self.cancel,
         )
 
+    def nth(self, done: int, stages: int) -> "Task":
+        """A handle for the next of several equal stages."""
+        return self.part(done / stages, (done + 1) / stages)
+
 
 class TimeLeft:
     """Estimated from the pace since the present step began, since steps go at different paces."""

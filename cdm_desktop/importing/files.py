@@ -123,7 +123,7 @@ def _read_members(name: str, archive: ZipFile, members: list[ZipInfo], task: Tas
     grids: list[Grid] = []
     for done, (member, path) in enumerate(zip(members, paths, strict=True)):
         with archive.open(member) as file:
-            stage = task.part(done / len(members), (done + 1) / len(members))
+            stage = task.nth(done, len(members))
             sheets = _read(f"{name} ({path})", file, stage, in_zip=True)
         stem = path.stem if stems_differ else str(path)
         for grid in sheets:

@@ -33,9 +33,7 @@ def read_responses(
     task = task or Task()
     loading = task.part(0, 0.6)
     grids = [
-        grid
-        for done, path in enumerate(paths)
-        for grid in read_grids(path, loading.part(done / len(paths), (done + 1) / len(paths)))
+        grid for done, path in enumerate(paths) for grid in read_grids(path, loading.nth(done, len(paths)))
     ]
     return read_tables(grids, choices or Choices(), task.part(0.6, 1)).accepted()
 
@@ -68,9 +66,7 @@ def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | N
     parts: list[Part] = []
     for done, table in enumerate(used):
         with _noting(findings, table):
-            part = read_table(
-                table, choices, labels, findings, task.part(done / len(used), (done + 1) / len(used))
-            )
+            part = read_table(table, choices, labels, findings, task.nth(done, len(used)))
             part = with_gaps_settled(part, choices.blanks)
             part = with_key_file(part, key, table, findings) if key else part
             part = in_map_order(part, form_map, table, findings) if form_map else part

@@ -48,7 +48,7 @@ def read_zipped_workbook(name: str, data: bytes, archive: ZipFile, task: Task) -
         return [
             survey.grid(
                 _rows(book.get_sheet_by_name(survey.sheet, load_merged_cells=False), survey),
-                task.part(done / len(visible), (done + 1) / len(visible)),
+                task.nth(done, len(visible)),
             )
             for done, survey in enumerate(visible)
         ]

@@ -79,7 +79,7 @@ def compare_methods(project: Project, workers: Workers, task: Task | None = None
     others += [Method("ml", model, seed=own.seed) for model in MODELS if few]
     methods, trials = [own, *(each for each in others if each.title != own.title)], []
     for done, method in enumerate(methods):
-        part = task.part(done / len(methods), (done + 1) / len(methods))
+        part = task.nth(done, len(methods))
         other = project
         if method is not own:
             other = project.with_sitting(method=method)
@@ -142,6 +142,6 @@ def _checks(project: Project, task: Task) -> Checks:
 
 def _other_priors(project: Project, workers: Workers, task: Task) -> Iterator[tuple[str, Project]]:
     for done, (title, strength) in enumerate(PRIORS.items()):
-        part = task.part(done / len(PRIORS), (done + 1) / len(PRIORS))
+        part = task.nth(done, len(PRIORS))
         diagnosis = diagnose_project(project, workers, part, partial(recommended, strength=strength))
         yield title, project.with_sitting(diagnosis=diagnosis)

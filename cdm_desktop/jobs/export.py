@@ -91,7 +91,7 @@ def _questions(project: Project, task: Task) -> list[QuestionResult]:
 def _write_all(writers: dict[Path, Writer], task: Task) -> None:
     with replacing(*writers) as drafts:
         for done, (write, draft) in enumerate(zip(writers.values(), drafts, strict=True)):
-            write(draft, task.part(done / len(writers), (done + 1) / len(writers)))
+            write(draft, task.nth(done, len(writers)))
 
 
 def _unused(path: Path) -> Path:

@@ -47,7 +47,7 @@ class Importer(QObject):
 
     def open(self, paths: Sequence[Path], *, adding: bool, late: bool = False) -> None:
         def sheets(task: Task) -> list[Opened]:
-            parts = [task.part(at / len(paths), (at + 1) / len(paths)) for at in range(len(paths))]
+            parts = [task.nth(at, len(paths)) for at in range(len(paths))]
             return [
                 (path, g) for path, part in zip(paths, parts, strict=True) for g in read_grids(path, part)
             ]

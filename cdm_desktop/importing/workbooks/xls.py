@@ -21,7 +21,7 @@ def grids(name: str, data: bytes, task: Task) -> list[Grid]:
     )
     formats = [telling_format(book.format_map[style.format_key].format_str or "") for style in book.xf_list]
     return [
-        _grid(name, sheet, formats, task.part(at / book.nsheets, (at + 1) / book.nsheets))
+        _grid(name, sheet, formats, task.nth(at, book.nsheets))
         for at, sheet in enumerate(book.sheets())
         if not sheet.visibility
     ]
