@@ -6,6 +6,7 @@ import numpy as np
 
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.next_steps import NO_STEP, Readiness
+from cdm_desktop.analysis.progress import History
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.arrays import Flags, Integers
 
@@ -61,3 +62,14 @@ def class_plan(result: ClassResult, steps: Readiness) -> Plan:
         rows[steps.moving_on[rows]],
         commonest(steps.states[rows] == State.NOT_SURE.value, 1),
     )
+
+
+def left_open(past: History | None, steps: Readiness, row: int) -> list[int]:
+    """The first skill, if any, that needed practice at an earlier sitting and was not assessed again."""
+    return sorted(past.still_open(row), key=steps.depth.item)[:1] if past else []
+
+
+def by_open_skill(past: History | None, steps: Readiness, rows: Integers) -> list[Group]:
+    """Those who move on, by the next step that their family's page names, or `NO_STEP`."""
+    first = np.array([next(iter(left_open(past, steps, row)), NO_STEP) for row in rows.tolist()], int)
+    return [Group(skill, rows[first == skill]) for skill in np.unique(first).tolist()]

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.mistakes import Mistake, common_mistakes
 from cdm_desktop.analysis.next_steps import NO_STEP
@@ -13,14 +11,13 @@ from cdm_desktop.analysis.participation import absence_sentence, absences
 from cdm_desktop.analysis.progress import history
 from cdm_desktop.analysis.skills import SkillResult, skills_among
 from cdm_desktop.analysis.states import ByTeacher, State
-from cdm_desktop.analysis.teaching import Group
-from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.analysis.teaching import Group, by_open_skill
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.reports.cohort import Cohort
-from cdm_desktop.reports.progress import ClassProgress, class_progress, left_open, progress_sheets
+from cdm_desktop.reports.progress import ClassProgress, class_progress, progress_sheets
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 from cdm_desktop.reports.students import SUMS, adjustment_sheets, student_sums
 from cdm_desktop.reports.tables import summary_sheet
@@ -132,7 +129,10 @@ def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
 def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
     plan, skills = cohort.plan(result), cohort.project.skill_names
     unsure = cohort.project.criteria.words[State.NOT_SURE]
-    labels, moving_on = cohort.labels(result.rows), _moving_on(cohort, plan.moving_on)
+    labels, moving_on = (
+        cohort.labels(result.rows),
+        by_open_skill(history(cohort.project), cohort.steps, plan.moving_on),
+    )
     shown = "These students showed every skill that they were assessed on, or earned full marks."
     if any(group.skill != NO_STEP for group in moving_on):
         shown += " A skill beside their names comes next, since it needed practice in an earlier test."
@@ -173,13 +173,6 @@ def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
             f'No student was left at "{unsure}".',
         ),
     )
-
-
-def _moving_on(cohort: Cohort, rows: Integers) -> list[Group]:
-    """By the next step that their family's page names."""
-    past = history(cohort.project)
-    steps = np.array([next(iter(left_open(past, cohort.steps, row)), NO_STEP) for row in rows.tolist()], int)
-    return [Group(skill, rows[steps == skill]) for skill in np.unique(steps).tolist()]
 
 
 def advice_rows(advice: Advice) -> Iterator[list[Value]]:

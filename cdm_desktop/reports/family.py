@@ -11,6 +11,7 @@ from cdm_desktop.analysis.evidence import student_evidence
 from cdm_desktop.analysis.next_steps import readiness
 from cdm_desktop.analysis.progress import Change, History, history
 from cdm_desktop.analysis.states import State, verdicts
+from cdm_desktop.analysis.teaching import left_open
 from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.errors import InputError, counted, listed, quoted
 from cdm_desktop.domain.letterhead import Letterhead
@@ -18,7 +19,7 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Gap, Responses
 from cdm_desktop.reports.family_words import Voice, translation, voice
 from cdm_desktop.reports.language import Language
-from cdm_desktop.reports.progress import left_open, progress_sentence
+from cdm_desktop.reports.progress import progress_sentence
 from cdm_desktop.reports.wording import language_named, languages
 
 _BETWEEN = "  ·  "

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdm_desktop.analysis.classes import ClassResult
-from cdm_desktop.analysis.next_steps import Readiness
 from cdm_desktop.analysis.progress import COMPARED, MEANING, Change, GroupChange, History, history
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.arrays import Integers
@@ -61,11 +60,6 @@ def progress_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Shee
     if too_large(len(rows), len(cohort.project.skills)):
         return [_groups(past, groups, [*sentences, "Each student's progress is in the class reports."])]
     return [_groups(past, groups, sentences), _students(cohort, past, classes)]
-
-
-def left_open(past: History | None, steps: Readiness, row: int) -> list[int]:
-    """The first skill, if any, that needed practice at an earlier sitting and was not assessed again."""
-    return sorted(past.still_open(row), key=steps.depth.item)[:1] if past else []
 
 
 def progress_sentence(past: History, own: Voice, row: int, name: str) -> str:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.classes import ClassResult
-from cdm_desktop.analysis.teaching import Plan
+from cdm_desktop.analysis.next_steps import NO_STEP
+from cdm_desktop.analysis.teaching import Group, Plan
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.gui.parts import label
 from cdm_desktop.gui.results.filters import ClassFilter, class_title
@@ -23,7 +24,7 @@ MEANING = (
 class _Line(NamedTuple):
     result: ClassResult
     action: str
-    skill: int | None
+    skill: int
     students: Integers
 
 
@@ -57,17 +58,22 @@ class GroupList(QWidget):
     def _draw(self) -> None:
         outcome = self._outcome
         students, skills = outcome.project.inputs()[0].students, outcome.project.skill_names
-        lines = [line for each in self.classes.chosen for line in _lines(outcome.plans[each])]
+        lines = [
+            line
+            for each in self.classes.chosen
+            for line in _lines(outcome.plans[each], outcome.moving_on[each])
+        ]
 
         def names(row: int) -> str:
             rows = lines[row].students
             rest = [f"and {len(rows) - MOST_NAMED:,} more"] if len(rows) > MOST_NAMED else []
             return "; ".join([students.names[at] or students.ids[at] for at in rows[:MOST_NAMED]] + rest)
 
+        actions = {line.action for line in lines}
         columns = [
             Column("Class", lambda row: class_title(lines[row].result, with_school=len(outcome.schools) > 1)),
-            Column("What to do", lambda row: lines[row].action, width_of="Teach the class again"),
-            Column("Skill", lambda row: "" if (skill := lines[row].skill) is None else skills[skill]),
+            Column("What to do", lambda row: lines[row].action, width_of=max(actions, key=len, default="")),
+            Column("Skill", lambda row: "" if (skill := lines[row].skill) == NO_STEP else skills[skill]),
             Column("Students", lambda row: f"{len(lines[row].students):,}", centred=True),
             Column("Who", names, width_of=""),
         ]
@@ -76,12 +82,13 @@ class GroupList(QWidget):
         self.who.setText(MEANING)
 
 
-def _lines(plan: Plan) -> Iterator[_Line]:
+def _lines(plan: Plan, moving_on: list[Group]) -> Iterator[_Line]:
     for group in plan.reteach:
         yield _Line(plan.result, "Teach the class again", group.skill, group.students)
     for number, group in enumerate(plan.groups, 1):
         yield _Line(plan.result, f"Small group {number}", group.skill, group.students)
-    if len(plan.moving_on):
-        yield _Line(plan.result, "Ready to move on", None, plan.moving_on)
+    for group in moving_on:
+        action = "Ready to move on" if group.skill == NO_STEP else "Move on to a skill left open"
+        yield _Line(plan.result, action, group.skill, group.students)
     for group in plan.follow_up:
         yield _Line(plan.result, "Follow up", group.skill, group.students)

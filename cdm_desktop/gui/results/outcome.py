@@ -12,7 +12,7 @@ from cdm_desktop.analysis.progress import History, history
 from cdm_desktop.analysis.questions import QuestionResult, question_results
 from cdm_desktop.analysis.skills import SkillResult
 from cdm_desktop.analysis.states import State, Verdicts, verdicts
-from cdm_desktop.analysis.teaching import Plan, class_plan
+from cdm_desktop.analysis.teaching import Group, Plan, by_open_skill, class_plan
 from cdm_desktop.analysis.totals import Totals, totals
 from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.progress import Task
@@ -38,6 +38,7 @@ class Outcome:
     schools: list[ClassResult]
     classes: list[ClassResult]
     plans: dict[ClassResult, Plan]
+    moving_on: dict[ClassResult, list[Group]]
     has_state: list[Flags]
     """For each state, (students,): is in it for some skill."""
     directory: Directory
@@ -52,6 +53,7 @@ def analyse(project: Project, ink: str, task: Task) -> Outcome:
     standing, steps = standing_of(project, judged), readiness(project, judged)
     task.check()
     classes = class_results(responses, judged)
+    plans, past = {each: class_plan(each, steps) for each in classes}, history(project)
     return Outcome(
         project=project,
         verdicts=judged,
@@ -65,12 +67,13 @@ def analyse(project: Project, ink: str, task: Task) -> Outcome:
         readiness=steps,
         schools=school_results(responses, judged),
         classes=classes,
-        plans={each: class_plan(each, steps) for each in classes},
+        plans=plans,
+        moving_on={each: by_open_skill(past, steps, plan.moving_on) for each, plan in plans.items()},
         has_state=[(judged.states == state.value).any(axis=1) for state in State],
         directory=Directory(responses.students),
         standing=standing,
         places=positions(project, task),
-        history=history(project),
+        history=past,
     )
 
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.evidence import Answer, Evidence, some_of, student_evidence
+from cdm_desktop.analysis.teaching import left_open
 from cdm_desktop.domain.errors import quoted
 from cdm_desktop.gui.canvas.picture import record, write_picture
 from cdm_desktop.gui.canvas.scene import GraphScene
@@ -156,6 +157,9 @@ def _summary(outcome: Outcome, student: int, ready: tuple[str, ...]) -> str:
         sentences.append("Did not finish the paper.")
     if ready:
         sentences.append(f"{READY} (▸): {some_of(ready)}.")
+    elif earlier := left_open(outcome.history, outcome.readiness, student):
+        name = outcome.project.skill_names[earlier[0]]
+        sentences.append(f"Next: {name}, which needed practice at an earlier test and was not in this one.")
     elif outcome.readiness.moving_on[student]:
         sentences.append("Ready to move on.")
     else:
