@@ -21,6 +21,13 @@ def add_retest(
     return replace(project, sittings=(*project.sittings, new)).at(len(project.sittings))
 
 
+def begin_test(project: Project) -> Project:
+    """Another test takes the place of the one in hand, whose results and changes by hand go with it."""
+    was, sittings = project.sitting, list(project.sittings)
+    sittings[project.current] = Sitting(was.title, was.date, method=was.method)
+    return replace(project, sittings=tuple(sittings))
+
+
 def remove_sitting(project: Project) -> Project:
     """Without the sitting in hand, and whatever the others say of it."""
     gone = project.current

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor, QTextDocument, 
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QTextBrowser, QVBoxLayout, QWidget
 
 from cdm_desktop.domain.resources import shipped
-from cdm_desktop.gui.parts import button, size_dialog
+from cdm_desktop.gui.parts import button, size_window
 
 CONTENTS = "README.md"
 PICTURE_WIDTH = 760
@@ -55,7 +55,7 @@ class Manual(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Manual")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        size_dialog(self, PICTURE_WIDTH + 120, 800)
+        size_window(self, PICTURE_WIDTH + 120, 800)
         self.pages = Pages()
         back = button("Back", self.pages.backward)
         self.pages.backwardAvailable.connect(back.setEnabled)

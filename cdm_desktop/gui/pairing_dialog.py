@@ -3,12 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
-from cdm_desktop.domain.marking import Marking
 from cdm_desktop.domain.responses import Responses
-from cdm_desktop.domain.sitting_edits import add_retest
+from cdm_desktop.domain.sitting_edits import add_retest, begin_test
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.file_faults import FileFaults
-from cdm_desktop.gui.parts import button, label, size_dialog
+from cdm_desktop.gui.parts import button, label, size_window
 from cdm_desktop.gui.tables import Column, Table
 from cdm_desktop.importing.pairing import file_names, likely_rows
 from cdm_desktop.jobs.load import UnpairedBlueprintError, with_blueprint
@@ -37,7 +36,7 @@ class PairingDialog(QDialog):
         self.choice.activated.connect(self._choose)
         self.faults.edited.connect(self.accept)
         self._draw(0)
-        size_dialog(self, 860, 620)
+        size_window(self, 860, 620)
 
     def _lay_out(self) -> None:
         choosing, answers = QHBoxLayout(), QHBoxLayout()
@@ -47,7 +46,7 @@ class PairingDialog(QDialog):
         self._offer_new_test(answers)
         answers.addStretch()
         answers.addWidget(button("Cancel", self.reject))
-        answers.addWidget(button("Use these pairs", self._use, primary=True))
+        answers.addWidget(use := button("Use these pairs", self._use, primary=True))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(20, 20, 20, 16)
         layout.setSpacing(12)
@@ -59,6 +58,7 @@ class PairingDialog(QDialog):
         layout.addLayout(choosing)
         layout.addWidget(self.faults, 1)
         layout.addLayout(answers)
+        use.setDefault(True)
 
     def _offer_new_test(self, answers: QHBoxLayout) -> None:
         answers.addWidget(button("It is a new test: clear the responses", self._begin_test))
@@ -106,8 +106,5 @@ class PairingDialog(QDialog):
     def _begin_test(self) -> None:
         blueprint = self._blueprint
         self.faults.edit(
-            "Begin a new test",
-            lambda project, _: with_blueprint(
-                project.with_sitting(responses=None, diagnosis=None, marking=Marking()), blueprint
-            ),
+            "Begin a new test", lambda project, _: with_blueprint(begin_test(project), blueprint)
         )

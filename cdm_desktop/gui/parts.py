@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QMargins, QSize, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QMargins, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 
@@ -48,10 +48,26 @@ def captioned(caption: str, control: QWidget) -> QWidget:
     return pair
 
 
-def size_dialog(dialog: QWidget, width: int, height: int | None = None) -> None:
-    """By default as tall as its text needs, and never larger than the screen."""
-    room = dialog.screen().availableSize().shrunkBy(QMargins(10, 40, 10, 10))
-    dialog.resize(QSize(width, height or dialog.heightForWidth(width)).boundedTo(room))
+def size_window(window: QWidget, width: int, height: int | None = None) -> None:
+    """By default as tall as its text needs, and never larger than the screen has room for with its frame."""
+    room = window.screen().availableSize().shrunkBy(QMargins(10, 40, 10, 10))
+    window.resize(QSize(width, height or window.heightForWidth(width)).boundedTo(room))
+
+
+def fitted(text: str, metrics: QFontMetrics, room: QSize) -> tuple[str, Qt.TextFlag]:
+    """As much of the text as the room holds, and how to wrap it: between words, unless one is too wide."""
+
+    def needs(text: str, wrap: Qt.TextFlag) -> QRect:
+        return metrics.boundingRect(QRect(QPoint(), room), wrap, text)
+
+    wrap = Qt.TextFlag.TextWordWrap
+    if needs(text, wrap).width() > room.width():
+        wrap = Qt.TextFlag.TextWrapAnywhere
+    lines = max(1, room.height() // metrics.height())
+    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width() * lines)
+    while len(text) > 1 and needs(text, wrap).height() > room.height():
+        text = text[:-2] + "…"
+    return text, wrap
 
 
 class Choice(QComboBox):

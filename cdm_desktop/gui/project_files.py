@@ -30,7 +30,7 @@ def borrow_skills(desk: Desk, take: Callable[[Project], object]) -> None:
         return with_skills_of(Project(), open_project(paths[0], task))
 
     if paths := desk.chooser.existing("Take the skills and arrows of a project", f"Projects (*{SUFFIX})"):
-        desk.runner.start(Job("Opening the project", read, take))
+        desk.runner.start(Job("Opening the project", read, take, urgent=True))
 
 
 class ProjectFiles(QObject):
@@ -75,7 +75,9 @@ class ProjectFiles(QObject):
         borrow_skills(self._desk, self._switch_to)
 
     def try_sample(self) -> None:
-        self._desk.runner.start(Job("Opening the sample", lambda task: sample_project(), self._switch_to))
+        self._desk.runner.start(
+            Job("Opening the sample", lambda task: sample_project(), self._switch_to, urgent=True)
+        )
 
     def choose(self) -> None:
         for path in self._desk.chooser.existing("Open a project", f"Projects (*{SUFFIX})"):
@@ -97,7 +99,9 @@ class ProjectFiles(QObject):
     def when_safe(self, then: Then) -> None:
         """Goes on once the work is saved or the user has let it go, and otherwise not at all."""
         if self._desk.runner.awaits(self._saving):
-            self._desk.runner.start(Job("Saving", lambda task: None, lambda _: self.when_safe(then)))
+            self._desk.runner.start(
+                Job("Saving", lambda task: None, lambda _: self.when_safe(then), urgent=True)
+            )
             return
         if not self._document.modified:
             then()
@@ -138,7 +142,7 @@ class ProjectFiles(QObject):
                 self.recent.add(path)
                 self._claim(path)
 
-        self._desk.runner.start(Job("Opening the project", read, done))
+        self._desk.runner.start(Job("Opening the project", read, done, urgent=True))
 
     def _write(self, path: Path, then: Then, *, regardless: bool = False) -> None:
         project = self._document.project
@@ -168,7 +172,7 @@ class ProjectFiles(QObject):
             then()
 
         if self._claim(path):
-            self._saving = job = Job("Saving", write, done)
+            self._saving = job = Job("Saving", write, done, urgent=True)
             self._desk.runner.start(job)
 
     def _settle_conflict(self, path: Path, then: Then) -> None:

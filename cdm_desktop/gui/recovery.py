@@ -123,7 +123,7 @@ class Recovery(Strip):
             if left in self._left:
                 self._files.when_safe(lambda: take(project))
 
-        self._desk.runner.start(Job("Restoring your work", read, done))
+        self._desk.runner.start(Job("Restoring your work", read, done, urgent=True))
 
     def _discard(self) -> None:
         self._thread.submit(self._left.pop()[0].remove)

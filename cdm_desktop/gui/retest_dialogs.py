@@ -20,8 +20,8 @@ from cdm_desktop.domain.responses import Students
 from cdm_desktop.domain.sitting import Recurrence
 from cdm_desktop.domain.sitting_edits import could_recur, with_recurring
 from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.parts import button, captioned, label
-from cdm_desktop.gui.tables import Column, Table
+from cdm_desktop.gui.parts import button, captioned, label, size_window
+from cdm_desktop.gui.tables import Column, Table, student_titles
 
 Button, Check = QDialogButtonBox.StandardButton, Qt.CheckState
 MOST_OFFERED = 2_000
@@ -35,7 +35,7 @@ class _Dialog(QDialog):
         self._document, self.project = desk.document, desk.document.project
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(820, 500)
+        size_window(self, 820, 500)
         self.body, buttons = QVBoxLayout(), QDialogButtonBox(Button.Ok | Button.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
@@ -188,5 +188,4 @@ class MatchDialog(_Dialog):
 
 
 def _who(students: Students, row: int) -> str:
-    parts = students.ids[row], students.names[row], students.classes[row], students.schools[row]
-    return " · ".join(dict.fromkeys(filter(None, parts)))
+    return student_titles(students, [row])[0]

@@ -1,6 +1,5 @@
 """Runs all long work off the main thread, and brings back its progress, result or failure."""
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Event
@@ -21,6 +20,8 @@ class Job:
     done: Callable[[Any], object]
     """Runs on the main thread with the work's result, unless the job failed or was cancelled."""
     cancel: Event = field(default_factory=Event)
+    urgent: bool = False
+    """Saving and opening take turns only with each other, so that neither waits for a long job."""
 
 
 class Runner(QObject):
@@ -32,8 +33,8 @@ class Runner(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._pool = QThreadPool(self)
-        self._queue: deque[Job] = deque()
+        self._pool, self._urgent_pool = QThreadPool(self), QThreadPool(self)
+        self._queue: list[Job] = []
         self._running: set[Job] = set()
         self._reported.connect(self._report, Qt.ConnectionType.QueuedConnection)
         self._ended.connect(self._end, Qt.ConnectionType.QueuedConnection)
@@ -50,7 +51,7 @@ class Runner(QObject):
         self._queue.append(job)
         if len(self._queue) == 1:
             self.busy_changed.emit(True)
-            self._launch(job)
+        self._launch_whose_turn()
 
     def start_quietly(self, job: Job) -> None:
         """For what a view needs: it runs beside the rest, unseen, and the view cancels it."""
@@ -64,19 +65,24 @@ class Runner(QObject):
         for job in (*self._queue, *self._running):
             job.cancel.set()
         self._pool.waitForDone()
+        self._urgent_pool.waitForDone()
+
+    def _launch_whose_turn(self) -> None:
+        for urgent in (False, True):
+            first = next((job for job in self._queue if job.urgent == urgent), None)
+            if first and first not in self._running:
+                self._launch(first)
 
     def _launch(self, job: Job) -> None:
         self._running.add(job)
         self._report(job, Progress(job.title, 0))
-        self._pool.start(_Run(job, self))
+        (self._urgent_pool if job.urgent else self._pool).start(_Run(job, self))
 
     def _report(self, job: Job, progress: Progress) -> None:
-        if job in self._queue:
+        if job in self._queue and (job.urgent or not any(each.urgent for each in self._queue)):
             self.progressed.emit(progress)
 
     def _end(self, job: Job, result: object, error: Exception | None) -> None:
-        self._running.remove(job)
-        queued = job in self._queue
         try:
             if job.cancel.is_set() or isinstance(error, Cancelled):
                 return
@@ -85,13 +91,15 @@ class Runner(QObject):
             else:
                 self.failed.emit(_explain(job, error))
         finally:
-            if queued:
+            self._running.remove(job)
+            if job in self._queue:
+                self._queue.remove(job)
                 self._next()
 
     def _next(self) -> None:
-        self._queue = deque(job for job in list(self._queue)[1:] if not job.cancel.is_set())
+        self._queue = [job for job in self._queue if job in self._running or not job.cancel.is_set()]
         if self._queue:
-            self._launch(self._queue[0])
+            self._launch_whose_turn()
         else:
             self.busy_changed.emit(False)
 

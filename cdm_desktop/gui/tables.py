@@ -12,21 +12,23 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     QPersistentModelIndex,
+    QSize,
     Qt,
 )
 from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetrics, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QMenu, QTableView
+from PySide6.QtWidgets import QHeaderView, QMenu, QStyleOptionHeader, QTableView, QWidget
 
 from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.responses import Students
 from cdm_desktop.gui.clipboard import Copier
-from cdm_desktop.gui.parts import tooltip
+from cdm_desktop.gui.parts import fitted, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 Role = Qt.ItemDataRole
 ROWS_MEASURED = 40
 WIDEST_COLUMN = 280
+WIDEST_HEADING = 160
 PADDING = 18
 NARROW_TABLE = 660
 """A table wider than this has its headings on two lines."""
@@ -69,6 +71,12 @@ def known_columns(students: Students) -> dict[str, tuple[str, ...]]:
         "Form": students.forms,
     }
     return {title: values for title, values in known.items() if any(values)}
+
+
+def student_titles(students: Students, rows: Iterable[int]) -> list[str]:
+    """Each on one line, for a list to choose from."""
+    known = students.names, students.ids, students.classes, students.schools
+    return [" · ".join(filter(None, dict.fromkeys([each[row] for each in known]))) for row in rows]
 
 
 def see_through(tint: str | QColor, strength: float = 0.35) -> QColor:
@@ -145,10 +153,20 @@ def _alignment(column: Column) -> Qt.AlignmentFlag:
     return flag.AlignVCenter | (flag.AlignHCenter if column.centred else flag.AlignLeft)
 
 
+class _Header(QHeaderView):
+    def initStyleOptionForIndex(self, option: QStyleOptionHeader, section: int) -> None:
+        """A heading that is too long for its two lines is cut short. Its tooltip has it whole."""
+        super().initStyleOptionForIndex(option, section)
+        lettering = _bold(self)
+        room = QSize(self.sectionSize(section) - PADDING + 2, 2 * lettering.lineSpacing() + 1)
+        option.text = fitted(option.text, lettering, room)[0]  # type: ignore[attr-defined]
+
+
 class Table(QTableView):
     def __init__(self, name: str, *, sortable: bool = False) -> None:
         super().__init__()
         self._model, self._copier = TableModel(self), Copier(self)
+        self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self, sectionsClickable=True))
         self.setModel(self._model)
         self.setAccessibleName(name)
         self.setAlternatingRowColors(True)
@@ -205,9 +223,11 @@ class Table(QTableView):
 
     def fill(self, rows: int, columns: Sequence[Column]) -> None:
         self._model.fill(rows, columns)
-        header, bold = self.horizontalHeader(), self.font()
-        bold.setBold(True)
-        measure, lettering = self.fontMetrics().horizontalAdvance, QFontMetrics(bold)
+        header, measure, lettering = (
+            self.horizontalHeader(),
+            self.fontMetrics().horizontalAdvance,
+            _bold(self),
+        )
         sample = range(0, rows, max(1, rows // ROWS_MEASURED))
         cells = [
             max(map(measure, map(each.text, sample) if each.width_of is None else [each.width_of]), default=0)
@@ -221,7 +241,7 @@ class Table(QTableView):
         whole = [lettering.horizontalAdvance(column.title) for column in columns]
         chosen = widths(whole)
         if sum(chosen) > NARROW_TABLE:
-            chosen = widths(_on_two_lines(column.title, lettering) for column in columns)
+            chosen = widths(min(WIDEST_HEADING, _on_two_lines(each.title, lettering)) for each in columns)
         for number, width in enumerate(chosen):
             self.setColumnWidth(number, width)
         wraps = any(title + PADDING > width for title, width in zip(whole, chosen, strict=True))
@@ -232,6 +252,12 @@ class Table(QTableView):
         rows = min(self._model.rowCount(), MOST_ROWS_ON_PAGE) * self.verticalHeader().defaultSectionSize()
         frame = self.horizontalHeader().height() + self.horizontalScrollBar().sizeHint().height() + 8
         self.setFixedHeight(frame + rows)
+
+
+def _bold(widget: QWidget) -> QFontMetrics:
+    font = widget.font()
+    font.setBold(True)
+    return QFontMetrics(font)
 
 
 def _on_two_lines(title: str, lettering: QFontMetrics) -> int:

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QSize, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
@@ -12,6 +12,7 @@ from cdm_desktop.gui.choosers import Chooser, files_in
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.document import Document
 from cdm_desktop.gui.menus import add_menus
+from cdm_desktop.gui.parts import size_window
 from cdm_desktop.gui.project_files import SUFFIX, ProjectFiles
 from cdm_desktop.gui.quality.checker import Checker
 from cdm_desktop.gui.recovery import Recovery
@@ -66,7 +67,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         geometry = settings.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
+            size_window(self, 1280, 800)
 
     def go_to(self, step: Step) -> None:
         self.sidebar.setCurrentRow(self.steps.index(step))
@@ -102,6 +103,8 @@ class MainWindow(QMainWindow):
         self.document.replaced.connect(self._begin_project)
         self.document.revisited.connect(self.sidebar.setCurrentRow)
         self.responses.retest_added.connect(self.card.edit)
+        self.skills.retest_added.connect(self.card.edit)
+        self.skills.responses_wanted.connect(partial(self.go_to, self.responses))
         self.reports.findings_wanted.connect(self._go_to_findings)
         self.results.late_wanted.connect(self.add_late_students)
         self.files.refused.connect(self.problem.say)
@@ -124,6 +127,7 @@ class MainWindow(QMainWindow):
     def _follow_sidebar(self, row: int) -> None:
         self.document.step = row
         self._pages.setCurrentWidget(self.steps[row])
+        self.steps[row].keep_focus_in_sight()
 
     def _follow_document(self) -> None:
         name = self.document.name.replace("[*]", "[*][*]")  # or Qt would take it for the modified mark

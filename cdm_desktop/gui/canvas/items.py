@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from cdm_desktop.domain.prerequisites import Arrow
 from cdm_desktop.gui.canvas.layout import HEIGHT, WIDTH, Position
 from cdm_desktop.gui.canvas.routes import Obstacles
-from cdm_desktop.gui.parts import tooltip
+from cdm_desktop.gui.parts import fitted, tooltip
 from cdm_desktop.gui.tables import see_through
 from cdm_desktop.gui.theme import FAULT
 
@@ -142,13 +142,7 @@ class SkillItem(QGraphicsRectItem):
 
     def _paint_name(self, painter: QPainter, room: QRectF) -> None:
         painter.setFont(_font(14))
-        metrics, text = painter.fontMetrics(), self.name
-        wrap = Qt.TextFlag.TextWordWrap
-        if metrics.boundingRect(room.toRect(), wrap, text).width() > room.width():
-            wrap = Qt.TextFlag.TextWrapAnywhere
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room.width() * 3))
-        while len(text) > 1 and metrics.boundingRect(room.toRect(), wrap, text).height() > room.height():
-            text = text[:-2] + "…"
+        text, wrap = fitted(self.name, painter.fontMetrics(), room.toRect().size())
         painter.drawText(room, CENTRED | wrap, text)
 
     def _paint_mark(self, painter: QPainter, mark: Mark) -> None:

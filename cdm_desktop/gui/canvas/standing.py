@@ -11,6 +11,7 @@ from cdm_desktop.domain.arrays import Flags, Integers
 from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.canvas.items import Mark
+from cdm_desktop.gui.tables import student_titles
 
 EVERYONE = "All students"
 
@@ -40,8 +41,7 @@ def standing(project: Project) -> Standing:
 
 def standing_of(project: Project, judged: Verdicts) -> Standing:
     who = project.inputs()[0].students
-    rows = zip(who.names, who.ids, who.classes, who.schools, strict=True)
-    students = [" · ".join(filter(None, dict.fromkeys(row))) for row in rows]
+    students = student_titles(who, range(len(who)))
     return Standing(
         skill_results(project, judged), judged.states, judged.overridden, students, project.criteria
     )

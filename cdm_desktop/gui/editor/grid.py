@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QApplication, QTableView
 
 from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.editor.headers import NAME_LINES, Header
+from cdm_desktop.gui.editor.headers import Header
 from cdm_desktop.gui.editor.model import ACROSS, DOWN, TickModel
 
 TYPED = {"1": True, "x": True, "y": True, "0": False, "n": False, "-": False}
+
+NAME_LINES = 3
 
 
 class TickGrid(QTableView):

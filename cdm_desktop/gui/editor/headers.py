@@ -7,11 +7,11 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from cdm_desktop.gui.editor.model import ACROSS, Heading, TickModel
+from cdm_desktop.gui.parts import fitted
 from cdm_desktop.gui.tables import see_through
 from cdm_desktop.gui.theme import FAULT
 
 Align = Qt.AlignmentFlag
-NAME_LINES = 3
 MARGIN = 6
 
 
@@ -46,12 +46,8 @@ class Header(QHeaderView):
         self._paint_count(painter, rect, Align.AlignHCenter | Align.AlignBottom, heading)
         rect = rect.adjusted(0, 0, 0, -self.fontMetrics().height())
         measure = self._use(painter, self._grid.palette().text().color(), bold=True)
-        flags = Align.AlignHCenter | Align.AlignBottom | Qt.TextFlag.TextWordWrap
-        name = heading.name
-        if not rect.contains(measure.boundingRect(rect, flags, name)):
-            flags = Align.AlignHCenter | Align.AlignBottom | Qt.TextFlag.TextWrapAnywhere
-            name = measure.elidedText(name, Qt.TextElideMode.ElideMiddle, (rect.width() - 12) * NAME_LINES)
-        painter.drawText(rect, flags, name)
+        name, wrap = fitted(heading.name, measure, rect.size())
+        painter.drawText(rect, Align.AlignHCenter | Align.AlignBottom | wrap, name)
 
     def _paint_question(self, painter: QPainter, rect: QRect, heading: Heading) -> None:
         count = self._paint_count(painter, rect, Align.AlignRight | Align.AlignVCenter, heading)

@@ -10,7 +10,7 @@ from cdm_desktop.domain.paper import Paper
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Responses
-from cdm_desktop.domain.sitting_edits import add_retest
+from cdm_desktop.domain.sitting_edits import add_retest, begin_test
 from cdm_desktop.gui.reading.draft import BY_HAND, QMATRIX, REPLACE, RETEST, Draft, Source
 from cdm_desktop.gui.reading.memory import Corrections
 from cdm_desktop.importing.choices import signature
@@ -77,6 +77,8 @@ def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
     try:
         if source.retest in ("same", "own"):
             project = add_retest(project, same_qmatrix=source.retest == "same")
+        elif source.new_test and source.stored is None:
+            project = begin_test(project)
         elif source.new_test:
             project = project.with_sitting(qmatrix=None, marking=Marking())
         project = with_responses(project, responses, source.pairs)

@@ -17,6 +17,7 @@ from cdm_desktop.gui.parts import Choice, button, captioned
 from cdm_desktop.gui.reporting.pages import Pages
 from cdm_desktop.gui.results.filters import class_title
 from cdm_desktop.gui.runner import Job
+from cdm_desktop.gui.tables import student_titles
 from cdm_desktop.jobs.load import load_comments
 from cdm_desktop.pages.edition import Edition
 from cdm_desktop.pages.output import page_images
@@ -41,9 +42,7 @@ def contents(edition: Edition, order: Order) -> Contents:
     project = edition.project
     found, who = bundles(edition.cohort, replace(order, families=True)), project.inputs()[0].students
     rows = [row for bundle in found for row in bundle.families]
-    names = [
-        " · ".join(filter(None, dict.fromkeys((who.names[r], who.ids[r], who.classes[r])))) for r in rows
-    ]
+    names = student_titles(who, rows)
     notices = [*edition.ledger.notices(), *family_notices(project, order)]
     return Contents(edition, order, rows, names, [bundle.group for bundle in found], notices)
 

@@ -10,7 +10,7 @@ from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.parts import Choice, button, captioned, label, size_dialog
+from cdm_desktop.gui.parts import Choice, button, captioned, label, size_window
 from cdm_desktop.gui.reporting.letterhead import headed
 from cdm_desktop.gui.reporting.pages import Pages
 from cdm_desktop.gui.reporting.printer import choose_printer
@@ -30,7 +30,7 @@ class WhyDialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Why?")
-        size_dialog(self, 860, 700)
+        size_window(self, 860, 700)
         self._desk, self._project, self._row = desk, headed(project, desk.chooser.settings), row
         self._jobs: list[Job] = []
         self.skill = Choice("Skill", {name: name for name in project.skill_names}, lambda _: self._draw())

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout,
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.criteria import LONGEST_WORD, SHARES, Criteria
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.gui.parts import label, size_dialog
+from cdm_desktop.gui.parts import label, size_window
 
 PURPOSE = (
     "Each student gets one of four labels on each skill. Choose the words, and how sure the diagnosis "
@@ -43,7 +43,7 @@ class CriteriaDialog(QDialog):
         form.addRow("Fewest &questions for either", self.fewest)
         form.addRow(self.fault)
         form.addRow(self.buttons)
-        size_dialog(self, 600)
+        size_window(self, 600)
         self._show(criteria)
 
     def accept(self) -> None:
@@ -59,7 +59,7 @@ class CriteriaDialog(QDialog):
         except InputError as refusal:
             self.fault.setText(str(refusal))
             self.fault.show()
-            size_dialog(self, self.width())
+            size_window(self, self.width())
         else:
             super().accept()
 

@@ -6,8 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
 from cdm_desktop.analysis.classes import ClassResult
-
-NO_SCHOOL, NO_CLASS = "No school given", "No class given"
+from cdm_desktop.reports.cohort import NO_CLASS, NO_SCHOOL
 
 
 class Filter(QComboBox):

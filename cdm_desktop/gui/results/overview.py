@@ -10,9 +10,9 @@ from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.page import Page
 from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.results.chart import Chart
-from cdm_desktop.gui.results.filters import NO_CLASS, NO_SCHOOL
 from cdm_desktop.gui.results.outcome import Outcome, chart_on_paper
 from cdm_desktop.gui.tables import Column, Table, number_column
+from cdm_desktop.reports.cohort import NO_CLASS, NO_SCHOOL
 
 
 class Section(QWidget):

@@ -8,10 +8,12 @@ from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.parts import button, label, size_dialog
+from cdm_desktop.gui.parts import button, label, size_window
 from cdm_desktop.gui.tables import Column, Table, known_columns
 
 KEEP, USE = "Keep the old results", "Use the new results"
+WIDEST = 170
+"""So that long names leave the old and the new verdict in sight."""
 
 
 class RefitDialog(QDialog):
@@ -27,7 +29,7 @@ class RefitDialog(QDialog):
         if changes and len(changes.students):
             self.table.fill(len(changes.students), _columns(after, changes))
             layout.addWidget(self.table, 1)
-            size_dialog(self, 860, 520)
+            size_window(self, 1040, 520)
         row.addStretch()
         row.addWidget(keep := button(KEEP, self.reject))
         row.addWidget(button(USE, self.accept, primary=True))
@@ -60,7 +62,7 @@ def _advice(before: Project) -> str:
 
 def _columns(project: Project, changes: Changes) -> list[Column]:
     def looked_up(title: str, texts: tuple[str, ...], places: Integers) -> Column:
-        return Column(title, lambda row: texts[places[row]])
+        return Column(title, lambda row: texts[places[row]], widest=WIDEST)
 
     words, who = (
         tuple(s.caption(project.criteria) for s in State),

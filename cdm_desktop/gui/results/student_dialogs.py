@@ -23,7 +23,7 @@ from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.removal import remove_student
 from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.parts import label, size_dialog
+from cdm_desktop.gui.parts import label, size_window
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.jobs.score import rescored
 
@@ -60,7 +60,7 @@ class StudentDialog(QDialog):
         self.form.addRow(self.buttons)
         self.fault.hide()
         self.finished.connect(self.deleteLater)
-        size_dialog(self, WIDTH)
+        size_window(self, WIDTH)
 
     def add_fields(self) -> None:
         pass
@@ -94,7 +94,7 @@ class StudentDialog(QDialog):
         if isinstance(after, InputError):
             self.fault.setText(str(after))
             self.fault.show()
-            size_dialog(self, self.width())
+            size_window(self, self.width())
             return
         if after is not self.project:
             self._desk.document.edit(self.name, after, shown_here=True)

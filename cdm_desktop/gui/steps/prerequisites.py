@@ -108,8 +108,8 @@ class PrerequisitesStep(Step):
             self.desk.checker.offer()
 
     def _note_arrows(self) -> None:
-        checker = self.desk.checker
-        notes = arrow_notes(checker.checks, checker.open_findings) if checker.checks else {}
+        checker, drawn = self.desk.checker, set(self.desk.document.project.prerequisites.arrows)
+        notes = arrow_notes(checker.checks, checker.open_findings, drawn) if checker.checks else {}
         if notes != self.scene.notes:
             self.scene.note_arrows(notes)
             self.editor.table.refresh()

@@ -32,7 +32,9 @@ SCORES = "Scores as counted"
 
 class ResponsesStep(Step):
     title = "Responses"
-    purpose = "Check what was read. Click a column to change what it holds, or type over a cell."
+    purpose = (
+        "The students' answers. Once they are read, click a column to say what it holds, or type over a cell."
+    )
 
     def __init__(self, desk: Desk, settings: QSettings) -> None:
         super().__init__(desk)

@@ -48,6 +48,7 @@ class ResultsStep(Step):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._analysis: Job | None = None
+        self._diagnosing: Job | None = None
         self._presented = Project()
         self.overview, self.students, self.questions = Overview(desk), StudentGrid(), QuestionList(desk)
         self.student, self.groups = StudentView(desk), GroupList()
@@ -85,6 +86,7 @@ class ResultsStep(Step):
         self.tools.addWidget(button("Cut-offs and labels…", self._choose_criteria))
         self.tools.addWidget(button(SETTINGS, self._choose_method))
         self.tools.addWidget(again)
+        desk.document.replaced.connect(self._start_afresh)
         for starter in (again, self.prompt.button):
             desk.runner.busy_changed.connect(starter.setDisabled)
 
@@ -118,7 +120,10 @@ class ResultsStep(Step):
             dialog.finished.connect(dialog.deleteLater)
             dialog.open()
 
-        self.desk.runner.start(Job("Diagnosing", work, done))
+        if self._diagnosing:
+            self._diagnosing.cancel.set()
+        self._diagnosing = Job("Diagnosing", work, done)
+        self.desk.runner.start(self._diagnosing)
 
     def take_files(self, paths: list[Path]) -> None:
         if paths[0].suffix.lower() == MODEL_SUFFIX:
@@ -167,6 +172,10 @@ class ResultsStep(Step):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             self.redraw()  # the chart is lettered in the palette's ink
+
+    def _start_afresh(self) -> None:
+        self._diagnosing = None
+        self.tabs.setCurrentWidget(self.overview)
 
     def _choose_method(self) -> None:
         document = self.desk.document

@@ -3,6 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
+
 from cdm_desktop.domain.edits import with_skills_of
 from cdm_desktop.domain.errors import InputError, counted, quoted
 from cdm_desktop.domain.project import Project
@@ -27,6 +29,8 @@ MOST_NOTICES = 4
 class SkillsStep(Step):
     title = "Skills"
     purpose = "Which skills each question needs. This table is called the Q-matrix."
+    responses_wanted = Signal()
+    retest_added = Signal()
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -115,7 +119,17 @@ class SkillsStep(Step):
         responses = self.desk.document.project.sitting.responses
         if isinstance(refusal, UnpairedBlueprintError) and responses:
             self.faults.hide()  # the dialog gives the reason
-            PairingDialog(self.desk, responses, refusal, self).open()
+            dialog = PairingDialog(self.desk, responses, refusal, self)
+            dialog.accepted.connect(partial(self._lead_on, len(self.desk.document.project.sittings)))
+            dialog.open()
+
+    def _lead_on(self, sittings_before: int) -> None:
+        """A new test has no answers yet, and a retest no title or date."""
+        project = self.desk.document.project
+        if project.sitting.responses is None:
+            self.responses_wanted.emit()
+        if len(project.sittings) > sittings_before:
+            self.retest_added.emit()
 
     def _choose(self) -> None:
         self.take_files(self.desk.chooser.existing("Open a Q-matrix"))

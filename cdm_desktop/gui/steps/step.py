@@ -103,6 +103,14 @@ class Step(QWidget):
     def show_waiting(self, heading: str, advice: str) -> None:
         self.show_prompt(heading, advice, "Take me there", self.sent_back.emit)
 
+    def keep_focus_in_sight(self) -> None:
+        """Qt gives it back to the control that last had it, even to one that has since been hidden."""
+        if (focused := self.focusWidget()) and focused.hasFocus() and not focused.isVisible():
+            if self.prompt.isVisible():
+                self.prompt.button.setFocus()
+            else:
+                self.focusNextChild()
+
     def redraw(self) -> None:
         self._drawn = None
         self._refresh_if_seen()
