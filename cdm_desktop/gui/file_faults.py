@@ -34,7 +34,7 @@ class FileFaults(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        self._job: Job | None = None
+        self._jobs: list[Job] = []
         self._grids: list[Grid] = []
         self._shown = 0
         self._cells: list[tuple[int, int]] = []
@@ -58,6 +58,10 @@ class FileFaults(QWidget):
         desk.document.replaced.connect(self._discard)
         self.hide()
 
+    @property
+    def working(self) -> bool:
+        return any(map(self._desk.runner.awaits, self._jobs))
+
     def open(self, name: str, path: Path, load: Load) -> None:
         def read(task: Task) -> list[Grid] | InputError:
             return _or_refusal(lambda: read_grids(path, task))
@@ -69,7 +73,7 @@ class FileFaults(QWidget):
                 self.take(name, outcome, load)
 
         self.hide()
-        self._desk.runner.start(Job(name, read, finish))
+        self._start(Job(name, read, finish))
 
     def take(self, name: str, grids: list[Grid], load: Load) -> None:
         self._opened, self._grids = (name, load), grids
@@ -90,8 +94,7 @@ class FileFaults(QWidget):
             else:
                 self.edit(name, work)
 
-        self._job = Job(name, lambda task: _or_refusal(lambda: work(before, task)), finish)
-        self._desk.runner.start(self._job)
+        self._start(Job(name, lambda task: _or_refusal(lambda: work(before, task)), finish))
 
     def show_refusal(self, refusal: InputError) -> None:
         first, self._cells, messages = self.isHidden(), [], [str(refusal)]
@@ -120,7 +123,7 @@ class FileFaults(QWidget):
         self.edit(name, lambda project, task: load(project, grids, task))
 
     def _correct(self, row: int, column: int, text: str) -> None:
-        self._cancel()
+        self.cancel()
         self._grids[self._shown] = self._grids[self._shown].corrected([(row, column, text)])
         self._load()
 
@@ -134,12 +137,16 @@ class FileFaults(QWidget):
             self.hide()
 
     def _discard(self) -> None:
-        self._cancel()
+        self.cancel()
         self.hide()
 
-    def _cancel(self) -> None:
-        if self._job:
-            self._job.cancel.set()
+    def cancel(self) -> None:
+        while self._jobs:
+            self._jobs.pop().cancel.set()
+
+    def _start(self, job: Job) -> None:
+        self._jobs = [*filter(self._desk.runner.awaits, self._jobs), job]
+        self._desk.runner.start(job)
 
 
 def _or_refusal(work: Callable[[], Outcome]) -> Outcome | InputError:

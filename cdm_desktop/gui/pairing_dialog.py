@@ -35,6 +35,7 @@ class PairingDialog(QDialog):
         self.table.selectionModel().currentRowChanged.connect(self._follow_row)
         self.choice.activated.connect(self._choose)
         self.faults.edited.connect(self.accept)
+        self.finished.connect(self.faults.cancel)
         self._draw(0)
         size_window(self, 860, 620)
 

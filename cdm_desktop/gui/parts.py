@@ -6,7 +6,17 @@ from typing import Any
 
 from PySide6.QtCore import QMargins, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 
 def label(text: str = "", role: str = "", *, centred: bool = False) -> QLabel:
@@ -46,6 +56,14 @@ def captioned(caption: str, control: QWidget) -> QWidget:
     row.addWidget(words)
     row.addWidget(control, 1)
     return pair
+
+
+def finish_typing() -> None:
+    """A name takes effect when its box loses the focus, which saving or closing does not take away."""
+    if isinstance(box := QApplication.focusWidget(), QLineEdit):
+        box.clearFocus()
+        if box.isVisible():
+            box.setFocus()
 
 
 def size_window(window: QWidget, width: int, height: int | None = None) -> None:

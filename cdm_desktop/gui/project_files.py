@@ -12,6 +12,7 @@ from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.choosers import Answer, ask
 from cdm_desktop.gui.desk import Desk
+from cdm_desktop.gui.parts import finish_typing
 from cdm_desktop.gui.recent import Recent
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.jobs.files import open_project, save_project
@@ -87,6 +88,7 @@ class ProjectFiles(QObject):
         self.when_safe(lambda: self._read(path))
 
     def save(self, then: Then = lambda: None) -> None:
+        finish_typing()
         if self._document.path:
             self._write(self._document.path, then)
         else:
@@ -98,6 +100,7 @@ class ProjectFiles(QObject):
 
     def when_safe(self, then: Then) -> None:
         """Goes on once the work is saved or the user has let it go, and otherwise not at all."""
+        finish_typing()
         if self._desk.runner.awaits(self._saving):
             self._desk.runner.start(
                 Job("Saving", lambda task: None, lambda _: self.when_safe(then), urgent=True)

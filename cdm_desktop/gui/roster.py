@@ -10,7 +10,7 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.responses import Students
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.file_faults import FileFaults
-from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.parts import button, label, size_window
 from cdm_desktop.gui.tables import Column, Table, student_columns
 from cdm_desktop.gui.templates import template_button
 from cdm_desktop.jobs.load import load_roster, pair_student, with_roster
@@ -69,8 +69,16 @@ class RosterDialog(QDialog):
         self.search.textChanged.connect(self._list_absent)
         desk.document.changed.connect(self._draw)
         desk.runner.busy_changed.connect(self._offer)
+        self.rejected.connect(self.faults.cancel)
         self._draw()
-        self.resize(900, 500)
+        size_window(self, 900, 500)
+
+    def accept(self) -> None:
+        """Waits for a list that is still being read, and stays open if that is refused."""
+        if self.faults.working:
+            self.faults.edited.connect(self.accept, Qt.ConnectionType.QueuedConnection)
+        else:
+            super().accept()
 
     def _lay_out(self) -> None:
         lists = QGridLayout(self._lists)

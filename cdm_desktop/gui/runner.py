@@ -36,6 +36,7 @@ class Runner(QObject):
         self._pool, self._urgent_pool = QThreadPool(self), QThreadPool(self)
         self._queue: list[Job] = []
         self._running: set[Job] = set()
+        self._progress: dict[Job, Progress] = {}
         self._reported.connect(self._report, Qt.ConnectionType.QueuedConnection)
         self._ended.connect(self._end, Qt.ConnectionType.QueuedConnection)
 
@@ -79,8 +80,14 @@ class Runner(QObject):
         (self._urgent_pool if job.urgent else self._pool).start(_Run(job, self))
 
     def _report(self, job: Job, progress: Progress) -> None:
-        if job in self._queue and (job.urgent or not any(each.urgent for each in self._queue)):
-            self.progressed.emit(progress)
+        if job in self._queue:
+            self._progress[job] = progress
+            self._show_progress()
+
+    def _show_progress(self) -> None:
+        """That of the job that began last."""
+        if self._progress:
+            self.progressed.emit(next(reversed(self._progress.values())))
 
     def _end(self, job: Job, result: object, error: Exception | None) -> None:
         try:
@@ -94,6 +101,8 @@ class Runner(QObject):
             self._running.remove(job)
             if job in self._queue:
                 self._queue.remove(job)
+                del self._progress[job]
+                self._show_progress()
                 self._next()
 
     def _next(self) -> None:

@@ -12,7 +12,7 @@ from cdm_desktop.gui.choosers import Chooser, files_in
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.document import Document
 from cdm_desktop.gui.menus import add_menus
-from cdm_desktop.gui.parts import size_window
+from cdm_desktop.gui.parts import finish_typing, size_window
 from cdm_desktop.gui.project_files import SUFFIX, ProjectFiles
 from cdm_desktop.gui.quality.checker import Checker
 from cdm_desktop.gui.recovery import Recovery
@@ -117,7 +117,7 @@ class MainWindow(QMainWindow):
             step.lead_to(following.title, partial(self.go_to, following))
         for step in self.steps:
             step.refused.connect(self.problem.say)
-            step.finished.connect(self._follow_document)
+            step.finished.connect(self._mark_steps)
             step.sent_back.connect(self._go_to_first_needed)
 
     def _clear_problem_on_new_work(self, busy: bool) -> None:
@@ -134,8 +134,11 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name}[*] – {PRODUCT}")
         self.setWindowFilePath(str(self.document.path or ""))
         self.setWindowModified(self.document.modified)
-        self.sidebar.mark([step.is_done(self.document.project) for step in self.steps])
+        self._mark_steps()
         self.problem.hide()
+
+    def _mark_steps(self) -> None:
+        self.sidebar.mark([step.is_done(self.document.project) for step in self.steps])
 
     def _begin_project(self) -> None:
         self.runner.cancel()
@@ -194,6 +197,7 @@ class MainWindow(QMainWindow):
         return self.steps[self.sidebar.currentRow()]
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        finish_typing()
         if self.files.at_risk and not self._may_close:
             event.ignore()
             self.files.when_safe(self._close_anyway)

@@ -1,12 +1,13 @@
 """What goes wrong in ordinary use: impatience, a changed mind, long names and a small screen."""
 
 import pytest
-from PySide6.QtCore import QDate, QRect, Qt
+from PySide6.QtCore import QDate, QEvent, QRect, Qt
 from PySide6.QtWidgets import QApplication, QStyleOptionHeader
 
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain import edits, question_edits, student_edits
 from cdm_desktop.domain.adjustments import Absence
+from cdm_desktop.gui.editor.skill_panel import SkillPanel
 from cdm_desktop.gui.pairing_dialog import PairingDialog
 from cdm_desktop.gui.results.refit_dialog import RefitDialog
 from cdm_desktop.gui.runner import Job
@@ -58,6 +59,7 @@ def test_saving_does_not_wait_for_a_long_job(diagnosed, tmp_path):
     user.window.files.save()
     user.qtbot.waitUntil(lambda: not user.window.isWindowModified())
     assert user.window.runner.awaits(job) and not job.cancel.is_set()
+    assert user.window.progress.text.text().startswith("Writing the reports")
     user.press("Cancel")
     assert open_project(tmp_path / "saved.cdm").skill_names == ("A", "B")
 
@@ -131,6 +133,15 @@ def test_enter_in_the_pairing_dialog_neither_guesses_nor_clears(pairing):
     assert set(pairing.read(dialog.table)["In the Q-matrix"]) == {"Not paired"}
 
 
+def test_cancelling_the_pairing_dialog_cancels_what_it_had_begun(pairing):
+    before, job = pairing.project, start_endless_job(pairing)
+    pairing.press("It is a new test: clear the responses", wait=False)
+    pairing.qtbot.keyClick(pairing.window.findChild(PairingDialog), Key.Key_Escape)
+    job.cancel.set()
+    pairing.wait()
+    assert pairing.project is before
+
+
 def test_a_retest_begun_from_its_qmatrix_asks_for_its_date_and_then_its_answers(pairing):
     pairing.press("It is a new test: add a retest")
     dialog, sat = QApplication.activeModalWidget(), QDate.currentDate().addDays(3)
@@ -202,3 +213,40 @@ def test_long_names_leave_a_changed_verdict_in_sight(diagnosed):
 
 def test_the_first_window_leaves_room_for_its_title_bar(user):
     assert user.window.height() <= user.window.screen().availableSize().height() - 40
+
+
+def test_a_name_that_is_still_being_typed_is_saved(diagnosed, tmp_path):
+    user = diagnosed
+    user.shortcut(Key.Key_S, choosing=tmp_path / "saved.cdm")
+    user.visit("Skills")
+    box = user.window.skills.findChild(SkillPanel).name
+    box.setFocus()
+    user.qtbot.keyClicks(box, "dding")
+    user.shortcut(Key.Key_S)
+    assert open_project(tmp_path / "saved.cdm").skill_names == ("Adding", "B")
+    user.qtbot.keyClicks(box, " up")
+    user.will_answer("Save")
+    user.window.close()
+    user.qtbot.waitUntil(user.window.isHidden)
+    assert open_project(tmp_path / "saved.cdm").skill_names == ("Adding up", "B")
+
+
+def test_a_class_list_that_is_still_being_read_outlasts_the_close_button(diagnosed, file):
+    user = diagnosed
+    user.visit("Responses")
+    user.press("Class list…")
+    job = start_endless_job(user)
+    user.press("Open class list…", choosing=file("list.csv", "ID,Name,Class\n1,Kid 1,5A\n"), wait=False)
+    user.press("Close", wait=False)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    job.cancel.set()
+    user.qtbot.waitUntil(lambda: QApplication.activeModalWidget() is None)
+    assert user.project.roster.students.classes == ("5A",)
+
+
+def test_responses_lose_their_tick_while_new_ones_wait_to_be_put_right(diagnosed, file):
+    diagnosed.visit("Responses")
+    diagnosed.press("Replace responses…", choosing=file("typo.csv", answers("Q", ["1111000o", "11111111"])))
+    assert not diagnosed.steps_done()[0]
+    diagnosed.press("Discard")
+    assert diagnosed.steps_done()[0]

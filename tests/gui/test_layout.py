@@ -3,9 +3,11 @@ from itertools import combinations
 import networkx as nx
 from hypothesis import given
 from hypothesis import strategies as st
+from PySide6.QtCore import QRectF
 
 from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.gui.canvas.layout import HEIGHT, WIDTH, tidy
+from cdm_desktop.gui.canvas.layout import HEIGHT, ROW, WIDTH, tidy
+from cdm_desktop.gui.canvas.scene import GraphScene
 
 SKILLS = [f"S{number}" for number in range(14)]
 graphs = st.lists(st.sampled_from(list(combinations(SKILLS, 2))), max_size=30).map(tuple).map(Prerequisites)
@@ -37,3 +39,15 @@ def test_implied_arrows_and_loops_agree_with_networkx(graph):
         assert graph.after([skill]) == nx.descendants(reference, skill)
         for earlier in graph.before([skill]):
             assert len(graph.loop((skill, earlier))) == nx.shortest_path_length(reference, earlier, skill)
+
+
+def test_three_unconnected_skills_stand_in_a_row_so_that_arrows_can_run_between_them():
+    assert {y for _, y in tidy(SKILLS[:3], Prerequisites()).values()} == {0}
+
+
+def test_an_arrow_up_a_column_passes_behind_no_skill(qapp):
+    scene = GraphScene(qapp)
+    scene.draw({"A": (0, 0), "B": (0, ROW), "C": (0, 2 * ROW)}, Prerequisites((("C", "A"),)))
+    path, between = scene.arrows["C", "A"].path(), QRectF(-WIDTH / 2, ROW - HEIGHT / 2, WIDTH, HEIGHT)
+    assert not any(between.contains(path.pointAtPercent(step / 100)) for step in range(101))
+    scene.deleteLater()

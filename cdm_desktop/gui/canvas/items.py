@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from cdm_desktop.domain.prerequisites import Arrow
-from cdm_desktop.gui.canvas.layout import HEIGHT, WIDTH, Position
+from cdm_desktop.gui.canvas.layout import HEIGHT, ROW, WIDTH, Position
 from cdm_desktop.gui.canvas.routes import Obstacles
 from cdm_desktop.gui.parts import fitted, tooltip
 from cdm_desktop.gui.tables import see_through
@@ -162,7 +162,9 @@ def _through(points: list[Position]) -> QPainterPath:
             path.cubicTo((x + to_x) / 2, y, (x + to_x) / 2, to_y, to_x, to_y)
             continue
         # Pointing back, it goes between its two skills if there is room, or else below both.
-        back = (y + to_y) / 2 if abs(y - to_y) > HEIGHT + 16 else max(y, to_y) + HEIGHT / 2 + 16
+        # Through the gap beside its first skill, since halfway may be behind a third.
+        gap = y + max(-ROW, min(ROW, to_y - y)) / 2
+        back = gap if abs(y - to_y) > HEIGHT + 16 else max(y, to_y) + HEIGHT / 2 + 16
         path.cubicTo(x + 36, y, x + 36, back, x, back)
         path.lineTo(to_x, back)
         path.cubicTo(to_x - 30, back, to_x - 30, to_y, to_x, to_y)

@@ -146,7 +146,7 @@ def _never_falling(values: list[float]) -> list[float]:
 def _packed(parts: list[Places]) -> Places:
     """Unconnected parts go side by side on shelves, tallest first, in about the shape of a screen."""
     sizes = [(max(x for x, _ in p.values()) + COLUMN, max(y for _, y in p.values()) + ROW) for p in parts]
-    room = max([math.sqrt(SCREEN_SHAPE * sum(w * h for w, h in sizes)), *(w for w, _ in sizes)])
+    room = max([3 * COLUMN, math.sqrt(SCREEN_SHAPE * sum(w * h for w, h in sizes)), *(w for w, _ in sizes)])
     places: Places = {}
     left = top = bottom = 0.0
     for part, (width, height) in sorted(zip(parts, sizes, strict=True), key=lambda pair: -pair[1][1]):

@@ -51,12 +51,13 @@ class ResponsesStep(Step):
         self._pages = QStackedWidget()
         self._lay_out()
         self._importer.changed.connect(self.redraw)
+        self._importer.changed.connect(self.finished)
         self.tabs.currentChanged.connect(self._show_tab)
         self.panel.faults.picked.connect(self._go_to_fault)
         self.panel.pairing_wanted.connect(self._pair_by_hand)
 
     def is_done(self, project: Project) -> bool:
-        return project.sitting.responses is not None
+        return project.sitting.responses is not None and self._importer.waiting is None
 
     def draw(self, project: Project) -> None:
         draft, waiting, stored = self._importer.draft, self._importer.waiting, project.marked

@@ -20,7 +20,7 @@ class Step(QWidget):
     purpose: ClassVar[str]
     refused = Signal(str)
     finished = Signal()
-    """The step became done without an edit to the project."""
+    """The step may have become done, or ceased to be, without an edit to the project."""
     sent_back = Signal()
     """The user asked to be taken to the earlier step that this one is waiting for."""
 
