@@ -12,6 +12,7 @@ from cdm_desktop.gui.pairing_dialog import PairingDialog
 from cdm_desktop.gui.results.refit_dialog import RefitDialog
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.jobs.files import open_project, save_project
+from tests.cohorts import cohort
 from tests.gui.test_closing import settle
 from tests.gui.test_import_step import Importing
 from tests.gui.test_retests import diagnose
@@ -178,12 +179,17 @@ def test_enter_never_presses_a_hidden_button(diagnosed):
     assert QApplication.focusWidget() is step.prompt.button
 
 
-def test_the_canvas_explains_badges_only_when_there_are_some(diagnosed):
-    diagnosed.visit("Prerequisites")
-    settle(diagnosed)
-    step, checker = diagnosed.window.prerequisites, diagnosed.window.desk.checker
-    assert checker.checks and not step.scene.arrows
-    assert ("Point at an arrow" in step.summary.text()) == bool(step.scene.suggested)
+def test_the_canvas_explains_no_badges_where_it_shows_none(user, file):
+    test = cohort(300)
+    user.drop(file("answers.csv", test.responses.astype(int).to_csv(index_label="Student ID")))
+    user.visit("Skills")
+    user.drop(file("q.csv", test.qmatrix.to_csv(index_label="Question")))
+    diagnose(user)
+    user.visit("Prerequisites")
+    settle(user)
+    step = user.window.prerequisites
+    assert user.window.desk.checker.checks.arrows and not (step.scene.arrows or step.scene.suggested)
+    assert "Point at an arrow" not in step.summary.text()
 
 
 def test_a_long_heading_is_cut_to_its_room_and_whole_in_its_tooltip(diagnosed):
