@@ -1,6 +1,7 @@
 """From rows of text to a grid's cells, in steps short enough for the window to stay alive."""
 
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
@@ -17,7 +18,7 @@ _INVISIBLE = "\ufeff\u200b\u200e\u200f"
 
 def stacked(title: str, rows: Iterable[list[str]], on_rows: Callable[[int], object]) -> Texts:
     """(rows, longest row), with short rows filled out. `on_rows` hears how many have been read."""
-    blocks = []
+    blocks: deque[tuple[np.ndarray, np.ndarray, Texts]] = deque()
     height = width = count = 0
     for block in _blocks(rows):
         lengths = np.fromiter(map(len, block), np.int32)
@@ -28,13 +29,16 @@ def stacked(title: str, rows: Iterable[list[str]], on_rows: Callable[[int], obje
         texts = np.array([_tidy(text) for text in texts], object)
         blocks.append((lengths, codes.astype(np.min_scalar_type(len(texts))), texts))
         on_rows(height)
-    cells = np.empty((height, width), object)
-    while blocks:
-        lengths, codes, texts = blocks.pop()
-        part, given = cells[height - len(lengths) : height], np.arange(width) < lengths[:, None]
-        part[given], part[~given] = texts[codes], ""
-        height -= len(lengths)
-    return cells
+
+    def filled_out() -> Iterator[list[str]]:
+        while blocks:
+            lengths, codes, texts = blocks.popleft()
+            part = np.full((len(lengths), width), "", object)
+            part[np.arange(width) < lengths[:, None]] = texts[codes]
+            yield part.ravel().tolist()
+
+    # np.empty would first fill every cell with None, and hold the window meanwhile.
+    return np.fromiter(chain.from_iterable(filled_out()), object, height * width).reshape(height, width)
 
 
 def _tidy(text: str) -> str:
