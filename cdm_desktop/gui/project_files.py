@@ -13,6 +13,7 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.choosers import Answer, ask
 from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.parts import finish_typing
+from cdm_desktop.gui.reading.importer import Importer
 from cdm_desktop.gui.recent import Recent
 from cdm_desktop.gui.runner import Job
 from cdm_desktop.jobs.files import open_project, save_project
@@ -39,8 +40,9 @@ class ProjectFiles(QObject):
     unsaved = Signal(str)
     """A save failed for a reason that another place may cure."""
 
-    def __init__(self, window: QWidget, desk: Desk, settings: QSettings) -> None:
+    def __init__(self, window: QWidget, desk: Desk, settings: QSettings, importer: Importer) -> None:
         super().__init__(window)
+        self._importer = importer
         self._window, self._desk, self._document = window, desk, desk.document
         self.recent = Recent(self, settings)
         self._claims: dict[Path, Claim] = {}
@@ -54,7 +56,8 @@ class ProjectFiles(QObject):
     @property
     def at_risk(self) -> bool:
         """Whether work would be lost if the project were let go now."""
-        return self._document.modified or self._desk.runner.awaits(self._saving)
+        unsaved = self._document.modified or self._importer.holds_corrections
+        return unsaved or self._desk.runner.awaits(self._saving)
 
     @property
     def origin(self) -> Origin:
@@ -106,6 +109,13 @@ class ProjectFiles(QObject):
                 Job("Saving", lambda task: None, lambda _: self.when_safe(then), urgent=True)
             )
             return
+        if self._importer.holds_corrections:
+            question = (
+                "The responses that you were correcting are not in the project yet. Discard your corrections?"
+            )
+            if ask(self._window, question, Answer.Discard | Answer.Cancel, Answer.Cancel) != Answer.Discard:
+                return
+            self._importer.discard()
         if not self._document.modified:
             then()
             return

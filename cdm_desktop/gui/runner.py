@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Event
 from typing import Any
 
-from PySide6.QtCore import QObject, QRunnable, Qt, QThreadPool, Signal
+from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.progress import Cancelled, Progress, Task
@@ -77,7 +78,18 @@ class Runner(QObject):
     def _launch(self, job: Job) -> None:
         self._running.add(job)
         self._report(job, Progress(job.title, 0))
-        (self._urgent_pool if job.urgent else self._pool).start(_Run(job, self))
+        # Qt makes the QRunnable. PySide adopts one of our own only once it has started, and so would keep
+        # a quick job, with its project, for ever.
+        (self._urgent_pool if job.urgent else self._pool).start(partial(self._run, job))
+
+    def _run(self, job: Job) -> None:
+        """On a pool thread."""
+        try:
+            result = job.work(Task(partial(self._reported.emit, job), job.cancel))
+        except Exception as error:
+            self._ended.emit(job, None, error)
+        else:
+            self._ended.emit(job, result, None)
 
     def _report(self, job: Job, progress: Progress) -> None:
         if job in self._queue:
@@ -111,21 +123,6 @@ class Runner(QObject):
             self._launch_whose_turn()
         else:
             self.busy_changed.emit(False)
-
-
-class _Run(QRunnable):
-    def __init__(self, job: Job, runner: Runner) -> None:
-        super().__init__()
-        self._job, self._runner = job, runner
-
-    def run(self) -> None:
-        job, runner = self._job, self._runner
-        try:
-            result = job.work(Task(lambda progress: runner._reported.emit(job, progress), job.cancel))
-        except Exception as error:
-            runner._ended.emit(job, None, error)
-        else:
-            runner._ended.emit(job, result, None)
 
 
 def _explain(job: Job, error: Exception) -> str:

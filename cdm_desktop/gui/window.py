@@ -45,10 +45,10 @@ class MainWindow(QMainWindow):
         self.document, self.runner = Document(self), Runner(self)
         checker = Checker(self.document, self.runner, workers)
         self.desk = desk = Desk(self.document, self.runner, workers, Chooser(self, settings), checker)
-        self.files = ProjectFiles(self, desk, settings)
+        self.responses, self.skills = ResponsesStep(desk, settings), SkillsStep(desk)
+        self.files = ProjectFiles(self, desk, settings, self.responses.importer)
         self.recovery = Recovery(self.own_folder / "recovery", desk, self.files)
 
-        self.responses, self.skills = ResponsesStep(desk, settings), SkillsStep(desk)
         self.prerequisites = PrerequisitesStep(desk)
         self.results, self.reports = ResultsStep(desk), ReportsStep(desk, settings)
         self.steps = (self.responses, self.skills, self.prerequisites, self.results, self.reports)

@@ -128,6 +128,7 @@ def launch(themed, qtbot, monkeypatch, tmp_path):
 
     yield launch
     for window in windows:
+        window.responses.importer.discard()
         window.document.mark_saved(window.document.project, None)
         window.close()
         window.deleteLater()

@@ -149,6 +149,20 @@ def test_several_columns_change_role_at_once_and_undo_brings_them_back(at):
     assert at.captions[4:] == ["Out of 1"] * 2
 
 
+def test_closing_asks_before_it_drops_corrections_to_a_file_that_is_still_faulty(at):
+    at.drop(TYPOS)
+    at.type("0")
+    window = at.user.window
+    assert not window.document.modified
+    at.user.will_answer("Cancel")
+    window.close()
+    assert window.isVisible()
+    assert window.responses.importer.holds_corrections
+    at.user.will_answer("Discard")
+    window.close()
+    at.user.qtbot.waitUntil(window.isHidden)
+
+
 def test_a_typed_maximum_changes_the_shares(at):
     at.drop(CLEAN)
     at.click_column(2)

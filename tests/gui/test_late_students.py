@@ -48,7 +48,7 @@ def test_a_file_dropped_after_pages_went_home_is_offered_as_late_students(sent, 
     sent.will_answer("Yes")
     sent.drop(write(tmp_path / "other.csv", twins(2), Q5="C"))
     assert sent.project is before
-    assert 'key differs for "Q5"' in sent.window.responses._importer.waiting.faults[0].message
+    assert 'key differs for "Q5"' in sent.window.responses.importer.waiting.faults[0].message
     sent.will_answer("Yes")
     sent.drop(write(tmp_path / "late.csv", twins(2), keyed=False))
     assert_allclose(mastery(sent)[80:], mastery(sent)[:2], atol=1e-6)

@@ -45,6 +45,12 @@ class Importer(QObject):
         """None if the project's answers, if any, were not read from files that are still open."""
         return self.waiting or next((each for scores, each in self._accepted if scores is self._scores), None)
 
+    @property
+    def holds_corrections(self) -> bool:
+        """Whether cells were typed into a reading that is not in the project, so that no save keeps them."""
+        tables = self.waiting.source.choices.tables.values() if self.waiting else ()
+        return any(table.cells for table in tables)
+
     def open(self, paths: Sequence[Path], *, adding: bool, late: bool = False) -> None:
         def sheets(task: Task) -> list[Opened]:
             parts = [task.nth(at, len(paths)) for at in range(len(paths))]

@@ -38,29 +38,29 @@ class ResponsesStep(Step):
 
     def __init__(self, desk: Desk, settings: QSettings) -> None:
         super().__init__(desk)
-        self._importer = Importer(self, desk, Memory(settings))
-        self.retest_added = self._importer.retest_added
+        self.importer = Importer(self, desk, Memory(settings))
+        self.retest_added = self.importer.retest_added
         self._sheets: tuple[object, ...] = ()
-        self.table, self.editor = Table("Scores of each student"), TableEditor(self._importer)
-        self.panel = Panel(self._importer, desk.chooser)
+        self.table, self.editor = Table("Scores of each student"), TableEditor(self.importer)
+        self.panel = Panel(self.importer, desk.chooser)
         self.tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone)
         self.tabs.setAccessibleName("Sheets")
-        self._discard = button("Discard", self._importer.discard)
+        self._discard = button("Discard", self.importer.discard)
         self._roster = button("Class list…", lambda: open_roster(desk, self))
         self._late = button(ADD_LATE, self.add_late_students)
         self._pages = QStackedWidget()
         self._lay_out()
-        self._importer.changed.connect(self.redraw)
-        self._importer.changed.connect(self.finished)
+        self.importer.changed.connect(self.redraw)
+        self.importer.changed.connect(self.finished)
         self.tabs.currentChanged.connect(self._show_tab)
         self.panel.faults.picked.connect(self._go_to_fault)
         self.panel.pairing_wanted.connect(self._pair_by_hand)
 
     def is_done(self, project: Project) -> bool:
-        return project.sitting.responses is not None and self._importer.waiting is None
+        return project.sitting.responses is not None and self.importer.waiting is None
 
     def draw(self, project: Project) -> None:
-        draft, waiting, stored = self._importer.draft, self._importer.waiting, project.marked
+        draft, waiting, stored = self.importer.draft, self.importer.waiting, project.marked
         responses = None if waiting else stored
         if draft is None and responses is None:
             self._sheets = ()
@@ -87,7 +87,7 @@ class ResponsesStep(Step):
         if paths[0].suffix.lower() == MODEL_SUFFIX:
             use_model(self.desk, path=paths[0])
         elif (late := self._are_late()) is not None:
-            self._importer.open(paths, adding=True, late=late)
+            self.importer.open(paths, adding=True, late=late)
 
     def add_late_students(self) -> None:
         try:
@@ -96,7 +96,7 @@ class ResponsesStep(Step):
             self.refused.emit(f"Late students are scored with the model of the results. {refusal}")
             return
         paths = self.desk.chooser.existing("Open the late students' answers", several=True)
-        self._importer.open(paths, adding=True, late=True)
+        self.importer.open(paths, adding=True, late=True)
 
     def _are_late(self) -> bool | None:
         """Asked only where people rely on the results. None if the user cancels."""
@@ -116,7 +116,7 @@ class ResponsesStep(Step):
         if sheet.hasFocus() and not {"\t", "\n"} & set(text.strip()):
             sheet.type_in(text)
         elif (late := self._are_late()) is not None:
-            self._importer.paste(text, late=late)
+            self.importer.paste(text, late=late)
 
     def _lay_out(self) -> None:
         self.tools.addWidget(self._discard)
@@ -145,12 +145,12 @@ class ResponsesStep(Step):
         if paths and adding:
             self.take_files(paths)
         else:
-            self._importer.open(paths, adding=False)
+            self.importer.open(paths, adding=False)
 
     def _pair_by_hand(self) -> None:
-        draft, qmatrix = self._importer.waiting, self.desk.document.project.sitting.qmatrix
+        draft, qmatrix = self.importer.waiting, self.desk.document.project.sitting.qmatrix
         if draft and draft.unpaired and qmatrix:
-            WaitingPairs(self.desk, self._importer, draft.unpaired, qmatrix, self).open()
+            WaitingPairs(self.desk, self.importer, draft.unpaired, qmatrix, self).open()
 
     def _fill_tabs(self, draft: Draft | None, *, scores: bool) -> None:
         tables, sheets = (draft.reading.tables, tuple(draft.source.grids)) if draft else ((), ())
@@ -183,7 +183,7 @@ class ResponsesStep(Step):
                 self._go_to_fault(0)
 
     def _show_tab(self) -> None:
-        draft, index = self._importer.draft, self.tabs.currentIndex()
+        draft, index = self.importer.draft, self.tabs.currentIndex()
         tables = draft.reading.tables if draft else ()
         if draft and index < len(tables):
             self.editor.fill(draft, tables[index])
@@ -191,7 +191,7 @@ class ResponsesStep(Step):
         self.editor.used.setVisible(index < len(tables) and (len(tables) > 1 or not tables[index].used))
 
     def _go_to_fault(self, number: int) -> None:
-        if (draft := self._importer.draft) and (fault := draft.faults[number]).table is not None:
+        if (draft := self.importer.draft) and (fault := draft.faults[number]).table is not None:
             self.tabs.setCurrentIndex(fault.table)
             if fault.cell:
                 self.editor.sheet.go_to(*fault.cell)
