@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 
@@ -20,6 +21,11 @@ class Page(QScrollArea):
         self.column.addLayout(self._changing)
         self.column.addStretch()
         self._parts: list[QWidget] = []
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # If the column changed while hidden, Qt resizes the sheet but can leave its parts at their old width.
+        self.column.invalidate()
+        super().showEvent(event)
 
     def fill(self, parts: Iterable[QWidget]) -> None:
         """In place of the last ones."""

@@ -4,6 +4,8 @@ import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QAbstractButton, QDialog, QLabel, QWidget
 
+from cdm_desktop.gui.page import Page
+from tests.districts import district
 from tests.faulty_tests import faulty_project
 
 SMALL = QSize(960, 520)
@@ -28,6 +30,8 @@ def assert_fits(user):
     def fits():
         assert user.window.size() == SMALL
         assert clipped(user.window) == []
+        for page in filter(Page.isVisible, user.window.findChildren(Page)):
+            assert page.widget().width() <= page.viewport().width(), page.accessibleName()
 
     user.wait()
     user.qtbot.waitUntil(fits)  # a nested layout settles over several turns of the event loop
@@ -64,6 +68,15 @@ def test_every_step_of_a_diagnosed_project_fits(user, with_findings):
     visit_everything(user)
     user.window.problem.say("A message takes its room from the step.")
     visit_everything(user)
+
+
+def test_a_districts_choices_of_school_and_class_fit_beside_the_preview(user, tmp_path):
+    user.window.document.replace(district(tmp_path))
+    user.visit("Reports")
+    options = user.window.reports.options
+    user.qtbot.waitUntil(lambda: options.language.count() > 0, timeout=30_000)
+    assert options.filter.school.isVisible()
+    assert_fits(user)
 
 
 def test_a_faulty_file_can_be_corrected_in_that_room(user, tmp_path):

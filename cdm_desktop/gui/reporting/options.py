@@ -26,7 +26,7 @@ class Options(QFrame):
         )
         self.classes = QCheckBox("Teachers: a report for each class")
         self.families = QCheckBox("Families: a page for each child")
-        self.filter, self.language = ClassFilter(), QComboBox()
+        self.filter, self.language = ClassFilter(stacked=True), QComboBox()
         self.by_roster = QCheckBox("Unless the class list has another")
         self.language.setAccessibleName("Language of the family pages")
         self.language.activated.connect(lambda: self.language_chosen.emit(self.language.currentData()))

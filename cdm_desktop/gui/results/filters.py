@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.reports.cohort import NO_CLASS, NO_SCHOOL
@@ -36,13 +36,13 @@ class Filter(QComboBox):
 class ClassFilter(QWidget):
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, *, stacked: bool = False) -> None:
         super().__init__()
         self._classes: list[ClassResult] = []
         self._schools: list[str] = []
         self._offered: list[ClassResult] = []
         self.school, self.room = Filter("School", "All schools"), Filter("Class", "All classes")
-        layout = QHBoxLayout(self)
+        layout = QVBoxLayout(self) if stacked else QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         self.school.activated.connect(self._offer_classes)
         for each in (self.school, self.room):
