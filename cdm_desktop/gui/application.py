@@ -32,6 +32,8 @@ def show_window(settings: QSettings) -> MainWindow:
     window.show()
     # A full collection stops every thread, and most of its time would go on the libraries' own objects.
     gc.freeze()
+    # Each call from Qt into Python waits this long for a busy thread, and one repaint makes dozens.
+    sys.setswitchinterval(0.001)
     return window
 
 
