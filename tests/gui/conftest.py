@@ -147,5 +147,14 @@ def on_canvas(user):
 
 
 @pytest.fixture
+def file(tmp_path):
+    def write(name, text):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
 def sample():
     return resource("sample")

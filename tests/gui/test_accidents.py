@@ -21,15 +21,6 @@ Key = Qt.Key
 LONG = "Multiplying two-digit numbers by two-digit numbers using the long written method with regrouping"
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(name, text):
-        (tmp_path / name).write_text(text)
-        return tmp_path / name
-
-    return write
-
-
 def answers(start, rows):
     head = ",".join(f"{start}{number + 1}" for number in range(len(rows[0])))
     return f"ID,Name,{head}\n" + "".join(f"{n},Kid {n},{','.join(row)}\n" for n, row in enumerate(rows, 1))

@@ -7,15 +7,6 @@ from cdm_desktop.gui.roster import RosterDialog
 
 
 @pytest.fixture
-def file(tmp_path):
-    def write(name, text):
-        (tmp_path / name).write_text(text)
-        return tmp_path / name
-
-    return write
-
-
-@pytest.fixture
 def on_skills(user, file):
     user.drop(file("answers.csv", "ID,Name,Q1,Q2\n1,Ana Roy,1,0\n3,Bo Li,0,1\n"))
     user.visit("Skills")
