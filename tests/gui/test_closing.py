@@ -5,7 +5,7 @@ import weakref
 import pandas as pd
 import psutil
 import pytest
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from cdm_desktop.domain.project import Project
@@ -83,8 +83,16 @@ def test_a_closed_projects_students_leave_memory_once_the_next_is_on_screen(user
     assert [each() for each in held] == [None, None]
 
 
-@pytest.mark.no_qt_log  # pytest-qt would itself keep every message of the offscreen platform
-def test_a_hundred_rounds_of_open_diagnose_and_close_leak_nothing(user, one_round):
+@pytest.fixture
+def no_message_kept():
+    """pytest-qt keeps all of Qt's messages. After a skipped test it does so despite `no_qt_log`."""
+    keeper = qInstallMessageHandler(None)
+    yield
+    qInstallMessageHandler(keeper)
+
+
+@pytest.mark.no_qt_log
+def test_a_hundred_rounds_of_open_diagnose_and_close_leak_nothing(no_message_kept, user, one_round):
     program = psutil.Process()
 
     def after_ten_rounds():
