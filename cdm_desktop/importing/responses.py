@@ -39,13 +39,15 @@ def read_responses(
 
 
 def read_tables(grids: Sequence[Grid], choices: Choices, task: Task) -> Reading:
-    reading = _read_tables(grids, choices, None, task)
-    if choices.paper and choices.paper.keys and not choices.key:
-        # Without their key, the answers to a test of true or false would pass for scores.
-        accepted = [label for key in choices.paper.keys for answers in key.answers for label in answers]
-        if reading.faults or mostly(is_yes_or_no, accepted):
-            return _read_tables(grids, choices, paper_key(choices.paper), task)
-    return reading
+    if choices.key or not (choices.paper and choices.paper.keys):
+        return _read_tables(grids, choices, None, task)
+    accepted = [label for key in choices.paper.keys for answers in key.answers for label in answers]
+    # Without their key, the answers to a test of true or false would pass for scores.
+    if not mostly(is_yes_or_no, accepted):
+        reading = _read_tables(grids, choices, None, task)
+        if not reading.faults:
+            return reading
+    return _read_tables(grids, choices, paper_key(choices.paper), task)
 
 
 def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | None, task: Task) -> Reading:
