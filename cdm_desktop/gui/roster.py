@@ -121,7 +121,7 @@ class RosterDialog(QDialog):
 
             def conflict(row: int) -> str:
                 other = conflicts.get(row)
-                return "" if other is None else f"Listed as {listed.names[other] or listed.ids[other]}"
+                return "" if other is None else f"Listed as {listed.called(other)}"
 
             rows = sorted(enrolment.unlisted.tolist(), key=lambda row: row not in conflicts)
             self.unlisted.show_rows(responses.students, rows, conflict if conflicts else None)

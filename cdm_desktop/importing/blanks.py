@@ -41,7 +41,7 @@ def gap_notices(responses: Responses, blanks: Blanks | None) -> list[str]:
     students, absent = responses.students, int(responses.absent.sum())
     skipped = int((responses.gaps == Gap.SKIPPED).sum())
     empty = int((responses.gaps == Gap.NOT_GIVEN).sum()) - absent * len(responses.questions)
-    stopped = [students.names[at] or students.ids[at] for at in np.flatnonzero(responses.unfinished)]
+    stopped = [students.called(at) for at in np.flatnonzero(responses.unfinished).tolist()]
     skip_rule = '"not given", not as wrong' if blanks == "missing" else "wrong"
     end_rule = "wrong" if blanks == "wrong" else "not reached, not as wrong"
     notices = [

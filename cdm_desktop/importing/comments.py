@@ -24,7 +24,7 @@ def read_comments(path: Path, students: Students, task: Task | None = None) -> d
     writers, texts = listing.students, columns[0].values
     rows, _ = match_students(writers, students, {})
     written = {at: int(rows[at]) for at, text in enumerate(texts) if text}
-    if lost := [f"{writers.names[at] or writers.ids[at]}" for at, row in written.items() if row == NOBODY]:
+    if lost := [writers.called(at) for at, row in written.items() if row == NOBODY]:
         raise InputError(
             f"{path.name}: it is not clear which student is meant by {quoted(lost)}. "
             "Give each the ID and name that the results show, on one row."

@@ -13,13 +13,13 @@ NOT_GIVEN = frozenset(
 BLANK = frozenset({"blank", "omit", "omitted", "_"})
 """What scanners write for a question with no mark."""
 
-_WORDS = dict.fromkeys(("true", "correct", "right", "wahr", "vrai", "verdadero", *"对✓✔✅☑√"), 1.0)
+CHECKS, CROSSES = frozenset("✓✔✅☑√"), frozenset("x×✕✖")
+_WORDS = dict.fromkeys(("true", "correct", "right", "wahr", "vrai", "verdadero", "对", *CHECKS), 1.0)
 _WORDS |= dict.fromkeys(("false", "incorrect", "wrong", "falsch", "faux", "falso", *"错✗✘❌"), 0.0)
 YES = frozenset({"y", "yes", "ja", "oui", "sí", "si", "是"})
 NO = frozenset({"n", "no", "nein", "non", "否"})
 _INITIALS = {"true": "t", "false": "f", "yes": "y", "no": "n"}
-CROSSES = frozenset("x×✕✖")
-_EMOJI_STYLE = "\ufe0f"
+EMOJI_STYLE = "\ufe0f"
 _NUMBER = re.compile(r"[-+]?(\d{1,30}[.,]?\d*|[.,]\d+)(e[-+]\d{1,2})?")
 _WITH_FRACTION = re.compile(r"(\d{0,9}) ?([¼½¾])")
 _LETTERS = re.compile(r"[(\[]?[a-z](\s*[,;+&\s]\s*[a-z])*[)\].]?|a?b?c?d?e?f?g?h?|[a-e]{2}", re.IGNORECASE)
@@ -29,13 +29,13 @@ def number(text: str) -> float:
     """With a decimal point or comma; NaN for anything that is no number."""
     if mixed := _WITH_FRACTION.fullmatch(text):
         return float(mixed[1] or 0) + unicodedata.numeric(mixed[2])
-    text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").rstrip(_EMOJI_STYLE)
+    text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").rstrip(EMOJI_STYLE)
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else _WORDS.get(text, np.nan)
 
 
 def mark(text: str) -> float:
     """As `number`, in a table that `is_marked`. Among figures, "x" or "N" could mean anything."""
-    word = text.casefold().rstrip(_EMOJI_STYLE)
+    word = text.casefold().rstrip(EMOJI_STYLE)
     return 1.0 if word in YES else 0.0 if word in NO or word in CROSSES else number(text)
 
 

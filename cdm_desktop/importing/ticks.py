@@ -5,23 +5,19 @@ import pandas as pd
 
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.importing.grid import Texts
-from cdm_desktop.importing.scores import CROSSES, NO, YES, number
+from cdm_desktop.importing.scores import CHECKS, CROSSES, EMOJI_STYLE, NO, YES, number
 
 # "ü" and "þ" are the ticks of the Wingdings font.
 _TICKED = {*"☒●•■*+üþ", *YES, *CROSSES}
 _UNTICKED = {*"-–—.☐□", "", *NO}
-_CHECKS = {*"✓✔☑✅√"}
-_EMOJI_STYLE = "\ufe0f"
 
 
 def ticks_in(cells: Texts) -> Floats:
     """Shaped as the cells: 1 for a tick, 0 for none, NaN for anything else."""
     codes, texts = pd.factorize(cells.ravel())
-    codes, marks = codes.reshape(cells.shape), [text.casefold().replace(_EMOJI_STYLE, "") for text in texts]
+    codes, marks = codes.reshape(cells.shape), [text.casefold().replace(EMOJI_STYLE, "") for text in texts]
     ticks = np.array([_tick(mark) for mark in marks], float)[codes]
-    checked, crossed = (
-        np.array([mark in kind for mark in marks], bool)[codes] for kind in (_CHECKS, CROSSES)
-    )
+    checked, crossed = (np.array([mark in kind for mark in marks], bool)[codes] for kind in (CHECKS, CROSSES))
     # Where every cell has a check or a cross, the cross says no.
     among = (checked | crossed).any(axis=1, keepdims=True) & (checked | crossed).any(axis=0)
     if checked.any() and not (ticks[among] == 0).any():

@@ -67,7 +67,7 @@ class GroupList(QWidget):
         def names(row: int) -> str:
             rows = lines[row].students
             rest = [f"and {len(rows) - MOST_NAMED:,} more"] if len(rows) > MOST_NAMED else []
-            return "; ".join([students.names[at] or students.ids[at] for at in rows[:MOST_NAMED]] + rest)
+            return "; ".join([students.called(at) for at in rows[:MOST_NAMED]] + rest)
 
         actions = {line.action for line in lines}
         columns = [

@@ -53,7 +53,7 @@ class StudentDialog(QDialog):
         self.form = QFormLayout(self)
         self.form.setContentsMargins(24, 22, 24, 18)
         self.form.setSpacing(10)
-        self.form.addRow(label(self.students.names[row] or self.students.ids[row], "strong"))
+        self.form.addRow(label(self.students.called(row), "strong"))
         self.form.addRow(label(self.advice, "muted"))
         self.add_fields()
         self.form.addRow(self.fault)
