@@ -85,13 +85,12 @@ def test_a_closed_projects_students_leave_memory_once_the_next_is_on_screen(user
 
 @pytest.fixture
 def no_message_kept():
-    """pytest-qt keeps all of Qt's messages. After a skipped test it does so despite `no_qt_log`."""
+    """pytest-qt keeps all of Qt's messages. Its `no_qt_log` mark would not stop it after a skipped test."""
     keeper = qInstallMessageHandler(None)
     yield
     qInstallMessageHandler(keeper)
 
 
-@pytest.mark.no_qt_log
 def test_a_hundred_rounds_of_open_diagnose_and_close_leak_nothing(no_message_kept, user, one_round):
     program = psutil.Process()
 
