@@ -17,9 +17,9 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.bench import print_table
 from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.canvas.picture import KINDS
-from cdm_desktop.gui.theme import LIGHT, apply_theme
-from cdm_desktop.gui.window import MainWindow
+from cdm_desktop.gui.prerequisites.picture import KINDS
+from cdm_desktop.gui.shell.window import MainWindow
+from cdm_desktop.gui.widgets.theme import LIGHT, apply_theme
 from cdm_desktop.jobs.load import load_prerequisites, load_qmatrix
 from cdm_desktop.jobs.workers import Workers
 
@@ -76,7 +76,7 @@ def main(folder: Path, scratch: Path) -> None:
     rows += [*drag(step, "whole graph"), *drag(step, "close up")]
     rows.append(timed("Tidy", tidy.trigger, lambda: not window.runner.busy))
     for suffix, export in zip(KINDS, step.exports.actions()[1:], strict=True):
-        with patch.object(window.desk.chooser, "new", return_value=scratch / f"graph{suffix}"):
+        with patch.object(window.services.chooser, "new", return_value=scratch / f"graph{suffix}"):
             rows.append(timed(f"Export as {KINDS[suffix]}", export.trigger, lambda: not window.runner.busy))
     title = f"{len(project.skills)} skills, {len(project.prerequisites.arrows)} arrows"
     print_table(title, ["", "Seconds", "Longest pause"], [(t, f"{a:.3f}", f"{b:.3f}") for t, a, b in rows])

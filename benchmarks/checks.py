@@ -10,13 +10,13 @@ import numpy as np
 from benchmarks.bench import measured, print_table, shared
 from benchmarks.designs import Design
 from benchmarks.findings import QUESTIONS, SKILLS
-from cdm_desktop.domain.method import Method
+from cdm_desktop.domain.assessments.assessment import Sitting
+from cdm_desktop.domain.assessments.responses import Question, Responses, Students
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.responses import Question, Responses, Students
-from cdm_desktop.domain.roster import FurtherColumn, Roster
-from cdm_desktop.domain.sitting import Sitting
-from cdm_desktop.domain.skill import Skill
+from cdm_desktop.domain.results.method import Method
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.roster import FurtherColumn, Roster
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.check import check_project
 from cdm_desktop.jobs.diagnose import diagnose_project

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats
-from cdm_desktop.domain.progress import Task
-from cdm_desktop.engine.blocks import Blocks
+from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.cells import Cells
-from cdm_desktop.engine.enumeration import Enumeration
-from cdm_desktop.engine.network import Tables
-from cdm_desktop.engine.patterns import merge_students
-from cdm_desktop.engine.rules import stated_success
+from cdm_desktop.engine.estimation.network import Tables
+from cdm_desktop.engine.estimation.response_patterns import merge_students
+from cdm_desktop.engine.inference.enumeration import Enumeration
+from cdm_desktop.engine.measurement.standard_models import stated_success
+from cdm_desktop.engine.measurement.tied import both_outcomes
+from cdm_desktop.engine.parallel.blocks import Blocks
 from cdm_desktop.engine.simulation import draw_answers, draw_correlated_profiles
-from cdm_desktop.engine.tied import both_outcomes
 
 Arrows = tuple[tuple[int, int], ...]
 CHAIN = ((0, 1), (1, 2), (2, 3), (0, 4))

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 import cdm_desktop
 from benchmarks.bench import Cost, assessment, measured, print_table, shared
 from benchmarks.reports import CDM, write_test
-from cdm_desktop.domain.method import METHODS
+from cdm_desktop.domain.results.method import METHODS
 
 MOST_GROWTH, LONGEST_PAUSE = 1.2, 0.2
 """Twelve times the cost for ten times the students, and seconds."""
@@ -78,8 +78,8 @@ def through_window(folder: Path) -> Iterator[Timing]:
         from PySide6.QtWidgets import QApplication
 
         from benchmarks.window import actions, timed
-        from cdm_desktop.gui.application import show_window
-        from cdm_desktop.gui.theme import LIGHT, apply_theme
+        from cdm_desktop.gui.shell.application import show_window
+        from cdm_desktop.gui.widgets.theme import LIGHT, apply_theme
         from cdm_desktop.reports.order import Order
 
         apply_theme(QApplication([]), LIGHT)

@@ -10,13 +10,13 @@ import numpy as np
 from benchmarks.bench import print_table
 from benchmarks.designs import Design
 from cdm_desktop.analysis.findings.search import find_faults
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.assessments.assessment import Sitting
+from cdm_desktop.domain.assessments.responses import Question, Responses, Students
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.responses import Question, Responses, Students
-from cdm_desktop.domain.sitting import Sitting
-from cdm_desktop.domain.skill import Skill
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.task import Task
 
 KINDS = ("wrong_key", "retag_item", "doubtful_arrow")
 ARROWS = ((0, 1), (1, 2), (0, 3))

@@ -17,7 +17,7 @@ from scipy.special import softmax
 
 import cdm_desktop
 from benchmarks.bench import print_table, shared
-from cdm_desktop.engine import em
+from cdm_desktop.engine.estimation import em
 
 HEADER = ["Method", "Accuracy", "F1", "AUC", "Seconds"]
 PAPER = {

@@ -7,7 +7,7 @@ import pandas as pd
 
 import cdm_desktop
 from benchmarks.bench import print_table, thirty_questions
-from cdm_desktop.domain.method import METHODS, MODELS, Method
+from cdm_desktop.domain.results.method import METHODS, MODELS, Method
 
 RUNS = {30: 5, 100_000: 1}
 """How many cohorts of each size are timed."""

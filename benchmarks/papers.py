@@ -13,19 +13,19 @@ from threadpoolctl import threadpool_limits
 import cdm_desktop
 from benchmarks.bench import print_table, shared, tagged, thirty_questions
 from cdm_desktop.domain.arrays import Flags, Floats
-from cdm_desktop.domain.method import Method
-from cdm_desktop.domain.model import FittedModel
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.progress import Task
-from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.domain.results.method import Method
+from cdm_desktop.domain.results.model import FittedModel
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.cells import Cells, all_profiles
-from cdm_desktop.engine.em import accelerated_em
+from cdm_desktop.engine.estimation.em import accelerated_em
+from cdm_desktop.engine.estimation.gradient import conjugate_gradients
+from cdm_desktop.engine.estimation.methods import untaught
 from cdm_desktop.engine.fitting import fit
-from cdm_desktop.engine.gradient import conjugate_gradients
-from cdm_desktop.engine.methods import untaught
-from cdm_desktop.engine.rules import stated_success
+from cdm_desktop.engine.measurement.standard_models import stated_success
 from cdm_desktop.engine.simulation import draw_answers, draw_correlated_profiles, draw_profiles
-from cdm_desktop.engine.structures import permitted
+from cdm_desktop.engine.structure.profile_distributions import permitted
 from cdm_desktop.importing.frames import frame_qmatrix
 
 METHODS = {

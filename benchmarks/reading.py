@@ -12,8 +12,8 @@ import openpyxl
 import psutil
 
 from benchmarks.bench import print_table
-from cdm_desktop.importing.files import read_grids
-from cdm_desktop.importing.responses import read_responses
+from cdm_desktop.importing.files.reader import read_grids
+from cdm_desktop.importing.responses.reader import read_responses
 
 CASES = {
     "class.xlsx": (5_000, 60),

@@ -12,12 +12,12 @@ import numpy as np
 from benchmarks.bench import print_table, random_qmatrix
 from cdm_desktop.analysis.progress import Change, History, history
 from cdm_desktop.domain.arrays import Flags, Floats
+from cdm_desktop.domain.assessments.assessment import Recurrence
+from cdm_desktop.domain.assessments.responses import Question, Responses, Students
+from cdm_desktop.domain.edits.assessment_edits import add_retest, with_recurring
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.responses import Question, Responses, Students
-from cdm_desktop.domain.sitting import Recurrence
-from cdm_desktop.domain.sitting_edits import add_retest, with_recurring
-from cdm_desktop.domain.skill import Skill
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.skills.skill import Skill
 from cdm_desktop.engine.simulation import draw_correlated_profiles
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.workers import Workers

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import QApplication
 
 import cdm_desktop
 from benchmarks.bench import print_table, shared, thirty_questions
-from cdm_desktop.gui.application import show_window
-from cdm_desktop.gui.theme import LIGHT, apply_theme
-from cdm_desktop.gui.window import MainWindow
+from cdm_desktop.gui.shell.application import show_window
+from cdm_desktop.gui.shell.window import MainWindow
+from cdm_desktop.gui.widgets.theme import LIGHT, apply_theme
 
 TICK_MS = 5
 SETTLING_TICKS = 5
@@ -82,7 +82,7 @@ def actions(window: MainWindow, files: list[Path], folder: Path) -> Iterator[lis
     yield ["Show the groups", *run(partial(results.tabs.setCurrentWidget, results.groups))]
     yield ["Undo", *run(history.undo)]
     yield ["Redo", *run(history.redo, results.tabs.isVisible)]
-    with patch.object(window.desk.chooser, "new", return_value=folder / "project.cdm"):
+    with patch.object(window.services.chooser, "new", return_value=folder / "project.cdm"):
         yield ["Save", *run(window.files.save)]
     window.files.new()
     yield ["Open", *run(partial(window.files.open, folder / "project.cdm"), results.tabs.isVisible)]

@@ -12,7 +12,7 @@ def main() -> None:
 
     keep_log_in(users_folder())
     try:
-        from cdm_desktop.gui.application import run
+        from cdm_desktop.gui.shell.application import run
 
         sys.exit(run(sys.argv))
     except Exception as error:
@@ -20,7 +20,7 @@ def main() -> None:
             raise
         message = f"CDM Desktop could not start. Your projects are untouched. {record(error)}"
     with suppress(ImportError):  # Qt itself may be what failed
-        from cdm_desktop.gui.trouble import say_without_window
+        from cdm_desktop.gui.shell.trouble import say_without_window
 
         say_without_window(message)
     sys.exit(message)

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from cdm_desktop.domain.diagnosis import Diagnosis
-from cdm_desktop.domain.method import Method
+from cdm_desktop.domain.assessments.assessment import Sitting
+from cdm_desktop.domain.assessments.responses import Question, Responses, Students
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.responses import Question, Responses, Students
-from cdm_desktop.domain.roster import Roster
-from cdm_desktop.domain.sitting import Sitting
-from cdm_desktop.domain.skill import Skill
+from cdm_desktop.domain.results.diagnosis import Diagnosis
+from cdm_desktop.domain.results.method import Method
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.roster import Roster
 
 
 class _Model:

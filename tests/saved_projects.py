@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from cdm_desktop.analysis.states import verdicts
-from cdm_desktop.domain.prerequisites import Prerequisites
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.skill import Skill, Wording
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.skill import Skill, SkillWording
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.files import open_project, save_project
@@ -22,7 +22,7 @@ SAMPLES = Path(__file__).parent / "storage" / "samples"
 KEY = "ABCDABCDA"
 NAMES = ["Zoë Muñoz", "李明", *(f"Pupil {letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUV")]
 SKILLS = (
-    Skill("Add", "Sums to 100", (0.0, 0.0), "Count coins", (Wording("es", "Sumas hasta 100"),)),
+    Skill("Add", "Sums to 100", (0.0, 0.0), "Count coins", (SkillWording("es", "Sumas hasta 100"),)),
     Skill("Halve", position=(220.0, -40.5)),
     Skill("Share", position=(440.0, 0.0)),
 )

@@ -6,10 +6,10 @@ import numpy as np
 
 from cdm_desktop.analysis.states import USUAL
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
-from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.domain.results.criteria import Criteria
+from cdm_desktop.domain.skills.qmatrix import QMatrix
 
 FEW_QUESTIONS = 3
 FEW_STUDENTS = 15

@@ -8,8 +8,8 @@ import pandas as pd
 from cdm_desktop.analysis.states import State, Verdicts
 from cdm_desktop.analysis.totals import totals
 from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.names import reading_order
-from cdm_desktop.domain.responses import Responses
 
 
 @dataclass(frozen=True, eq=False)

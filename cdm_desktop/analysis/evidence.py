@@ -8,14 +8,14 @@ import numpy as np
 
 from cdm_desktop.analysis.states import State, Verdicts, excused, mostly_right
 from cdm_desktop.domain.arrays import Floats, Integers
-from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.errors import counted, listed
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.results.criteria import Criteria
 
 MOST_NAMED = 3
 
 
-class Reading(Enum):
+class VerdictKind(Enum):
     PLAIN = auto()
     ON_ITS_OWN = auto()
     """Secure, with most of its questions put down to other skills."""
@@ -56,22 +56,22 @@ class Evidence:
         return "and" if len({answer.put_down_to for answer in self.answers} - {()}) == 1 else "or"
 
     @property
-    def reading(self) -> Reading:
+    def reading(self) -> VerdictKind:
         if self.overridden:
-            return Reading.BY_TEACHER
+            return VerdictKind.BY_TEACHER
         if self.state == State.SECURE and self.put_down > self.asked:
-            return Reading.ON_ITS_OWN
+            return VerdictKind.ON_ITS_OWN
         if self.state == State.NOT_SURE and all(answer.score >= 1 for answer in self.answers):
-            return Reading.ALL_RIGHT_SO_FAR
-        return Reading.PLAIN
+            return VerdictKind.ALL_RIGHT_SO_FAR
+        return VerdictKind.PLAIN
 
     def verdict(self, criteria: Criteria) -> str:
         word = criteria.words[self.state]
         return {
-            Reading.PLAIN: word,
-            Reading.ON_ITS_OWN: f"{word} on its own, not yet together with {self._others('and')}",
-            Reading.ALL_RIGHT_SO_FAR: "All right so far",
-            Reading.BY_TEACHER: f"{word} (teacher's judgement)",
+            VerdictKind.PLAIN: word,
+            VerdictKind.ON_ITS_OWN: f"{word} on its own, not yet together with {self._others('and')}",
+            VerdictKind.ALL_RIGHT_SO_FAR: "All right so far",
+            VerdictKind.BY_TEACHER: f"{word} (teacher's judgement)",
         }[self.reading]
 
     @property

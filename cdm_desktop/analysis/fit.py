@@ -1,6 +1,6 @@
 """How well the model was fitted, in the words that every report shares."""
 
-from cdm_desktop.domain.diagnosis import Diagnosis
+from cdm_desktop.domain.results.diagnosis import Diagnosis
 
 UNSETTLED = (
     "The fit did not converge: it stopped before its estimates had settled, so treat these results with care."

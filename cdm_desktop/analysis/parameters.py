@@ -6,7 +6,7 @@ import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.model import FittedModel
+from cdm_desktop.domain.results.model import FittedModel
 from cdm_desktop.engine.cells import all_profiles
 from cdm_desktop.engine.fitting import places
 

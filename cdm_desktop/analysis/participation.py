@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from cdm_desktop.domain.adjustments import Absence
 from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.assessments.adjustments import Absence
 from cdm_desktop.domain.errors import listed
 from cdm_desktop.domain.project import Project
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.assessments.assessment import Sitting
+from cdm_desktop.domain.caches import remember
 from cdm_desktop.domain.links import links
-from cdm_desktop.domain.matching import NOBODY
-from cdm_desktop.domain.memory import remember
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.sitting import Sitting
+from cdm_desktop.domain.students.matching import NOBODY
 
 SURE_OF_CHANGE = 0.9
 """The least probability, from both sittings together, that the skill was held at just one of them."""

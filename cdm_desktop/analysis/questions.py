@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdm_desktop.domain.arrays import Floats
-from cdm_desktop.domain.diagnosis import Diagnosis
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.results.diagnosis import Diagnosis
+from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.fitting import places, success_errors
 
 

@@ -9,8 +9,8 @@ from scipy.special import logit
 from cdm_desktop.analysis.evidence import Evidence, student_evidence
 from cdm_desktop.analysis.states import Verdicts, mostly_right
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.fitting import mastery_given
 
 _STRENGTHS = np.log([1.1, 2, 5])

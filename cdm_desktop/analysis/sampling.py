@@ -3,7 +3,7 @@
 import numpy as np
 
 from cdm_desktop.domain.arrays import Integers
-from cdm_desktop.domain.responses import Responses
+from cdm_desktop.domain.assessments.responses import Responses
 
 MOST_ANSWERS = 4_000_000
 

@@ -7,7 +7,7 @@ import numpy as np
 from cdm_desktop.analysis.states import State, Verdicts
 from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.domain.skills.qmatrix import QMatrix
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from enum import IntEnum
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers, blocks
-from cdm_desktop.domain.criteria import SHARES, Criteria
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.results.criteria import SHARES, Criteria
 
 USUAL = Criteria()
 _ROUNDING = 1e-5

@@ -25,7 +25,7 @@ class Group:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class TeachingPlan:
     """Each list has prerequisites first."""
 
     result: ClassResult
@@ -38,7 +38,7 @@ class Plan:
     """The skills that leave most students at "Not sure yet"."""
 
 
-def class_plan(result: ClassResult, steps: Readiness) -> Plan:
+def class_plan(result: ClassResult, steps: Readiness) -> TeachingPlan:
     rows = result.rows
     first = steps.first_steps(rows)
 
@@ -55,7 +55,7 @@ def class_plan(result: ClassResult, steps: Readiness) -> Plan:
         return np.array_split(students, -(-len(students) // LARGEST_GROUP) if result.name else 1)
 
     skills = in_order(np.unique(first[first != NO_STEP]))
-    return Plan(
+    return TeachingPlan(
         result,
         commonest(steps.ready[rows], WORTH_RETEACHING * result.took_part),
         [Group(skill, part) for skill in skills for part in tables(rows[first == skill])],

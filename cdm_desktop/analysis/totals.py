@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdm_desktop.domain.arrays import Floats, blocks
-from cdm_desktop.domain.responses import Responses
+from cdm_desktop.domain.assessments.responses import Responses
 
 
 @dataclass(frozen=True, eq=False)

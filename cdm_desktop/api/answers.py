@@ -8,15 +8,15 @@ from typing import NamedTuple, TypedDict
 import pandas as pd
 
 from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.assessments.responses import Question, Responses, Students
 from cdm_desktop.domain.errors import InputError, quoted
-from cdm_desktop.domain.responses import Question, Responses, Students
-from cdm_desktop.importing.choices import Choices, stated_choices
 from cdm_desktop.importing.frames import frame_scores
+from cdm_desktop.importing.responses.choices import Choices, stated_choices
 
 File = str | os.PathLike[str]
 
 
-class Reading(TypedDict, total=False):
+class ReadingOptions(TypedDict, total=False):
     """How files of responses are read, as by the options of `cdm diagnose`."""
 
     key: File | None
@@ -42,8 +42,8 @@ class Answers(NamedTuple):
         return Responses(Students.of_ids(self.rows), tuple(map(Question, self.questions)), self.scores)
 
 
-def reading_choices(reading: Reading) -> Choices:
-    options = dict.fromkeys(Reading.__annotations__)
+def reading_choices(reading: ReadingOptions) -> Choices:
+    options = dict.fromkeys(ReadingOptions.__annotations__)
     if unknown := reading.keys() - options:
         raise TypeError(f"There is no argument {quoted(sorted(unknown))}.")
     return stated_choices(**(options | reading))  # type: ignore[arg-type]

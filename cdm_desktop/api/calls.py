@@ -12,7 +12,7 @@ from cdm_desktop.analysis.fit import UNSETTLED
 from cdm_desktop.api.answers import (
     Answers,
     File,
-    Reading,
+    ReadingOptions,
     file_path,
     file_paths,
     frame_answers,
@@ -21,15 +21,15 @@ from cdm_desktop.api.answers import (
 )
 from cdm_desktop.api.model import Model
 from cdm_desktop.api.result import Result, cohort_frames, warm_workers
-from cdm_desktop.domain.method import Method
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.importing.choices import Choices
+from cdm_desktop.domain.results.method import Method
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.importing.frames import frame_prerequisites, frame_qmatrix
-from cdm_desktop.importing.pairing import pair, pair_questions
-from cdm_desktop.importing.prerequisites import read_prerequisites
-from cdm_desktop.importing.qmatrix import read_qmatrix
-from cdm_desktop.importing.responses import read_responses
+from cdm_desktop.importing.qmatrix.pairing import pair, pair_questions
+from cdm_desktop.importing.qmatrix.prerequisites import read_prerequisites
+from cdm_desktop.importing.qmatrix.reader import read_qmatrix
+from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.reader import read_responses
 from cdm_desktop.jobs.borrow import open_model
 from cdm_desktop.jobs.diagnose import diagnose_scores
 from cdm_desktop.jobs.simulate import Chances, simulate_stated, stated_chances
@@ -44,7 +44,7 @@ def diagnose(
     strict_prerequisites: bool = False,
     workers: int | None = None,
     seed: int = 0,
-    **reading: Unpack[Reading],
+    **reading: Unpack[ReadingOptions],
 ) -> Result:
     """Fits a model to the answers and works out each student's skills.
 

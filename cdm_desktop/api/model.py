@@ -6,9 +6,9 @@ from typing import Unpack
 
 import pandas as pd
 
-from cdm_desktop.api.answers import File, Reading
+from cdm_desktop.api.answers import File, ReadingOptions
 from cdm_desktop.api.result import Result, scored_result
-from cdm_desktop.domain.shared_model import SharedModel
+from cdm_desktop.domain.results.shared_model import SharedModel
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +17,9 @@ class Model:
 
     _shared: SharedModel = field(repr=False)
 
-    def score(self, responses: File | Sequence[File] | pd.DataFrame, **reading: Unpack[Reading]) -> Result:
+    def score(
+        self, responses: File | Sequence[File] | pd.DataFrame, **reading: Unpack[ReadingOptions]
+    ) -> Result:
         """Takes answers as `diagnose` does, and learns nothing from them. Another test is refused.
 
         A frame holds scores as they count, so no change of key is applied to it.

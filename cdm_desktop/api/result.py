@@ -15,7 +15,7 @@ from cdm_desktop.analysis.questions import cell_errors, guess_and_slip
 from cdm_desktop.api.answers import (
     Answers,
     File,
-    Reading,
+    ReadingOptions,
     file_path,
     file_paths,
     frame_answers,
@@ -23,18 +23,18 @@ from cdm_desktop.api.answers import (
     reading_choices,
 )
 from cdm_desktop.domain.arrays import Flags, Floats
-from cdm_desktop.domain.diagnosis import Diagnosis
-from cdm_desktop.domain.marking import Marking
-from cdm_desktop.domain.model import FittedModel
-from cdm_desktop.domain.paper import Paper
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.assessments.assessment import Sitting
+from cdm_desktop.domain.assessments.marking import Marking
+from cdm_desktop.domain.assessments.paper import Paper
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.shared_model import SharedModel
-from cdm_desktop.domain.sitting import Sitting
-from cdm_desktop.domain.skill import Skill
-from cdm_desktop.importing.known_paper import paper_places
+from cdm_desktop.domain.results.diagnosis import Diagnosis
+from cdm_desktop.domain.results.model import FittedModel
+from cdm_desktop.domain.results.shared_model import SharedModel
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.task import Task
+from cdm_desktop.importing.responses.known_paper import paper_places
 from cdm_desktop.jobs.borrow import read_for, save_model, with_model
 from cdm_desktop.jobs.check import Checks, check_project, compare_methods, sensitivity
 from cdm_desktop.jobs.diagnose import predict_scores
@@ -176,7 +176,9 @@ class Result:
             predict_scores(self.model, scores, questions, warm_workers(None)), rows, columns, copy=False
         )
 
-    def score(self, responses: File | Sequence[File] | pd.DataFrame, **reading: Unpack[Reading]) -> "Result":
+    def score(
+        self, responses: File | Sequence[File] | pd.DataFrame, **reading: Unpack[ReadingOptions]
+    ) -> "Result":
         """A diagnosis of further students by the same fitted model. See `Model.score`."""
         return scored_result(self._shared, self._skills, responses, reading)
 
@@ -195,7 +197,10 @@ class Result:
 
 
 def scored_result(
-    model: SharedModel, skills: pd.Index, responses: File | Sequence[File] | pd.DataFrame, reading: Reading
+    model: SharedModel,
+    skills: pd.Index,
+    responses: File | Sequence[File] | pd.DataFrame,
+    reading: ReadingOptions,
 ) -> Result:
     choices = reading_choices(reading)
     if isinstance(responses, pd.DataFrame):

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cdm_desktop.cli.terminal import PATH, Refusal, progress_bar, reading_options, refusing, tell_results
-from cdm_desktop.domain.method import METHODS, MODELS, Method
+from cdm_desktop.domain.results.method import METHODS, MODELS, Method
 
 
 @click.command()
@@ -54,7 +54,7 @@ def diagnose(
         raise Refusal("Give a file of responses and --qmatrix FILE, or try --sample.")
 
     from cdm_desktop.domain.project import Project
-    from cdm_desktop.importing.choices import stated_choices
+    from cdm_desktop.importing.responses.choices import stated_choices
     from cdm_desktop.jobs import load
     from cdm_desktop.jobs.diagnose import diagnose_project
     from cdm_desktop.jobs.export import export_all

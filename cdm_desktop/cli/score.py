@@ -20,7 +20,7 @@ def score(
 ) -> None:
     """Score RESPONSES with a model that is already fitted. Writes the same files as diagnose."""
     from cdm_desktop.domain.project import Project
-    from cdm_desktop.importing.choices import stated_choices
+    from cdm_desktop.importing.responses.choices import stated_choices
     from cdm_desktop.jobs import borrow, load
     from cdm_desktop.jobs.export import PROJECT_FILE, export_all
     from cdm_desktop.jobs.unchecked import Unchecked, attempt_checks
@@ -45,7 +45,7 @@ def score(
 @reading_options
 def add(path: Path, responses: tuple[Path, ...], **reading: str) -> None:
     """Add late students to a diagnosed PROJECT, and save it. Nobody else's result moves."""
-    from cdm_desktop.importing.choices import stated_choices
+    from cdm_desktop.importing.responses.choices import stated_choices
     from cdm_desktop.jobs.files import open_project, save_project
     from cdm_desktop.jobs.late import add_late_students
     from cdm_desktop.storage.claims import Claim

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cdm_desktop.domain.errors import InputError, counted
-from cdm_desktop.domain.progress import Progress, Task, TimeLeft
+from cdm_desktop.domain.task import Progress, Task, TimeLeft
 
 if TYPE_CHECKING:
     from cdm_desktop.domain.project import Project

@@ -9,12 +9,12 @@ from itertools import count
 import numpy as np
 
 from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.assessments.assessment import Match
+from cdm_desktop.domain.caches import remember
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.matching import NOBODY, match_by_id
-from cdm_desktop.domain.memory import remember
 from cdm_desktop.domain.names import name_key
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.sitting import Match
+from cdm_desktop.domain.students.matching import NOBODY, match_by_id
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,21 +8,21 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from cdm_desktop.domain import adjustments
-from cdm_desktop.domain.adjustments import Amendment, Correction, Override, Status
+from cdm_desktop.domain.assessments import adjustments
+from cdm_desktop.domain.assessments.adjustments import Amendment, Correction, Override, Status
+from cdm_desktop.domain.assessments.assessment import Recurrence, Shelf, Sitting
+from cdm_desktop.domain.assessments.marking import Marking, in_force, marked
+from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.comments import comment
-from cdm_desktop.domain.criteria import Criteria
-from cdm_desktop.domain.diagnosis import Diagnosis
-from cdm_desktop.domain.enrolment import Enrolment, enrol
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.letterhead import Letterhead
-from cdm_desktop.domain.marking import Marking, in_force, marked
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.responses import Responses
-from cdm_desktop.domain.roster import Roster, identity
-from cdm_desktop.domain.sitting import Recurrence, Shelf, Sitting
-from cdm_desktop.domain.skill import Skill
+from cdm_desktop.domain.results.criteria import Criteria
+from cdm_desktop.domain.results.diagnosis import Diagnosis
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.enrolment import Enrolment, enrol
+from cdm_desktop.domain.students.roster import Roster, identity
 from cdm_desktop.domain.tags import Tag, placed
 
 _Held = TypeVar("_Held", Status, Correction, Override)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from operator import is_
 from typing import Any
 
+from cdm_desktop.domain.assessments.responses import Students
 from cdm_desktop.domain.names import names_agree
-from cdm_desktop.domain.responses import Students
-from cdm_desktop.domain.roster import Identity, identity
+from cdm_desktop.domain.students.roster import Identity, identity
 
 
 @dataclass(frozen=True)

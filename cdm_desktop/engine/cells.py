@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
-from cdm_desktop.domain.model import table_offsets
+from cdm_desktop.domain.results.model import table_offsets
 
 
 def all_profiles(skills: int) -> Flags:

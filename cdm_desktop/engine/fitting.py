@@ -8,25 +8,25 @@ from dataclasses import replace
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
-from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.method import Method
-from cdm_desktop.domain.model import FittedModel
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.progress import Task
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.engine.anchors import Recurring, anchored_cells
-from cdm_desktop.engine.blocks import Blocks
+from cdm_desktop.domain.results.diagnosis import Diagnosis
+from cdm_desktop.domain.results.method import Method
+from cdm_desktop.domain.results.model import FittedModel
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.cells import Cells
-from cdm_desktop.engine.enumeration import Enumeration
-from cdm_desktop.engine.methods import ESTIMATORS
-from cdm_desktop.engine.network import Tables
-from cdm_desktop.engine.patterns import NOT_GIVEN, Patterns, merge_students
-from cdm_desktop.engine.problem import Estimate, Problem, passing
-from cdm_desktop.engine.room import require_room
-from cdm_desktop.engine.rules import rule
-from cdm_desktop.engine.tied import both_outcomes
-from cdm_desktop.engine.uncertainty import standard_errors
+from cdm_desktop.engine.estimation.capacity import require_room
+from cdm_desktop.engine.estimation.methods import ESTIMATORS
+from cdm_desktop.engine.estimation.network import Tables
+from cdm_desktop.engine.estimation.problem import Estimate, Problem, passing
+from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN, Patterns, merge_students
+from cdm_desktop.engine.inference.enumeration import Enumeration
+from cdm_desktop.engine.measurement.anchor_items import Recurring, anchored_cells
+from cdm_desktop.engine.measurement.standard_models import rule
+from cdm_desktop.engine.measurement.tied import both_outcomes
+from cdm_desktop.engine.parallel.blocks import Blocks
+from cdm_desktop.engine.standard_errors import standard_errors
 
 
 def places(names: Sequence[str], among: Sequence[str]) -> Integers:

@@ -7,9 +7,9 @@ import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.errors import InputError, quoted
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.importing.skill_texts import text_kind
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.importing.qmatrix.skill_texts import text_kind
 
 
 def frame_scores(frame: pd.DataFrame) -> tuple[Floats, tuple[str, ...]]:

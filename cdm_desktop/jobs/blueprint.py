@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.task import Task
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 from cdm_desktop.reports.workbook import write_book
 from cdm_desktop.storage.drafts import replacing

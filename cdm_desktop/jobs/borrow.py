@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.responses import Responses
-from cdm_desktop.domain.shared_model import SharedModel
-from cdm_desktop.importing.choices import Choices
-from cdm_desktop.importing.known_paper import on_paper
-from cdm_desktop.importing.responses import read_responses
+from cdm_desktop.domain.results.shared_model import SharedModel
+from cdm_desktop.domain.task import Task
+from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.known_paper import on_paper
+from cdm_desktop.importing.responses.reader import read_responses
 from cdm_desktop.jobs.files import open_project
 from cdm_desktop.jobs.score import scored
 from cdm_desktop.storage.drafts import replacing

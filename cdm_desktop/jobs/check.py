@@ -21,14 +21,14 @@ from cdm_desktop.analysis.quality.section import Section, Unsupported
 from cdm_desktop.analysis.quality.skills import check_skills
 from cdm_desktop.analysis.quality.wrong_answers import check_wrong_answers
 from cdm_desktop.analysis.states import verdicts
+from cdm_desktop.domain.edits.question_edits import leave_out
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.method import METHODS, MODELS, Method
-from cdm_desktop.domain.prerequisites import Arrow
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.question_edits import leave_out
-from cdm_desktop.engine.methods import MANY_SKILLS, recommended
-from cdm_desktop.engine.problem import FEW_SKILLS
+from cdm_desktop.domain.results.method import METHODS, MODELS, Method
+from cdm_desktop.domain.skills.prerequisites import Arrow
+from cdm_desktop.domain.task import Task
+from cdm_desktop.engine.estimation.methods import MANY_SKILLS, recommended
+from cdm_desktop.engine.estimation.problem import FEW_SKILLS
 from cdm_desktop.jobs.diagnose import diagnose_project, diagnose_scores, predict_scores
 from cdm_desktop.jobs.workers import Workers
 

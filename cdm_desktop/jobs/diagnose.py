@@ -6,18 +6,18 @@ from dataclasses import replace
 import psutil
 
 from cdm_desktop.domain.arrays import Floats
-from cdm_desktop.domain.diagnosis import Diagnosis
+from cdm_desktop.domain.edits.assessment_edits import recurring_models
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.method import Method
-from cdm_desktop.domain.model import FittedModel
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.sitting_edits import recurring_models
+from cdm_desktop.domain.results.diagnosis import Diagnosis
+from cdm_desktop.domain.results.method import Method
+from cdm_desktop.domain.results.model import FittedModel
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.task import Task
 from cdm_desktop.engine import fitting
-from cdm_desktop.engine.anchors import Recurring
-from cdm_desktop.engine.problem import Estimate, Problem
+from cdm_desktop.engine.estimation.problem import Estimate, Problem
+from cdm_desktop.engine.measurement.anchor_items import Recurring
 from cdm_desktop.jobs.workers import Workers
 
 

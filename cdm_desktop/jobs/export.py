@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 
 from cdm_desktop.analysis.questions import QuestionResult, question_results
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.task import Task
 from cdm_desktop.jobs.check import Checks
 from cdm_desktop.jobs.unchecked import Unchecked
 from cdm_desktop.reports.data_files import (

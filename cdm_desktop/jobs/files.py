@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.task import Task
 from cdm_desktop.jobs.load import enrolled
 from cdm_desktop.storage.claims import Claim, Stamp, stamp
 from cdm_desktop.storage.drafts import replacing

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cdm_desktop.domain.adjustments import Amendment, amended
+from cdm_desktop.domain.assessments.adjustments import Amendment, amended
+from cdm_desktop.domain.assessments.paper import Paper
+from cdm_desktop.domain.assessments.responses import Responses, Students
 from cdm_desktop.domain.errors import InputError, listed
 from cdm_desktop.domain.names import names_agree
-from cdm_desktop.domain.paper import Paper
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.responses import Responses, Students
 from cdm_desktop.domain.tags import Tag, retagged
-from cdm_desktop.importing.choices import Choices
-from cdm_desktop.importing.known_paper import on_paper
-from cdm_desktop.importing.reading import Reading
-from cdm_desktop.importing.responses import read_responses
-from cdm_desktop.importing.stored import review_join
+from cdm_desktop.domain.task import Task
+from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.joining.stored_responses import review_join
+from cdm_desktop.importing.responses.known_paper import on_paper
+from cdm_desktop.importing.responses.reader import read_responses
+from cdm_desktop.importing.responses.reading import Reading
 from cdm_desktop.jobs.score import scored
 
 _Amendments = tuple[tuple[int, Amendment], ...]

@@ -4,25 +4,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cdm_desktop.domain.enrolment import student_identity
+from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.matching import NOBODY
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.qmatrix import QMatrix
 from cdm_desktop.domain.resources import resource
-from cdm_desktop.domain.responses import Responses
-from cdm_desktop.domain.roster import HandPair, Roster, identity
-from cdm_desktop.domain.skill import Skill
-from cdm_desktop.importing.choices import Choices
-from cdm_desktop.importing.comments import read_comments
-from cdm_desktop.importing.grid import Grid
-from cdm_desktop.importing.names import plain
-from cdm_desktop.importing.pairing import UnpairedError, pair
-from cdm_desktop.importing.prerequisites import read_prerequisites
-from cdm_desktop.importing.qmatrix import Blueprint, read_blueprint
-from cdm_desktop.importing.responses import read_responses
-from cdm_desktop.importing.roster import read_roster
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.enrolment import student_identity
+from cdm_desktop.domain.students.matching import NOBODY
+from cdm_desktop.domain.students.roster import HandPair, Roster, identity
+from cdm_desktop.domain.task import Task
+from cdm_desktop.importing.files.grid import Grid
+from cdm_desktop.importing.qmatrix.pairing import UnpairedError, pair
+from cdm_desktop.importing.qmatrix.prerequisites import read_prerequisites
+from cdm_desktop.importing.qmatrix.reader import Blueprint, read_blueprint
+from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.reader import read_responses
+from cdm_desktop.importing.roster.comments import read_comments
+from cdm_desktop.importing.roster.reader import read_roster
+from cdm_desktop.importing.vocabulary.headings import plain
 
 
 class UnpairedBlueprintError(UnpairedError):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from dataclasses import dataclass
 
-from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.task import Task
 from cdm_desktop.jobs.workers import Pool, worker_task
 
 MOST_WAITING = 16

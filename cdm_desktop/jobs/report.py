@@ -10,23 +10,23 @@ from typing import TYPE_CHECKING, TypeVar
 
 from cdm_desktop.analysis.findings.dismissal import open_wrong_keys
 from cdm_desktop.analysis.findings.keys import search_keys
+from cdm_desktop.domain.assessments.sent import Export, SentPage
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.sent import Export, SentPage
+from cdm_desktop.domain.task import Task
 from cdm_desktop.jobs.check import Checks
 from cdm_desktop.jobs.export import export_workbook
 from cdm_desktop.jobs.pieces import Piece, work_through
-from cdm_desktop.jobs.report_plan import Plan, plan
+from cdm_desktop.jobs.report_plan import ReportPlan, plan
 from cdm_desktop.jobs.unchecked import attempt_checks
 from cdm_desktop.jobs.workers import LARGE_JOB, Workers
 from cdm_desktop.pages.class_page import write_class_pdf
-from cdm_desktop.pages.document import Document
-from cdm_desktop.pages.edition import Edition
+from cdm_desktop.pages.document import PagedDocument
 from cdm_desktop.pages.family import family_document
 from cdm_desktop.pages.lettering import prepare_drawing
 from cdm_desktop.pages.logo import read_logo
 from cdm_desktop.pages.output import print_documents, write_pdf
+from cdm_desktop.pages.report_pages import ReportPages
 from cdm_desktop.reports.classes import ClassReport, class_report, write_class_workbook
 from cdm_desktop.reports.data_files import write_index
 from cdm_desktop.reports.family import FamilyReport, family_reports
@@ -138,24 +138,24 @@ def print_reports(project: Project, printer: "QPagedPaintDevice", task: Task, or
     return Written(0, notices, export_of(project, order, printed=True), tuple(planned.pages.values()))
 
 
-def print_pages(documents: Iterable[Document], printer: "QPagedPaintDevice") -> None:
+def print_pages(documents: Iterable[PagedDocument], printer: "QPagedPaintDevice") -> None:
     try:
         print_documents(documents, printer, own_sheets=True)
     except OSError as error:
         raise InputError(f"{error} Check the printer, or write the files and print those.") from error
 
 
-def save_pages(document: Document, path: Path) -> None:
+def save_pages(document: PagedDocument, path: Path) -> None:
     with replacing(path) as (draft,):
         write_pdf([document], draft, path.stem)
 
 
-def _prepare(project: Project, order: Order, task: Task) -> tuple[Edition, tuple[str, ...]]:
+def _prepare(project: Project, order: Order, task: Task) -> tuple[ReportPages, tuple[str, ...]]:
     project.current_diagnosis()
     task.report("Checking the keys", 0)
     doubts = _check_keys(project, order.accept_keys, task) if order.families else []
     prepare_drawing()
-    edition = Edition(project)
+    edition = ReportPages(project)
     if not order.families:
         return edition, ()
     return edition, (*doubts, *edition.ledger.notices(), *family_notices(project, order))
@@ -179,7 +179,7 @@ def _check_keys(project: Project, accepted: bool, task: Task) -> list[str]:
     return [*doubts, *search.left_out]
 
 
-def _pieces(edition: Edition, planned: Plan, draft: Path) -> Iterator[Piece]:
+def _pieces(edition: ReportPages, planned: ReportPlan, draft: Path) -> Iterator[Piece]:
     project, names, order = edition.project, school_files(edition.cohort), planned.order
 
     def place(stem: PurePosixPath) -> str:
@@ -213,7 +213,7 @@ def _write_class(report: ClassReport, stem: str, task: Task) -> None:
     write_class_pdf(report, Path(f"{stem}.pdf"))
 
 
-def _write_families(pages: Pages, task: Task) -> list[Document]:
+def _write_families(pages: Pages, task: Task) -> list[PagedDocument]:
     documents = []
     for report, stem in _reporting(pages, len(pages), "Writing the pages", task):
         documents.append(family_document(report))

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from cdm_desktop.domain.assessments.sent import SentPage
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.sent import SentPage
 from cdm_desktop.reports.cohort import Cohort
 from cdm_desktop.reports.order import INDEX, OFFICE, Bundle, Order, bundles
 from cdm_desktop.reports.sent import Ledger, checksum
@@ -13,7 +13,7 @@ _KINDS = ("pdf", "xlsx")
 
 
 @dataclass(frozen=True)
-class Plan:
+class ReportPlan:
     order: Order
     bundles: list[Bundle]
     """With every family that the folder is to hold."""
@@ -29,11 +29,11 @@ class Plan:
         return [row for row, stem in bundle.families.items() if f"{stem}.pdf" not in self.kept]
 
 
-def plan(cohort: Cohort, ledger: Ledger, order: Order, earlier: Mapping[str, int]) -> Plan:
+def plan(cohort: Cohort, ledger: Ledger, order: Order, earlier: Mapping[str, int]) -> ReportPlan:
     """`earlier` gives the stamp of each report in the folder."""
     if not order.changed:
         found = bundles(cohort, order)
-        return Plan(order, found, ledger.pages(_rows(found)), _stamps(cohort, ledger, found))
+        return ReportPlan(order, found, ledger.pages(_rows(found)), _stamps(cohort, ledger, found))
     if not cohort.project.sitting.sent:
         raise InputError("The project has no record of any family page. Write all the reports first.")
     wanted = {row for row in (*ledger.changed, *ledger.waiting) if order.rows is None or row in order.rows}
@@ -65,7 +65,7 @@ def plan(cohort: Cohort, ledger: Ledger, order: Order, earlier: Mapping[str, int
         families=True,
         rows=frozenset(row for bundle in found for row in bundle.group.rows.tolist()),
     )
-    return Plan(order, found, ledger.pages(_rows(found), ledger.changed), stamps, frozenset(kept))
+    return ReportPlan(order, found, ledger.pages(_rows(found), ledger.changed), stamps, frozenset(kept))
 
 
 def _rows(found: list[Bundle]) -> list[int]:

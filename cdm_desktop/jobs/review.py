@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from cdm_desktop.domain.progress import Task
-from cdm_desktop.importing.choices import Choices
-from cdm_desktop.importing.grid import Grid
-from cdm_desktop.importing.reading import Reading
-from cdm_desktop.importing.responses import read_tables
+from cdm_desktop.domain.task import Task
+from cdm_desktop.importing.files.grid import Grid
+from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.reader import read_tables
+from cdm_desktop.importing.responses.reading import Reading
 
 
 def review_responses(grids: Sequence[Grid], choices: Choices, task: Task | None = None) -> Reading:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from cdm_desktop.domain.diagnosis import Diagnosis, Origin
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.results.diagnosis import Diagnosis, ModelOrigin
+from cdm_desktop.domain.task import Task
 from cdm_desktop.engine import fitting
 
 
@@ -23,5 +23,5 @@ def scored(project: Project, fitted: Diagnosis, task: Task | None = None) -> Pro
     """The project with every student judged by the model of `fitted`. Nothing is learnt from them."""
     responses, _ = project.inputs()
     diagnosis = fitting.score(fitted, responses.scores, responses.question_names, None, task or Task())
-    origin = fitted.origin or Origin(fitted.fitted_to)
+    origin = fitted.origin or ModelOrigin(fitted.fitted_to)
     return project.with_sitting(diagnosis=replace(diagnosis, fingerprint=project.fingerprint, origin=origin))

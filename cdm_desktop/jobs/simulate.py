@@ -9,14 +9,14 @@ import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.errors import InputError, quoted
-from cdm_desktop.domain.method import Method, require_model
-from cdm_desktop.domain.model import FittedModel
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.qmatrix import QMatrix
+from cdm_desktop.domain.results.method import Method, require_model
+from cdm_desktop.domain.results.model import FittedModel
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.engine.cells import Cells
-from cdm_desktop.engine.enumeration import MOST_SKILLS
 from cdm_desktop.engine.fitting import places
-from cdm_desktop.engine.rules import stated_success
+from cdm_desktop.engine.inference.enumeration import MOST_SKILLS
+from cdm_desktop.engine.measurement.standard_models import stated_success
 from cdm_desktop.engine.simulation import draw_answers, draw_correlated_profiles, draw_profiles
 
 Chances: TypeAlias = float | Sequence[float] | Floats | Mapping[str, float] | pd.Series

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from enum import Enum
 from pathlib import Path
 
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.task import Task
 from cdm_desktop.jobs.blueprint import glossary
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet
 from cdm_desktop.reports.workbook import write_book

@@ -1,7 +1,7 @@
 """Results without their checks. The checks are advice, so a failure in them must not cost the diagnosis."""
 
-from cdm_desktop.domain.progress import Cancelled, Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.task import Cancelled, Task
 from cdm_desktop.jobs.check import Checks, check_project
 from cdm_desktop.jobs.workers import Workers
 from cdm_desktop.storage.trouble_log import record

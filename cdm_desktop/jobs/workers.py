@@ -17,7 +17,7 @@ import numpy
 from threadpoolctl import ThreadpoolController
 
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.progress import Cancelled, Progress, Task
+from cdm_desktop.domain.task import Cancelled, Progress, Task
 
 Outcome = TypeVar("Outcome")
 

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QPainter
 
 from cdm_desktop.analysis.states import State
-from cdm_desktop.pages.document import Document
+from cdm_desktop.pages.document import PagedDocument
 from cdm_desktop.pages.lettering import ACCENT, GREY, TINT, Style, Text, shortened, text_width
 from cdm_desktop.reports.classes import ClassReport, Pupil
 from cdm_desktop.reports.progress import HEADING
@@ -22,7 +22,7 @@ _BODY, _FIGURE = Style(8.5), Style(8.5, align="centre")
 _HEADING, _LEVEL = Style(7.5), Style(7.5, align="centre")
 
 
-def draw_grid(document: Document, report: ClassReport) -> None:
+def draw_grid(document: PagedDocument, report: ClassReport) -> None:
     """Skills that do not fit across the page follow in a further grid."""
     room, skills = document.width - _NAME - _POINTS - _CORRECT, len(report.skills)
     across = math.ceil(skills / math.ceil(skills / int(room / _NARROWEST)))
@@ -35,7 +35,7 @@ def draw_grid(document: Document, report: ClassReport) -> None:
 
 
 class _Grid:
-    def __init__(self, document: Document, report: ClassReport, skills: range, step: float) -> None:
+    def __init__(self, document: PagedDocument, report: ClassReport, skills: range, step: float) -> None:
         self._document, self._report, self._skills, self._step = document, report, skills, step
         self._start = document.left + _NAME + _POINTS + _CORRECT
         names = [report.skills[at].name for at in skills]

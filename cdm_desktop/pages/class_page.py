@@ -8,7 +8,7 @@ from cdm_desktop.analysis.progress import COMPARED, MEANING
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.pages.class_grid import MOST_UPRIGHT, draw_grid
-from cdm_desktop.pages.document import Document
+from cdm_desktop.pages.document import PagedDocument
 from cdm_desktop.pages.lettering import ACCENT, GREY, Style, Text
 from cdm_desktop.pages.output import write_pdf
 from cdm_desktop.reports.classes import ClassReport
@@ -24,8 +24,8 @@ def write_class_pdf(report: ClassReport, path: Path) -> None:
     write_pdf([class_document(report)], path, report.title)
 
 
-def class_document(report: ClassReport) -> Document:
-    document = Document(report.letterhead.paper, landscape=len(report.skills) > MOST_UPRIGHT)
+def class_document(report: ClassReport) -> PagedDocument:
+    document = PagedDocument(report.letterhead.paper, landscape=len(report.skills) > MOST_UPRIGHT)
     document.letterhead(report.letterhead, f"{report.test} · {report.date}", report.school)
     document.write(report.title, Style(15, True), after=2)
     for sentence in report.sentences:
@@ -42,21 +42,21 @@ def class_document(report: ClassReport) -> Document:
     return document
 
 
-def _section(document: Document, heading: str, note: str) -> None:
+def _section(document: PagedDocument, heading: str, note: str) -> None:
     document.y += _GAP
     document.make_room(85)  # so that no heading is left alone at the foot of a page
     document.write(heading, _HEADING)
     document.write(note, _NOTE, after=3)
 
 
-def _lists(document: Document, lists: Sequence[tuple[str, Sequence[str]]]) -> None:
+def _lists(document: PagedDocument, lists: Sequence[tuple[str, Sequence[str]]]) -> None:
     for skill, names in lists:
         many = counted(len(names), "student")
         label = f"{skill} ({len(names):,})" if skill else many
         _row(document, [(label, _LABEL, 0.3), ("; ".join(names), _BODY, 0.7)])
 
 
-def _progress(document: Document, report: ClassReport) -> None:
+def _progress(document: PagedDocument, report: ClassReport) -> None:
     if not (progress := report.progress):
         return
     _section(document, HEADING, " ".join((MEANING, *progress.notices)))
@@ -80,7 +80,7 @@ def _progress(document: Document, report: ClassReport) -> None:
     _lists(document, progress.lists)
 
 
-def _mistakes(document: Document, report: ClassReport) -> None:
+def _mistakes(document: PagedDocument, report: ClassReport) -> None:
     if not report.mistakes:
         return
     rest = " The class's workbook has the others." if len(report.mistakes) > MOST_MISTAKES else ""
@@ -97,7 +97,7 @@ def _mistakes(document: Document, report: ClassReport) -> None:
     _table(document, ("Question", "Wrong answer", "Right answer", "Students"), rows, (0.3, 0.28, 0.28, 0.14))
 
 
-def _skills(document: Document, report: ClassReport) -> None:
+def _skills(document: PagedDocument, report: ClassReport) -> None:
     _section(document, "The class by skill", "How many students are in each state, absent ones included.")
     rows = [
         (f"{number}. {skill.name}", *(f"{skill.students[state]:,}" for state in State))
@@ -107,7 +107,7 @@ def _skills(document: Document, report: ClassReport) -> None:
 
 
 def _table(
-    document: Document, headings: Sequence[str], rows: Sequence[Sequence[str]], shares: Sequence[float]
+    document: PagedDocument, headings: Sequence[str], rows: Sequence[Sequence[str]], shares: Sequence[float]
 ) -> None:
     head = [(words, replace(_NOTE, bold=True), share) for words, share in zip(headings, shares, strict=True)]
     _row(document, head)
@@ -119,7 +119,7 @@ Cells = Sequence[tuple[str, Style, float]]
 """Each with its share of the page's width."""
 
 
-def _row(document: Document, cells: Cells, head: Cells = ()) -> None:
+def _row(document: PagedDocument, cells: Cells, head: Cells = ()) -> None:
     """Under a rule, and under `head` if it starts a page. A cell taller than a page flows on."""
     texts = [Text(words, style, share * document.width - _GAP) for words, style, share in cells]
     if document.make_room(max(text.height for text in texts) + 5) and head:

@@ -18,7 +18,7 @@ _LOGO = QSizeF(120, 42)
 _FOOT = Style(7.5, colour=GREY)
 
 
-class Document:
+class PagedDocument:
     """One reader's pages. `x` and `y` count from the page's corner, and `self.y` is where to go on."""
 
     def __init__(self, paper: str, *, landscape: bool = False, right_to_left: bool = False) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from cdm_desktop.pages.document import Document
+from cdm_desktop.pages.document import PagedDocument
 from cdm_desktop.pages.lettering import ACCENT, GREY, INK, RULE, TINT, Style, Text
 from cdm_desktop.reports.family import FamilyReport, SkillLine
 
@@ -24,11 +24,12 @@ _GUTTER = 6
 _SHORT_VERDICT = 24
 
 
-def family_document(report: FamilyReport) -> Document:
+def family_document(report: FamilyReport) -> PagedDocument:
     """In the largest type that keeps it to one page; failing that, at an easy size on several."""
-    tried = (_Sheet(report, fit).document for fit in _FITS if len(report.skills) <= fit.most_skills)
+    tried = (_FamilyLayout(report, fit).document for fit in _FITS if len(report.skills) <= fit.most_skills)
     document = (
-        next((each for each in tried if len(each.pages) == 1), None) or _Sheet(report, _FLOWING).document
+        next((each for each in tried if len(each.pages) == 1), None)
+        or _FamilyLayout(report, _FLOWING).document
     )
     document.footers(report.child, report.labels.page)
     return document
@@ -43,10 +44,10 @@ def _column_shares(lines: Sequence[SkillLine]) -> tuple[float, float, float]:
     return skill, verdict, 1 - skill - verdict
 
 
-class _Sheet:
+class _FamilyLayout:
     def __init__(self, report: FamilyReport, fit: _Fit) -> None:
         self.report, self.fit = report, fit
-        self.document = Document(report.letterhead.paper, right_to_left=report.right_to_left)
+        self.document = PagedDocument(report.letterhead.paper, right_to_left=report.right_to_left)
         self.body = self.document.directed(Style(fit.size))
         self._top()
         self._table()

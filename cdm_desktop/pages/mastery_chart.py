@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from cdm_desktop.analysis.skills import SkillResult
 from cdm_desktop.analysis.states import ASSESSED, State
-from cdm_desktop.domain.criteria import Criteria
+from cdm_desktop.domain.results.criteria import Criteria
 from cdm_desktop.pages.fonts import families_for
 
 MOST_SKILLS = 30

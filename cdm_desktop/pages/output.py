@@ -7,7 +7,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
 from PySide6.QtGui import QImage, QPagedPaintDevice, QPageLayout, QPainter, QPdfWriter
 from PySide6.QtPrintSupport import QPrinter
 
-from cdm_desktop.pages.document import Document, Mark
+from cdm_desktop.pages.document import Mark, PagedDocument
 from cdm_desktop.pages.lettering import prepare_drawing
 from cdm_desktop.pages.searchable import searchable
 
@@ -15,7 +15,9 @@ _POINTS_PER_INCH = 72
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 
 
-def write_pdf(documents: Iterable[Document], path: Path, title: str = "", own_sheets: bool = False) -> int:
+def write_pdf(
+    documents: Iterable[PagedDocument], path: Path, title: str = "", own_sheets: bool = False
+) -> int:
     """As `print_documents`. The title is all that the file's properties say of its contents."""
     prepare_drawing()
     # Through memory, because Qt does not report a full disk.
@@ -30,7 +32,7 @@ def write_pdf(documents: Iterable[Document], path: Path, title: str = "", own_sh
 
 
 def print_documents(
-    documents: Iterable[Document], device: QPagedPaintDevice, own_sheets: bool = False
+    documents: Iterable[PagedDocument], device: QPagedPaintDevice, own_sheets: bool = False
 ) -> int:
     """Gives the number of pages. With `own_sheets`, a blank back follows a document of an odd length."""
     painter, pages = QPainter(), 0
@@ -63,7 +65,7 @@ def print_documents(
     return pages
 
 
-def page_images(document: Document, dpi: float = 96) -> list[QImage]:
+def page_images(document: PagedDocument, dpi: float = 96) -> list[QImage]:
     scale, images = dpi / _POINTS_PER_INCH, []
     for page in document.pages:
         image = QImage(QSizeF(document.size * scale).toSize(), QImage.Format.Format_RGB32)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cdm_desktop.analysis.states import State
-from cdm_desktop.pages.document import Document
+from cdm_desktop.pages.document import PagedDocument
 from cdm_desktop.pages.lettering import ACCENT, GREY, INK, RULE, TINT, Style, Text, shortened
 from cdm_desktop.reports.why import Line, Why
 
@@ -15,12 +15,12 @@ _ANSWER, _BAR, _POINTING = 0.36, 0.555, 0.66
 """Where these columns start, as shares of the page's width."""
 
 
-def why_document(why: Why) -> Document:
+def why_document(why: Why) -> PagedDocument:
     """In the largest type that fits one page. Failing that, questions that say the same share a line."""
     gathered = _gathered(why)
-    tried = (_Sheet(why, lines, size).page for lines in (why.questions, gathered) for size in _SIZES)
+    tried = (_WhyLayout(why, lines, size).page for lines in (why.questions, gathered) for size in _SIZES)
     document = next((each for each in tried if len(each.pages) == 1), None)
-    document = document or _Sheet(why, gathered, _SIZES[-1]).page
+    document = document or _WhyLayout(why, gathered, _SIZES[-1]).page
     document.footers(why.family.child, why.family.labels.page)
     return document
 
@@ -33,10 +33,10 @@ def _gathered(why: Why) -> list[Line]:
     return sorted(lines, key=lambda line: -(line.pull or 0))
 
 
-class _Sheet:
+class _WhyLayout:
     def __init__(self, why: Why, questions: Sequence[Line], size: float) -> None:
         family, say = why.family, why.words.say
-        self.page = page = Document(family.letterhead.paper, right_to_left=family.right_to_left)
+        self.page = page = PagedDocument(family.letterhead.paper, right_to_left=family.right_to_left)
         self.body = body = page.directed(Style(size))
         self.gap = 2 * size - 13
         page.letterhead(family.letterhead, family.title, family.school, self.gap + 3)

@@ -12,10 +12,10 @@ from cdm_desktop.analysis.progress import history
 from cdm_desktop.analysis.skills import SkillResult, skills_among
 from cdm_desktop.analysis.states import ByTeacher, State
 from cdm_desktop.analysis.teaching import Group, by_open_skill
-from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.letterhead import Letterhead
-from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.results.criteria import Criteria
+from cdm_desktop.domain.task import Task
 from cdm_desktop.reports.cohort import Cohort
 from cdm_desktop.reports.progress import ClassProgress, class_progress, progress_sheets
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value

@@ -9,7 +9,7 @@ from cdm_desktop.analysis.classes import ClassResult, class_results, school_resu
 from cdm_desktop.analysis.comparisons import Comparison, comparisons
 from cdm_desktop.analysis.next_steps import readiness
 from cdm_desktop.analysis.states import verdicts
-from cdm_desktop.analysis.teaching import Plan, class_plan
+from cdm_desktop.analysis.teaching import TeachingPlan, class_plan
 from cdm_desktop.analysis.totals import totals
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.names import reading_order
@@ -39,7 +39,7 @@ class Cohort:
     def comparisons(self) -> list[Comparison]:
         return comparisons(self.project, self.judged, self.all_classes)
 
-    def plan(self, result: ClassResult) -> Plan:
+    def plan(self, result: ClassResult) -> TeachingPlan:
         return class_plan(result, self.steps)
 
     def class_name(self, result: ClassResult) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cdm_desktop.domain.arrays import Floats, blocks
-from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.task import Task
 
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')

@@ -13,8 +13,8 @@ from cdm_desktop.analysis.parameters import question_cells
 from cdm_desktop.analysis.quality.questions import HEADINGS
 from cdm_desktop.analysis.quality.section import Section
 from cdm_desktop.analysis.questions import QuestionResult, cell_errors, has_errors
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.task import Task
 from cdm_desktop.reports.csv_file import write_csv, write_texts
 
 

@@ -13,10 +13,10 @@ from cdm_desktop.analysis.progress import Change, History, history
 from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.analysis.teaching import left_open
 from cdm_desktop.domain.arrays import Flags
+from cdm_desktop.domain.assessments.responses import Gap, Responses
 from cdm_desktop.domain.errors import InputError, counted, listed, quoted
 from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.responses import Gap, Responses
 from cdm_desktop.reports.family_words import Voice, translation, voice
 from cdm_desktop.reports.language import Language
 from cdm_desktop.reports.progress import progress_sentence
@@ -35,7 +35,7 @@ class SkillLine:
 
 
 @dataclass(frozen=True)
-class Step:
+class NextStep:
     title: str
     advice: str
 
@@ -67,7 +67,7 @@ class FamilyReport:
     """Stand out at the top, such as that the paper was not finished."""
     opening: str
     skills: tuple[SkillLine, ...]
-    steps: tuple[Step, ...]
+    steps: tuple[NextStep, ...]
     comment: str
     closing: tuple[str, ...]
     labels: Labels
@@ -213,12 +213,12 @@ def _with_carried(lines: tuple[SkillLine, ...], past: History, own: Voice, row: 
     )
 
 
-def _steps(own: Voice, names: list[str]) -> tuple[Step, ...]:
+def _steps(own: Voice, names: list[str]) -> tuple[NextStep, ...]:
     say, skills = own.language.say, [own.skills[name] for name in names]
     steps = tuple(
-        Step(s.title, say("at_home", text=s.at_home) if s.at_home else say("no_tip")) for s in skills
+        NextStep(s.title, say("at_home", text=s.at_home) if s.at_home else say("no_tip")) for s in skills
     )
-    return steps or (Step("", say("keep_going")),)
+    return steps or (NextStep("", say("keep_going")),)
 
 
 def _closing(own: Voice, lines: tuple[SkillLine, ...], contact: str) -> tuple[str, ...]:

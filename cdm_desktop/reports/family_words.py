@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cdm_desktop.analysis.evidence import Evidence, Reading
+from cdm_desktop.analysis.evidence import Evidence, VerdictKind
 from cdm_desktop.analysis.states import USUAL, State
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.skill import Skill, Wording
+from cdm_desktop.domain.skills.skill import Skill, SkillWording
 from cdm_desktop.reports.language import Language
 from cdm_desktop.reports.wording import language_named
 
@@ -33,11 +33,11 @@ class Voice:
     def verdict(self, evidence: Evidence) -> str:
         word = self.states[evidence.state]
         match evidence.reading:
-            case Reading.ON_ITS_OWN:
+            case VerdictKind.ON_ITS_OWN:
                 return self.language.say("on_its_own", state=word, skills=self._list(evidence.put_down_to))
-            case Reading.ALL_RIGHT_SO_FAR:
+            case VerdictKind.ALL_RIGHT_SO_FAR:
                 return self.language.say("all_right_so_far")
-            case Reading.BY_TEACHER:
+            case VerdictKind.BY_TEACHER:
                 return self.language.say("by_teacher", state=word)
         return word
 
@@ -55,7 +55,7 @@ class Voice:
         say = self.language.say
         # A skill that holds only on its own is the last to be named.
         secure = [each for each in evidence if each.state is State.SECURE]
-        secure.sort(key=lambda each: each.reading is Reading.ON_ITS_OWN)
+        secure.sort(key=lambda each: each.reading is VerdictKind.ON_ITS_OWN)
         scores = {answer.question: answer.score for each in evidence for answer in each.answers}
         right = sum(score >= 1 for score in scores.values())
         if len(secure) == len(evidence):
@@ -108,8 +108,8 @@ def voice(project: Project, language: Language, known: Mapping[str, Language]) -
     return Voice(language, states, skills)
 
 
-def translation(skill: Skill, language: Language, known: Mapping[str, Language]) -> Wording:
+def translation(skill: Skill, language: Language, known: Mapping[str, Language]) -> SkillWording:
     """Gathered from every name that the language goes by, such as "es" and "Spanish"."""
     own = [each for each in skill.translations if language_named(each.language, known) is language]
     description = next((each.description for each in own if each.description), "")
-    return Wording(language.code, description, next((each.at_home for each in own if each.at_home), ""))
+    return SkillWording(language.code, description, next((each.at_home for each in own if each.at_home), ""))

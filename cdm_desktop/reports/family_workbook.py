@@ -30,7 +30,7 @@ _ONE_PAGE_SKILLS = 15
 def write_family_workbook(report: FamilyReport, path: Path) -> None:
     book = Workbook()
     book.properties.creator = "CDM Desktop"
-    sheet = _Sheet(book.active)
+    sheet = _SheetWriter(book.active)
     beside_logo = 2 if report.letterhead.logo else 3
     sheet.paragraph(report.school, 14, True, _ACCENT, columns=beside_logo)
     sheet.paragraph(report.title, columns=beside_logo)
@@ -60,7 +60,7 @@ def write_family_workbook(report: FamilyReport, path: Path) -> None:
     path.write_bytes(content.getvalue())
 
 
-class _Sheet:
+class _SheetWriter:
     def __init__(self, page: Any) -> None:
         self.page, self.row = page, 1
 

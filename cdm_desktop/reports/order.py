@@ -7,8 +7,8 @@ import numpy as np
 
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.participation import absences
-from cdm_desktop.domain.adjustments import Absence
 from cdm_desktop.domain.arrays import Flags
+from cdm_desktop.domain.assessments.adjustments import Absence
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.project import Project
 from cdm_desktop.reports.cohort import EVERYBODY, Cohort

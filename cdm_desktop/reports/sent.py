@@ -10,9 +10,9 @@ import numpy as np
 from cdm_desktop.analysis.next_steps import readiness
 from cdm_desktop.analysis.progress import history
 from cdm_desktop.analysis.states import Verdicts
+from cdm_desktop.domain.assessments.sent import CELL, Export, SentPage
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.sent import CELL, Export, SentPage
 from cdm_desktop.domain.tags import Tag
 from cdm_desktop.reports.family import gets_page
 from cdm_desktop.reports.progress import progress_told

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Protocol
 
 from cdm_desktop.analysis.states import USUAL, ByTeacher, State
-from cdm_desktop.domain.criteria import Criteria
+from cdm_desktop.domain.results.criteria import Criteria
 
 Value = str | float | State | ByTeacher | None
 """None and NaN are empty cells."""

@@ -8,8 +8,8 @@ from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.skills import SkillResult
 from cdm_desktop.analysis.states import ASSESSED, State
 from cdm_desktop.analysis.suppression import FEWEST
-from cdm_desktop.domain.criteria import Criteria
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.results.criteria import Criteria
 from cdm_desktop.reports.cohort import Cohort
 from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
 

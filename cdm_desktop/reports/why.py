@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from cdm_desktop.analysis.evidence import Answer
 from cdm_desktop.analysis.reasons import Ground, Reasons, reasons
 from cdm_desktop.analysis.states import verdicts
+from cdm_desktop.domain.assessments.responses import Gap
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.responses import Gap
+from cdm_desktop.domain.task import Task
 from cdm_desktop.reports.family import FamilyReport, SkillLine, family_reports
 from cdm_desktop.reports.family_words import Voice, voice
 from cdm_desktop.reports.language import Language

@@ -22,8 +22,8 @@ from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.pagebreak import Break
 
 from cdm_desktop.analysis.states import ByTeacher, State
-from cdm_desktop.domain.criteria import Criteria
-from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.results.criteria import Criteria
+from cdm_desktop.domain.task import Task
 from cdm_desktop.reports.excel import PAPER_CODES, footer_text, is_wide, put_text
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 

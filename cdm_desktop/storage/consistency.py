@@ -6,13 +6,13 @@ from dataclasses import fields
 
 import numpy as np
 
-from cdm_desktop.domain.diagnosis import Diagnosis
-from cdm_desktop.domain.model import FittedModel, table_offsets
+from cdm_desktop.domain.assessments.responses import Gap, Responses, Students
+from cdm_desktop.domain.assessments.sent import CELL
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.responses import Gap, Responses, Students
-from cdm_desktop.domain.sent import CELL
-from cdm_desktop.domain.shared_model import SharedModel
+from cdm_desktop.domain.results.diagnosis import Diagnosis
+from cdm_desktop.domain.results.model import FittedModel, table_offsets
+from cdm_desktop.domain.results.shared_model import SharedModel
+from cdm_desktop.domain.skills.qmatrix import QMatrix
 
 _ROUNDING = 1e-3
 """Sums of many float32 terms may pass 0 or 1 by a little."""

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.shared_model import SharedModel
+from cdm_desktop.domain.results.shared_model import SharedModel
 from cdm_desktop.storage.consistency import Unsound, require_consistent_model
 from cdm_desktop.storage.refusals import unreadable
 

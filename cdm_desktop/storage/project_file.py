@@ -17,8 +17,8 @@ import numpy as np
 import psutil
 
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.task import Task
 from cdm_desktop.storage.consistency import Unsound, require_consistent
 from cdm_desktop.storage.refusals import unreadable
 

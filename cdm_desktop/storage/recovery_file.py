@@ -14,8 +14,8 @@ from zipfile import BadZipFile, ZipFile
 import msgspec
 
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.task import Task
 from cdm_desktop.storage.claims import Claim, Stamp
 from cdm_desktop.storage.drafts import replacing
 from cdm_desktop.storage.project_file import write_project
@@ -24,7 +24,7 @@ _ORIGIN, _PREFIX = "origin.json", "window-"
 
 
 @dataclass(frozen=True)
-class Origin:
+class RecoverySource:
     name: str
     path: str | None
     stamp: Stamp | None
@@ -42,7 +42,7 @@ class RecoveryFile:
         parent.mkdir(0o700, parents=True, exist_ok=True)
         return cls(parent / f"{_PREFIX}{secrets.token_hex(8)}")
 
-    def write(self, project: Project, origin: Origin, task: Task) -> None:
+    def write(self, project: Project, origin: RecoverySource, task: Task) -> None:
         self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
         with replacing(self.path) as (draft,):
             draft.chmod(0o600)
@@ -51,9 +51,9 @@ class RecoveryFile:
                 # As ASCII escapes, a path survives even where it is not valid Unicode.
                 archive.writestr(_ORIGIN, json.dumps(asdict(origin)))
 
-    def origin(self) -> Origin:
+    def origin(self) -> RecoverySource:
         with ZipFile(self.path) as archive:
-            return msgspec.convert(json.loads(archive.read(_ORIGIN)), Origin)
+            return msgspec.convert(json.loads(archive.read(_ORIGIN)), RecoverySource)
 
     def release(self) -> None:
         self._claim.release()
@@ -63,7 +63,7 @@ class RecoveryFile:
         self.release()
 
 
-def left_behind(parent: Path) -> Iterator[tuple[RecoveryFile, Origin, datetime]]:
+def left_behind(parent: Path) -> Iterator[tuple[RecoveryFile, RecoverySource, datetime]]:
     """Each is claimed for the caller. Those that were never finished, or are past reading, are cleared."""
     for folder in parent.glob(f"{_PREFIX}*"):
         with suppress(InputError):

@@ -2,19 +2,19 @@ import numpy as np
 import pytest
 
 from cdm_desktop.analysis.classes import class_results, school_results
-from cdm_desktop.analysis.evidence import Reading, student_evidence
+from cdm_desktop.analysis.evidence import VerdictKind, student_evidence
 from cdm_desktop.analysis.next_steps import readiness
 from cdm_desktop.analysis.overview import commonest_profiles
 from cdm_desktop.analysis.states import State, judge
 from cdm_desktop.analysis.teaching import class_plan
 from cdm_desktop.analysis.totals import totals
-from cdm_desktop.domain.criteria import SHARES, Criteria
-from cdm_desktop.domain.prerequisites import Prerequisites
+from cdm_desktop.domain.assessments.assessment import Sitting
+from cdm_desktop.domain.assessments.responses import Question, Responses, Students
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.responses import Question, Responses, Students
-from cdm_desktop.domain.sitting import Sitting
-from cdm_desktop.domain.skill import Skill
+from cdm_desktop.domain.results.criteria import SHARES, Criteria
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.skills.skill import Skill
 
 NONE = np.nan
 
@@ -59,7 +59,7 @@ def test_no_verdict_contradicts_its_counts_whatever_the_model_says(seed):
             if each.state in (State.SECURE, State.NEEDS_PRACTICE):
                 assert each.asked >= criteria.fewest_questions
                 assert (each.right >= share * each.asked) == (each.state == State.SECURE)
-            if each.reading is Reading.ALL_RIGHT_SO_FAR:
+            if each.reading is VerdictKind.ALL_RIGHT_SO_FAR:
                 assert each.right == given
             shaky = each.state == State.NOT_SURE and sum(counted) < share * given
             if (each.skill in weak or shaky) and not weak & project.prerequisites.before([each.skill]):

@@ -6,10 +6,10 @@ import pytest
 
 from benchmarks import findings as planted
 from cdm_desktop.analysis.findings.search import find_faults
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.importing.choices import stated_choices
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.task import Task
+from cdm_desktop.importing.responses.choices import stated_choices
 from cdm_desktop.jobs import load
 from tests.cohorts import cohort
 

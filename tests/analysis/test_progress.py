@@ -5,14 +5,14 @@ import pytest
 
 from benchmarks.retests import diagnosed, retests
 from cdm_desktop.analysis.progress import Change, history
-from cdm_desktop.domain.edits import add_skills, delete_skills, rename_skill
+from cdm_desktop.domain.assessments.assessment import Recurrence
+from cdm_desktop.domain.edits.assessment_edits import add_retest, remove_sitting, with_recurring
+from cdm_desktop.domain.edits.skill_edits import add_skills, delete_skills, rename_skill
+from cdm_desktop.domain.edits.student_edits import correct_details, override
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.links import doubts, links, match_by_hand
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.sitting import Recurrence
-from cdm_desktop.domain.sitting_edits import add_retest, remove_sitting, with_recurring
-from cdm_desktop.domain.student_edits import correct_details, override
+from cdm_desktop.domain.task import Task
 from cdm_desktop.jobs.load import load_qmatrix, load_responses, sample_project
 from cdm_desktop.pages.class_page import write_class_pdf
 from cdm_desktop.reports.family import family_reports

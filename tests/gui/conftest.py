@@ -4,8 +4,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
 from cdm_desktop.domain.resources import resource
-from cdm_desktop.gui.theme import LIGHT, apply_theme
-from cdm_desktop.gui.window import MainWindow
+from cdm_desktop.gui.shell.window import MainWindow
+from cdm_desktop.gui.widgets.theme import LIGHT, apply_theme
 from cdm_desktop.jobs.workers import Workers
 
 LEFT = Qt.MouseButton.LeftButton

@@ -5,11 +5,11 @@ import pandas as pd
 from numpy.testing import assert_allclose
 from PySide6.QtWidgets import QCheckBox
 
-from cdm_desktop.gui.roster import open_roster
+from cdm_desktop.gui.students.class_list_dialog import open_roster
 from tests.districts import index, pages
-from tests.gui.test_import_step import Importing
-from tests.gui.test_reports import WRITE
-from tests.gui.test_retests import choose, diagnose
+from tests.gui.assessments.test_retests import choose, diagnose
+from tests.gui.reports.test_reports import WRITE
+from tests.gui.responses.test_import_step import Importing
 
 STUDENTS, QUESTIONS = 5_000, [f"Q{number}" for number in range(1, 25)]
 SKILLS, PLACES_ON_B = ["Add", "Halve", "Share"] * 8, np.roll(np.arange(24), 5)
@@ -45,7 +45,7 @@ def test_a_district_goes_from_two_forms_to_one_classs_pages_and_a_retest(user, t
         "Language": np.where(rows % 5, "English", "Spanish"),
     }
     pd.DataFrame(roster).to_csv(tmp_path / "roster.csv", index=False)
-    dialog = open_roster(user.window.desk, user.window)
+    dialog = open_roster(user.window.services, user.window)
     user.press("Open class list…", choosing=tmp_path / "roster.csv")
     dialog.accept()
     user.visit("Skills")
@@ -59,7 +59,7 @@ def test_a_district_goes_from_two_forms_to_one_classs_pages_and_a_retest(user, t
     )
     user.press("Fix or dismiss")
     user.qtbot.waitUntil(user.window.results.quality.findings.isVisible, timeout=20_000)
-    (finding,) = user.window.desk.checker.wrong_keys
+    (finding,) = user.window.services.checker.wrong_keys
     user.press(finding.fix.title)
     diagnose(user)
     assert_allclose(user.project.responses.scores, right)

@@ -8,7 +8,7 @@ from cdm_desktop.gui.quality.sections import SectionCard
 
 def wait_for_checks(user):
     user.wait_for_results()
-    user.qtbot.waitUntil(lambda: user.window.desk.checker.checks is not None, timeout=30_000)
+    user.qtbot.waitUntil(lambda: user.window.services.checker.checks is not None, timeout=30_000)
 
 
 def test_three_classes_exports_become_printed_family_pages_in_a_dozen_clicks(

@@ -4,14 +4,14 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QCheckBox
 
 from cdm_desktop.analysis.states import State, verdicts
-from cdm_desktop.gui.editor.question_panel import QuestionPanel
 from cdm_desktop.gui.results.refit_dialog import USE
+from cdm_desktop.gui.skills.question_panel import QuestionPanel
 from cdm_desktop.reports.family import family_reports
 from tests.districts import index, pages, snapshot
+from tests.gui.assessments.test_retests import choose, diagnose
 from tests.gui.conftest import LEFT
-from tests.gui.test_one_student import confirm, opened
-from tests.gui.test_reports import WRITE
-from tests.gui.test_retests import choose, diagnose
+from tests.gui.reports.test_reports import WRITE
+from tests.gui.students.test_one_student import confirm, opened
 from tests.lettered_test import QUESTIONS, letters, twins, write
 
 ONLY_THESE = "Write only these…"

@@ -10,14 +10,14 @@ from numpy.testing import assert_allclose
 
 from cdm_desktop.analysis.progress import Change, history
 from cdm_desktop.analysis.states import State, verdicts
-from cdm_desktop.domain.adjustments import Absence
+from cdm_desktop.domain.assessments.adjustments import Absence
+from cdm_desktop.domain.assessments.sent import Export
+from cdm_desktop.domain.edits.assessment_edits import add_retest
+from cdm_desktop.domain.edits.question_edits import change_key, flip, leave_out
+from cdm_desktop.domain.edits.removal import remove_student
+from cdm_desktop.domain.edits.student_edits import correct_details, override, set_status
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.links import counterparts, match_by_hand
-from cdm_desktop.domain.question_edits import change_key, flip, leave_out
-from cdm_desktop.domain.removal import remove_student
-from cdm_desktop.domain.sent import Export
-from cdm_desktop.domain.sitting_edits import add_retest
-from cdm_desktop.domain.student_edits import correct_details, override, set_status
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.files import open_project, save_project

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from benchmarks.checks import diagnosed, false_alarms, public, sound
+from cdm_desktop.domain.assessments.responses import AnswerKey
+from cdm_desktop.domain.edits.assessment_edits import add_retest
+from cdm_desktop.domain.edits.question_edits import leave_out
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.method import Method
-from cdm_desktop.domain.progress import Cancelled, Task
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.question_edits import leave_out
-from cdm_desktop.domain.responses import Key
-from cdm_desktop.domain.sitting_edits import add_retest
-from cdm_desktop.domain.skill import Skill
+from cdm_desktop.domain.results.method import Method
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.task import Cancelled, Task
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.check import check_project, compare_methods, sensitivity
 from cdm_desktop.jobs.workers import Workers
@@ -97,7 +97,7 @@ def test_a_paper_marked_with_the_wrong_key_is_named_and_wrong_answers_are_counte
         students=replace(responses.students, forms=("1", "2") * 100),
         chosen=chosen,
         labels=tuple("ABCD"),
-        keys=(Key("1", (("A",),) * 28), Key("2", (("B",),) * 28)),
+        keys=(AnswerKey("1", (("A",),) * 28), AnswerKey("2", (("B",),) * 28)),
     )
     checks = checked(project.with_sitting(responses=responses))
     assert [(row[0], row[-1]) for row in rows(checks, "Unusual papers")] == [

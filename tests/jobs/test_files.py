@@ -11,11 +11,11 @@ import pandas as pd
 import pytest
 
 from cdm_desktop import InputError
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.progress import Cancelled, Task
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.resources import resource
-from cdm_desktop.domain.skill import Skill
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.task import Cancelled, Task
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.export import export_all, export_workbook
 from cdm_desktop.jobs.load import load_qmatrix, load_responses, sample_project

@@ -8,9 +8,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 import cdm_desktop
 from cdm_desktop import InputError
 from cdm_desktop.domain.project import Project
-from cdm_desktop.importing.choices import Choices
-from cdm_desktop.importing.responses import read_responses
-from cdm_desktop.importing.stored import review_join
+from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.joining.stored_responses import review_join
+from cdm_desktop.importing.responses.reader import read_responses
 from cdm_desktop.jobs import borrow, load
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.files import open_project, save_project

@@ -10,10 +10,10 @@ from openpyxl import load_workbook
 import cdm_desktop
 from cdm_desktop import InputError
 from cdm_desktop.cli import cdm
-from cdm_desktop.domain.adjustments import Absence
-from cdm_desktop.domain.question_edits import change_key, flip, leave_out
+from cdm_desktop.domain.assessments.adjustments import Absence
+from cdm_desktop.domain.edits.question_edits import change_key, flip, leave_out
+from cdm_desktop.domain.edits.student_edits import correct_answer, set_status
 from cdm_desktop.domain.resources import resource
-from cdm_desktop.domain.student_edits import correct_answer, set_status
 from cdm_desktop.jobs import borrow, load
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.files import open_project, save_project

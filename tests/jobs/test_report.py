@@ -13,9 +13,9 @@ from cdm_desktop import InputError
 from cdm_desktop.analysis.findings.dismissal import dismiss
 from cdm_desktop.analysis.findings.keys import search_keys
 from cdm_desktop.domain.names import unaccented
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.progress import Cancelled, Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.task import Cancelled, Task
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.report import write_reports

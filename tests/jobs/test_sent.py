@@ -5,12 +5,12 @@ from click.testing import CliRunner
 
 from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.cli.report import report
-from cdm_desktop.domain.adjustments import Absence
-from cdm_desktop.domain.method import Method
-from cdm_desktop.domain.progress import Task
-from cdm_desktop.domain.question_edits import flip
-from cdm_desktop.domain.removal import remove_student
-from cdm_desktop.domain.student_edits import correct_details, correct_points, override, set_status
+from cdm_desktop.domain.assessments.adjustments import Absence
+from cdm_desktop.domain.edits.question_edits import flip
+from cdm_desktop.domain.edits.removal import remove_student
+from cdm_desktop.domain.edits.student_edits import correct_details, correct_points, override, set_status
+from cdm_desktop.domain.results.method import Method
+from cdm_desktop.domain.task import Task
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.late import add_late_students

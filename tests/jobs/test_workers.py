@@ -10,11 +10,11 @@ import numpy as np
 import psutil
 import pytest
 
-from cdm_desktop.domain import progress
+from cdm_desktop.domain import task
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.method import Method
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.progress import Cancelled, Task
+from cdm_desktop.domain.results.method import Method
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.task import Cancelled, Task
 from cdm_desktop.importing.frames import frame_qmatrix, frame_scores
 from cdm_desktop.jobs.diagnose import diagnose_scores
 from cdm_desktop.jobs.pieces import Piece, work_through
@@ -98,7 +98,7 @@ def test_a_killed_worker_does_not_change_the_reports(qapp, tmp_path, monkeypatch
         ("multiprocessing.synchronize.SemLock.__init__", PermissionError),
         ("multiprocessing.synchronize.SemLock.__init__", ImportError),
         ("concurrent.futures.process._check_system_limits", NotImplementedError),
-        ("cdm_desktop.engine.shared.SharedMemory", PermissionError),
+        ("cdm_desktop.engine.parallel.shared_memory.SharedMemory", PermissionError),
     ],
 )
 def test_a_fit_runs_in_process_where_the_system_refuses_a_pool(part, error, in_process, monkeypatch):
@@ -158,13 +158,13 @@ def test_a_job_that_cannot_fit_in_memory_is_refused_before_it_starts(monkeypatch
 
 
 def test_the_time_left_follows_the_pace_of_the_present_step(monkeypatch):
-    time_left, said = progress.TimeLeft(), []
+    time_left, said = task.TimeLeft(), []
     for now, step, share in (
         (0, "Reading", 0),
         (1, "Fitting", 0.5),
         (5, "Fitting", 0.6),
         (101, "Fitting", 0.7),
     ):
-        monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda now=now: now))
-        said.append(time_left(progress.Progress(step, share)))
+        monkeypatch.setattr(task, "time", SimpleNamespace(monotonic=lambda now=now: now))
+        said.append(time_left(task.Progress(step, share)))
     assert said == ["", "", "about 20 s left", "about 3 min left"]

@@ -7,12 +7,12 @@ import pytest
 from cdm_desktop import InputError
 from cdm_desktop.analysis.reasons import Ground, reasons
 from cdm_desktop.analysis.states import State, verdicts
-from cdm_desktop.domain.method import Method
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.results.method import Method
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.task import Task
+from cdm_desktop.engine.estimation.methods import ESTIMATORS
 from cdm_desktop.engine.fitting import score
-from cdm_desktop.engine.methods import ESTIMATORS
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.report import save_pages

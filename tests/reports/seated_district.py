@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from cdm_desktop.domain.assessments.assessment import Sitting
+from cdm_desktop.domain.assessments.responses import AnswerKey, Question, Responses, Students
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.responses import Key, Question, Responses, Students
-from cdm_desktop.domain.roster import FurtherColumn, Roster
-from cdm_desktop.domain.sitting import Sitting
-from cdm_desktop.domain.skill import Skill
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.roster import FurtherColumn, Roster
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.workers import Workers
 from tests.cohorts import cohort
@@ -35,7 +35,7 @@ def district(seats, skills=3, skill_name="Skill {}"):
     # Form X is keyed A and form Y is keyed B, and whoever is wrong gives the other form's answer.
     chosen = np.where(np.isnan(scores), -1, (np.arange(len(seats))[:, None] + (scores == 0)) % 2)
     questions = tuple(drawn.responses.columns)
-    keys = tuple(Key(form, ((key,),) * len(questions)) for form, key in ("XA", "YB"))
+    keys = tuple(AnswerKey(form, ((key,),) * len(questions)) for form, key in ("XA", "YB"))
     responses = Responses(
         students, tuple(map(Question, questions)), scores, chosen=chosen, labels=("A", "B"), keys=keys
     )

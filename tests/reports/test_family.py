@@ -5,13 +5,13 @@ import numpy as np
 import openpyxl
 import pytest
 
-from cdm_desktop.domain.criteria import Criteria
+from cdm_desktop.domain.assessments.responses import Gap
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.resources import resource
-from cdm_desktop.domain.responses import Gap
-from cdm_desktop.domain.roster import Roster
-from cdm_desktop.domain.skill import Skill, Wording
+from cdm_desktop.domain.results.criteria import Criteria
+from cdm_desktop.domain.skills.skill import Skill, SkillWording
+from cdm_desktop.domain.students.roster import Roster
 from cdm_desktop.reports.family import family_reports, language_notices
 from cdm_desktop.reports.family_workbook import write_family_workbook
 from cdm_desktop.reports.wording import languages
@@ -90,7 +90,9 @@ def test_the_roster_picks_the_language_and_the_office_hears_of_an_unknown_one():
 
 
 def test_the_schools_own_words_are_used_in_their_language():
-    halving = Skill("Halving", "Finds half", None, "Share a pie", (Wording("Spanish", "Hallar mitades"),))
+    halving = Skill(
+        "Halving", "Finds half", None, "Share a pie", (SkillWording("Spanish", "Hallar mitades"),)
+    )
     criteria = Criteria(words=("Got it", "Not sure yet", "Keep going", "Not assessed"))
     english, spanish = family_reports(speaking("", "es", skills=("Adding", halving), criteria=criteria))
     assert [line.verdict for line in english.skills] == ["Got it", "Keep going"]

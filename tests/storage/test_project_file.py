@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from cdm_desktop import InputError
-from cdm_desktop.domain.method import METHODS, MODELS, Method
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.results.method import METHODS, MODELS, Method
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.export import export_all
 from cdm_desktop.jobs.files import open_project, save_project

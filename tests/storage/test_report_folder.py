@@ -1,7 +1,7 @@
 import pytest
 
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.progress import Cancelled
+from cdm_desktop.domain.task import Cancelled
 from cdm_desktop.storage.report_folder import EDITED, WRITTEN, publishing
 
 

@@ -11,9 +11,9 @@ import numpy as np
 from cdm_desktop.analysis.findings.finding import Finding, Fix
 from cdm_desktop.analysis.findings.neutral import NeutralFit
 from cdm_desktop.domain.arrays import Floats
-from cdm_desktop.domain.prerequisites import Arrow, Prerequisites
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.skills.prerequisites import Arrow, Prerequisites
+from cdm_desktop.domain.task import Task
 
 TOLERATED = 0.2
 """An arrow means that lacking the earlier skill cuts the chance of the later one to at most this share."""

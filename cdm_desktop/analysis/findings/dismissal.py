@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from cdm_desktop.analysis.findings.finding import Finding
+from cdm_desktop.domain.assessments.assessment import Dismissal
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.sitting import Dismissal
 
 
 def open_findings(project: Project, findings: Iterable[Finding]) -> list[Finding]:

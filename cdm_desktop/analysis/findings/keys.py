@@ -8,10 +8,10 @@ import numpy as np
 from cdm_desktop.analysis.findings.finding import Finding, Fix, Search
 from cdm_desktop.analysis.sampling import sampled_rows
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
-from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.assessments.responses import Responses
+from cdm_desktop.domain.edits.question_edits import change_key, flip, leave_out
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.question_edits import change_key, flip, leave_out
-from cdm_desktop.domain.responses import Responses
+from cdm_desktop.domain.task import Task
 
 FEWEST_STUDENTS = 12
 SURE = 2.5

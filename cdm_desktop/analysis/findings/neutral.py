@@ -7,12 +7,12 @@ import numpy as np
 
 from cdm_desktop.analysis.sampling import sampled_rows
 from cdm_desktop.domain.arrays import Flags, Floats
-from cdm_desktop.domain.method import Method
-from cdm_desktop.domain.model import FittedModel
-from cdm_desktop.domain.prerequisites import Prerequisites
-from cdm_desktop.domain.progress import Task
-from cdm_desktop.domain.qmatrix import QMatrix
-from cdm_desktop.domain.responses import Responses
+from cdm_desktop.domain.assessments.responses import Responses
+from cdm_desktop.domain.results.method import Method
+from cdm_desktop.domain.results.model import FittedModel
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.cells import all_profiles
 from cdm_desktop.engine.fitting import fit, places, profile_posteriors
 

@@ -7,10 +7,10 @@ from cdm_desktop.analysis.findings.finding import Search
 from cdm_desktop.analysis.findings.keys import search_keys
 from cdm_desktop.analysis.findings.neutral import neutral_fit
 from cdm_desktop.analysis.findings.tags import wrong_tags
-from cdm_desktop.domain.prerequisites import Arrow
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.engine.problem import FEW_SKILLS
+from cdm_desktop.domain.skills.prerequisites import Arrow
+from cdm_desktop.domain.task import Task
+from cdm_desktop.engine.estimation.problem import FEW_SKILLS
 
 FEWEST_STUDENTS = 50
 POWERFUL_FROM = 200

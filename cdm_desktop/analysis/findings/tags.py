@@ -13,9 +13,9 @@ import numpy as np
 from cdm_desktop.analysis.findings.finding import Finding, Fix
 from cdm_desktop.analysis.findings.neutral import NeutralFit
 from cdm_desktop.domain.arrays import Flags, Floats
-from cdm_desktop.domain.edits import tick
+from cdm_desktop.domain.edits.skill_edits import tick
 from cdm_desktop.domain.errors import quoted
-from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.cells import all_profiles
 
 MARGIN = 12
@@ -32,7 +32,7 @@ MOST_FREE_FORM = 0.2
 Skills = tuple[int, ...]
 
 
-class Trial(NamedTuple):
+class RetagTrial(NamedTuple):
     """One question under one set of skills."""
 
     bic: float
@@ -79,7 +79,7 @@ def _droppable(neutral: NeutralFit, own: Skills, kept: Skills) -> bool:
     return {*kept} < {*own} and bool(all_own < 0.9 * all_kept)
 
 
-def _trials(neutral: NeutralFit, task: Task) -> Iterator[tuple[int, Skills, dict[Skills, Trial]]]:
+def _trials(neutral: NeutralFit, task: Task) -> Iterator[tuple[int, Skills, dict[Skills, RetagTrial]]]:
     needs = neutral.model.qmatrix.needs
     for at, row in enumerate(needs):
         task.check()
@@ -119,7 +119,7 @@ def _without_own_answer(
     return others / others.sum(axis=1, keepdims=True)
 
 
-def _try(scores: Floats, cells: Floats) -> Trial:
+def _try(scores: Floats, cells: Floats) -> RetagTrial:
     """The best of the full table, DINA, DINO, and one chance per number of skills held."""
     held = all_profiles(cells.shape[1].bit_length() - 1).sum(axis=1)
     rules = dict.fromkeys(
@@ -130,7 +130,9 @@ def _try(scores: Floats, cells: Floats) -> Trial:
     sizes = np.array([each.shape[1] for each in groups])
     # A lighter penalty than BIC's, which sees an uneven table sooner.
     free_form = np.argmin(deviances + 3 * sizes) == 0
-    return Trial(float(np.min(deviances + np.log(len(scores)) * sizes)), float(deviances[0]), bool(free_form))
+    return RetagTrial(
+        float(np.min(deviances + np.log(len(scores)) * sizes)), float(deviances[0]), bool(free_form)
+    )
 
 
 def _best_log_likelihood(scores: Floats, groups: Floats) -> float:

@@ -20,13 +20,13 @@ CHANGE_HEADINGS = ("Change", "Student", "Name", "Class", "Skill", "Now", "Would 
 
 
 @dataclass(frozen=True)
-class Trial:
+class MethodTrial:
     title: str
     loss: float
     row: tuple[object, ...]
 
 
-def trial(states: Integers, other: Project, hidden: Floats, chances: Floats) -> Trial:
+def trial(states: Integers, other: Project, hidden: Floats, chances: Floats) -> MethodTrial:
     """`states` are the present verdicts. `chances` are what the other method gave the `hidden` scores."""
     diagnosis, theirs = other.current_diagnosis(), verdicts(other).states
     loss = -float(np.mean(hidden * np.log(chances) + (1 - hidden) * np.log1p(-chances)))
@@ -35,10 +35,10 @@ def trial(states: Integers, other: Project, hidden: Floats, chances: Floats) -> 
         *(np.where(chances > 0.5, hidden, 1 - hidden).mean(dtype=float), loss),
         *((states != theirs).sum(), _reversed(states, theirs), "Yes" if diagnosis.converged else "No"),
     )
-    return Trial(diagnosis.method.title, loss, row)
+    return MethodTrial(diagnosis.method.title, loss, row)
 
 
-def comparison(trials: Sequence[Trial], states: Integers, hidden: int, note: str) -> Section:
+def comparison(trials: Sequence[MethodTrial], states: Integers, hidden: int, note: str) -> Section:
     """The first trial is of the method in use."""
     best = min(trials, key=lambda each: each.loss)
     # Roughly two standard errors of the difference between two similar methods, and never a trifle.

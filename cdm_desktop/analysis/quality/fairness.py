@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import ndtri
 
 from cdm_desktop.analysis.quality.sample import Sample
-from cdm_desktop.analysis.quality.section import Outcome, Unsupported, section
+from cdm_desktop.analysis.quality.section import CheckOutcome, Unsupported, section
 from cdm_desktop.domain.arrays import Floats, Integers, blocks
 from cdm_desktop.domain.errors import counted, quoted
-from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.fitting import places
 
 FEWEST_STUDENTS = 100
@@ -32,7 +32,7 @@ class Grouping(NamedTuple):
     """(students,): a place in `groups`; then one code for all other entries, and one for the unknown."""
 
 
-def check_fairness(sample: Sample, task: Task) -> Outcome:
+def check_fairness(sample: Sample, task: Task) -> CheckOutcome:
     enrolment = sample.project.enrolment
     if enrolment is None:
         raise Unsupported("that takes a class list with a column such as language or support needs")
@@ -67,7 +67,7 @@ def check_fairness(sample: Sample, task: Task) -> Outcome:
             f"{counted(len({row[0] for row in unfair}), 'question')}. Check the wording and the setting."
         )
     statistics = {"Groups checked": len({test[1:3] for test in tests}), "Comparisons": len(tests)}
-    return Outcome(section("Fairness", sentence, statistics, HEADINGS, unfair))
+    return CheckOutcome(section("Fairness", sentence, statistics, HEADINGS, unfair))
 
 
 def _grouping(heading: str, values: Sequence[str]) -> Grouping:

@@ -4,11 +4,11 @@ import numpy as np
 from scipy.special import chdtrc
 
 from cdm_desktop.analysis.quality.sample import Sample
-from cdm_desktop.analysis.quality.section import Outcome, Unsupported, section
+from cdm_desktop.analysis.quality.section import CheckOutcome, Unsupported, section
 from cdm_desktop.domain.arrays import Flags, Floats, Integers, blocks
-from cdm_desktop.domain.progress import Task
-from cdm_desktop.engine.moments import Moments
-from cdm_desktop.engine.structures import permitted
+from cdm_desktop.domain.task import Task
+from cdm_desktop.engine.limited_information import Moments
+from cdm_desktop.engine.structure.profile_distributions import permitted
 
 FEWEST_STUDENTS = 100
 """In all, and for a pair of questions to count."""
@@ -20,7 +20,7 @@ GOOD, ADEQUATE = 0.03, 0.045
 """Of RMSEA2, after Liu, Tian and Xin (2016)."""
 
 
-def check_overall_fit(sample: Sample, task: Task) -> Outcome:
+def check_overall_fit(sample: Sample, task: Task) -> CheckOutcome:
     _require_applicable(sample)
     model, method = sample.diagnosis.model, sample.diagnosis.method
     given, earned = ~np.isnan(sample.scores), np.nan_to_num(sample.scores).astype(float)
@@ -53,7 +53,7 @@ def check_overall_fit(sample: Sample, task: Task) -> Outcome:
         "RMSEA2": rmsea,
         "Students": len(given),
     }
-    return Outcome(
+    return CheckOutcome(
         section("Overall fit", sentence, statistics), {"m2": m2, "m2_df": freedom, "rmsea2": rmsea}
     )
 

@@ -4,11 +4,11 @@ import numpy as np
 from scipy.special import ndtri
 
 from cdm_desktop.analysis.quality.sample import Sample
-from cdm_desktop.analysis.quality.section import Outcome, Unsupported, section
+from cdm_desktop.analysis.quality.section import CheckOutcome, Unsupported, section
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.domain.progress import Task
-from cdm_desktop.engine.moments import RAREST, Moments
+from cdm_desktop.domain.task import Task
+from cdm_desktop.engine.limited_information import RAREST, Moments
 
 FEWEST_STUDENTS = 50
 MOST_QUESTIONS = 300
@@ -21,7 +21,7 @@ MOST_SHOWN = 50
 HEADINGS = ("Question", "Other question", "Students", "Correlation", "Expected", "z")
 
 
-def check_pairs(sample: Sample, task: Task) -> Outcome:
+def check_pairs(sample: Sample, task: Task) -> CheckOutcome:
     sample.require_students(FEWEST_STUDENTS)
     sample.require_profiles()
     if len(sample.questions) > MOST_QUESTIONS:
@@ -61,7 +61,7 @@ def check_pairs(sample: Sample, task: Task) -> Outcome:
         )
     shown = section("Pairs of questions", sentence, {"SRMSR": srmsr, "Pairs checked": len(z)}, HEADINGS, rows)
     skipped = ("Questions with partial credit were left out when pairs were compared.",)
-    return Outcome(shown, {"srmsr": srmsr}, left_out=skipped if sample.partial.any() else ())
+    return CheckOutcome(shown, {"srmsr": srmsr}, left_out=skipped if sample.partial.any() else ())
 
 
 def _correlation(both: Floats, first: Floats, second: Floats) -> Floats:

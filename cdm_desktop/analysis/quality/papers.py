@@ -4,11 +4,11 @@ import numpy as np
 from scipy.special import bdtrc, logsumexp
 
 from cdm_desktop.analysis.quality.sample import Sample
-from cdm_desktop.analysis.quality.section import Outcome, Unsupported, section
+from cdm_desktop.analysis.quality.section import CheckOutcome, Unsupported, section
 from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.assessments.responses import Gap, Responses
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.domain.progress import Task
-from cdm_desktop.domain.responses import Gap, Responses
+from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.fitting import log_likelihoods, places
 
 FEWEST_STUDENTS, FEWEST_QUESTIONS = 20, 10
@@ -22,7 +22,7 @@ MOST_SHOWN = 200
 HEADINGS = ("Student", "Name", "School", "Class", "Share right", "Looks like")
 
 
-def check_papers(sample: Sample, task: Task) -> Outcome:
+def check_papers(sample: Sample, task: Task) -> CheckOutcome:
     sample.require_students(FEWEST_STUDENTS)
     sample.require_profiles()
     responses = sample.project.inputs()[0]
@@ -51,7 +51,7 @@ def check_papers(sample: Sample, task: Task) -> Outcome:
             f"{counted(len(odd), 'paper')} may have been guessed, or marked with the wrong form's key. "
             "Look at the originals before the results go home."
         ) + f" The first {MOST_SHOWN} are listed." * (len(odd) > MOST_SHOWN)
-    return Outcome(section("Unusual papers", sentence, {"Papers": len(odd)}, HEADINGS, rows))
+    return CheckOutcome(section("Unusual papers", sentence, {"Papers": len(odd)}, HEADINGS, rows))
 
 
 def _guessers(sample: Sample, task: Task) -> Integers:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from cdm_desktop.analysis.quality.sample import Sample
-from cdm_desktop.analysis.quality.section import Outcome, section
+from cdm_desktop.analysis.quality.section import CheckOutcome, section
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.domain.model import FittedModel
-from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.results.model import FittedModel
+from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.cells import Cells
 from cdm_desktop.engine.fitting import places
 from cdm_desktop.engine.simulation import draw_profiles
@@ -26,7 +26,7 @@ HEADINGS = (
 )
 
 
-def check_questions(sample: Sample, task: Task) -> Outcome:
+def check_questions(sample: Sample, task: Task) -> CheckOutcome:
     responses, qmatrix = sample.project.inputs()
     model, given = sample.diagnosis.model, ~np.isnan(responses.scores)
     total, asked = responses.scores.sum(axis=1, where=given, dtype=float), given.sum(axis=1)
@@ -54,7 +54,7 @@ def check_questions(sample: Sample, task: Task) -> Outcome:
     else:
         sentence += " There are too few answers to say which questions tell students apart."
     statistics = {"Mean discrimination": np.mean(judged) if judged else None}
-    return Outcome(section("Questions", sentence, statistics, HEADINGS, rows))
+    return CheckOutcome(section("Questions", sentence, statistics, HEADINGS, rows))
 
 
 def _correlation(scores: Floats, rest: Floats) -> float | None:

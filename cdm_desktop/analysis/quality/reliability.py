@@ -3,8 +3,8 @@
 import numpy as np
 
 from cdm_desktop.analysis.quality.sample import Sample
-from cdm_desktop.analysis.quality.section import Outcome, Unsupported, section
-from cdm_desktop.domain.progress import Task
+from cdm_desktop.analysis.quality.section import CheckOutcome, Unsupported, section
+from cdm_desktop.domain.task import Task
 
 FEWEST_STUDENTS = 10
 WORDS = (
@@ -14,7 +14,7 @@ WORDS = (
 )
 
 
-def check_reliability(sample: Sample, task: Task) -> Outcome:
+def check_reliability(sample: Sample, task: Task) -> CheckOutcome:
     sample.require_students(FEWEST_STUDENTS)
     worth = {question.name: question.points for question in sample.project.inputs()[0].questions}
     points = np.array([worth[name] for name in sample.questions], float)
@@ -29,4 +29,6 @@ def check_reliability(sample: Sample, task: Task) -> Outcome:
     alpha = float(questions / (questions - 1) * (1 - earned.var(axis=0).sum() / spread))
     name = "Alpha" if sample.partial.any() or np.ptp(points[asked]) else "KR-20"
     sentence = next(words for least, words in WORDS if alpha >= least)
-    return Outcome(section("Reliability", sentence, {name: alpha, "Whole papers": papers}), {"alpha": alpha})
+    return CheckOutcome(
+        section("Reliability", sentence, {name: alpha, "Whole papers": papers}), {"alpha": alpha}
+    )

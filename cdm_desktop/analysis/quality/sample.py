@@ -8,8 +8,8 @@ import numpy as np
 from cdm_desktop.analysis.quality.section import Unsupported
 from cdm_desktop.analysis.sampling import sampled_rows
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
-from cdm_desktop.domain.diagnosis import Diagnosis
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.engine.fitting import places
 
 

@@ -25,7 +25,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CheckOutcome:
     section: Section
     figures: Mapping[str, float | list[float]] = field(default_factory=dict)
     """By their names in summary.json."""

@@ -5,10 +5,10 @@ from scipy.special import binom
 
 from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.analysis.quality.sample import Sample
-from cdm_desktop.analysis.quality.section import Outcome, section
+from cdm_desktop.analysis.quality.section import CheckOutcome, section
 from cdm_desktop.domain.arrays import Floats, blocks
 from cdm_desktop.domain.errors import counted, quoted
-from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.fitting import places, profile_posteriors
 
 FEWEST_STUDENTS = 20
@@ -20,7 +20,7 @@ MOST_CELLS = 1 << 26
 HEADINGS = ("Skill", "Questions", "Accuracy", "Consistency", "More questions needed")
 
 
-def check_skills(sample: Sample, task: Task) -> Outcome:
+def check_skills(sample: Sample, task: Task) -> CheckOutcome:
     sample.require_students(FEWEST_STUDENTS)
     diagnosis, model = sample.diagnosis, sample.diagnosis.model
     needs = model.qmatrix.needs[:, places(diagnosis.skills, model.qmatrix.skills)]
@@ -60,7 +60,7 @@ def check_skills(sample: Sample, task: Task) -> Outcome:
     if len(findings) > MOST_FINDINGS:
         left_out.append(f"Of {len(findings):,} weak skills, the findings name the {MOST_FINDINGS} weakest.")
     shown = section("Skills", sentence, {"Accuracy of the whole profile": whole}, HEADINGS, rows)
-    return Outcome(shown, figures, tuple(findings[:MOST_FINDINGS]), tuple(left_out))
+    return CheckOutcome(shown, figures, tuple(findings[:MOST_FINDINGS]), tuple(left_out))
 
 
 def _profile_accuracy(sample: Sample, task: Task) -> float:

@@ -3,15 +3,15 @@
 import numpy as np
 
 from cdm_desktop.analysis.quality.sample import Sample
-from cdm_desktop.analysis.quality.section import Outcome, Unsupported, section
+from cdm_desktop.analysis.quality.section import CheckOutcome, Unsupported, section
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.domain.progress import Task
+from cdm_desktop.domain.task import Task
 
 MOST_SHOWN = 4
 HEADINGS = ("Question", "Form", "Key", "Answered", "Wrong", "Commonest wrong answers")
 
 
-def check_wrong_answers(sample: Sample, task: Task) -> Outcome:
+def check_wrong_answers(sample: Sample, task: Task) -> CheckOutcome:
     responses = sample.project.inputs()[0]
     if responses.chosen is None:
         raise Unsupported("the file has scores only, not the answers chosen")
@@ -33,4 +33,4 @@ def check_wrong_answers(sample: Sample, task: Task) -> Outcome:
                 outvoted.add(name)
     where = counted(len(outvoted), "question") if outvoted else "no question"
     sentence = f"On {where} a wrong answer was chosen more often than the right one."
-    return Outcome(section("Wrong answers", sentence, None, HEADINGS, rows))
+    return CheckOutcome(section("Wrong answers", sentence, None, HEADINGS, rows))

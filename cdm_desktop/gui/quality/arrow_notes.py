@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from cdm_desktop.analysis.findings.finding import Finding
-from cdm_desktop.domain.prerequisites import Arrow
-from cdm_desktop.gui.canvas.items import Note, Support
+from cdm_desktop.domain.skills.prerequisites import Arrow
+from cdm_desktop.gui.prerequisites.items import Note, Support
 from cdm_desktop.jobs.check import Checks
 
 _RAISED = {"doubtful_arrow": Support.DOUBTED, "suggested_arrow": Support.SUGGESTED}

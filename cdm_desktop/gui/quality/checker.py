@@ -9,11 +9,11 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from cdm_desktop.analysis.findings.dismissal import open_findings, open_wrong_keys
 from cdm_desktop.analysis.findings.finding import Finding
-from cdm_desktop.domain.diagnosis import Diagnosis
-from cdm_desktop.domain.progress import Progress, Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.document import Document
-from cdm_desktop.gui.runner import Job, Runner
+from cdm_desktop.domain.results.diagnosis import Diagnosis
+from cdm_desktop.domain.task import Progress, Task
+from cdm_desktop.gui.shell.document import Document
+from cdm_desktop.gui.shell.runner import Job, Runner
 from cdm_desktop.jobs.check import Checks
 from cdm_desktop.jobs.unchecked import Unchecked, attempt_checks
 from cdm_desktop.jobs.workers import Workers

@@ -7,22 +7,22 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
 from cdm_desktop.analysis.quality.section import Section
 from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.page import Page
-from cdm_desktop.gui.parts import button, captioned, label
 from cdm_desktop.gui.quality.checker import same_inputs
 from cdm_desktop.gui.quality.sections import SectionCard, unchecked_parts
-from cdm_desktop.gui.runner import Job
+from cdm_desktop.gui.shell.runner import Job
+from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.gui.widgets.controls import button, captioned, label
+from cdm_desktop.gui.widgets.scroll_page import ScrollPage
 from cdm_desktop.jobs.check import Checks, compare_methods, sensitivity
 
 Study = Callable[..., Section]
 
 
-class QualityTab(Page):
-    def __init__(self, desk: Desk) -> None:
+class QualityTab(ScrollPage):
+    def __init__(self, services: WindowServices) -> None:
         super().__init__("Test quality")
-        self._desk = desk
-        self._project, self._checks = Project(), desk.checker.checks
+        self._services = services
+        self._project, self._checks = Project(), services.checker.checks
         self._variations: list[Study] = []
         self._studied: dict[str, Section] = {}
         self.variation = QComboBox()
@@ -37,11 +37,11 @@ class QualityTab(Page):
         row.addWidget(vary)
         self.column.insertLayout(0, row)
         for starter in (compare, vary):
-            desk.runner.busy_changed.connect(starter.setDisabled)
-        desk.checker.changed.connect(self._follow)
+            services.runner.busy_changed.connect(starter.setDisabled)
+        services.checker.changed.connect(self._follow)
 
     def _follow(self) -> None:
-        project, checks = self._desk.document.project, self._desk.checker.checks
+        project, checks = self._services.document.project, self._services.checker.checks
         if not same_inputs(project, self._project):
             self._project, self._studied = project, {}
             self._offer_variations(project)
@@ -66,7 +66,7 @@ class QualityTab(Page):
         self._study("Diagnosing with the change", self._variations[self.variation.currentIndex()])
 
     def _study(self, title: str, study: Study) -> None:
-        project = self._desk.document.project
+        project = self._services.document.project
 
         def done(section: Section) -> None:
             if same_inputs(project, self._project):
@@ -74,7 +74,7 @@ class QualityTab(Page):
                 self._studied = {title: section, **self._studied}
                 self._draw()
 
-        self._desk.runner.start(Job(title, partial(study, project, self._desk.workers), done))
+        self._services.runner.start(Job(title, partial(study, project, self._services.workers), done))
 
     def _draw(self) -> None:
         asked_for = [SectionCard(section, opened=True) for section in self._studied.values()]

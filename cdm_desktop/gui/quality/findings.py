@@ -10,11 +10,11 @@ from cdm_desktop.analysis.findings.dismissal import dismiss, is_dismissed, resto
 from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.page import Page
-from cdm_desktop.gui.parts import button, label, literal
 from cdm_desktop.gui.quality.checker import Review
 from cdm_desktop.gui.quality.sections import unchecked_parts
+from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.gui.widgets.controls import button, label, literal
+from cdm_desktop.gui.widgets.scroll_page import ScrollPage
 
 AT_A_TIME = 25
 NOTHING = "The checks found nothing that needs action."
@@ -22,19 +22,19 @@ ADVICE = "Nothing changes until you choose, and every choice can be undone."
 STALE = "Your fixes are not in the results yet. Deal with the rest, then diagnose again."
 
 
-class FindingList(Page):
+class FindingList(ScrollPage):
     refused = Signal(str)
 
-    def __init__(self, desk: Desk, diagnose: Callable[[], object]) -> None:
+    def __init__(self, services: WindowServices, diagnose: Callable[[], object]) -> None:
         super().__init__("Findings")
-        self._desk, self._diagnose = desk, diagnose
+        self._services, self._diagnose = services, diagnose
         self._most = AT_A_TIME
         self._drawn: object = None
-        desk.checker.changed.connect(self._draw)
+        services.checker.changed.connect(self._draw)
 
     def _draw(self) -> None:
-        review = self._desk.checker.review
-        state = review, self._desk.document.project.sitting.dismissed, self._most
+        review = self._services.checker.review
+        state = review, self._services.document.project.sitting.dismissed, self._most
         if state != self._drawn:
             self._drawn = state
             self.fill(self._parts_of(review))
@@ -43,9 +43,9 @@ class FindingList(Page):
         if review.checks is None:
             yield label("The findings appear here once the test has been checked.", "muted")
             return
-        findings, remaining = review.checks.findings, len(self._desk.checker.open_findings)
+        findings, remaining = review.checks.findings, len(self._services.checker.open_findings)
         again = button("Diagnose again", self._diagnose, primary=True)
-        self._desk.runner.busy_changed.connect(again.setDisabled)
+        self._services.runner.busy_changed.connect(again.setDisabled)
         standing = f"{counted(remaining, 'open finding')}. {ADVICE}" if findings else NOTHING
         heading = _card(label(STALE if review.fixed else standing), None, [again], "question")
         heading.setMinimumHeight(heading.minimumSizeHint().height())  # so that a fix shifts nothing below
@@ -59,7 +59,7 @@ class FindingList(Page):
     def _card_of(self, finding: Finding, review: Review) -> QWidget:
         if finding.fix and finding in review.fixed:
             return _card(label(finding.text, "muted"), label(f"✓ Fixed: {finding.fix.title}"), [])
-        if is_dismissed(self._desk.document.project, finding):
+        if is_dismissed(self._services.document.project, finding):
             offers = [button("Restore", partial(self._edit, "Restore", restore, finding))]
             return _card(label(finding.text, "muted"), label("Dismissed", "muted"), offers)
         offers = [button(literal(finding.fix.title), partial(self._fix, finding))] if finding.fix else []
@@ -73,12 +73,12 @@ class FindingList(Page):
 
     def _fix(self, finding: Finding) -> None:
         try:
-            self._desk.checker.fix(finding)
+            self._services.checker.fix(finding)
         except InputError as refusal:
             self.refused.emit(str(refusal))
 
     def _edit(self, verb: str, change: Callable[[Project, Finding], Project], finding: Finding) -> None:
-        document = self._desk.document
+        document = self._services.document
         document.edit(f"{verb} the finding on {finding.subject}", change(document.project, finding))
 
     def _show_more(self) -> None:

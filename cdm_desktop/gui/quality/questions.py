@@ -8,13 +8,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.questions import has_errors
-from cdm_desktop.domain.progress import Task
 from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.parts import button, label
-from cdm_desktop.gui.results.outcome import Outcome
-from cdm_desktop.gui.runner import Job
-from cdm_desktop.gui.tables import Column, Table
+from cdm_desktop.domain.task import Task
+from cdm_desktop.gui.results.prepared_results import PreparedResults
+from cdm_desktop.gui.shell.runner import Job
+from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.gui.widgets.controls import button, label
+from cdm_desktop.gui.widgets.tables import TableView, ViewColumn
 from cdm_desktop.jobs.export import export_chances, export_parameters
 
 MEANING = (
@@ -25,10 +25,10 @@ ERRORS = " SE is the standard error, left empty where the answers do not determi
 
 
 class QuestionList(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, services: WindowServices) -> None:
         super().__init__()
-        self._desk = desk
-        self.table = Table("Guess and slip of each question")
+        self._services = services
+        self.table = TableView("Guess and slip of each question")
         self.table.horizontalHeader().setStretchLastSection(True)
         layout = QVBoxLayout(self)
         layout.addWidget(self.table)
@@ -42,34 +42,34 @@ class QuestionList(QWidget):
         layout.addLayout(below)
 
     def _export(self, what: str, write: Callable[[Project, Path, Task], None]) -> None:
-        desk = self._desk
-        if path := desk.chooser.new(
-            f"Export the {what}", f"{desk.document.name} {what}", "CSV table", ".csv"
+        services = self._services
+        if path := services.chooser.new(
+            f"Export the {what}", f"{services.document.name} {what}", "CSV table", ".csv"
         ):
-            work = partial(write, desk.document.project, path)
-            desk.runner.start(Job("Exporting", work, lambda _: None))
+            work = partial(write, services.document.project, path)
+            services.runner.start(Job("Exporting", work, lambda _: None))
 
-    def present(self, outcome: Outcome) -> None:
+    def present(self, outcome: PreparedResults) -> None:
         questions = outcome.questions
         with_errors = has_errors(outcome.project.current_diagnosis())
         self._meaning.setText(MEANING + ERRORS * with_errors)
 
-        def share(title: str, values: list[float]) -> Column:
+        def share(title: str, values: list[float]) -> ViewColumn:
             texts = ["–" if math.isnan(value) else f"{value:.0%}" for value in values]
-            return Column(title, texts.__getitem__, centred=True, width_of="  100%  ")
+            return ViewColumn(title, texts.__getitem__, centred=True, width_of="  100%  ")
 
-        def error(title: str, values: list[float]) -> list[Column]:
+        def error(title: str, values: list[float]) -> list[ViewColumn]:
             texts = ["" if math.isnan(value) else f"{value:.1%}" for value in values]
-            return [Column(title, texts.__getitem__, centred=True)] if with_errors else []
+            return [ViewColumn(title, texts.__getitem__, centred=True)] if with_errors else []
 
         columns = [
-            Column("Question", lambda row: questions[row].name),
-            Column("Answered by", lambda row: f"{questions[row].answered:,}", centred=True),
+            ViewColumn("Question", lambda row: questions[row].name),
+            ViewColumn("Answered by", lambda row: f"{questions[row].answered:,}", centred=True),
             share("Right", [question.share_right for question in questions]),
             share("Guess", [question.guess if question.answered else math.nan for question in questions]),
             *error("Guess SE", [question.guess_se for question in questions]),
             share("Slip", [question.slip if question.answered else math.nan for question in questions]),
             *error("Slip SE", [question.slip_se for question in questions]),
-            Column("Skills", lambda row: ", ".join(questions[row].skills)),
+            ViewColumn("Skills", lambda row: ", ".join(questions[row].skills)),
         ]
         self.table.fill(len(questions), columns)

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.quality.section import Section
-from cdm_desktop.gui.parts import button, label
-from cdm_desktop.gui.tables import Column, Table
+from cdm_desktop.gui.widgets.controls import button, label
+from cdm_desktop.gui.widgets.tables import TableView, ViewColumn
 from cdm_desktop.jobs.check import Checks
 from cdm_desktop.reports.quality import filled_columns, spelt, statistics_line
 
@@ -14,7 +14,7 @@ SHOW, HIDE = "Show the figures", "Hide the figures"
 class SectionCard(QFrame):
     def __init__(self, section: Section, *, opened: bool = False) -> None:
         super().__init__()
-        self.section, self.table = section, Table(section.title)
+        self.section, self.table = section, TableView(section.title)
         self.setProperty("role", "card")
         self.toggle = button(SHOW, self._toggle)
         self.toggle.setProperty("role", "link")
@@ -45,7 +45,7 @@ class SectionCard(QFrame):
         self.table.setVisible(opening and bool(rows))
         self.toggle.setText(HIDE if opening else SHOW)
 
-    def _column(self, at: int) -> Column:
+    def _column(self, at: int) -> ViewColumn:
         rows = self.section.rows
         words = any(isinstance(row[at], str) for row in rows)
 
@@ -53,7 +53,7 @@ class SectionCard(QFrame):
             cell = rows[row][at]
             return f"{cell:,.3f}" if isinstance(cell, float) else spelt(cell)
 
-        return Column(self.section.headings[at], text, centred=not words, widest=500)
+        return ViewColumn(self.section.headings[at], text, centred=not words, widest=500)
 
 
 def unchecked_parts(checks: Checks) -> list[QWidget]:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QVBoxLayout
 
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.domain.progress import Progress
-from cdm_desktop.gui.parts import button, label
+from cdm_desktop.domain.task import Progress
 from cdm_desktop.gui.quality.checker import Checker
+from cdm_desktop.gui.widgets.controls import button, label
 
 MOST_HEADLINES = 3
 

@@ -5,23 +5,23 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QTabWidget
 
-from cdm_desktop.gui.desk import Desk
 from cdm_desktop.gui.quality.checks import QualityTab
 from cdm_desktop.gui.quality.findings import FindingList
 from cdm_desktop.gui.quality.status import CheckStatus, Headlines
+from cdm_desktop.gui.shell.services import WindowServices
 
 
 class QualityViews(QObject):
-    def __init__(self, desk: Desk, tabs: QTabWidget, diagnose: Callable[[], object]) -> None:
+    def __init__(self, services: WindowServices, tabs: QTabWidget, diagnose: Callable[[], object]) -> None:
         """Adds its two tabs. The step places `status` and `headlines`."""
         super().__init__(tabs)
-        self._checker, self._tabs = desk.checker, tabs
-        self.checks, self.findings = QualityTab(desk), FindingList(desk, diagnose)
-        self.status = CheckStatus(desk.checker)
-        self.headlines = Headlines(desk.checker, lambda: tabs.setCurrentWidget(self.findings))
+        self._checker, self._tabs = services.checker, tabs
+        self.checks, self.findings = QualityTab(services), FindingList(services, diagnose)
+        self.status = CheckStatus(services.checker)
+        self.headlines = Headlines(services.checker, lambda: tabs.setCurrentWidget(self.findings))
         tabs.addTab(self.checks, "Test quality")
         tabs.addTab(self.findings, "Findings")
-        desk.checker.changed.connect(self._follow)
+        services.checker.changed.connect(self._follow)
 
     def _follow(self) -> None:
         tabs, count = self._tabs, len(self._checker.open_findings)

@@ -7,17 +7,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.runner import Job
+from cdm_desktop.gui.shell.runner import Job
+from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.storage.drafts import replacing
 
 WIDEST = 1100
 
 
 class Chart(QLabel):
-    def __init__(self, name: str, desk: Desk) -> None:
+    def __init__(self, name: str, services: WindowServices) -> None:
         super().__init__()
-        self._desk, self._picture = desk, QImage()
+        self._services, self._picture = services, QImage()
         self._on_paper: Callable[[], bytes] = bytes
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -34,8 +34,8 @@ class Chart(QLabel):
             with replacing(path) as (draft,):
                 draft.write_bytes(draw())
 
-        if path := self._desk.chooser.new("Save picture", self.accessibleName(), "PNG picture", ".png"):
-            self._desk.runner.start(Job("Saving the picture", lambda _: write(path), lambda _: None))
+        if path := self._services.chooser.new("Save picture", self.accessibleName(), "PNG picture", ".png"):
+            self._services.runner.start(Job("Saving the picture", lambda _: write(path), lambda _: None))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from cdm_desktop.analysis.states import State
-from cdm_desktop.domain.criteria import LONGEST_WORD, SHARES, Criteria
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.gui.parts import label, size_window
+from cdm_desktop.domain.results.criteria import LONGEST_WORD, SHARES, Criteria
+from cdm_desktop.gui.widgets.controls import label, size_window
 
 PURPOSE = (
     "Each student gets one of four labels on each skill. Choose the words, and how sure the diagnosis "

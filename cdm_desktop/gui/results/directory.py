@@ -3,9 +3,9 @@
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Integers
+from cdm_desktop.domain.assessments.responses import Students
 from cdm_desktop.domain.names import reading_order, unaccented
-from cdm_desktop.domain.responses import Students
-from cdm_desktop.gui.tables import known_columns
+from cdm_desktop.gui.widgets.tables import known_columns
 
 
 class Directory:

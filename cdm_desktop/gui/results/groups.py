@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.next_steps import NO_STEP
-from cdm_desktop.analysis.teaching import Group, Plan
+from cdm_desktop.analysis.teaching import Group, TeachingPlan
 from cdm_desktop.domain.arrays import Integers
-from cdm_desktop.gui.parts import label
 from cdm_desktop.gui.results.filters import ClassFilter, class_title
-from cdm_desktop.gui.results.outcome import Outcome
-from cdm_desktop.gui.tables import Column, Table
+from cdm_desktop.gui.results.prepared_results import PreparedResults
+from cdm_desktop.gui.widgets.controls import label
+from cdm_desktop.gui.widgets.tables import TableView, ViewColumn
 
 MOST_NAMED = 200
 MEANING = (
@@ -31,8 +31,8 @@ class _Line(NamedTuple):
 class GroupList(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._outcome: Outcome
-        self.classes, self.table = ClassFilter(), Table("What to teach each class next")
+        self._outcome: PreparedResults
+        self.classes, self.table = ClassFilter(), TableView("What to teach each class next")
         self.classes.changed.connect(self._draw)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.who = label(MEANING, "muted")
@@ -44,7 +44,7 @@ class GroupList(QWidget):
         layout.addWidget(self.table)
         layout.addWidget(self.who)
 
-    def present(self, outcome: Outcome) -> None:
+    def present(self, outcome: PreparedResults) -> None:
         self._outcome = outcome
         self.classes.offer(outcome.classes)
         self._draw()
@@ -71,18 +71,22 @@ class GroupList(QWidget):
 
         actions = {line.action for line in lines}
         columns = [
-            Column("Class", lambda row: class_title(lines[row].result, with_school=len(outcome.schools) > 1)),
-            Column("What to do", lambda row: lines[row].action, width_of=max(actions, key=len, default="")),
-            Column("Skill", lambda row: "" if (skill := lines[row].skill) == NO_STEP else skills[skill]),
-            Column("Students", lambda row: f"{len(lines[row].students):,}", centred=True),
-            Column("Who", names, width_of=""),
+            ViewColumn(
+                "Class", lambda row: class_title(lines[row].result, with_school=len(outcome.schools) > 1)
+            ),
+            ViewColumn(
+                "What to do", lambda row: lines[row].action, width_of=max(actions, key=len, default="")
+            ),
+            ViewColumn("Skill", lambda row: "" if (skill := lines[row].skill) == NO_STEP else skills[skill]),
+            ViewColumn("Students", lambda row: f"{len(lines[row].students):,}", centred=True),
+            ViewColumn("Who", names, width_of=""),
         ]
         named = any(each.name or each.school for each in outcome.classes)
         self.table.fill(len(lines), columns if named else columns[1:])
         self.who.setText(MEANING)
 
 
-def _lines(plan: Plan, moving_on: list[Group]) -> Iterator[_Line]:
+def _lines(plan: TeachingPlan, moving_on: list[Group]) -> Iterator[_Line]:
     for group in plan.reteach:
         yield _Line(plan.result, "Teach the class again", group.skill, group.students)
     for number, group in enumerate(plan.groups, 1):

@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.states import State
-from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.page import Page
-from cdm_desktop.gui.parts import button, label
 from cdm_desktop.gui.results.chart import Chart
-from cdm_desktop.gui.results.outcome import Outcome, chart_on_paper
-from cdm_desktop.gui.tables import Column, Table, number_column
+from cdm_desktop.gui.results.prepared_results import PreparedResults, chart_on_paper
+from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.gui.widgets.controls import button, label
+from cdm_desktop.gui.widgets.scroll_page import ScrollPage
+from cdm_desktop.gui.widgets.tables import TableView, ViewColumn, number_column
 from cdm_desktop.reports.cohort import NO_CLASS, NO_SCHOOL
 
 
-class Section(QWidget):
+class OverviewSection(QWidget):
     def __init__(self, title: str, content: QWidget, tool: QPushButton) -> None:
         super().__init__()
         self.note = label(role="muted")
@@ -32,28 +32,32 @@ class Section(QWidget):
         layout.addWidget(content)
 
 
-class Overview(Page):
-    def __init__(self, desk: Desk) -> None:
+class Overview(ScrollPage):
+    def __init__(self, services: WindowServices) -> None:
         super().__init__("Overview")
         self.top = QVBoxLayout()
         """For the findings that need action."""
         self.sentences, self.cautions = label(), label(role="muted")
-        self.chart = Chart("Mastery by skill", desk)
-        self.classes = Table("Schools and classes side by side", sortable=True)
-        self.profiles = Table("Commonest sets of skills")
+        self.chart = Chart("Mastery by skill", services)
+        self.classes = TableView("Schools and classes side by side", sortable=True)
+        self.profiles = TableView("Commonest sets of skills")
         self.profiles.horizontalHeader().setStretchLastSection(True)
-        self._classes = Section("Schools and classes", self.classes, button("Copy", self.classes.copy_all))
+        self._classes = OverviewSection(
+            "Schools and classes", self.classes, button("Copy", self.classes.copy_all)
+        )
         self.column.insertLayout(0, layout := QVBoxLayout())
         layout.addLayout(self.top)
         layout.addWidget(self.sentences)
         layout.addWidget(self.cautions)
-        layout.addWidget(Section("Mastery by skill", self.chart, button("Save picture…", self.chart.save)))
+        layout.addWidget(
+            OverviewSection("Mastery by skill", self.chart, button("Save picture…", self.chart.save))
+        )
         layout.addWidget(self._classes)
         layout.addWidget(
-            Section("Commonest sets of skills", self.profiles, button("Copy", self.profiles.copy_all))
+            OverviewSection("Commonest sets of skills", self.profiles, button("Copy", self.profiles.copy_all))
         )
 
-    def present(self, outcome: Outcome) -> None:
+    def present(self, outcome: PreparedResults) -> None:
         secure = outcome.project.criteria.words[State.SECURE]
         self.sentences.setText("\n".join(outcome.sentences))
         self.cautions.setText(" ".join(outcome.cautions))
@@ -75,18 +79,18 @@ class Overview(Page):
         columns = [
             number_column("Students", np.array([each.students for each in profiles]), ","),
             number_column("Share", np.array([each.share for each in profiles]), ".0%"),
-            Column(f"{secure} in", skills),
+            ViewColumn(f"{secure} in", skills),
         ]
         self.profiles.fill(len(profiles), columns)
         self.profiles.fit_rows()
 
 
-def _side_by_side(outcome: Outcome) -> tuple[int, list[Column]]:
+def _side_by_side(outcome: PreparedResults) -> tuple[int, list[ViewColumn]]:
     schools = outcome.schools if len(outcome.schools) > 1 else []
     results = schools + (outcome.classes if any(each.name for each in outcome.classes) or not schools else [])
     secure, places = np.array([each.secure for each in results]), np.arange(len(results))
     rank = {each.school: at for at, each in enumerate(schools)}
-    school = Column(
+    school = ViewColumn(
         "School",
         lambda row: results[row].school or NO_SCHOOL,
         order=lambda: np.array([rank[each.school] for each in results]),
@@ -97,7 +101,7 @@ def _side_by_side(outcome: Outcome) -> tuple[int, list[Column]]:
 
     return len(results), [
         *([school] if schools else []),
-        Column("Class", name, order=places.view),
+        ViewColumn("Class", name, order=places.view),
         number_column("Students", np.array([each.students for each in results]), ","),
         number_column("Took part", np.array([each.took_part for each in results]), ","),
         number_column("Correct", np.array([each.correct for each in results]), ".0%"),

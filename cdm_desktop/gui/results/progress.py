@@ -9,13 +9,13 @@ from cdm_desktop.analysis.progress import COMPARED, MEANING, Change, History
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.links import doubts
-from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.page import Page
-from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.assessments.retest_dialogs import MatchDialog
 from cdm_desktop.gui.results.filters import ClassFilter
-from cdm_desktop.gui.results.outcome import Outcome
-from cdm_desktop.gui.retest_dialogs import MatchDialog
-from cdm_desktop.gui.tables import Column, Table, number_column, student_columns
+from cdm_desktop.gui.results.prepared_results import PreparedResults
+from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.gui.widgets.controls import button, label
+from cdm_desktop.gui.widgets.scroll_page import ScrollPage
+from cdm_desktop.gui.widgets.tables import TableView, ViewColumn, number_column, student_columns
 
 _TINTS = {
     Change.GAINED: "#44BB99",
@@ -25,24 +25,24 @@ _TINTS = {
 }
 
 
-class ProgressView(Page):
-    def __init__(self, desk: Desk) -> None:
+class ProgressView(ScrollPage):
+    def __init__(self, services: WindowServices) -> None:
         super().__init__("Progress")
         self._past: History
         self.classes, self.notice = ClassFilter(), label(role="warning")
-        self.skills, self.students = Table("Progress by skill"), Table("Progress by student")
+        self.skills, self.students = TableView("Progress by skill"), TableView("Progress by student")
         self.classes.changed.connect(self._draw)
         self.students.setMinimumHeight(260)
         above, layout = QHBoxLayout(), QVBoxLayout()
         self.column.insertLayout(0, layout, 1)
         above.addWidget(self.classes, 1)
         above.addStretch(1)
-        above.addWidget(button("Match students…", lambda: MatchDialog(desk, self).open()))
+        above.addWidget(button("Match students…", lambda: MatchDialog(services, self).open()))
         layout.addLayout(above)
         for widget in (self.notice, self.skills, label(MEANING, "muted"), self.students):
             layout.addWidget(widget)
 
-    def present(self, outcome: Outcome) -> None:
+    def present(self, outcome: PreparedResults) -> None:
         if (past := outcome.history) is None:
             return
         self._past, project, notices = past, past.project, list(past.notices)
@@ -57,7 +57,9 @@ class ProgressView(Page):
         longest = f"{max(project.criteria.words, key=len)} on 0000-00-00"
         widths = np.where((past.changes == Change.CARRIED.value).any(axis=0), longest, Change.NO_HISTORY.word)
         columns = [
-            Column(name, partial(past.caption, skill=at), True, partial(tint, at), width_of=str(widths[at]))
+            ViewColumn(
+                name, partial(past.caption, skill=at), True, partial(tint, at), width_of=str(widths[at])
+            )
             for at, name in enumerate(project.skill_names)
         ]
         self.students.fill(len(past.changes), student_columns(project.inputs()[0].students) + columns)
@@ -68,8 +70,8 @@ class ProgressView(Page):
         rows = np.sort(np.concatenate([each.rows for each in self.classes.chosen]))
         lines, secure = self._past.among(rows), self._past.project.criteria.words[State.SECURE]
         columns = [
-            Column("Skill", lambda row: lines[row].skill),
-            Column("As a whole", lambda row: lines[row].trend),
+            ViewColumn("Skill", lambda row: lines[row].skill),
+            ViewColumn("As a whole", lambda row: lines[row].trend),
             number_column(f"{secure} before", np.array([each.secure_before for each in lines]), ".0%"),
             number_column(f"{secure} now", np.array([each.secure_now for each in lines]), ".0%"),
             *(number_column(c.word, np.array([each.counts[c] for each in lines]), ",") for c in COMPARED),

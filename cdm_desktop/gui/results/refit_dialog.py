@@ -8,8 +8,8 @@ from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.parts import button, label, size_window
-from cdm_desktop.gui.tables import Column, Table, known_columns
+from cdm_desktop.gui.widgets.controls import button, label, size_window
+from cdm_desktop.gui.widgets.tables import TableView, ViewColumn, known_columns
 
 KEEP, USE = "Keep the old results", "Use the new results"
 WIDEST = 170
@@ -20,7 +20,10 @@ class RefitDialog(QDialog):
     def __init__(self, before: Project, after: Project, changes: Changes | None, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("What a new diagnosis would change")
-        self.heading, self.table = label(_heading(changes), "heading"), Table("Verdicts that would change")
+        self.heading, self.table = (
+            label(_heading(changes), "heading"),
+            TableView("Verdicts that would change"),
+        )
         layout, row = QVBoxLayout(self), QHBoxLayout()
         layout.setContentsMargins(24, 22, 24, 18)
         layout.setSpacing(12)
@@ -60,9 +63,9 @@ def _advice(before: Project) -> str:
     return " ".join(sentences)
 
 
-def _columns(project: Project, changes: Changes) -> list[Column]:
-    def looked_up(title: str, texts: tuple[str, ...], places: Integers) -> Column:
-        return Column(title, lambda row: texts[places[row]], widest=WIDEST)
+def _columns(project: Project, changes: Changes) -> list[ViewColumn]:
+    def looked_up(title: str, texts: tuple[str, ...], places: Integers) -> ViewColumn:
+        return ViewColumn(title, lambda row: texts[places[row]], widest=WIDEST)
 
     words, who = (
         tuple(s.caption(project.criteria) for s in State),

@@ -10,17 +10,16 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from cdm_desktop.analysis.evidence import Answer, Evidence, some_of, student_evidence
 from cdm_desktop.analysis.teaching import left_open
 from cdm_desktop.domain.errors import quoted
-from cdm_desktop.gui.canvas.picture import record, write_picture
-from cdm_desktop.gui.canvas.scene import GraphScene
-from cdm_desktop.gui.canvas.standing import StudentChoice
-from cdm_desktop.gui.canvas.view import CanvasView
-from cdm_desktop.gui.desk import Desk
-from cdm_desktop.gui.page import Page
-from cdm_desktop.gui.parts import button, label
+from cdm_desktop.gui.prerequisites.picture import record, write_picture
+from cdm_desktop.gui.prerequisites.scene import GraphScene
+from cdm_desktop.gui.prerequisites.skill_marks import StudentChoice
+from cdm_desktop.gui.prerequisites.view import CanvasView
 from cdm_desktop.gui.quality.checker import same_inputs
-from cdm_desktop.gui.reporting.why import WhyDialog
-from cdm_desktop.gui.results.outcome import Outcome
-from cdm_desktop.gui.results.student_dialogs import (
+from cdm_desktop.gui.reports.why import WhyDialog
+from cdm_desktop.gui.results.prepared_results import PreparedResults
+from cdm_desktop.gui.shell.runner import Job
+from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.gui.students.student_dialogs import (
     AnswerDialog,
     DetailsDialog,
     OverrideDialog,
@@ -28,8 +27,9 @@ from cdm_desktop.gui.results.student_dialogs import (
     StatusDialog,
     StudentDialog,
 )
-from cdm_desktop.gui.runner import Job
-from cdm_desktop.gui.tables import Column, Table
+from cdm_desktop.gui.widgets.controls import button, label
+from cdm_desktop.gui.widgets.scroll_page import ScrollPage
+from cdm_desktop.gui.widgets.tables import TableView, ViewColumn
 
 READY = "Ready to learn"
 EDITS: dict[str, type[StudentDialog]] = {
@@ -50,18 +50,18 @@ class _Graph(CanvasView):
 
 
 class StudentView(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, services: WindowServices) -> None:
         super().__init__()
-        self._desk = desk
-        self._outcome: Outcome | None = None
+        self._services = services
+        self._outcome: PreparedResults | None = None
         self.choice = StudentChoice(everyone=False)
         self.choice.changed.connect(self._draw)
         self.summary = label(role="strong")
-        self.table = Table("The student's skills and the questions behind them")
+        self.table = TableView("The student's skills and the questions behind them")
         self.scene = GraphScene(self)
         self.graph = _Graph(self.scene)
         self.graph.setMinimumHeight(280)
-        above, layout, page = QHBoxLayout(), QVBoxLayout(self), Page("The student's results")
+        above, layout, page = QHBoxLayout(), QVBoxLayout(self), ScrollPage("The student's results")
         above.addWidget(self.choice, 1)
         above.addWidget(button("Previous", lambda: self._move(-1)))
         above.addWidget(button("Next", lambda: self._move(1)))
@@ -79,7 +79,7 @@ class StudentView(QWidget):
             below.addWidget(each)
         below.insertStretch(len(EDITS) - 1)
 
-    def present(self, outcome: Outcome) -> None:
+    def present(self, outcome: PreparedResults) -> None:
         self._outcome = outcome
         self.scene.draw(outcome.places, outcome.project.prerequisites)
         self.choice.fill(outcome.standing.students)
@@ -91,10 +91,10 @@ class StudentView(QWidget):
         if (
             student is None
             or not self._outcome
-            or not same_inputs(self._outcome.project, self._desk.document.project)
+            or not same_inputs(self._outcome.project, self._services.document.project)
         ):
             return
-        dialog = kind(self._desk, student, self)
+        dialog = kind(self._services, student, self)
         if isinstance(dialog, OverrideDialog):
             dialog.skill.setCurrentIndex(max(self.table.currentIndex().row(), 0))
         dialog.open()
@@ -106,13 +106,15 @@ class StudentView(QWidget):
         if self._outcome and (student := self.choice.student) is not None:
             project = self._outcome.project
             skill = project.skill_names[max(self.table.currentIndex().row(), 0)]
-            WhyDialog(self._desk, project, student, skill, self).open()
+            WhyDialog(self._services, project, student, skill, self).open()
 
     def _save(self) -> None:
-        if path := self._desk.chooser.new("Save picture", self.choice.currentText(), "PNG picture", ".png"):
+        if path := self._services.chooser.new(
+            "Save picture", self.choice.currentText(), "PNG picture", ".png"
+        ):
             drawing = record(self.scene)
             job = Job("Saving the picture", lambda _: write_picture(*drawing, path), lambda _: None)
-            self._desk.runner.start(job)
+            self._services.runner.start(job)
 
     def _draw(self) -> None:
         outcome, student = self._outcome, self.choice.student
@@ -130,21 +132,21 @@ class StudentView(QWidget):
             return f"{skills[row].state.symbol} {skills[row].verdict(project.criteria)}"
 
         columns = [
-            Column("Skill", lambda row: skills[row].skill),
-            Column("State", verdict, tint=lambda row: skills[row].state.colour, widest=480),
-            Column("Next step", lambda row: turns.get(skills[row].skill, ""), centred=True),
-            Column("Right", lambda row: skills[row].counts, widest=480),
-            Column("Questions", lambda row: _questions(skills[row]), widest=2000),
+            ViewColumn("Skill", lambda row: skills[row].skill),
+            ViewColumn("State", verdict, tint=lambda row: skills[row].state.colour, widest=480),
+            ViewColumn("Next step", lambda row: turns.get(skills[row].skill, ""), centred=True),
+            ViewColumn("Right", lambda row: skills[row].counts, widest=480),
+            ViewColumn("Questions", lambda row: _questions(skills[row]), widest=2000),
         ]
         if reasons := {k: each.reason for (row, k), each in project.overrides.items() if row == student}:
-            columns.insert(2, Column("Teacher's reason", lambda row: reasons.get(row, "")))
+            columns.insert(2, ViewColumn("Teacher's reason", lambda row: reasons.get(row, "")))
         self.table.fill(len(skills), columns)
         self.table.fit_rows()
         for dialog in (OverrideDialog, AnswerDialog):
             self._edits[dialog].setEnabled(not project.inputs()[0].absent[student])
 
 
-def _summary(outcome: Outcome, student: int, ready: tuple[str, ...]) -> str:
+def _summary(outcome: PreparedResults, student: int, ready: tuple[str, ...]) -> str:
     responses, totals = outcome.project.inputs()[0], outcome.totals
     if status := outcome.project.statuses.get(student):
         return f"{status.kind.value}: {status.note}" if status.note else f"{status.kind.value}."

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QVBoxLayout, QW
 from cdm_desktop.analysis.evidence import student_evidence
 from cdm_desktop.analysis.states import ByTeacher, State
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.gui.parts import label
 from cdm_desktop.gui.results.filters import ClassFilter, Filter
-from cdm_desktop.gui.results.outcome import Outcome
-from cdm_desktop.gui.tables import Column, Table, number_column, student_columns
+from cdm_desktop.gui.results.prepared_results import PreparedResults
+from cdm_desktop.gui.widgets.controls import label
+from cdm_desktop.gui.widgets.tables import TableView, ViewColumn, number_column, student_columns
 
 
 class StudentGrid(QWidget):
@@ -21,8 +21,8 @@ class StudentGrid(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._outcome: Outcome
-        self.table = Table("Skills of each student", sortable=True)
+        self._outcome: PreparedResults
+        self.table = TableView("Skills of each student", sortable=True)
         self.table.activated.connect(lambda index: self.opened.emit(self.table.source_row(index)))
         self.search = QLineEdit(placeholderText="Find a name or ID", clearButtonEnabled=True)
         self.search.setAccessibleName("Find a student")
@@ -43,7 +43,7 @@ class StudentGrid(QWidget):
         layout.addWidget(self.table)
         layout.addLayout(below)
 
-    def present(self, outcome: Outcome) -> None:
+    def present(self, outcome: PreparedResults) -> None:
         self._outcome = outcome
         students, totals = outcome.project.inputs()[0].students, outcome.totals
         who = [
@@ -72,13 +72,13 @@ class StudentGrid(QWidget):
         some = "" if kept.all() else f"{kept.sum():,} of "
         self.count.setText(f"{some}{counted(len(kept), 'student')}. Double-click one to see their questions.")
 
-    def _skill_columns(self, outcome: Outcome) -> list[Column]:
+    def _skill_columns(self, outcome: PreparedResults) -> list[ViewColumn]:
         project, states = outcome.project, outcome.verdicts.states
         mastery = project.current_diagnosis().mastery
         captions = [state.caption(project.criteria) for state in State]
         colours = [state.colour for state in State]
 
-        def column(skill: int, name: str) -> Column:
+        def column(skill: int, name: str) -> ViewColumn:
             def text(row: int) -> str:
                 state = states.item(row, skill)
                 if outcome.verdicts.overridden[row, skill]:
@@ -91,7 +91,7 @@ class StudentGrid(QWidget):
                 evidence = student_evidence(project, outcome.verdicts, row)[skill]
                 return f"{evidence.verdict(project.criteria)}: {evidence.counts}"
 
-            return Column(
+            return ViewColumn(
                 name,
                 text,
                 tint=lambda row: colours[states[row, skill]],

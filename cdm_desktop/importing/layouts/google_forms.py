@@ -2,40 +2,42 @@
 
 import re
 
-from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.layouts.layout import Layout, by_heading, sample, worded
-from cdm_desktop.importing.names import keyword
-from cdm_desktop.importing.roles import Column, Role, role_of
-from cdm_desktop.importing.scores import out_of
+from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role, role_of
+from cdm_desktop.importing.vocabulary.cell_values import out_of
+from cdm_desktop.importing.vocabulary.headings import keyword
 
 _SCORE = re.compile(r"(.*?)\s*\[(score|puntuación|punktzahl|得分)\]", re.IGNORECASE | re.DOTALL)
 
 
-def _columns(grid: Grid) -> list[Column] | None:
+def _columns(grid: Grid) -> list[ColumnRole] | None:
     header = grid.header
     columns = [by_heading(heading) for heading in header]
     scored = {at: match[1] for at, heading in enumerate(header) if (match := _SCORE.fullmatch(heading))}
     if not scored:
         return _linked_sheet(grid, columns)
     for at, text in scored.items():
-        columns[at] = Column(Role.OTHER)
+        columns[at] = ColumnRole(Role.OTHER)
         if points := max((out_of(cell)[1] or 0 for cell in sample(grid, at)), default=1):
             name = worded(text, columns)
-            columns[at] = Column(Role.SCORE, name, points, text)
+            columns[at] = ColumnRole(Role.SCORE, name, points, text)
             answers = [place for place, heading in enumerate(header) if heading == text]
             if free := [place for place in answers if not columns[place].question]:
-                columns[min(free, key=lambda place: abs(place - at))] = Column(Role.ANSWER, name)
+                columns[min(free, key=lambda place: abs(place - at))] = ColumnRole(Role.ANSWER, name)
     return columns
 
 
-def _linked_sheet(grid: Grid, columns: list[Column]) -> list[Column] | None:
+def _linked_sheet(grid: Grid, columns: list[ColumnRole]) -> list[ColumnRole] | None:
     words = [keyword(heading) for heading in grid.header]
     if not {"timestamp", "date"} & {*words} or "score" not in words:
         return None
     if not any(out_of(cell)[1] for cell in sample(grid, words.index("score"))):
         return None
     return [
-        Column(Role.ANSWER, heading, text=heading) if heading and role_of(heading) is Role.SCORE else column
+        ColumnRole(Role.ANSWER, heading, text=heading)
+        if heading and role_of(heading) is Role.SCORE
+        else column
         for heading, column in zip(grid.header, columns, strict=True)
     ]
 

@@ -2,10 +2,10 @@
 
 import re
 
-from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.layouts.layout import Layout
-from cdm_desktop.importing.names import keyword
-from cdm_desktop.importing.roles import Column, Role
+from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role
+from cdm_desktop.importing.vocabulary.headings import keyword
 
 _ROLES = {
     "questionnumber": Role.QUESTION,
@@ -19,9 +19,11 @@ _ROLES = {
 _UNMARKED = re.compile("poll|survey|slide|cloud|open.ended|brainstorm|scale", re.IGNORECASE)
 
 
-def _columns(grid: Grid) -> list[Column] | None:
+def _columns(grid: Grid) -> list[ColumnRole] | None:
     roles = [_ROLES.get(keyword(heading), Role.OTHER) for heading in grid.header]
-    return [Column(role) for role in roles] if {Role.QUESTION, Role.NAME, Role.SCORE} <= {*roles} else None
+    return (
+        [ColumnRole(role) for role in roles] if {Role.QUESTION, Role.NAME, Role.SCORE} <= {*roles} else None
+    )
 
 
 def _question_name(cell: str) -> str:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from cdm_desktop.importing.grid import Grid
-from cdm_desktop.importing.names import keyword
-from cdm_desktop.importing.roles import Column, Role, role_of
+from cdm_desktop.importing.files.grid import Grid
+from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role, role_of
+from cdm_desktop.importing.vocabulary.headings import keyword
 
 _SAMPLE_ROWS = 1000
 
@@ -15,7 +15,7 @@ _SAMPLE_ROWS = 1000
 @dataclass(frozen=True)
 class Layout:
     name: str
-    columns: Callable[[Grid], list[Column] | None]
+    columns: Callable[[Grid], list[ColumnRole] | None]
     """One for each of the grid's columns, or None for a grid of another shape."""
     skips: frozenset[str] = frozenset()
     """What stands in place of a score where a question was skipped and the platform counts it as zero."""
@@ -29,10 +29,10 @@ class Layout:
     """In a log, from a question's cell to its name; to nothing for one that has no right answer."""
 
 
-def by_heading(heading: str, own: Mapping[str, Role] | None = None) -> Column:
+def by_heading(heading: str, own: Mapping[str, Role] | None = None) -> ColumnRole:
     """A platform's column that is no question's. `own` has the keywords that it uses in its own way."""
     role = role_of(heading)
-    return Column((own or {}).get(keyword(heading), Role.OTHER if role is Role.SCORE else role))
+    return ColumnRole((own or {}).get(keyword(heading), Role.OTHER if role is Role.SCORE else role))
 
 
 def sample(grid: Grid, column: int) -> list[str]:
@@ -42,7 +42,7 @@ def sample(grid: Grid, column: int) -> list[str]:
     return texts or [text for text in pd.unique(grid.cells[rows, column]) if text][:_SAMPLE_ROWS]
 
 
-def worded(text: str, columns: list[Column]) -> str:
+def worded(text: str, columns: list[ColumnRole]) -> str:
     """The name of a question that has only its text, which an earlier question may share."""
     earlier = sum(column.role is Role.SCORE and column.text == text for column in columns)
     return f"{text} ({earlier + 1})" if earlier else text

@@ -2,10 +2,10 @@
 
 import re
 
-from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.layouts.layout import Layout, by_heading
-from cdm_desktop.importing.names import keyword
-from cdm_desktop.importing.roles import IDENTIFYING, QUESTION_WORD, Column, Role
+from cdm_desktop.importing.responses.tables.column_roles import IDENTIFYING, QUESTION_WORD, ColumnRole, Role
+from cdm_desktop.importing.vocabulary.headings import keyword
 
 # For each role, the headings that it may have, the likeliest first.
 _HEADINGS = {
@@ -23,7 +23,7 @@ _HEADINGS = {
 }
 
 
-def _columns(grid: Grid) -> list[Column] | None:
+def _columns(grid: Grid) -> list[ColumnRole] | None:
     words = [keyword(heading) for heading in grid.header]
     roles = [by_heading(heading).role for heading in grid.header]
     roles = [Role.OTHER if role in (Role.TOTAL, Role.STATE) else role for role in roles]
@@ -35,7 +35,7 @@ def _columns(grid: Grid) -> list[Column] | None:
         return None
     if Role.SCORE in roles and "correct" in words[roles.index(Role.SCORE)]:
         roles = [Role.OTHER if role is Role.MAXIMUM else role for role in roles]
-    return [Column(role) for role in roles]
+    return [ColumnRole(role) for role in roles]
 
 
 LAYOUT = Layout("Log", _columns)

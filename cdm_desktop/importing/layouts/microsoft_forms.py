@@ -2,15 +2,15 @@
 
 import re
 
-from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.layouts.layout import Layout, by_heading, sample, worded
-from cdm_desktop.importing.roles import IDENTIFYING, Column, Role
+from cdm_desktop.importing.responses.tables.column_roles import IDENTIFYING, ColumnRole, Role
 
 _POINTS = re.compile(r"(?:points|puntos|punkte)\s*[-–:]\s*(.+)", re.IGNORECASE | re.DOTALL)
 _OWN = {"id": Role.ATTEMPT}
 
 
-def _columns(grid: Grid) -> list[Column] | None:
+def _columns(grid: Grid) -> list[ColumnRole] | None:
     header = grid.header
     scored = {at: match[1] for at, heading in enumerate(header) if (match := _POINTS.fullmatch(heading))}
     if not scored:
@@ -23,9 +23,9 @@ def _columns(grid: Grid) -> list[Column] | None:
         answer = min(answers, key=lambda place: abs(place - at), default=None)
         if points and not asks_who:
             name = worded(text, columns)
-            columns[at] = Column(Role.SCORE, name, text=text)
+            columns[at] = ColumnRole(Role.SCORE, name, text=text)
             if answer is not None:
-                columns[answer] = Column(Role.ANSWER, name)
+                columns[answer] = ColumnRole(Role.ANSWER, name)
         elif answer is not None:
             columns[answer] = by_heading(text)
     return columns

@@ -2,11 +2,11 @@
 
 import re
 
-from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.layouts.layout import Layout, by_heading
-from cdm_desktop.importing.names import keyword, plain
-from cdm_desktop.importing.roles import Column, Role
-from cdm_desktop.importing.scores import number
+from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role
+from cdm_desktop.importing.vocabulary.cell_values import number
+from cdm_desktop.importing.vocabulary.headings import keyword, plain
 
 _SCORE = re.compile(r"(?:[a-z]\.|f)(\d[\w.]*)/(\d+(?:[.,]\d+)?)")
 _TOTAL = re.compile(r"[^\W\d]+/(\d+(?:[.,]\d+)?)")
@@ -15,18 +15,18 @@ _PART = re.compile(r"(\D+)(\d[\w.]*)")
 _OWN = {"institution": Role.SCHOOL, "username": Role.STUDENT}
 
 
-def _column(heading: str) -> Column:
+def _column(heading: str) -> ColumnRole:
     if match := _SCORE.fullmatch(plain(heading)):
         points = number(match[2])
-        return Column(Role.SCORE, f"Q{match[1]}", points) if points else Column(Role.OTHER)
+        return ColumnRole(Role.SCORE, f"Q{match[1]}", points) if points else ColumnRole(Role.OTHER)
     if (match := _PART.fullmatch(plain(heading))) and keyword(match[1]) in _PARTS:
-        return Column(_PARTS[keyword(match[1])], f"Q{match[2]}")
+        return ColumnRole(_PARTS[keyword(match[1])], f"Q{match[2]}")
     if match := _TOTAL.fullmatch(plain(heading)):
-        return Column(Role.TOTAL, maximum=number(match[1]))
+        return ColumnRole(Role.TOTAL, maximum=number(match[1]))
     return by_heading(heading, _OWN)
 
 
-def _columns(grid: Grid) -> list[Column] | None:
+def _columns(grid: Grid) -> list[ColumnRole] | None:
     columns = [_column(heading) for heading in grid.header]
     roles = {column.role for column in columns}
     graded = any(column.role is Role.TOTAL and column.maximum for column in columns)

@@ -2,11 +2,25 @@
 
 import re
 
-from cdm_desktop.importing.grid import Grid, error_problem
+from cdm_desktop.importing.files.grid import Grid, error_problem
 from cdm_desktop.importing.layouts.layout import Layout, sample
-from cdm_desktop.importing.names import keyword, question_number
-from cdm_desktop.importing.roles import IDENTIFYING, QUESTION_WORD, Column, Role, role_of
-from cdm_desktop.importing.scores import holds_nothing, is_letters, is_marked, is_score, mark, mostly, number
+from cdm_desktop.importing.responses.tables.column_roles import (
+    IDENTIFYING,
+    QUESTION_WORD,
+    ColumnRole,
+    Role,
+    role_of,
+)
+from cdm_desktop.importing.vocabulary.cell_values import (
+    holds_nothing,
+    is_letters,
+    is_marked,
+    is_score,
+    mark,
+    mostly,
+    number,
+)
+from cdm_desktop.importing.vocabulary.headings import keyword, question_number
 
 _WITH_MAXIMUM = re.compile(
     r"(.*?[^\W\d].*?)\s*(?:[(\[]?/\s*|[(\[](?:max\.?|out of)\s*|[(\[](?=[\d.,]+\s*(?:marks?|points?|pts?)))"
@@ -17,17 +31,17 @@ _BRACKETED = re.compile(r"(.+?) ?[(\[（]([1-9]\d?)分?[)\]）]")
 _TOPICS = ("time", "number", "mean", "average", "percent", "percentage")
 
 
-def question_column(heading: str, role: Role = Role.SCORE) -> Column:
+def question_column(heading: str, role: Role = Role.SCORE) -> ColumnRole:
     """A heading may give its maximum: "Q3 (2 marks)", "Q3 /2"."""
     match = _WITH_MAXIMUM.fullmatch(heading) if len(heading) < 200 else None
     if match and number(match[2]) > 0 and not re.search(r"[\s(]\d+/\d+\)?$", heading):
-        return Column(role, match[1], number(match[2]))
-    return Column(role, heading)
+        return ColumnRole(role, match[1], number(match[2]))
+    return ColumnRole(role, heading)
 
 
-def _columns(grid: Grid) -> list[Column]:
+def _columns(grid: Grid) -> list[ColumnRole]:
     header = grid.header
-    columns = [Column(role_of(heading)) for heading in header]
+    columns = [ColumnRole(role_of(heading)) for heading in header]
     open_to_doubt = [at for at, column in enumerate(columns) if column.role is Role.SCORE]
     if not mostly(re.compile(r"\d").search, [header[at] for at in open_to_doubt]):
         open_to_doubt = sorted(open_to_doubt + _named_for_topics(grid))
@@ -47,21 +61,21 @@ def _columns(grid: Grid) -> list[Column]:
         # Among numbered questions, a column with no number has to look like one of them.
         stands_out = at not in numbered and len(numbered) > len(filled) / 2
         if at not in filled:
-            columns[at] = Column(Role.OTHER)
+            columns[at] = ColumnRole(Role.OTHER)
         elif not identified and at == filled[0] and _tells_students_apart(header[at], texts[at]):
-            columns[at] = Column(Role.STUDENT)
+            columns[at] = ColumnRole(Role.STUDENT)
         elif at < start and at not in numbered:
-            columns[at] = Column(Role.OTHER)
+            columns[at] = ColumnRole(Role.OTHER)
         elif not texts[at]:
             role = Role.ANSWER if len(lettered) > len(scored) else Role.SCORE
-            columns[at] = Column(Role.OTHER) if stands_out else question_column(header[at], role)
+            columns[at] = ColumnRole(Role.OTHER) if stands_out else question_column(header[at], role)
         elif at in scored:
             columns[at] = question_column(header[at])
         elif at in numbered or (at in lettered and not stands_out and len(lettered) > len(scored)):
             asked = at in lettered or re.match(rf"(q|{QUESTION_WORD})?\d", keyword(header[at]))
-            columns[at] = question_column(header[at], Role.ANSWER) if asked else Column(Role.OTHER)
+            columns[at] = question_column(header[at], Role.ANSWER) if asked else ColumnRole(Role.OTHER)
         else:
-            columns[at] = Column(Role.OTHER)
+            columns[at] = ColumnRole(Role.OTHER)
     return _with_bracketed_maxima(columns, texts)
 
 
@@ -71,14 +85,14 @@ def _named_for_topics(grid: Grid) -> list[int]:
     return [at for at in topics if {*sample(grid, at)} == {"0", "1"}]
 
 
-def _with_bracketed_maxima(columns: list[Column], texts: dict[int, list[str]]) -> list[Column]:
+def _with_bracketed_maxima(columns: list[ColumnRole], texts: dict[int, list[str]]) -> list[ColumnRole]:
     """ "Q1 (2)" gives a maximum if all are so headed, none is a part of another, and scores pass 1."""
     scored = [at for at, column in enumerate(columns) if column.role is Role.SCORE]
     found = {at: match for at in scored if (match := _BRACKETED.fullmatch(columns[at].question))}
     all_differ = len({match[1] for match in found.values()}) == len(scored)
     if all_differ and any(1 < number(text) <= int(found[at][2]) for at in scored for text in set(texts[at])):
         for at, match in found.items():
-            columns[at] = Column(Role.SCORE, match[1], float(match[2]))
+            columns[at] = ColumnRole(Role.SCORE, match[1], float(match[2]))
     return columns
 
 

@@ -2,10 +2,10 @@
 
 import re
 
-from cdm_desktop.importing.grid import Grid
+from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.layouts.layout import Layout, by_heading, sample
-from cdm_desktop.importing.names import keyword
-from cdm_desktop.importing.roles import Column, Role
+from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role
+from cdm_desktop.importing.vocabulary.headings import keyword
 
 _PARTS = {
     "stu": Role.ANSWER,
@@ -25,7 +25,7 @@ _BUBBLED = ("studentid", "zipgradeid")
 _OWN = {"quizclass": Role.CLASS, "earnedpts": Role.TOTAL, "earnedpoints": Role.TOTAL}
 
 
-def _columns(grid: Grid) -> list[Column] | None:
+def _columns(grid: Grid) -> list[ColumnRole] | None:
     # A custom export puts the number first: "#1 Student Response".
     words = [re.sub(r"^(\d+)(\D+)$", r"\2\1", keyword(heading)) for heading in grid.header]
     parts = {at: match for at, word in enumerate(words) if (match := _PART.fullmatch(word))}
@@ -43,7 +43,7 @@ def _columns(grid: Grid) -> list[Column] | None:
         word: Role.OTHER for at, word in enumerate(words) if word in _BUBBLED and {*sample(grid, at)} == {"0"}
     }
     return [
-        Column(_PARTS[match[1]], f"Q{match[2]}")
+        ColumnRole(_PARTS[match[1]], f"Q{match[2]}")
         if (match := parts.get(at)) and match[2] in used
         else by_heading(heading, own)
         for at, heading in enumerate(grid.header)

@@ -1,0 +1,186 @@
+"""Who sat a test, what was asked, and how each did."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.errors import InputError
+
+
+@dataclass(frozen=True)
+class Students:
+    """One entry per student in each column, empty where unknown. Columns keep a million students light."""
+
+    ids: tuple[str, ...]
+    """The school's ID, else the e-mail address, else the name."""
+    names: tuple[str, ...]
+    schools: tuple[str, ...]
+    classes: tuple[str, ...]
+    """A class belongs to its school: two schools may both have a "5A"."""
+    forms: tuple[str, ...]
+    emails: tuple[str, ...]
+
+    @classmethod
+    def of_ids(cls, ids: Iterable[object]) -> "Students":
+        """Of whom nothing else is known."""
+        texts = tuple(map(str, ids))
+        return cls(texts, *[("",) * len(texts)] * 5)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def called(self, row: int) -> str:
+        return self.names[row] or self.ids[row]
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    points: float = 1.0
+    text: str = ""
+    """Its wording, where the file has it. A question with neither name nor number is named by its text."""
+    places: tuple[tuple[str, int], ...] = ()
+    """Its printed number on each form, where a map of forms gave them; 0 on a form that does not ask it."""
+
+    def place_on(self, form: str) -> int:
+        return dict(self.places).get(form, 0)
+
+
+class Gap(IntEnum):
+    """Why a cell holds no answer."""
+
+    NONE = 0
+    SKIPPED = 1
+    """Put to the student and left unanswered: wrong, unless the user chose otherwise."""
+    NOT_REACHED = 2
+    NOT_GIVEN = 3
+
+
+@dataclass(frozen=True)
+class AnswerKey:
+    form: str
+    """As in `Students.forms`."""
+    answers: tuple[tuple[str, ...], ...]
+    """For each question, the labels that earn its points; none where the key is not known."""
+
+
+@dataclass(frozen=True, eq=False)
+class Responses:
+    students: Students
+    questions: tuple[Question, ...]
+    scores: Floats
+    """(students, questions), float32: the share of the points earned, NaN where not given."""
+    sources: tuple[str, ...] = ()
+    """The names of the files read, without their folders."""
+    notices: tuple[str, ...] = ()
+    """Sentences on what the reading assumed or left out."""
+    gaps: Integers | None = None
+    """(students, questions), int8: each cell's `Gap`."""
+    chosen: Integers | None = None
+    """(students, questions): each answer's place in `labels`, -1 for none. None if there are only scores."""
+    labels: tuple[str, ...] = ()
+    """The letters (in capitals; a double mark is "AC") and the texts that students gave."""
+    keys: tuple[AnswerKey, ...] = ()
+    from_log: bool = False
+    """Read from a row per answer, so a question that nobody answered leaves no trace."""
+
+    @cached_property
+    def question_names(self) -> tuple[str, ...]:
+        return tuple(question.name for question in self.questions)
+
+    @cached_property
+    def absent(self) -> Flags:
+        """(students,): gave no answer at all."""
+        return np.asarray(np.isnan(self.scores).all(axis=1))
+
+    @cached_property
+    def unfinished(self) -> Flags:
+        """(students,): stopped before the end of the paper."""
+        if self.gaps is None:
+            return np.zeros(len(self.students), bool)
+        return np.asarray((self.gaps == Gap.NOT_REACHED).any(axis=1))
+
+    @cached_property
+    def digest(self) -> str:
+        """Stands for the scores in a diagnosis's fingerprint."""
+        return hashlib.sha256(np.ascontiguousarray(self.scores).data).hexdigest()
+
+    @cached_property
+    def _forms(self) -> dict[str, Flags]:
+        """Who sat each form: (students,)."""
+        forms = np.array(self.students.forms, object)
+        return {form: forms == form for form in dict.fromkeys(self.students.forms)}
+
+    def answer_counts(self, question: str, form: str) -> dict[str, int]:
+        """How many students on this form gave each answer."""
+        if self.chosen is None or question not in self.question_names:
+            return {}
+        given = self.chosen[self._forms[form], self.question_names.index(question)]
+        counts = np.bincount(given[given >= 0])
+        return {self.labels[at]: int(counts[at]) for at in np.flatnonzero(counts)}
+
+    def forms_answering(self, question: str) -> tuple[str, ...]:
+        """None where the file has only scores for the question."""
+        return tuple(form for form in self._forms if self.answer_counts(question, form))
+
+    def key(self, question: str, form: str = "") -> tuple[str, ...]:
+        at = self.question_names.index(question)
+        return next((key.answers[at] for key in self.keys if key.form == form), ())
+
+    def can_flip(self, question: str) -> bool:
+        """Whether the file says no more of the question than right or wrong."""
+        if question not in self.question_names or self.forms_answering(question):
+            return False
+        scores = self.scores[:, self.question_names.index(question)]
+        return not ((scores > 0) & (scores < 1)).any()
+
+    def with_flipped(self, question: str) -> "Responses":
+        """With one question's right and wrong swapped. A blank earns nothing under either key."""
+        at, scores = self.question_names.index(question), self.scores.copy()
+        answered = slice(None) if self.gaps is None else self.gaps[:, at] == Gap.NONE
+        scores[answered, at] = 1 - scores[answered, at]
+        return replace(self, scores=scores)
+
+    def with_key(self, question: str, accepted: tuple[str, ...], form: str = "") -> "Responses":
+        """With one question marked afresh, on one form, so that just these labels earn its points."""
+        at = self.question_names.index(question)
+        if self.chosen is None or not (self.chosen[:, at] >= 0).any():
+            raise InputError(f'The file has no answers to "{question}", only scores. Correct them there.')
+        given = self.chosen[:, at]
+        marked = (given >= 0) & self._forms.get(form, False)
+        scores = self.scores.copy()
+        scores[marked, at] = np.array([label in accepted for label in self.labels])[given[marked]]
+        keys = {key.form: key.answers for key in self.keys}
+        old = keys.get(form, ((),) * len(self.questions))
+        keys[form] = (*old[:at], accepted, *old[at + 1 :])
+        return replace(self, scores=scores, keys=tuple(AnswerKey(*each) for each in keys.items()))
+
+    def with_questions(self, names: tuple[str, ...]) -> "Responses":
+        """With only these questions, in this order."""
+        place = {name: at for at, name in enumerate(self.question_names)}
+        kept = [place[name] for name in names]
+        return replace(
+            self,
+            questions=tuple(self.questions[at] for at in kept),
+            scores=self.scores.take(kept, axis=1),
+            gaps=None if self.gaps is None else self.gaps.take(kept, axis=1),
+            chosen=None if self.chosen is None else self.chosen.take(kept, axis=1),
+            keys=tuple(AnswerKey(key.form, tuple(key.answers[at] for at in kept)) for key in self.keys),
+        )
+
+    def with_unanswered(self, names: tuple[str, ...]) -> "Responses":
+        """With further questions, given to nobody."""
+        more = ((0, 0), (0, len(names)))
+        return replace(
+            self,
+            questions=self.questions + tuple(map(Question, names)),
+            scores=np.pad(self.scores, more, constant_values=np.nan),
+            gaps=None if self.gaps is None else np.pad(self.gaps, more, constant_values=Gap.NOT_GIVEN),
+            chosen=None if self.chosen is None else np.pad(self.chosen, more, constant_values=-1),
+            keys=tuple(AnswerKey(key.form, key.answers + ((),) * len(names)) for key in self.keys),
+        )

@@ -1,0 +1,1 @@
+"""Edits, each of which returns a changed project or refuses."""

@@ -1,0 +1,1 @@
+"""Methods, fitted models and diagnoses."""

@@ -1,0 +1,67 @@
+"""A fitted Bayesian network: how likely each skill profile is, and what each profile does on each question.
+
+A table over some skills has one cell per combination of them, numbered in binary with the first
+skill as the lowest bit. The tables of all questions, or of all skills, lie end to end in one array.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+
+
+def table_offsets(scopes: Flags) -> Integers:
+    """(tables + 1,): where each table starts, given (tables, skills) marking the skills of each."""
+    return np.concatenate([[0], np.cumsum(1 << scopes.sum(axis=1))])
+
+
+@dataclass(frozen=True, eq=False)
+class FittedModel:
+    """Holds no student's data. Questions and skills are in order of name."""
+
+    qmatrix: QMatrix
+    success: Floats
+    """(cells,): each question's chance of success, for each combination of its skills."""
+    structure: Floats
+    """(profiles,): the probability of each profile, a table over all skills.
+
+    With too many skills to list, (2, levels, cells): each skill's chance of being lacked, then held, at each
+    level of general ability and for each combination of its prerequisites.
+    """
+    parents: Flags
+    """(skills, skills): row k marks the prerequisites of skill k."""
+    levels: Floats
+    """(levels,): the share of students at each level of general ability."""
+    trust: float = 1.0
+    """The power that the tables are raised to in judging a student. Under 1, it allows for their error."""
+
+    @property
+    def lists_profiles(self) -> bool:
+        return self.structure.ndim == 1
+
+    @cached_property
+    def offsets(self) -> Integers:
+        return table_offsets(self.qmatrix.needs)
+
+    def table(self, question: int) -> Floats:
+        """The question's part of `success`."""
+        return self.success[self.offsets[question] : self.offsets[question + 1]]
+
+    def chances_of(self, question: str) -> list[float]:
+        """Its table; empty for a question that the model lacks."""
+        if question not in self.qmatrix.questions:
+            return []
+        return list(map(float, self.table(self.qmatrix.questions.index(question))))
+
+    @property
+    def guess(self) -> Floats:
+        """(questions,): the chance of success with none of the question's skills."""
+        return self.success[self.offsets[:-1]]
+
+    @property
+    def slip(self) -> Floats:
+        """(questions,): the chance of failure with all of them."""
+        return 1 - self.success[self.offsets[1:] - 1]

@@ -1,0 +1,1 @@
+"""Skills, their prerequisites, and the Q-matrix."""

@@ -1,0 +1,1 @@
+"""The EM loop, and the methods that are built on it."""

@@ -1,0 +1,32 @@
+"""Refuses at once what a method cannot hold."""
+
+from collections import Counter
+
+from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.results.method import Method
+from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.engine.estimation.methods import MANY_SKILLS
+from cdm_desktop.engine.inference.enumeration import MOST_SKILLS
+
+MOST_IN_A_TABLE = 12
+"""A table doubles with each skill in it."""
+
+
+def require_room(qmatrix: QMatrix, prerequisites: Prerequisites, method: Method) -> None:
+    if len(qmatrix.skills) > MOST_SKILLS and method.name not in MANY_SKILLS:
+        raise InputError(
+            f"The method {method.name} holds at most {MOST_SKILLS} skills, and there are "
+            f"{len(qmatrix.skills):,}. Use {' or '.join(MANY_SKILLS)}, which hold any number."
+        )
+    sizes = zip(qmatrix.questions, qmatrix.needs.sum(axis=1).tolist(), strict=True)
+    if wide := [question for question, size in sizes if size > MOST_IN_A_TABLE]:
+        raise InputError(
+            f"A question can need at most {MOST_IN_A_TABLE} skills. Untick some for {quoted(wide)}."
+        )
+    arrows_in = Counter(after for _, after in prerequisites.arrows)
+    if crowded := [skill for skill, arrows in arrows_in.items() if arrows > MOST_IN_A_TABLE]:
+        raise InputError(
+            f"A skill can have at most {MOST_IN_A_TABLE} direct prerequisites. Remove some arrows into "
+            f"{quoted(crowded)}, starting with those that other arrows already imply."
+        )

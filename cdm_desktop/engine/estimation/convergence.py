@@ -1,0 +1,39 @@
+"""When a fit has ended, and how far along it is."""
+
+from math import log
+
+from cdm_desktop.domain.task import Task
+
+MOST_PASSES = 4000
+
+
+class Convergence:
+    """Judges full passes by the squared length of an EM step, in standard errors.
+
+    A rule on the parameters' own movement stops on plateaus, where they creep but have far to go.
+    """
+
+    STEP = "Fitting the model"
+    SHARE_BEFORE = 0.15
+    """Of the progress bar, for what comes before the full passes."""
+
+    def __init__(self, task: Task, tolerance: float) -> None:
+        self.task = task
+        self.tolerance = tolerance
+        self.most_passes = MOST_PASSES
+        self.log_likelihood = 0.0
+        self.passes = 0
+        self.reached = False
+        self._first_distance = 0.0
+        self._share = 0.0
+
+    def ends(self, log_likelihood: float, length: float) -> bool:
+        self.passes += 1
+        self.log_likelihood = log_likelihood
+        self.reached = length < self.tolerance
+        # Steps shrink geometrically, so the logarithm of their length falls evenly.
+        distance = log(max(length / self.tolerance, 1.001))
+        self._first_distance = self._first_distance or distance
+        self._share = max(self._share, 1 - distance / self._first_distance, self.passes / self.most_passes)
+        self.task.report(self.STEP, self.SHARE_BEFORE + (1 - self.SHARE_BEFORE) * self._share, log_likelihood)
+        return self.reached or self.passes >= self.most_passes

@@ -1,0 +1,118 @@
+"""What a method is given, and what it gives back."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.results.method import Method
+from cdm_desktop.domain.task import Task
+from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.estimation.convergence import Convergence
+from cdm_desktop.engine.estimation.em import sweep
+from cdm_desktop.engine.estimation.network import ONE_LEVEL, Network, Tables
+from cdm_desktop.engine.estimation.response_patterns import Patterns
+from cdm_desktop.engine.inference.enumeration import MOST_SKILLS, Enumeration
+from cdm_desktop.engine.inference.interface import Inference
+from cdm_desktop.engine.measurement.anchor_items import Anchored
+from cdm_desktop.engine.measurement.tied import Tied
+from cdm_desktop.engine.parallel.blocks import Blocks
+
+if TYPE_CHECKING:
+    from cdm_desktop.engine.inference.propagation import Propagation
+
+FEW_SKILLS = 12
+MOST_LISTED = 1 << 27
+"""Answer patterns times profiles."""
+ROUGH_FROM_SECONDS = 0.008
+"""Longer passes are made in single precision, which is twice as fast and allows a looser tolerance only."""
+TOLERANCE_PER_STUDENT = 1e-6
+TOLERANCE_PER_ANSWER = 1e-4
+"""For many skills, whose thousands of chances each creep long after the predictions have settled.
+
+It is for passes of a second or more. Shorter ones can afford to go further.
+"""
+
+Optimiser = Callable[[Network, Blocks, Floats, Convergence], Floats]
+
+
+def passing(items: Cells, families: Cells, levels: Floats) -> "Propagation":
+    # Loaded only here, since networkx takes longer to load than most fits take.
+    from cdm_desktop.engine.inference.propagation import Propagation
+
+    return Propagation(items, families, levels)
+
+
+class Estimate(NamedTuple):
+    tables: Tables
+    converged: bool
+    objective: float = 0.0
+    """The log-likelihood plus the log prior."""
+    parameters: int | None = None
+    """How many are free, where no prior holds them."""
+    trust: float = 1.0
+    levels: Floats = ONE_LEVEL
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    patterns: Patterns
+    items: Cells
+    """Each question's table, over its skills."""
+    families: Cells
+    """Each skill's table, over its prerequisites."""
+    method: Method
+    executor: Executor | None
+    task: Task
+    anchors: Floats | None = None
+    """(cells,): the chances that are held fixed, and NaN for the rest."""
+
+    @property
+    def share_right(self) -> Floats:
+        """(skills,): over the questions that need each, with one added to each outcome."""
+        earned, asked = self.patterns.totals @ self.items.scopes
+        return (earned + 1) / (asked + 2)
+
+    @property
+    def passes_messages(self) -> bool:
+        """Whether that serves better than listing the profiles."""
+        skills = len(self.families.scopes)
+        if skills <= FEW_SKILLS:
+            return False
+        listable = skills <= MOST_SKILLS and len(self.patterns.scores) << skills <= MOST_LISTED
+        return not listable or passing(self.items, self.families, ONE_LEVEL).exact
+
+    def anchored(self, network: Network) -> Network:
+        return (
+            network
+            if self.anchors is None
+            else Network(Anchored(network.items, self.anchors), network.structure)
+        )
+
+    def solve(
+        self, network: Network, optimiser: Optimiser, tolerance: float = 1e-7, rough: bool = False
+    ) -> Estimate:
+        """`rough` allows single precision even in a short fit."""
+        network = self.anchored(network)
+        start = network.tables(network.start)
+        inference: Inference[Any]
+        if start.structure.ndim == 1:
+            ties = network.items.ties if isinstance(network.items, Tied) else np.arange(self.items.count)
+            inference = Enumeration(self.items, ties)
+            if inference.seconds_per_row * len(self.patterns.scores) > ROUGH_FROM_SECONDS:
+                rough, tolerance = True, max(tolerance, TOLERANCE_PER_STUDENT * self.patterns.students.sum())
+            inference.precision = np.float32 if rough else np.float64
+        else:
+            inference = passing(self.items, self.families, network.structure.levels)
+            seconds = min(inference.seconds_per_row * len(self.patterns.scores), 1)
+            tolerance = max(1e-3, TOLERANCE_PER_ANSWER * seconds * float(self.patterns.totals[1].sum()))
+        with Blocks(inference, self.patterns, self.executor, self.task) as blocks:
+            convergence = Convergence(self.task, tolerance)
+            parameters = optimiser(network, blocks, sweep(network, blocks, network.start), convergence)
+        objective = convergence.log_likelihood + network.log_prior(parameters)
+        return Estimate(
+            network.tables(parameters), convergence.reached, objective, levels=network.structure.levels
+        )

@@ -1,0 +1,1 @@
+"""Ways to infer skills from answers under a given model."""

@@ -1,0 +1,80 @@
+"""What a model expects of each question and each pair, and the M2 statistic of Maydeu-Olivares and Joe."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.results.model import FittedModel
+from cdm_desktop.engine.cells import Cells, all_profiles, incidence
+from cdm_desktop.engine.measurement.standard_models import rule
+
+RAREST = 1e-12
+"""A profile that a fit has emptied keeps this share, so that its parameters still count."""
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """A moment is the chance of getting two questions right. A question paired with itself is its own."""
+
+    model: FittedModel
+    possible: Flags
+    """(profiles,)"""
+
+    @cached_property
+    def _cells(self) -> Cells:
+        return Cells(self.model.qmatrix.needs)
+
+    @cached_property
+    def _cell_of(self) -> Integers:
+        return self._cells.of(all_profiles(len(self.model.parents))[self.possible])
+
+    @cached_property
+    def _shares(self) -> Floats:
+        return np.maximum(self.model.structure[self.possible], RAREST)
+
+    @cached_property
+    def _chances(self) -> Floats:
+        """(questions, possible profiles)"""
+        return self.model.success[self._cell_of]
+
+    @cached_property
+    def expected(self) -> Floats:
+        """(questions, questions)"""
+        both = (self._chances * self._shares) @ self._chances.T
+        np.fill_diagonal(both, self._chances @ self._shares)
+        return both
+
+    def m2(
+        self, model: str, first: Integers, second: Integers, observed: Floats, overlap: Floats
+    ) -> tuple[float, int]:
+        """M2 and its degrees of freedom, for the `observed` moments of these questions.
+
+        `overlap` is (moments, moments): how many students are behind both.
+        """
+        chances, shares, expected = self._chances, self._shares, self.expected[first, second]
+        by_profile = chances[first] * np.where((first == second)[:, None], 1, chances[second])
+        products = (by_profile * shares) @ by_profile.T
+        by_cell = np.zeros((len(first), self._cells.count))
+        for question, own in enumerate(chances):
+            # An answer times itself is that answer, so a question that two moments share counts once.
+            sharing = np.flatnonzero((first == question) | (second == question))
+            partners = by_profile[sharing] / own
+            products[np.ix_(sharing, sharing)] = (partners * shares * own) @ partners.T
+            by_cell[sharing] += (partners * shares) @ incidence(
+                self._cell_of[question, :, None], by_cell.shape[1]
+            )
+        np.fill_diagonal(products, expected)
+        students = np.diag(overlap)
+        covariance = (products - np.outer(expected, expected)) * overlap / np.outer(students, students)
+
+        by_rule = by_cell @ rule(self._cells, model).jacobian(self.model.success)
+        slopes = np.column_stack([by_rule, by_profile[:, 1:] - by_profile[:, :1]])
+        root = np.linalg.cholesky(covariance)
+        slopes, misses = (solve_triangular(root, each, lower=True) for each in (slopes, observed - expected))
+        slopes /= np.linalg.norm(slopes, axis=0) + 1e-300
+        # The rank, not the count: profiles that no question tells apart take no degrees of freedom.
+        explained, _, rank, _ = np.linalg.lstsq(slopes, misses, rcond=1e-11)
+        return float(((misses - slopes @ explained) ** 2).sum()), len(first) - int(rank)

@@ -1,0 +1,1 @@
+"""Measurement models: the chance of a right answer, given a student's skills."""

@@ -1,0 +1,1 @@
+"""Sharing the work on blocks of students among threads or processes."""

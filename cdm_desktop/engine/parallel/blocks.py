@@ -1,0 +1,94 @@
+"""Students in fixed blocks, computed side by side. The blocks never depend on the number of workers."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, wait
+from itertools import pairwise
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.task import Task
+from cdm_desktop.engine.estimation.network import Counts, Tables
+from cdm_desktop.engine.estimation.response_patterns import Patterns
+from cdm_desktop.engine.inference.interface import Inference, Posterior
+from cdm_desktop.engine.parallel.shared_memory import Shared
+
+SHORTEST_SECONDS = 0.001
+"""Handing over a shorter block costs more than it gains."""
+LONGEST_SECONDS = 0.2
+"""A cancel waits for the block in hand."""
+USUAL_MOST = 8
+FEWEST_ROWS = 128
+
+Operation = Literal["count", "posterior", "predict"]
+
+
+def block_count(rows: int, seconds: float) -> int:
+    """A power of two, which shares out evenly over the usual numbers of cores."""
+    wanted = min(
+        seconds / SHORTEST_SECONDS, max(USUAL_MOST, 2 * seconds / LONGEST_SECONDS), rows / FEWEST_ROWS
+    )
+    return 1 << int(np.log2(max(wanted, 1)))
+
+
+def total(counts: Iterable[Counts]) -> Counts:
+    (log_likelihood, (items, structure)), *others = counts
+    for other in others:
+        log_likelihood += other.log_likelihood
+        items, structure = items + other.expected.items, structure + other.expected.structure
+    return Counts(log_likelihood, Tables(items, structure))
+
+
+def _compute(work: Shared[tuple[Inference[Any], list[Any]]], name: Operation, block: int, *given: Any) -> Any:
+    inference, blocks = work.value
+    return getattr(inference, name)(blocks[block], *given)
+
+
+class Blocks:
+    def __init__(
+        self, inference: Inference[Any], patterns: Patterns, executor: Executor | None, task: Task
+    ) -> None:
+        self.task = task
+        self.rows = len(patterns.scores)
+        self.count = block_count(self.rows, self.rows * inference.seconds_per_row)
+        self.executor = executor if self.count > 1 else None
+        blocks = []
+        for start, end in pairwise(self.rows * np.arange(self.count + 1) // self.count):
+            task.check()
+            blocks.append(inference.block(patterns.scores[start:end], patterns.students[start:end]))
+        self.work = Shared((inference, blocks))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.work.close()
+
+    def counts(self, tables: Tables, blocks: range) -> list[Counts]:
+        return list(self._each("count", blocks, tables))
+
+    def full_pass(self, tables: Tables) -> Counts:
+        return total(self._each("count", range(self.count), tables))
+
+    def posterior(self, tables: Tables) -> Posterior:
+        parts = self._each("posterior", range(self.count), tables)
+        return Posterior(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def predict(self, tables: Tables, success: Floats) -> Floats:
+        return np.concatenate(list(self._each("predict", range(self.count), tables, success)))
+
+    def _each(self, name: Operation, blocks: range, *given: Any) -> Iterator[Any]:
+        if self.executor is None:
+            for block in blocks:
+                self.task.check()
+                yield _compute(self.work, name, block, *given)
+            return
+        futures = [self.executor.submit(_compute, self.work, name, block, *given) for block in blocks]
+        try:
+            while wait(futures, timeout=0.05).not_done:
+                self.task.check()
+            yield from (future.result() for future in futures)
+        finally:
+            for future in futures:
+                future.cancel()

@@ -1,0 +1,1 @@
+"""Structural models: how likely each skill profile is."""

@@ -1,0 +1,1 @@
+"""The screen on which reports are previewed, written and printed."""

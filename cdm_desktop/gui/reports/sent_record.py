@@ -1,0 +1,93 @@
+"""What has gone out, and whose page has changed since."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from cdm_desktop.domain.assessments.assessment import Sitting
+from cdm_desktop.domain.errors import counted, listed
+from cdm_desktop.domain.students.roster import identity
+from cdm_desktop.gui.widgets.controls import button, label
+from cdm_desktop.gui.widgets.tables import TableView, ViewColumn
+from cdm_desktop.reports.sent import Ledger
+
+ADVICE = (
+    "Reports are listed here once they are written or printed, and so is any page that changes afterwards."
+)
+
+
+class SentRecordView(QWidget):
+    def __init__(self, write: Callable[[], object], print_: Callable[[], object]) -> None:
+        super().__init__()
+        self.summary, self.children_table = (
+            label(role="strong"),
+            TableView("The children whose page has changed"),
+        )
+        self.exports = TableView("The reports that were written or printed")
+        self.write_button = button("Write only these…", write)
+        self.print_button = button("Print only these…", print_)
+        self._advice = label(ADVICE, "muted", centred=True)
+        self.outstanding = 0
+        """How many pages are changed or not yet sent."""
+        above, column = QHBoxLayout(), QVBoxLayout(self)
+        above.addWidget(self.summary, 1)
+        above.addWidget(self.print_button)
+        above.addWidget(self.write_button)
+        column.addLayout(above)
+        column.addWidget(self.children_table, 3)
+        column.addWidget(self.exports, 2)
+        column.addWidget(self._advice, 1)
+        for table in (self.children_table, self.exports):
+            table.horizontalHeader().setStretchLastSection(True)
+
+    def present(self, ledger: Ledger) -> None:
+        rows, students = [*ledger.changed, *ledger.waiting], ledger.project.inputs()[0].students
+        lost, self.outstanding = ledger.lost, len(rows)
+
+        def who(at: int, part: int) -> str:
+            return (lost[at].who if at < len(lost) else identity(students, rows[at - len(lost)]))[part]
+
+        def how(at: int) -> str:
+            if at < len(lost):
+                return "Now gets no page. Tell the family that the earlier one no longer holds."
+            return ledger.changed.get(rows[at - len(lost)], "Has had no page yet")
+
+        columns = [
+            ViewColumn("Student", lambda at: who(at, 0)),
+            ViewColumn("Name", lambda at: who(at, 1)),
+            ViewColumn("Class", lambda at: " ".join((who(at, 2), who(at, 3))).strip()),
+            ViewColumn("What has changed", how, widest=2000),
+        ]
+        self.children_table.fill(len(lost) + len(rows), columns)
+        self.summary.setText(_summary(ledger))
+        self._list_exports(ledger.project.sitting)
+        begun = bool(ledger.project.sitting.exports)
+        for part in (self.children_table, self.exports, self.print_button, self.write_button):
+            part.setVisible(begun)
+        self._advice.setVisible(not begun)
+
+    def _list_exports(self, sitting: Sitting) -> None:
+        exports, last = sitting.exports[::-1], len(sitting.exports) - 1
+        pages = Counter(page.export for page in sitting.sent)
+        corrected = Counter(page.export for page in sitting.sent if page.corrected)
+        columns = [
+            ViewColumn("When", lambda at: f"{exports[at].when.astimezone():%Y-%m-%d %H:%M}"),
+            ViewColumn("How", lambda at: "Printed" if exports[at].printed else "Files"),
+            ViewColumn("Family pages", lambda at: f"{pages[last - at]:,}", centred=True),
+            ViewColumn("Marked as corrected", lambda at: f"{corrected[last - at]:,}", centred=True),
+            ViewColumn("For", lambda at: listed(exports[at].readers).capitalize()),
+        ]
+        self.exports.fill(len(exports), columns)
+
+
+def _summary(ledger: Ledger) -> str:
+    if not ledger.project.sitting.sent:
+        return "No family page has gone out yet."
+    counts = {
+        "changed": len(ledger.changed),
+        "not sent yet": len(ledger.waiting),
+        "withdrawn": len(ledger.lost),
+    }
+    parts = [f"{counted(count, 'page')} {what}" for what, count in counts.items() if count]
+    return f"{listed(parts)}." if parts else "Every family has its page as it now stands."

@@ -1,0 +1,1 @@
+"""The screen on which responses are read and corrected."""

@@ -1,0 +1,42 @@
+"""Pairing by hand, where the Q-matrix is in the project and the responses are still waiting."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from cdm_desktop.domain.assessments.responses import Responses
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.gui.responses.importer import Importer
+from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.gui.skills.pairing_dialog import PairingDialog
+from cdm_desktop.importing.qmatrix.pairing import pair
+from cdm_desktop.importing.qmatrix.reader import Blueprint
+from cdm_desktop.jobs.load import UnpairedBlueprintError
+
+
+class WaitingPairs(PairingDialog):
+    def __init__(
+        self,
+        services: WindowServices,
+        importer: Importer,
+        responses: Responses,
+        qmatrix: QMatrix,
+        parent: QWidget,
+    ) -> None:
+        reason = "The responses and the Q-matrix name their questions differently."
+        super().__init__(services, responses, UnpairedBlueprintError(reason, Blueprint(qmatrix, {})), parent)
+        self._importer, self._responses = importer, responses
+
+    def _offer_new_test(self, answers: QHBoxLayout) -> None:
+        """The step has just asked that."""
+
+    def _use(self) -> None:
+        rows = dict(self._rows)
+        try:
+            pair(self._responses, self._qmatrix, rows)
+        except InputError as error:
+            self.faults.show_refusal(error)
+        else:
+            self._importer.change("Pair the questions", lambda source: replace(source, pairs=rows))
+            self.accept()

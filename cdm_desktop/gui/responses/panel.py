@@ -1,0 +1,123 @@
+"""Beside the table: what holds the reading up, what it assumed, and the rules that the user can switch."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+
+from cdm_desktop.gui.responses.draft import BY_HAND, QMATRIX, Draft, Source
+from cdm_desktop.gui.responses.fault_list import FaultList
+from cdm_desktop.gui.responses.importer import Importer
+from cdm_desktop.gui.responses.queries import QueryCard
+from cdm_desktop.gui.responses.wording import fault_lines, notice_lines
+from cdm_desktop.gui.widgets.choosers import Chooser
+from cdm_desktop.gui.widgets.controls import ChoiceBox, button, captioned, label
+from cdm_desktop.importing.responses.tables.column_roles import Role
+
+BLANKS = {"as the file suggests": None, "not given": "missing", "wrong": "wrong"}
+ATTEMPTS = {"the first attempt": "first", "the last attempt": "last", "the best attempt": "best"}
+MOST_JOINS_SHOWN = 2
+
+
+class Panel(QScrollArea):
+    pairing_wanted = Signal()
+
+    def __init__(self, importer: Importer, chooser: Chooser) -> None:
+        super().__init__(widgetResizable=True)
+        self._importer, self._chooser = importer, chooser
+        self.setFixedWidth(self.fontMetrics().averageCharWidth() * 44 + 30)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.faults, self.notices = FaultList(), label()
+        self.notices.setAccessibleName("How the files were read")
+        self.notices.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._heading = label("How it was read", "strong")
+        self.blanks = ChoiceBox("An empty cell is", BLANKS, lambda rule: self._choose(blanks=rule))
+        self.attempt = ChoiceBox("Of retakes, count", ATTEMPTS, lambda rule: self._choose(attempt=rule))
+        self._blanks = captioned("An empty cell is", self.blanks)
+        self._attempt = captioned("Of retakes, count", self.attempt)
+        self._key = button("Open a key…", self._choose_key)
+        self._no_key = button("Remove the key", lambda: self._choose(key=None))
+        self._forget = button("Forget those corrections", importer.forget)
+        self._unfold = button("Change how files were joined", self._show_joins)
+        self._joins_wanted = False
+        self._cards: list[QueryCard] = []
+
+        self.setWidget(inside := QWidget())
+        self._column = QVBoxLayout(inside)
+        self._column.setContentsMargins(6, 0, 0, 0)
+        self._column.setSpacing(10)
+        controls = self._key, self._no_key, self._blanks, self._attempt
+        for part in (self.faults, *controls, self._heading, self.notices, self._forget, self._unfold):
+            self._column.addWidget(part)
+        self._column.addStretch(1)
+
+    def fill(self, draft: Draft | None, notices: Sequence[str]) -> None:
+        """With no draft there is nothing to correct, and only the notices show."""
+        sentences = notice_lines(draft, notices)
+        self.notices.setText("\n\n".join(sentences))
+        self._heading.setVisible(bool(sentences))
+        self.faults.fill(fault_lines(draft) if draft else ())
+        self._show_queries(draft)
+
+        source, tables = (draft.source, draft.reading.tables) if draft else (Source(), ())
+        choices, roles = source.choices, {c.role for table in tables if table.used for c in table.columns}
+        self._key.setVisible(choices.key is None and Role.ANSWER in roles and Role.SCORE not in roles)
+        self._no_key.setVisible(choices.key is not None)
+        self._forget.setVisible(bool(source.recalled))
+        responses = draft.reading.responses if draft else None
+        gaps = responses is not None and responses.gaps is not None and bool(responses.gaps.any())
+        self._blanks.setVisible(gaps or choices.blanks is not None)
+        self.blanks.show_value(choices.blanks)
+        ordered = bool(roles & {Role.DATE, Role.ATTEMPT, Role.QUESTION})
+        self._attempt.setVisible(ordered or choices.attempt != "first")
+        self.attempt.show_value(choices.attempt)
+
+    def _show_queries(self, draft: Draft | None) -> None:
+        for card in self._cards:
+            self._column.removeWidget(card)
+            card.hide()
+            card.deleteLater()
+        self._cards = []
+        queries = draft.queries if draft else ()
+        joins = {query for query in queries if query.id.startswith("join:") and query.answer}
+        folded = joins if len(joins) > MOST_JOINS_SHOWN and not self._joins_wanted else set()
+        self._unfold.setVisible(bool(folded))
+        queries = tuple(query for query in queries if query not in folded)
+        for is_open in (True, False):
+            if these := [query for query in queries if (query.answer is None) == is_open]:
+                self._cards.append(card := QueryCard(these))
+                card.answered.connect(self._answer)
+                self._column.insertWidget(0 if is_open else self._column.count() - 1, card)
+
+    def _show_joins(self) -> None:
+        self._joins_wanted = True
+        self._show_queries(self._importer.draft)
+
+    def _answer(self, answers: dict[str, str]) -> None:
+        if answers.get(QMATRIX) == BY_HAND:
+            self.pairing_wanted.emit()
+            return
+        forms: dict[str, Any] = {}
+        if (order := answers.pop("forms", None)) in ("same", "before"):
+            forms = {"forms": order}
+        elif order:
+            if not (paths := self._chooser.existing("Open the map of each question's place on each form")):
+                self._importer.changed.emit()
+                return
+            forms = {"forms": paths[0]}
+
+        def change(source: Source) -> Source:
+            for query, value in answers.items():
+                source = source.answering(query, value)
+            return source.choosing(**forms)
+
+        if answers or forms:
+            self._importer.change("Settle how to read the responses", change)
+
+    def _choose_key(self) -> None:
+        for path in self._chooser.existing("Open the key"):
+            self._choose(key=path)
+
+    def _choose(self, **changes: Any) -> None:
+        self._importer.change("Change how responses are read", lambda source: source.choosing(**changes))

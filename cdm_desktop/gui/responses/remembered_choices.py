@@ -1,0 +1,41 @@
+"""Corrections to roles and layout, kept for the next file with the same headers. No cell is kept."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from PySide6.QtCore import QSettings
+
+from cdm_desktop.gui.responses.draft import Draft
+from cdm_desktop.importing.responses.choices import TableChoices, signature
+from cdm_desktop.importing.responses.reading import Table
+
+GROUP = "corrections"
+Corrections = Mapping[str, tuple[str, TableChoices]]
+"""By the signature of the headings as first found: that of the corrected headings, and the correction."""
+
+
+class Memory:
+    def __init__(self, settings: QSettings) -> None:
+        self._settings = settings
+
+    def recall(self) -> Corrections:
+        corrections = {}
+        for key in self._settings.allKeys():
+            group, _, name = key.partition("/")
+            if group == GROUP:
+                corrected, _, text = str(self._settings.value(key)).partition(" ")
+                with suppress(ValueError):
+                    corrections[name] = corrected, TableChoices.from_json(text)
+        return corrections
+
+    def keep(self, draft: Draft) -> None:
+        for table in draft.reading.tables:
+            chosen = draft.source.choices.table(table.index)
+            # Not the maxima: the next test's "Q1" may be worth something else.
+            lasting = TableChoices(turned=chosen.turned, header_row=chosen.header_row, roles=chosen.roles)
+            if table.used and lasting != TableChoices():
+                text = f"{signature(table.grid.header)} {lasting.to_json()}"
+                self._settings.setValue(f"{GROUP}/{table.signature}", text)
+
+    def forget(self, table: Table) -> None:
+        self._settings.remove(f"{GROUP}/{table.signature}")

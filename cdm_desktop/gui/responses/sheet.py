@@ -1,0 +1,191 @@
+"""A sheet's cells at their own addresses, as in Excel. Faults are marked, and can be typed over."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QObject, Qt, Signal
+from PySide6.QtGui import QFont, QKeyEvent
+from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from cdm_desktop.gui.responses.column_heads import ColumnHeads
+from cdm_desktop.gui.widgets.controls import tooltip
+from cdm_desktop.gui.widgets.tables import ROOT, ROWS_MEASURED, Index, Role, see_through
+from cdm_desktop.gui.widgets.theme import FAULT
+from cdm_desktop.importing.files.grid import Texts
+
+WIDEST_COLUMN = 170
+Command = QItemSelectionModel.SelectionFlag
+
+
+@dataclass(frozen=True, eq=False)
+class SheetCells:
+    cells: Texts = field(default_factory=lambda: np.empty((0, 0), object))
+    """(rows, columns)."""
+    header_row: int | None = None
+    captions: Sequence[str] = ()
+    """What each column holds, shown beneath its letter."""
+    faults: Mapping[tuple[int, int], str] = field(default_factory=dict)
+    """The message of each (row, column) at fault."""
+    unused_columns: Container[int] = ()
+    unused_rows: Container[int] = ()
+
+
+class SheetModel(QAbstractTableModel):
+    typed = Signal(int, int, str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.sheet = SheetCells()
+        self._just_typed: dict[tuple[int, int], str] = {}
+
+    def fill(self, sheet: SheetCells) -> None:
+        """A sheet of the same shape keeps the selection, and any cell that is being typed in."""
+        reshaped = sheet.cells.shape != self.sheet.cells.shape
+        if reshaped:
+            self.beginResetModel()
+        self.sheet, self._just_typed = sheet, {}
+        if reshaped:
+            self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.sheet.cells)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else int(self.sheet.cells.shape[1])
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in _SHOWN:
+            return None
+        sheet, cell = self.sheet, (index.row(), index.column())
+        if role == _BACKGROUND:
+            return see_through(FAULT) if cell in sheet.faults else None
+        if role == _FOREGROUND:
+            unused = cell[0] in sheet.unused_rows or cell[1] in sheet.unused_columns
+            return QApplication.palette().placeholderText() if unused else None
+        if role == _FONT:
+            return _bold() if cell[0] == sheet.header_row or cell in sheet.faults else None
+        text = self._just_typed.get(cell, str(sheet.cells[cell]))
+        if role == Role.ToolTipRole:
+            return tooltip(sheet.faults.get(cell, text)) if text or cell in sheet.faults else None
+        return sheet.faults.get(cell) if role == Role.AccessibleDescriptionRole else text
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        text = str(value).strip()
+        if text != self.data(index):
+            self._just_typed[index.row(), index.column()] = text
+            self.dataChanged.emit(index, index)
+            self.typed.emit(index.row(), index.column(), text)
+        return True
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role != _DISPLAY:
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return str(section + 1)
+        return self.sheet.captions[section] if section < len(self.sheet.captions) else ""
+
+
+# Looked up once, since `data` runs seven times for each cell on screen.
+_DISPLAY, _FONT = int(Role.DisplayRole), int(Role.FontRole)
+_BACKGROUND, _FOREGROUND = int(Role.BackgroundRole), int(Role.ForegroundRole)
+_SHOWN = {_DISPLAY, _FONT, _BACKGROUND, _FOREGROUND}
+_SHOWN |= {int(Role.EditRole), int(Role.ToolTipRole), int(Role.AccessibleDescriptionRole)}
+_EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+
+
+def _bold() -> QFont:
+    font = QFont()
+    font.setBold(True)
+    return font
+
+
+class _MarksOverSelection(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if index.data(_BACKGROUND):
+            option.state &= ~QStyle.StateFlag.State_Selected  # type: ignore[attr-defined]  # not in the stubs
+
+
+class SheetView(QTableView):
+    typed = Signal(int, int, str)
+    """The row, column and new text of a cell. The owner reads again, and calls `fill`."""
+    selected = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._model = SheetModel(self)
+        self._heads = ColumnHeads(self)
+        self.setHorizontalHeader(self._heads)
+        self.setModel(self._model)
+        self.setItemDelegate(_MarksOverSelection(self))
+        self.setAccessibleName(name)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.verticalHeader().setHighlightSections(False)
+        self._model.typed.connect(self.typed)
+        self._heads.picked.connect(self._pick_column)
+        self.selectionModel().selectionChanged.connect(self._follow_selection)
+
+    def fill(self, sheet: SheetCells) -> None:
+        before = self._model.sheet
+        self._model.fill(sheet)
+        if sheet.cells.shape != before.cells.shape or list(sheet.captions) != list(before.captions):
+            self._fit_columns(sheet)
+        self.viewport().update()
+        self._follow_selection()
+
+    def go_to(self, row: int, column: int) -> None:
+        index = self._model.index(row, column)
+        self.setCurrentIndex(index)
+        self.scrollTo(index, QTableView.ScrollHint.PositionAtCenter)
+
+    def type_in(self, text: str) -> None:
+        if self.currentIndex().isValid():
+            self._model.setData(self.currentIndex(), text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.type_in("")
+        else:
+            super().keyPressEvent(event)
+
+    def chosen_columns(self) -> list[int]:
+        """Those with any selected cell."""
+        blocks = self.selectionModel().selection().toList()
+        return sorted({column for block in blocks for column in range(block.left(), block.right() + 1)})
+
+    def _follow_selection(self) -> None:
+        self._heads.mark(set(self.chosen_columns()), self._model.sheet.unused_columns)
+        self.selected.emit()
+
+    def _pick_column(self, column: int, keys: Qt.KeyboardModifier) -> None:
+        """Qt's own way asks the model about every row, which takes seconds in a long sheet."""
+        selection, index = self.selectionModel(), self._model.index
+        extending = bool(keys & Qt.KeyboardModifier.ShiftModifier) and self.currentIndex().isValid()
+        start = self.currentIndex().column() if extending else column
+        if not extending:
+            selection.setCurrentIndex(index(max(0, self.rowAt(0)), column), Command.NoUpdate)
+        first, last = sorted((start, column))
+        command = Command.ClearAndSelect
+        if keys & Qt.KeyboardModifier.ControlModifier:
+            command = Command.Deselect if column in self.chosen_columns() else Command.Select
+        selection.select(QItemSelection(index(0, first), index(self._model.rowCount() - 1, last)), command)
+        self.setFocus()
+
+    def _fit_columns(self, sheet: SheetCells) -> None:
+        measure, top = self.fontMetrics().horizontalAdvance, sheet.header_row or 0
+        for column, texts in enumerate(sheet.cells[top : top + ROWS_MEASURED].T):
+            caption = sheet.captions[column] if column < len(sheet.captions) else ""
+            # The longest cell is often a class's average, to fifteen places.
+            usual = sorted(texts, key=len)[-2:][0]
+            widest = max(measure(usual[:40]), measure(texts[0][:40]) * 1.15, measure(caption), 24)
+            self.setColumnWidth(column, min(WIDEST_COLUMN, round(widest) + 18))

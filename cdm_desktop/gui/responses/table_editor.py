@@ -1,0 +1,141 @@
+"""One file or sheet as it was read, under the controls for its columns and its layout."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
+
+from cdm_desktop.gui.responses.draft import Draft, Source
+from cdm_desktop.gui.responses.importer import Importer
+from cdm_desktop.gui.responses.sheet import SheetCells, SheetView
+from cdm_desktop.gui.widgets.controls import ChoiceBox, captioned
+from cdm_desktop.importing.responses.reading import Table
+from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role
+
+MOST_POINTS = 10_000
+
+
+class TableEditor(QWidget):
+    _draft: Draft
+    _table: Table
+    _columns: list[ColumnRole]
+
+    def __init__(self, importer: Importer) -> None:
+        super().__init__()
+        self._importer = importer
+        self.sheet = SheetView("The file as it was read")
+        self.role = ChoiceBox(
+            "What the selected columns hold", {role.value: role for role in Role}, self._set_role
+        )
+        self.role.setPlaceholderText("Click a column")
+        self.role.setMaxVisibleItems(len(Role))
+        self.maximum = QDoubleSpinBox(maximum=MOST_POINTS)
+        self.maximum.setSpecialValueText("–")
+        self.header_row = QSpinBox(minimum=1)
+        for box in (self.maximum, self.header_row):
+            box.setKeyboardTracking(False)
+        self.turned, self.used = QCheckBox("Students in columns"), QCheckBox("Read this sheet")
+        self._out_of = captioned("out of", self.maximum)
+
+        above, below = QHBoxLayout(), QHBoxLayout()
+        above.addWidget(captioned("Column", self.role))
+        above.addWidget(self._out_of)
+        below.addWidget(captioned("Header row", self.header_row))
+        below.addWidget(self.turned)
+        for bar in (above, below):
+            bar.setSpacing(12)
+            bar.addStretch()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(above)
+        layout.addWidget(self.sheet, 1)
+        layout.addLayout(below)
+
+        self.sheet.selected.connect(self._follow_selection)
+        self.sheet.typed.connect(self._correct)
+        self.maximum.valueChanged.connect(self._set_maximum)
+        self.header_row.valueChanged.connect(self._set_header_row)
+        self.turned.clicked.connect(self._turn)
+        self.used.clicked.connect(lambda use: self._choose("Choose the sheets", use=use))
+
+    def fill(self, draft: Draft, table: Table) -> None:
+        self._draft, self._table = draft, table
+        self._columns = columns = _columns(draft, table)
+        self.sheet.fill(
+            SheetCells(
+                table.grid.cells,
+                table.header_row,
+                [_caption(column) for column in columns],
+                {f.cell: f.message for f in draft.faults if f.table == table.index and f.cell},
+                {at for at, column in enumerate(columns) if column.role is Role.OTHER},
+                range(table.header_row),
+            )
+        )
+        self.header_row.blockSignals(True)
+        self.header_row.setMaximum(min(len(table.grid.cells), 999))
+        self.header_row.setValue(table.header_row + 1)
+        self.header_row.blockSignals(False)
+        self.turned.setChecked(table.turned)
+        self.used.setChecked(table.used)
+
+    def _follow_selection(self) -> None:
+        known = self._columns
+        columns = [known[at] for at in self.sheet.chosen_columns() if at < len(known)]
+        roles, maxima = {column.role for column in columns}, {column.maximum for column in columns}
+        self.role.setEnabled(bool(columns) and self._table.used)
+        self.role.setPlaceholderText("Several kinds" if columns else "Click a column")
+        self._out_of.setVisible(roles == {Role.SCORE})
+        self.role.show_value(roles.pop() if len(roles) == 1 else None)
+        self.maximum.blockSignals(True)
+        self.maximum.setValue((maxima.pop() or 0) if len(maxima) == 1 else 0)
+        self.maximum.blockSignals(False)
+
+    def _set_role(self, role: Role) -> None:
+        self._set_columns("Change a column's role", "roles", role)
+
+    def _set_maximum(self, points: float) -> None:
+        self._set_columns("Change a maximum", "maxima", points or None)
+
+    def _set_columns(self, name: str, field: str, value: Role | float | None) -> None:
+        """Also on the other sheets with these headings, as a workbook's classes have."""
+        header, changes = self._table.grid.header, dict.fromkeys(self.sheet.chosen_columns(), value)
+        alike = [table.index for table in self._draft.reading.tables if table.grid.header == header]
+
+        def change(source: Source) -> Source:
+            for index in alike:
+                chosen = getattr(source.choices.table(index), field) | changes
+                source = source.with_table(index, **{field: {at: v for at, v in chosen.items() if v}})
+            return source
+
+        self._importer.change(name, change)
+
+    def _set_header_row(self, number: int) -> None:
+        self._choose("Change the header row", header_row=number - 1, turned=self._table.turned)
+
+    def _turn(self, turned: bool) -> None:
+        self._choose("Turn the table", turned=turned, header_row=None, roles={}, maxima={})
+
+    def _choose(self, name: str, **changes: Any) -> None:
+        self._importer.change(name, lambda source: source.with_table(self._table.index, **changes))
+
+    def _correct(self, row: int, column: int, text: str) -> None:
+        index, cell = self._table.index, (*self._table.grid.in_file(row, column), text)
+        self._importer.change(
+            "Correct a cell",
+            lambda source: source.with_table(index, cells=(*source.choices.table(index).cells, cell)),
+        )
+
+
+def _columns(draft: Draft, table: Table) -> list[ColumnRole]:
+    """With the maxima that the reading assumed, where the file states none."""
+    if not table.used:
+        return [ColumnRole(Role.OTHER)] * table.grid.cells.shape[1]
+    responses = draft.reading.responses
+    points = {question.name: question.points for question in responses.questions} if responses else {}
+    return [replace(each, maximum=each.maximum or points.get(each.question)) for each in table.columns]
+
+
+def _caption(column: ColumnRole) -> str:
+    if column.role is Role.SCORE and column.maximum:
+        return f"Out of {column.maximum:g}"
+    return column.role.value.partition(" (")[0]

@@ -1,0 +1,1 @@
+"""The main window, the open document, and the running of jobs."""

@@ -1,0 +1,214 @@
+"""New, open and save, none of which loses unsaved work or another window's."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QWidget
+
+from cdm_desktop.domain.edits.skill_edits import with_skills_of
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.task import Task
+from cdm_desktop.gui.responses.importer import Importer
+from cdm_desktop.gui.shell.recent import Recent
+from cdm_desktop.gui.shell.runner import Job
+from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.gui.widgets.choosers import Answer, ask
+from cdm_desktop.gui.widgets.controls import finish_typing
+from cdm_desktop.jobs.files import open_project, save_project
+from cdm_desktop.jobs.load import sample_project
+from cdm_desktop.storage.claims import Claim, Stamp, stamp
+from cdm_desktop.storage.recovery_file import RecoverySource
+
+SUFFIX = ".cdm"
+Then = Callable[[], object]
+
+
+def borrow_skills(services: WindowServices, take: Callable[[Project], object]) -> None:
+    """Asks for a project, and passes on one with just its skills and arrows."""
+
+    def read(task: Task) -> Project:
+        return with_skills_of(Project(), open_project(paths[0], task))
+
+    if paths := services.chooser.existing("Take the skills and arrows of a project", f"Projects (*{SUFFIX})"):
+        services.runner.start(Job("Opening the project", read, take, urgent=True))
+
+
+class ProjectFiles(QObject):
+    refused = Signal(str)
+    unsaved = Signal(str)
+    """A save failed for a reason that another place may cure."""
+
+    def __init__(
+        self, window: QWidget, services: WindowServices, settings: QSettings, importer: Importer
+    ) -> None:
+        super().__init__(window)
+        self._importer = importer
+        self._window, self._services, self._document = window, services, services.document
+        self.recent = Recent(self, settings)
+        self._claims: dict[Path, Claim] = {}
+        """On the document's file, and on any that is being saved to."""
+        self._stamp: Stamp | None = None
+        """Of the document's file, when it was last read or written here."""
+        self._saving: Job | None = None
+        services.runner.busy_changed.connect(self._release_unused)
+        services.document.replaced.connect(self._release_unused)
+
+    @property
+    def at_risk(self) -> bool:
+        """Whether work would be lost if the project were let go now."""
+        unsaved = self._document.modified or self._importer.holds_corrections
+        return unsaved or self._services.runner.awaits(self._saving)
+
+    @property
+    def origin(self) -> RecoverySource:
+        path = self._document.path
+        return RecoverySource(self._document.name, str(path) if path else None, self._stamp)
+
+    def resume(self, project: Project, origin: RecoverySource) -> None:
+        """Takes up recovered work, which counts as unsaved."""
+        path, self._stamp = Path(origin.path) if origin.path else None, origin.stamp
+        self._document.replace(project, path)
+        self._document.mark_saved(Project(), path)
+        if path:
+            self._claim(path)
+
+    def new(self) -> None:
+        self._switch_to(Project())
+
+    def new_from_skills(self) -> None:
+        borrow_skills(self._services, self._switch_to)
+
+    def try_sample(self) -> None:
+        self._services.runner.start(
+            Job("Opening the sample", lambda task: sample_project(), self._switch_to, urgent=True)
+        )
+
+    def choose(self) -> None:
+        for path in self._services.chooser.existing("Open a project", f"Projects (*{SUFFIX})"):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        self.when_safe(lambda: self._read(path))
+
+    def save(self, then: Then = lambda: None) -> None:
+        finish_typing()
+        if self._document.path:
+            self._write(self._document.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Then = lambda: None) -> None:
+        if path := self._services.chooser.new("Save the project", self._document.name, "Projects", SUFFIX):
+            self._write(path.resolve(), then)
+
+    def when_safe(self, then: Then) -> None:
+        """Goes on once the work is saved or the user has let it go, and otherwise not at all."""
+        finish_typing()
+        if self._services.runner.awaits(self._saving):
+            self._services.runner.start(
+                Job("Saving", lambda task: None, lambda _: self.when_safe(then), urgent=True)
+            )
+            return
+        if self._importer.holds_corrections:
+            question = (
+                "The responses that you were correcting are not in the project yet. Discard your corrections?"
+            )
+            if ask(self._window, question, Answer.Discard | Answer.Cancel, Answer.Cancel) != Answer.Discard:
+                return
+            self._importer.discard()
+        if not self._document.modified:
+            then()
+            return
+        question = f'Save the changes to "{self._document.name}"?'
+        answer = ask(self._window, question, Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save)
+        if answer == Answer.Save:
+            self.save(lambda: self.when_safe(then))
+        elif answer == Answer.Discard:
+            then()
+
+    def close(self) -> None:
+        while self._claims:
+            self._claims.popitem()[1].release()
+
+    def _switch_to(self, project: Project) -> None:
+        self.when_safe(lambda: self._document.replace(project))
+
+    def _read(self, named: Path) -> None:
+        let_go = self._document.project
+
+        def read(task: Task) -> tuple[Path, Stamp, Project] | None:
+            found = stamp(named)
+            return (named.resolve(), found, open_project(named, task)) if found else None
+
+        def done(opened: tuple[Path, Stamp, Project] | None) -> None:
+            if opened is None:
+                self.recent.remove(named)
+                self.refused.emit(
+                    f"{named.name} was not found in {named.parent}. It may have been moved, or its drive "
+                    "may not be connected. Use Open to look for it."
+                )
+            elif self._document.project is not let_go:  # edited while the file was being read
+                self.open(named)
+            else:
+                path, self._stamp, project = opened
+                self._document.replace(project, path)
+                self.recent.add(path)
+                self._claim(path)
+
+        self._services.runner.start(Job("Opening the project", read, done, urgent=True))
+
+    def _write(self, path: Path, then: Then, *, regardless: bool = False) -> None:
+        project = self._document.project
+
+        def write(task: Task) -> bool | InputError:
+            if path == self._document.path and not regardless and stamp(path) not in (None, self._stamp):
+                return False
+            try:
+                save_project(project, path, task)
+            except InputError as refusal:
+                if isinstance(refusal.__cause__, OSError):
+                    return refusal
+                raise
+            return True
+
+        def done(written: bool | InputError) -> None:
+            self._saving = None if self._saving is job else self._saving
+            if isinstance(written, InputError):
+                self.unsaved.emit(f"{written} Your work is still here.")
+                return
+            if not written:
+                self._settle_conflict(path, then)
+                return
+            self._stamp = stamp(path)
+            self._document.mark_saved(project, path)
+            self.recent.add(path)
+            then()
+
+        if self._claim(path):
+            self._saving = job = Job("Saving", write, done, urgent=True)
+            self._services.runner.start(job)
+
+    def _settle_conflict(self, path: Path, then: Then) -> None:
+        question = (
+            f"{path.name} has been changed elsewhere since you opened it. Replace it, and lose those "
+            "changes?\n\nChoose No to save your work under another name."
+        )
+        answer = ask(self._window, question, Answer.Yes | Answer.No | Answer.Cancel, Answer.No)
+        if answer == Answer.Yes:
+            self._write(path, then, regardless=True)
+        elif answer == Answer.No:
+            self.save_as(then)
+
+    def _claim(self, path: Path) -> bool:
+        try:
+            self._claims[path] = self._claims.get(path) or Claim(path)
+        except InputError as refusal:
+            self.refused.emit(str(refusal))
+        return path in self._claims
+
+    def _release_unused(self, busy: bool = False) -> None:
+        if not busy:
+            for path in self._claims.keys() - {self._document.path}:
+                self._claims.pop(path).release()

@@ -1,0 +1,18 @@
+"""What the steps work with, so that none of them needs the window."""
+
+from dataclasses import dataclass
+
+from cdm_desktop.gui.quality.checker import Checker
+from cdm_desktop.gui.shell.document import Document
+from cdm_desktop.gui.shell.runner import Runner
+from cdm_desktop.gui.widgets.choosers import Chooser
+from cdm_desktop.jobs.workers import Workers
+
+
+@dataclass(frozen=True)
+class WindowServices:
+    document: Document
+    runner: Runner
+    workers: Workers
+    chooser: Chooser
+    checker: Checker

@@ -1,0 +1,1 @@
+"""The screen on which each question's skills are ticked."""

@@ -1,0 +1,135 @@
+"""Step 2: which skills each question needs."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+
+from cdm_desktop.domain.edits.skill_edits import with_skills_of
+from cdm_desktop.domain.errors import InputError, counted, quoted
+from cdm_desktop.domain.project import Project
+from cdm_desktop.gui.shell.project_files import borrow_skills
+from cdm_desktop.gui.shell.runner import Job
+from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.gui.shell.step import Step
+from cdm_desktop.gui.skills.editor import SkillsEditor
+from cdm_desktop.gui.skills.pairing_dialog import PairingDialog
+from cdm_desktop.gui.widgets.controls import button
+from cdm_desktop.gui.widgets.file_faults import FileFaults
+from cdm_desktop.gui.widgets.templates import template_button
+from cdm_desktop.importing.files.reader import pasted_grid
+from cdm_desktop.importing.qmatrix.pasted_ticks import paste_ticks
+from cdm_desktop.jobs.blueprint import export_qmatrix
+from cdm_desktop.jobs.load import UnpairedBlueprintError, load_qmatrix
+from cdm_desktop.jobs.templates import Template
+
+MOST_NOTICES = 4
+
+
+class SkillsStep(Step):
+    title = "Skills"
+    purpose = "Which skills each question needs. This table is called the Q-matrix."
+    responses_wanted = Signal()
+    retest_added = Signal()
+
+    def __init__(self, services: WindowServices) -> None:
+        super().__init__(services)
+        self._by_hand = False
+        self.editor = SkillsEditor(services.document, self.paste)
+        self.editor.refused.connect(self.refused)
+        self.table = self.editor.grid
+        self._open = button("", self._choose)
+        self.tools.addWidget(self._open)
+        self.tools.addWidget(button("Export Q-matrix…", self._export))
+        self.body.addWidget(self.editor)
+        self.prompt.extras.addStretch()
+        self.prompt.extras.addWidget(button("Tick the skills here", self._start_by_hand))
+        self.prompt.extras.addWidget(button("Use another project's skills…", self._borrow))
+        self.prompt.extras.addWidget(template_button(services, Template.QMATRIX))
+        self.prompt.extras.addStretch()
+        self.faults = FileFaults(services)
+        self.faults.refused.connect(self._ask_for_pairs)
+        self.show_faults(self.faults)
+        services.document.replaced.connect(self._start_afresh)
+
+    def is_done(self, project: Project) -> bool:
+        return project.qmatrix is not None and not project.qmatrix.untagged
+
+    def draw(self, project: Project) -> None:
+        read = project.sitting.qmatrix
+        self.editor.fill(project)
+        if not (read or project.skills or self._by_hand):
+            self.show_prompt(
+                "Drop the test's blueprint (Q-matrix) here",
+                "Use a CSV or Excel file that ticks the skills of each question, or names them beside it, "
+                "or paste its cells. Name or number the questions as they are in the responses.",
+                "Open Q-matrix…",
+                self._choose,
+            )
+            return
+        self._open.setText("Replace Q-matrix…" if read else "Open Q-matrix…")
+        size = (
+            f"{counted(len(project.question_names), 'question')} and {counted(len(project.skills), 'skill')}"
+        )
+        size += f", from {quoted([read.source])}." if read and read.source else "."
+        if left_out := project.marking.left_out:
+            size += f" {counted(len(left_out), 'question')} left out."
+        notices = read.notices if read else ()
+        self.show_body(" ".join((size, *project.sitting.pairing_notices, *notices[:MOST_NOTICES])))
+
+    def take_files(self, paths: list[Path]) -> None:
+        if path := self.only_file(paths):
+            self.faults.open("Open Q-matrix", path, load_qmatrix)
+
+    def take_text(self, text: str) -> None:
+        document = self.services.document
+        try:
+            if pasted := paste_ticks(document.project, text, self.table.selected()):
+                document.edit("Paste ticks", pasted)
+            else:
+                self.faults.take("Paste Q-matrix", [pasted_grid(text)], load_qmatrix)
+        except InputError as error:
+            self.refused.emit(str(error))
+
+    def _start_by_hand(self) -> None:
+        self._by_hand = True
+        self.redraw()
+        self.editor.new_skill.setFocus()
+
+    def _start_afresh(self) -> None:
+        self._by_hand = False
+        self.table.go_to(0, 0)
+        self.redraw()
+
+    def _borrow(self) -> None:
+        def take(other: Project) -> None:
+            self.editor.edit("Use another project's skills", lambda project: with_skills_of(project, other))
+
+        borrow_skills(self.services, take)
+
+    def _export(self) -> None:
+        document = self.services.document
+        if path := self.services.chooser.new(
+            "Export the Q-matrix", f"{document.name} Q-matrix", "Excel workbook", ".xlsx"
+        ):
+            work = partial(export_qmatrix, document.project, path)
+            self.services.runner.start(Job("Exporting the Q-matrix", work, lambda _: None))
+
+    def _ask_for_pairs(self, refusal: InputError) -> None:
+        responses = self.services.document.project.sitting.responses
+        if isinstance(refusal, UnpairedBlueprintError) and responses:
+            self.faults.hide()  # the dialog gives the reason
+            dialog = PairingDialog(self.services, responses, refusal, self)
+            dialog.accepted.connect(partial(self._lead_on, len(self.services.document.project.sittings)))
+            dialog.open()
+
+    def _lead_on(self, sittings_before: int) -> None:
+        """A new test has no answers yet, and a retest no title or date."""
+        project = self.services.document.project
+        if project.sitting.responses is None:
+            self.responses_wanted.emit()
+        if len(project.sittings) > sittings_before:
+            self.retest_added.emit()
+
+    def _choose(self) -> None:
+        self.take_files(self.services.chooser.existing("Open a Q-matrix"))

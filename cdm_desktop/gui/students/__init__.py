@@ -1,0 +1,1 @@
+"""The class list, and the dialogs that change one student."""

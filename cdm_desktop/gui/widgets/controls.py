@@ -1,0 +1,136 @@
+"""Small widgets that every page is built from. All of them show users' text as plain text."""
+
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import QMargins, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QWheelEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+
+def label(text: str = "", role: str = "", *, centred: bool = False) -> QLabel:
+    """The roles are those of the theme's style sheet."""
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(True)
+    widget.setProperty("role", role)
+    if centred:
+        widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return widget
+
+
+def button(text: str, action: Callable[[], object], *, primary: bool = False) -> QPushButton:
+    widget = QPushButton(text)
+    widget.setProperty("primary", primary)
+    widget.setAutoDefault(True)  # so that Enter presses it when it has the focus
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def tooltip(text: str) -> str:
+    return f"<p>{escape(text)}</p>"
+
+
+def literal(text: str) -> str:
+    """For a button or a tab, where a lone ampersand would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def captioned(caption: str, control: QWidget) -> QWidget:
+    words = label(caption, "muted")
+    words.setWordWrap(False)
+    control.setAccessibleName(control.accessibleName() or caption)
+    row = QHBoxLayout(pair := QWidget())
+    row.setContentsMargins(0, 0, 0, 0)
+    row.addWidget(words)
+    row.addWidget(control, 1)
+    return pair
+
+
+def finish_typing() -> None:
+    """A name takes effect when its box loses the focus, which saving or closing does not take away."""
+    if isinstance(box := QApplication.focusWidget(), QLineEdit):
+        box.clearFocus()
+        if box.isVisible():
+            box.setFocus()
+
+
+def size_window(window: QWidget, width: int, height: int | None = None) -> None:
+    """By default as tall as its text needs, and never larger than the screen has room for with its frame."""
+    room = window.screen().availableSize().shrunkBy(QMargins(10, 40, 10, 10))
+    window.resize(QSize(width, height or window.heightForWidth(width)).boundedTo(room))
+
+
+def fitted(text: str, metrics: QFontMetrics, room: QSize) -> tuple[str, Qt.TextFlag]:
+    """As much of the text as the room holds, and how to wrap it: between words, unless one is too wide."""
+
+    def needs(text: str, wrap: Qt.TextFlag) -> QRect:
+        return metrics.boundingRect(QRect(QPoint(), room), wrap, text)
+
+    wrap = Qt.TextFlag.TextWordWrap
+    if needs(text, wrap).width() > room.width():
+        wrap = Qt.TextFlag.TextWrapAnywhere
+    lines = max(1, room.height() // metrics.height())
+    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width() * lines)
+    while len(text) > 1 and needs(text, wrap).height() > room.height():
+        text = text[:-2] + "…"
+    return text, wrap
+
+
+class ChoiceBox(QComboBox):
+    """A list of values by their wordings. Only the user's own choice is passed on."""
+
+    def __init__(self, name: str, options: Mapping[str, object], chosen: Callable[[Any], object]) -> None:
+        super().__init__()
+        self._values = list(options.values())
+        self.setAccessibleName(name)
+        self.addItems(list(options))
+        self.activated.connect(lambda number: chosen(self._values[number]))
+
+    def show_value(self, value: object) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past it must not change a result
+
+
+class Prompt(QFrame):
+    """Fills a step that has nothing to show yet, and says what to do next."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.heading = label(role="heading", centred=True)
+        self.advice = label(role="muted", centred=True)
+        self._action: Callable[[], object] = lambda: None
+        self.button = button("", lambda: self._action(), primary=True)
+        middle, layout = QHBoxLayout(self), QVBoxLayout()
+        middle.addStretch(1)
+        middle.addLayout(layout, 6)
+        middle.addStretch(1)
+        layout.setSpacing(14)
+        layout.addStretch(2)
+        layout.addWidget(self.heading)
+        layout.addWidget(self.advice)
+        layout.addSpacing(6)
+        layout.addWidget(self.button, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.extras = QHBoxLayout()
+        layout.addLayout(self.extras)
+        layout.addStretch(3)
+
+    def say(self, heading: str, advice: str, offer: str, action: Callable[[], object]) -> None:
+        self.heading.setText(heading)
+        self.advice.setText(advice)
+        self.button.setText(offer)
+        self._action = action

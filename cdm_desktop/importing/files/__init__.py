@@ -1,0 +1,1 @@
+"""From text files and workbooks to grids of text."""

@@ -1,0 +1,81 @@
+"""A grid below its headings, as Q-matrices, prerequisites and rosters are read."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.errors import InputError, counted
+from cdm_desktop.importing.files.grid import Grid, Texts
+from cdm_desktop.importing.vocabulary.headings import keyword
+from cdm_desktop.importing.vocabulary.row_labels import is_remark
+
+Problem = tuple[int, int, str]
+"""(row, column, what is wrong there and its remedy)"""
+
+_TOP_ROWS = 30
+_FOOTNOTES = 3
+_FAULTS_IN_A_MESSAGE = 5
+
+
+class FaultyCellsError(InputError):
+    """The message gives the first few faults, and `faults` all of them, each with its (row, column)."""
+
+    def __init__(self, grid: Grid, problems: list[Problem]) -> None:
+        self.grid = grid
+        self.faults = [(problem[:2], str(grid.refusal(*problem))) for problem in problems]
+        messages, more = [message for _, message in self.faults], len(problems) - _FAULTS_IN_A_MESSAGE
+        rest = [f"And {counted(more, 'more fault')}."] if more > 0 else []
+        super().__init__("\n".join(messages[:_FAULTS_IN_A_MESSAGE] + rest))
+
+
+@dataclass(frozen=True, eq=False)
+class Headed:
+    grid: Grid
+    top: int
+    """The row of the headings; -1 if there are none."""
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return self.grid.cells[self.top].tolist() if self.top >= 0 else [""] * self.grid.cells.shape[1]
+
+    @cached_property
+    def rows(self) -> Integers:
+        """Without a footnote: a remark in a cell of its own, below an empty row."""
+        rows = self.grid.filled_rows[self.grid.filled_rows > self.top]
+        for gap in np.flatnonzero(np.diff(rows) > 1)[-_FOOTNOTES:].tolist():
+            lines = self.grid.cells[rows[gap + 1 :]]
+            if ((lines != "").sum(axis=1) == 1).all() and is_remark("".join(lines[0])):
+                return rows[: gap + 1]
+        return rows
+
+    @cached_property
+    def columns(self) -> list[int]:
+        """Those that hold anything."""
+        return [at for at, column in enumerate(self.grid.cells[max(self.top, 0) :].T) if any(column)]
+
+    def under(self, column: int) -> Texts:
+        return self.grid.cells[self.rows, column]
+
+    def headed(self, pattern: str) -> list[int]:
+        """The columns whose heading's keyword is of this pattern."""
+        return [at for at in self.columns if re.fullmatch(pattern, keyword(self.headings[at]))]
+
+
+def below_headings(grid: Grid, is_heading: Callable[[str], object]) -> Headed:
+    """The headings are the first row of several cells with a known one. "Class:" is part of a title."""
+    for row in grid.filled_rows[:_TOP_ROWS].tolist():
+        texts = [text for text in grid.cells[row] if text]
+        titled = len(texts) == 2 and row < grid.header_row and texts[1][0].isdigit()
+        if len(texts) > 1 and not titled and any(is_heading(text) for text in texts if text[-1] != ":"):
+            return Headed(grid, row)
+    return Headed(grid, grid.header_row)
+
+
+def refuse(grid: Grid, problems: Iterable[Problem]) -> None:
+    """Raises all the problems at once, if there are any."""
+    if found := sorted(set(problems)):
+        raise FaultyCellsError(grid, found)

@@ -1,0 +1,1 @@
+"""From grids to Q-matrices and prerequisites."""

@@ -1,0 +1,175 @@
+"""Which row of a Q-matrix is which question of the responses."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cdm_desktop.domain.assessments.responses import Question, Responses
+from cdm_desktop.domain.errors import InputError, counted, quoted
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.importing.vocabulary.headings import plain, question_number
+
+_BY_NUMBER = "Questions were paired with the Q-matrix by their numbers, since their names differ."
+_BY_TEXT = "Questions were paired with the Q-matrix by their wording."
+_BY_PLACE = (
+    "The responses give only each question's text, so the first column was paired with the Q-matrix's "
+    "question 1, the second with question 2, and so on, in order."
+)
+_BY_HAND = "Questions were paired with the Q-matrix by hand."
+_NUMBER_THEN_TEXT = re.compile(r"((?:q|question)? ?\d+[a-z]?)(?:[.):]| -) ", re.IGNORECASE)
+_SIGN_OF_TEXT = re.compile(r"[?？=+×÷…。]|\S+\s+\S+\s+\S")
+
+
+class UnpairedError(InputError):
+    """The names do not say which question is which."""
+
+
+@dataclass(frozen=True, eq=False)
+class Paired:
+    responses: Responses
+    qmatrix: QMatrix
+    """Its rows are the responses' questions, by their names and in their order."""
+    notices: tuple[str, ...]
+
+
+def pair(
+    responses: Responses,
+    qmatrix: QMatrix,
+    by_hand: Mapping[str, int] | None = None,
+    left_out: Collection[str] = (),
+) -> Paired:
+    """`by_hand` gives the Q-matrix's row for each question of the responses. Those `left_out` need none."""
+    answered = answered_questions(responses)
+    asked = answered if responses.from_log else responses.questions
+    rows, notices = likely_rows(qmatrix, asked) if by_hand is None else (dict(by_hand), [_BY_HAND])
+    if by_hand is None and len(rows) < len(answered):
+        # What was paired by hand holds for further responses with the same questions.
+        earlier = {name: row for row, name in enumerate(qmatrix.questions)}
+        if qmatrix.labels and all(question.name in earlier for question in answered):
+            rows, notices = {q.name: earlier[q.name] for q in asked if q.name in earlier}, [_BY_HAND]
+    if rowless := tuple(name for name in responses.question_names if name in left_out and name not in rows):
+        rows |= {name: row for row, name in enumerate(rowless, len(qmatrix.questions))}
+        qmatrix = replace(
+            qmatrix,
+            questions=qmatrix.questions + rowless,
+            needs=np.pad(qmatrix.needs, ((0, len(rowless)), (0, 0))),
+            texts=qmatrix.texts and qmatrix.texts + ("",) * len(rowless),
+            labels=file_names(qmatrix) + rowless,
+        )
+    _require_whole(qmatrix, [question.name for question in answered], rows, spare=responses.from_log)
+
+    if dropped := [question.name for question in asked if question.name not in rows]:
+        notices.append(f"Nobody answered {quoted(dropped)} and the Q-matrix has no such row: left out.")
+    if len(rows) < len(responses.questions):
+        responses = responses.with_questions(tuple(name for name in responses.question_names if name in rows))
+    labels, taken = file_names(qmatrix), set(rows.values())
+    unasked = {
+        f"{name} (not given)" if name in rows else name: row
+        for row, name in enumerate(labels)
+        if row not in taken
+    }
+    if unasked:
+        notices.append(
+            f"Nobody answered {counted(len(unasked), 'question')} of the Q-matrix, kept as not given: "
+            f"{quoted(unasked)}."
+        )
+        responses = responses.with_unanswered(tuple(unasked))
+    return Paired(responses, _reordered(qmatrix, responses.question_names, rows | unasked), tuple(notices))
+
+
+def pair_questions(qmatrix: QMatrix, question_names: Sequence[str]) -> QMatrix:
+    """The Q-matrix with these questions as its rows, by these names and in this order."""
+    rows, _ = likely_rows(qmatrix, [Question(name) for name in question_names])
+    _require_whole(qmatrix, question_names, rows, spare=False)
+    return _reordered(qmatrix, question_names, rows)
+
+
+def answered_questions(responses: Responses) -> tuple[Question, ...]:
+    unanswered = np.asarray(np.isnan(responses.scores).all(axis=0))
+    return tuple(question for question, none in zip(responses.questions, unanswered, strict=True) if not none)
+
+
+def file_names(qmatrix: QMatrix) -> tuple[str, ...]:
+    return qmatrix.labels or qmatrix.questions
+
+
+def likely_rows(qmatrix: QMatrix, questions: Sequence[Question]) -> tuple[dict[str, int], list[str]]:
+    """The row of each question that can be paired without asking, and sentences on how."""
+    labels, names = file_names(qmatrix), [question.name for question in questions]
+    wordings = [question.text or question.name for question in questions]
+    rows: dict[str, int] = {}
+    notices = []
+
+    def pair_by(
+        key: Callable[[str], str], ours: Sequence[str], theirs: Sequence[str], notice: str = ""
+    ) -> None:
+        taken = set(rows.values())
+        left = [(key(text), name) for text, name in zip(ours, names, strict=True) if name not in rows]
+        right = [(key(text), row) for row, text in enumerate(theirs) if row not in taken]
+        counts, place = Counter(key for key, _ in (*left, *right)), dict(right)
+        found = {name: place[key] for key, name in left if key and key in place and counts[key] == 2}
+        rows.update(found)
+        if found and notice:
+            notices.append(notice)
+
+    pair_by(str, names, labels)
+    pair_by(plain, names, labels)
+    pair_by(question_number, names, labels, _BY_NUMBER)
+    # Only a bare number pairs with "1. What is…", since two wordings that differ are two questions.
+    pair_by(question_number, names, [_leading_number(label) for label in labels], _BY_NUMBER)
+    pair_by(plain, wordings, qmatrix.texts or labels, _BY_TEXT)
+    if len(rows) < len(names) and _only_text(questions):
+        numbers = [_leading_number(name) for name in names]
+        place = {question_number(label): row for row, label in enumerate(labels)}
+        in_order = [str(number + 1) for number in range(len(labels))]
+        own = sorted(numbers) == sorted(place)
+        if len(names) == len(labels) and (own or set(place) == set(in_order)):
+            placed = {name: place[n] for name, n in zip(names, numbers if own else in_order, strict=True)}
+            if rows.items() <= placed.items():
+                return placed, [_BY_NUMBER if own else _BY_PLACE]
+    return rows, notices
+
+
+def _leading_number(text: str) -> str:
+    match = _NUMBER_THEN_TEXT.match(text)
+    return question_number(match[1]) if match else "none"
+
+
+def _only_text(questions: Sequence[Question]) -> bool:
+    worded = [
+        not question_number(q.name) and bool((q.text and q.text in q.name) or _SIGN_OF_TEXT.search(q.name))
+        for q in questions
+    ]
+    return sum(worded) > len(worded) / 2
+
+
+def _require_whole(qmatrix: QMatrix, names: Sequence[str], rows: Mapping[str, int], *, spare: bool) -> None:
+    """`spare` allows rows of the Q-matrix that no question takes."""
+    labels, taken = file_names(qmatrix), Counter(rows.values())
+    problems = []
+    if missing := [name for name in names if name not in rows]:
+        problems.append(f"it has no row for {quoted(missing)}")
+    if not spare and (extra := [name for row, name in enumerate(labels) if row not in taken]):
+        problems.append(f"the responses have no scores for {quoted(extra)}")
+    if twice := [labels[row] for row, times in taken.items() if times > 1]:
+        problems.append(f"more than one question is paired with {quoted(twice)}")
+    if problems:
+        raise UnpairedError(
+            f"{qmatrix.source or 'The Q-matrix'} does not pair with the responses: "
+            f"{', and '.join(problems)}. Use this test's Q-matrix, "
+            "with the same names or numbers for the questions."
+        )
+
+
+def _reordered(qmatrix: QMatrix, names: Sequence[str], rows: Mapping[str, int]) -> QMatrix:
+    order, labels = [rows[name] for name in names], file_names(qmatrix)
+    return replace(
+        qmatrix,
+        questions=tuple(names),
+        needs=qmatrix.needs[order],
+        texts=qmatrix.texts and tuple(qmatrix.texts[row] for row in order),
+        labels=tuple(labels[row] for row in order),
+    )

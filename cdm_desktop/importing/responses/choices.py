@@ -1,0 +1,101 @@
+"""All that a user can decide about how responses are read. None leaves a matter to the reading."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+import msgspec
+
+from cdm_desktop.domain.assessments.paper import Paper
+from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.importing.responses.marking.form_map import FormMap, kept_map
+from cdm_desktop.importing.responses.tables.column_roles import Role
+from cdm_desktop.importing.vocabulary.headings import plain
+
+Blanks = Literal["missing", "wrong"]
+Attempt = Literal["first", "last", "best"]
+Join = Literal["students", "questions"]
+
+
+@dataclass(frozen=True)
+class TableChoices:
+    """For one file or sheet. Rows and columns count from 0 in the table as shown, so after turning."""
+
+    use: bool | None = None
+    turned: bool | None = None
+    header_row: int | None = None
+    roles: dict[int, Role] = field(default_factory=dict)
+    maxima: dict[int, float] = field(default_factory=dict)
+    cells: tuple[tuple[int, int, str], ...] = ()
+    """Corrections: row, column and text. These alone count as in the file: see `Grid.in_file`."""
+
+    def to_json(self) -> str:
+        """What holds for the next file with the same headers, which corrected cells do not."""
+        return msgspec.json.encode(replace(self, cells=())).decode()
+
+    @staticmethod
+    def from_json(text: str) -> "TableChoices":
+        """Raises `ValueError` for any other text."""
+        return msgspec.json.decode(text, type=TableChoices)
+
+
+@dataclass(frozen=True)
+class Choices:
+    key: Path | None = None
+    forms: Literal["same", "before"] | Path | None = None
+    """Whether all forms ask the questions in one order, or as `earlier_map` says, or as this file does."""
+    blanks: Blanks | None = None
+    attempt: Attempt = "first"
+    join: Join | None = None
+    """For every added file whose own query has no answer."""
+    answers: Mapping[str, str] = field(default_factory=dict)
+    """From a `Query.id` to the value of one of its options."""
+    tables: Mapping[int, TableChoices] = field(default_factory=dict)
+    """By the place of the grid among all that are read."""
+    paper: Paper | None = None
+    """The test that the answers are to, if it is known. It supplies a key or maxima that they lack."""
+    earlier_map: FormMap | None = None
+    """The map of forms that earlier answers needed."""
+
+    def for_paper(self, paper: Paper) -> "Choices":
+        """For further answers to a known test, whose map of forms holds unless another is given."""
+        own = kept_map(paper.questions)
+        return replace(self, paper=paper, earlier_map=own, forms=self.forms or ("before" if own else None))
+
+    def table(self, index: int) -> TableChoices:
+        return self.tables.get(index, TableChoices())
+
+    def with_table(self, index: int, **changes: Any) -> "Choices":
+        return replace(self, tables={**self.tables, index: replace(self.table(index), **changes)})
+
+    def with_answer(self, query: str, value: str) -> "Choices":
+        return replace(self, answers={**self.answers, query: value})
+
+
+def stated_choices(
+    key: str | os.PathLike[str] | None,
+    forms: str | os.PathLike[str] | None,
+    blanks: Any,
+    attempt: Any,
+    join: Any,
+) -> Choices:
+    """From the options of a command or a call."""
+    for name, value, kind in (
+        ("blanks", blanks, Blanks),
+        ("attempt", attempt, Attempt),
+        ("join", join, Join),
+    ):
+        if value is not None and value not in get_args(kind):
+            raise InputError(f'{name}: "{value}" is unknown. The choices are {quoted(get_args(kind))}.')
+    order: Literal["same"] | Path | None = (
+        None if forms is None else "same" if forms == "same" else Path(forms)
+    )
+    return Choices(None if key is None else Path(key), order, blanks, attempt or "first", join)
+
+
+def signature(headings: Iterable[str]) -> str:
+    """Equal for equal headings in the same order. A digest, since headings may be children's names."""
+    return hashlib.sha256("\n".join(map(plain, headings)).rstrip().encode()).hexdigest()

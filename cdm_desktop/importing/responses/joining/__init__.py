@@ -1,0 +1,1 @@
+"""Joining several tables into one, with a row for each child."""

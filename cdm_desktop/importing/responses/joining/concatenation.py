@@ -1,0 +1,198 @@
+"""Several tables as one: more students, or more questions for the same students."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question, Students
+from cdm_desktop.domain.errors import InputError, counted, quoted
+from cdm_desktop.domain.names import names_agree, plain
+from cdm_desktop.importing.responses.joining.repeats import place_of
+from cdm_desktop.importing.responses.marking.form_map import misplaced, with_places_of
+from cdm_desktop.importing.responses.reading import ReadingLog, Table
+from cdm_desktop.importing.responses.response_rows import ResponseRows, columns_of, pick
+from cdm_desktop.importing.responses.tables.column_roles import question_key
+from cdm_desktop.importing.responses.tables.row_roles import Known
+
+_MISSING = {"scores": np.nan, "gaps": Gap.NOT_GIVEN, "chosen": -1}
+
+
+def differences(part: ResponseRows, other: ResponseRows) -> str:
+    """What shows that two parts are not of one test; empty if nothing does."""
+    here, there = (_places(each.questions) for each in (part, other))
+    pairs = [(at, there[name]) for name, at in here.items() if name in there]
+    lacking = [part.questions[at].name for name, at in here.items() if name not in there]
+    lacking += [other.questions[at].name for name, at in there.items() if name not in here]
+    if lacking and not (part.from_log and other.from_log):
+        return f"their questions: {quoted(lacking)}"
+    keys = [(key.answers, other.key(key.form)) for key in part.keys]
+    found: dict[str, list[str]] = {"order of questions": [], "maxima": [], "question texts": [], "keys": []}
+    mapped = any(each.places for each in part.questions + other.questions)
+    my_forms, their_forms = (each.forms_sat if mapped else set() for each in (part, other))
+    for a, b in pairs:
+        mine, theirs = part.questions[a], other.questions[b]
+        if misplaced(mine, theirs, my_forms) or misplaced(theirs, mine, their_forms):
+            found["order of questions"].append(mine.name)
+        # A question that nobody earned points on shows no maximum where the file states none.
+        if mine.points != theirs.points and (part.scores[:, a] > 0).any() and (other.scores[:, b] > 0).any():
+            found["maxima"].append(mine.name)
+        if mine.text and theirs.text and plain(mine.text) != plain(theirs.text):
+            found["question texts"].append(mine.name)
+        if any(one[a] and two[b] and {*one[a]} != {*two[b]} for one, two in keys):
+            found["keys"].append(mine.name)
+    return next((f"their {what}: {quoted(names)}" for what, names in found.items() if names), "")
+
+
+def _places(questions: Sequence[Question]) -> dict[str, int]:
+    places = {question_key(question.name): at for at, question in enumerate(questions)}
+    return places if len(places) == len(questions) else {plain(q.name): at for at, q in enumerate(questions)}
+
+
+def more_students(parts: Sequence[ResponseRows]) -> ResponseRows:
+    """The questions go by the names and the order of the first part."""
+    if len(parts) == 1:
+        return parts[0]
+    questions: dict[str, Question] = {}
+    for part in parts:
+        for name, at in _places(part.questions).items():
+            first = with_places_of(questions.setdefault(name, part.questions[at]), part.questions[at])
+            questions[name] = replace(first, points=max(first.points, part.questions[at].points))
+    keys: dict[str, AnswerKey] = {}
+    aligned = []
+    for part in _all_with_answers(parts):
+        places = _places(part.questions)
+        columns = np.array([places.get(name, -1) for name in questions])
+        aligned.append({**part.arrays(), **_matrices(part, columns, 1)})
+        for key in part.keys:
+            keys.setdefault(
+                key.form, AnswerKey(key.form, tuple(key.answers[at] if at >= 0 else () for at in columns))
+            )
+    arrays: dict[str, Any] = {name: np.concatenate([each[name] for each in aligned]) for name in aligned[0]}
+    ids, *rest = (
+        list(chain(*column)) for column in zip(*(columns_of(p.students) for p in parts), strict=True)
+    )
+    for at in np.flatnonzero(arrays["known"] == Known.PLACE).tolist():
+        ids[at] = str(at + 1)
+    students = Students(tuple(ids), *map(tuple, rest))
+    return replace(
+        parts[0], students=students, questions=tuple(questions.values()), keys=tuple(keys.values()), **arrays
+    )
+
+
+def _all_with_answers(parts: Sequence[ResponseRows]) -> Sequence[ResponseRows]:
+    if all(part.chosen is None for part in parts):
+        return parts
+    return [
+        replace(part, chosen=np.full(part.scores.shape, -1, np.int32)) if part.chosen is None else part
+        for part in parts
+    ]
+
+
+def _matrices(part: ResponseRows, places: Integers, axis: int) -> dict[str, np.ndarray]:
+    arrays = part.arrays()
+    return {name: pick(arrays[name], places, gap, axis) for name, gap in _MISSING.items() if name in arrays}
+
+
+def same_children(part: ResponseRows, other: ResponseRows) -> Integers:
+    """(part's rows,): each child's row in the other part, or -1. Only a sign that no one shares counts."""
+    found = np.full(len(part.rows), -1)
+    for mine, theirs in zip(signs(part), signs(other), strict=True):
+        free, taken = np.flatnonzero(found < 0).tolist(), set(found.tolist())
+        here, there = Counter(mine), Counter(theirs)
+        row_of = {sign: at for at, sign in enumerate(theirs) if sign and there[sign] == 1 and at not in taken}
+        for at in free:
+            row = row_of.get(mine[at], -1) if here[mine[at]] == 1 else -1
+            # Two IDs that differ are two children, whatever their names.
+            by_name = mine[at].startswith("\n")
+            if row >= 0 and not (by_name and part.known[at] == other.known[row] == Known.ID):
+                found[at] = row
+    return found
+
+
+def signs(part: ResponseRows) -> list[list[str]]:
+    """What tells each row's child apart, from the surest sign to the bare name. Empty where unknown."""
+    students = part.students
+    ids = [
+        text.lower() if known == Known.ID else ""
+        for text, known in zip(students.ids, part.known.tolist(), strict=True)
+    ]
+    names = [name and f"\n{plain(name)}" for name in students.names]
+    places = zip(names, students.schools, students.classes, strict=True)
+    return [
+        ids,
+        [text.lstrip("0") or text[:1] for text in ids],
+        [email.lower() for email in students.emails],
+        [name and f"{name}\n{plain(school)}\n{plain(group)}" for name, school, group in places],
+        names,
+    ]
+
+
+def more_questions(
+    first: ResponseRows, added: ResponseRows, tables: Sequence[Table], findings: ReadingLog
+) -> ResponseRows:
+    title = tables[added.tables[0]].grid.title
+    if Known.PLACE in (first.known[0], added.known[0]):
+        raise InputError(
+            f"{title} cannot be joined as more questions without IDs or names. Add them to both."
+        )
+    first, added = _all_with_answers([first, added])
+    partner = same_children(added, first)
+    for at in np.flatnonzero(partner >= 0).tolist():
+        here, there = added.students.names[at], first.students.names[partner[at]]
+        if here != there and not names_agree(here, there):
+            table, row, column = place_of(first, partner[at], tables)
+            problem = (
+                f'this is "{here}", but "{there}" in {table.grid.place(row, column)}. Correct the ID or name.'
+            )
+            findings.fault(*place_of(added, at, tables), problem)
+    new = np.flatnonzero(partner < 0)
+    left = np.concatenate([np.arange(len(first.rows)), np.full(len(new), -1)])
+    right = np.concatenate([np.full(len(first.rows), -1), new])
+    right[partner[partner >= 0]] = np.flatnonzero(partner >= 0)
+
+    lefts, rights = _matrices(first, left, 0), _matrices(added, right, 0)
+    arrays: dict[str, Any] = {name: np.hstack([lefts[name], rights[name]]) for name in lefts}
+    for name in first.arrays().keys() - arrays.keys():
+        arrays[name] = np.concatenate([first.arrays()[name], added.arrays()[name][new]])
+    ones, twos = (
+        [np.array([*column, ""], object)[rows] for column in columns_of(part.students)]
+        for part, rows in ((first, left), (added, right))
+    )
+    students = Students(*(tuple(np.where(a == "", b, a)) for a, b in zip(ones, twos, strict=True)))
+    pairs = list(zip(Students(*map(tuple, ones)).forms, Students(*map(tuple, twos)).forms, strict=True))
+    several = len({pair for pair in pairs if any(pair)}) > 1
+    forms = {pair: "+".join(pair) if several else max(pair) for pair in dict.fromkeys(pairs)}
+    keys = {form: AnswerKey(form, first.key(a) + added.key(b)) for (a, b), form in forms.items()}
+
+    findings.notices.append(f"{title} was joined as more questions for the same students.")
+    if alone := [students.ids[at] for at in np.flatnonzero((left < 0) | (right < 0))]:
+        findings.notices.append(
+            f'{counted(len(alone), "student")} sat one part only; the rest is "not given": {quoted(alone)}.'
+        )
+    return replace(
+        first,
+        students=replace(students, forms=tuple(forms[pair] for pair in pairs)),
+        questions=first.questions + _renamed(added.questions, first.questions, title, findings),
+        keys=tuple(key for key in keys.values() if any(key.answers)),
+        **arrays,
+    )
+
+
+def _renamed(
+    added: tuple[Question, ...], earlier: tuple[Question, ...], title: str, findings: ReadingLog
+) -> tuple[Question, ...]:
+    """Where both parts have a "Q1", the later one's numbers carry on from the earlier one's."""
+    taken = _places(earlier).keys()
+    if not taken & _places(added).keys():
+        return added
+    start = max([len(earlier), *(int(name) for name in taken if name.isdecimal())])
+    renamed = tuple(replace(question, name=f"Q{start + at}") for at, question in enumerate(added, 1))
+    findings.notices.append(
+        f"{title}: its questions' names were taken, so they are now {renamed[0].name} to {renamed[-1].name}."
+    )
+    return renamed

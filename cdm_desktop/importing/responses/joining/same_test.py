@@ -1,0 +1,157 @@
+"""Which tables are the same paper, which are another paper of the test, and which another test."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress
+
+import numpy as np
+
+from cdm_desktop.domain.assessments.responses import Gap
+from cdm_desktop.domain.errors import counted
+from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.joining.concatenation import (
+    differences,
+    more_questions,
+    more_students,
+    signs,
+)
+from cdm_desktop.importing.responses.joining.repeats import one_row_each
+from cdm_desktop.importing.responses.reading import Query, ReadingLog, Table
+from cdm_desktop.importing.responses.response_rows import ResponseRows
+from cdm_desktop.importing.responses.tables.column_roles import question_key
+
+_OPTIONS = (("students", "More students"), ("questions", "More questions"), ("new", "A new test"))
+_RENUMBERED = (
+    "most names are there already under other IDs, and were added as further students. "
+    "If these are the same children, take them out again and add a retest."
+)
+
+
+@dataclass
+class _Paper:
+    """Tables with the same questions. A workbook may have hundreds, so each is looked at only once."""
+
+    parts: list[ResponseRows] = field(default_factory=list)
+    examples: dict[tuple[str, ...], ResponseRows] = field(default_factory=dict)
+    """One part for each set of forms with a key."""
+    sat: int = 0
+    marks: set[str] = field(default_factory=set)
+
+    def add(self, part: ResponseRows) -> "_Paper":
+        self.parts.append(part)
+        self.examples.setdefault(tuple(key.form for key in part.keys), part)
+        self.sat += len(part.rows)
+        for number, email, name in _who_sat(part):
+            self.marks |= {number, email, name, "" if number else f"?{name}"} - {"", "?"}
+        return self
+
+    def shared(self, part: ResponseRows) -> float:
+        """The share of the smaller side's students who have answers on both. Two IDs outweigh one name."""
+        both = sum(
+            number in self.marks or email in self.marks or (f"?{name}" if number else name) in self.marks
+            for number, email, name in _who_sat(part)
+        )
+        return both / min(len(part.rows), self.sat)
+
+    def renumbered(self, part: ResponseRows) -> bool:
+        """Whether most of a part's names are here already, under other IDs."""
+        again = sum(
+            bool(number) and name in self.marks and number not in self.marks
+            for number, _, name in _who_sat(part)
+        )
+        return again > max(1, len(part.rows) / 2)
+
+    def difference(self, part: ResponseRows) -> tuple[ResponseRows, str] | None:
+        found = ((example, differences(part, example)) for example in self.examples.values())
+        return next((each for each in found if each[1]), None)
+
+
+def _who_sat(part: ResponseRows) -> Iterator[tuple[str, str, str]]:
+    _, numbers, emails, _, names = signs(part)
+    answered = np.asarray((part.gaps == Gap.NONE).any(axis=1))
+    return compress(zip(numbers, emails, names, strict=True), answered)
+
+
+def join(
+    parts: Sequence[ResponseRows], tables: Sequence[Table], choices: Choices, findings: ReadingLog
+) -> tuple[ResponseRows, tuple[int, ...]]:
+    """All as one, and the indices of the tables that are another test's."""
+    if len(parts) == 1:
+        return one_row_each(parts[0], tables, choices, findings), ()
+    papers, new_tests = [_Paper().add(parts[0])], []
+    for part in parts[1:]:
+        table = tables[part.tables[0]]
+        shared = [paper.shared(part) for paper in papers]
+        fitting = [at for at, paper in enumerate(papers) if not paper.difference(part)]
+        answer = _ask(part, papers, shared, fitting, tables, choices, findings)
+        if answer == "students" and fitting:
+            paper = papers[min(fitting, key=shared.__getitem__)]
+            if paper.renumbered(part):
+                findings.notice(table, _RENUMBERED)
+            paper.add(part)
+        elif answer == "students" and (difference := papers[0].difference(part)):
+            other, found = difference
+            findings.refuse(
+                table,
+                f"{table.grid.title} and {tables[other.tables[0]].grid.title} differ in {found}. "
+                "Join as more students only tables of the same test.",
+            )
+        elif answer == "questions":
+            papers.append(_Paper().add(part))
+        elif answer == "new":
+            new_tests.append(table.index)
+            findings.notice(table, "it is another test, and was left out of this one.")
+    whole, *others = (
+        one_row_each(_stacked(paper.parts, tables, findings), tables, choices, findings) for paper in papers
+    )
+    for other in others:
+        whole = more_questions(whole, other, tables, findings)
+    return whole, tuple(new_tests)
+
+
+def _ask(
+    part: ResponseRows,
+    papers: list[_Paper],
+    shared: list[float],
+    fitting: list[int],
+    tables: Sequence[Table],
+    choices: Choices,
+    findings: ReadingLog,
+) -> str | None:
+    table, first = tables[part.tables[0]], tables[papers[0].parts[0].tables[0]]
+    names = {question_key(question.name) for question in part.questions}
+    clashes = any(question_key(q.name) in names for paper in papers for q in paper.parts[0].questions)
+    roomy = [at for at in fitting if shared[at] <= 0.5 or part.from_log]
+    if roomy:
+        guess, safe, reason = "students", len(roomy) == 1, "has the same questions as"
+    elif max(shared) > 0.5:
+        guess, safe, reason = "new" if fitting else "questions", not clashes, "has the same students as"
+    else:
+        guess, safe, reason = "new", False, "has other students than"
+    found = differences(part, papers[0].parts[0])
+    contrast = f", and they differ in {found}" if found else ""
+    query = f"join:{table.index}"
+    answer = choices.answers.get(query) or choices.join or (guess if safe else None)
+    findings.queries.append(
+        Query(
+            query,
+            f"{table.grid.title} {reason} {first.grid.title}{contrast}. "
+            "Is it more students, more questions or a new test?",
+            _OPTIONS,
+            guess,
+            answer,
+            "Give --join students or --join questions, or diagnose a new test on its own.",
+        )
+    )
+    return answer
+
+
+def _stacked(paper: list[ResponseRows], tables: Sequence[Table], findings: ReadingLog) -> ResponseRows:
+    """A sheet among several is a class, unless it names its students' classes itself."""
+    grids = [tables[part.tables[0]].grid for part in paper]
+    for at, (part, grid) in enumerate(zip(paper, grids, strict=True)):
+        if grid.sheet and not any(part.students.classes) and sum(g.file == grid.file for g in grids) > 1:
+            paper[at] = replace(part, students=replace(part.students, classes=(grid.sheet,) * len(part.rows)))
+    if len(paper) > 1 and not tables[0].stored:
+        findings.notices.append(f"{counted(len(paper), 'table')} were joined as more students of one test.")
+    return more_students(paper)

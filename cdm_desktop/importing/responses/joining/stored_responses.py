@@ -1,0 +1,97 @@
+"""Joining responses that have been read already, such as a project's own and a late student's."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cdm_desktop.domain.assessments.responses import Gap, Responses
+from cdm_desktop.domain.errors import briefly
+from cdm_desktop.domain.students.matching import NOBODY, match_students
+from cdm_desktop.importing.files.grid import Grid
+from cdm_desktop.importing.responses.choices import Choices, Join
+from cdm_desktop.importing.responses.joining.same_test import join
+from cdm_desktop.importing.responses.marking.form_map import kept_map
+from cdm_desktop.importing.responses.marking.forms import ask_about_forms
+from cdm_desktop.importing.responses.reader import as_responses
+from cdm_desktop.importing.responses.reading import Reading, ReadingLog, Table
+from cdm_desktop.importing.responses.response_rows import ResponseRows
+from cdm_desktop.importing.responses.tables.row_roles import NUMBERED_IN_ORDER, Known
+
+
+class _FilesGone(Grid):
+    def place(self, row: int, column: int) -> str:
+        return f"{self.title}, student {row + 1}"
+
+
+def review_join(first: Responses, added: Responses, how: Join | None, choices: Choices) -> Reading:
+    """By the rules for several files. With no `how`, the first query's guess is the likeliest way."""
+    both, findings = (first, added), ReadingLog()
+    labels = tuple(dict.fromkeys(first.labels + added.labels))
+    parts = [_part(each, index, labels) for index, each in enumerate(both)]
+    grids = [
+        _FilesGone(briefly(each.sources) or "The answers", "", np.empty((0, 0), object)) for each in both
+    ]
+    tables = tuple(Table(index, grid, True, False, "Table", (), "") for index, grid in enumerate(grids))
+    answers = {query: value for query, value in choices.answers.items() if not query.startswith("join:")}
+    choices = replace(choices, join=how, answers=answers)
+    if how == "students":
+        parts[1] = _with_stored_ids(parts[1], parts[0])
+    # The order of a form is settled once the stored answers have it, and `join` holds the others to it.
+    if how == "students" and not parts[1].forms_sat <= set(first.students.forms) | _mapped_forms(first):
+        ask_about_forms(parts, tables, choices, findings)
+    whole, _ = join(parts, tables, choices, findings)
+    notices = tuple(dict.fromkeys((*first.notices, *added.notices, *findings.notices)))
+    files = tuple(dict.fromkeys(first.sources + added.sources))
+    responses = None if findings.blocked else replace(as_responses(whole, files, labels), notices=notices)
+    return Reading(tables, notices, tuple(findings.faults), tuple(findings.queries), responses)
+
+
+def _with_stored_ids(added: ResponseRows, stored: ResponseRows) -> ResponseRows:
+    """A child whose ID has lost its leading zeros, or who is only named, must not become a second child."""
+    if Known.PLACE in (added.known[0], stored.known[0]):
+        return added
+    rows, _ = match_students(added.students, stored.students, {})
+    ids, known = list(added.students.ids), added.known.copy()
+    for at in np.flatnonzero(rows != NOBODY).tolist():
+        was = stored.students.ids[rows[at]]
+        same = known[at] == Known.NAME or ids[at].lstrip("0").casefold() == was.lstrip("0").casefold()
+        if same and stored.known[rows[at]] == Known.ID:
+            ids[at], known[at] = was, Known.ID
+    return replace(added, students=replace(added.students, ids=tuple(ids)), known=known)
+
+
+def _mapped_forms(responses: Responses) -> set[str]:
+    return form_map.forms if (form_map := kept_map(responses.questions)) else set()
+
+
+def _part(responses: Responses, index: int, labels: tuple[str, ...]) -> ResponseRows:
+    count, code = len(responses.students), {label: at for at, label in enumerate(labels)}
+    recoded = np.array([*(code[label] for label in responses.labels), -1], np.int32)
+    unscored = np.where(np.isnan(responses.scores), Gap.NOT_GIVEN, Gap.NONE).astype(np.int8)
+    return ResponseRows(
+        responses.students,
+        responses.questions,
+        responses.keys,
+        responses.from_log,
+        responses.scores,
+        unscored if responses.gaps is None else responses.gaps,
+        None if responses.chosen is None else recoded[responses.chosen],
+        np.full(count, index),
+        np.arange(count),
+        np.array(_known_by(responses), np.int8),
+        np.full(count, "", object),
+        np.full(count, np.nan),
+    )
+
+
+def _known_by(responses: Responses) -> list[Known]:
+    students = responses.students
+    numbered = any(notice.endswith(NUMBERED_IN_ORDER) for notice in responses.notices)
+    return [
+        Known.NAME
+        if name and own.startswith(name)
+        else Known.PLACE
+        if numbered and own == str(at)
+        else Known.ID
+        for at, (own, name) in enumerate(zip(students.ids, students.names, strict=True), 1)
+    ]

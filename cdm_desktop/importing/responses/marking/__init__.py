@@ -1,0 +1,1 @@
+"""Turning answers into scores: keys, forms, blanks and totals."""

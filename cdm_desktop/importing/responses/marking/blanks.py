@@ -1,0 +1,57 @@
+"""Questions with no answer: absent, not given, not reached or wrong."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cdm_desktop.domain.assessments.responses import Gap, Responses
+from cdm_desktop.domain.errors import counted, quoted
+from cdm_desktop.importing.responses.choices import Blanks
+from cdm_desktop.importing.responses.response_rows import ResponseRows
+from cdm_desktop.importing.responses.tables.cell_parsing import EMPTY
+
+_NOT_REACHED_FROM = 3
+
+
+def with_gaps_settled(part: ResponseRows, blanks: Blanks | None) -> ResponseRows:
+    """Needs the questions in the order in which each student met them."""
+    scores, gaps = part.scores, part.gaps
+    rows = np.flatnonzero(gaps.any(axis=1))
+    some = gaps[rows]
+    answered = some == Gap.NONE
+    absent = ~answered.any(axis=1)
+    reached = gaps.shape[1] - np.argmax(answered[:, ::-1], axis=1)
+    blank = ((some == Gap.SKIPPED) | (some == EMPTY)) & ~absent[:, None]
+    at_end = blank & (np.arange(gaps.shape[1]) >= reached[:, None])
+    # Where much of a cohort's scores end at one place, so does their booklet.
+    sharing = np.bincount(reached[~absent], minlength=gaps.shape[1] + 1)[reached]
+    booklet = (sharing >= max(10, len(gaps) / 5)) & ~(at_end & (some == Gap.SKIPPED)).any(axis=1)
+    at_end &= ((at_end.sum(axis=1) >= _NOT_REACHED_FROM) & ~booklet)[:, None]
+
+    wrong = blank if blanks == "wrong" else blank & (some == Gap.SKIPPED) & ~at_end & (blanks is None)
+    some[some == EMPTY] = Gap.SKIPPED if blanks == "wrong" else Gap.NOT_GIVEN
+    some[at_end], some[absent] = Gap.NOT_REACHED, Gap.NOT_GIVEN
+    scores[rows] = np.where(answered, scores[rows], np.where(wrong, np.float32(0), np.float32(np.nan)))
+    gaps[rows] = some
+    return replace(part, scores=scores, gaps=gaps)
+
+
+def gap_notices(responses: Responses, blanks: Blanks | None) -> list[str]:
+    assert responses.gaps is not None
+    students, absent = responses.students, int(responses.absent.sum())
+    skipped = int((responses.gaps == Gap.SKIPPED).sum())
+    empty = int((responses.gaps == Gap.NOT_GIVEN).sum()) - absent * len(responses.questions)
+    stopped = [students.called(at) for at in np.flatnonzero(responses.unfinished).tolist()]
+    skip_rule = '"not given", not as wrong' if blanks == "missing" else "wrong"
+    end_rule = "wrong" if blanks == "wrong" else "not reached, not as wrong"
+    notices = [
+        (absent, f"{counted(absent, 'student')} had no score at all and counted as absent."),
+        (empty, f'{counted(empty, "cell")} had no score and counted as "not given", not as wrong.'),
+        (skipped, f"{counted(skipped, 'blank answer')} counted as {skip_rule}."),
+        (
+            len(stopped),
+            f"{counted(len(stopped), 'student')} left the paper unfinished: {quoted(stopped, 10)}. "
+            f"The questions after the last answer counted as {end_rule}.",
+        ),
+    ]
+    return [notice for count, notice in notices if count]

@@ -1,0 +1,40 @@
+"""Our totals against the file's own."""
+
+import numpy as np
+
+from cdm_desktop.domain.assessments.responses import Gap
+from cdm_desktop.domain.errors import counted
+from cdm_desktop.importing.responses.reading import ReadingLog, Table
+from cdm_desktop.importing.responses.response_rows import ResponseRows
+from cdm_desktop.importing.responses.tables.column_roles import Role
+from cdm_desktop.importing.responses.tables.row_roles import numbers_in
+
+_ROUNDING = 0.005
+"""Of one figure with two decimals."""
+
+
+def check_totals(part: ResponseRows, table: Table, findings: ReadingLog) -> None:
+    if part.from_log or not table.having(Role.TOTAL):
+        return
+    points = np.array([question.points for question in part.questions])
+    ours, sat = np.nan_to_num(part.scores) @ points, (part.gaps == Gap.NONE).any(axis=1)
+    outcomes = []
+    for column in table.having(Role.TOTAL):
+        theirs = numbers_in(table, part.rows, column)
+        # A platform may scale the total to a grade of its own.
+        scaled = ours * (table.columns[column].maximum or points.sum()) / points.sum()
+        if (compared := sat & ~np.isnan(theirs)).any():
+            differing = np.flatnonzero(compared & (np.abs(scaled - theirs) > _ROUNDING * (len(points) + 2)))
+            outcomes.append((differing, column, scaled, theirs))
+    if not outcomes:
+        return
+    differing, column, scaled, theirs = min(outcomes, key=lambda outcome: len(outcome[0]))
+    if not len(differing):
+        findings.notice(table, f'the scores add up to its own "{table.grid.header[column]}".')
+        return
+    at = differing[0]
+    findings.notices.append(
+        f"{table.grid.place(part.rows[at], column)}: the file's total is {theirs[at]:g}, but the scores "
+        f"add up to {round(scaled[at], 2):g}. The totals differ for {counted(len(differing), 'student')}. "
+        "Check the key, the maxima, and that no question was left out."
+    )

@@ -1,0 +1,137 @@
+"""From files of answers to `Responses`: the steps, in order."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from cdm_desktop.domain.assessments.responses import Responses
+from cdm_desktop.domain.errors import InputError, listed
+from cdm_desktop.domain.task import Task
+from cdm_desktop.importing.files.grid import Grid
+from cdm_desktop.importing.files.reader import read_grids
+from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.joining.same_test import join
+from cdm_desktop.importing.responses.known_paper import paper_key, with_paper_maxima
+from cdm_desktop.importing.responses.marking.answer_keys import KeyFile, marked, read_key_file, with_key_file
+from cdm_desktop.importing.responses.marking.blanks import gap_notices, with_gaps_settled
+from cdm_desktop.importing.responses.marking.forms import ask_about_forms, chosen_map, in_map_order
+from cdm_desktop.importing.responses.marking.totals import check_totals
+from cdm_desktop.importing.responses.reading import Fault, Reading, ReadingLog, Table
+from cdm_desktop.importing.responses.response_rows import ResponseRows
+from cdm_desktop.importing.responses.tables.detection import lay_out, layout_of
+from cdm_desktop.importing.responses.tables.table_reader import read_table
+from cdm_desktop.importing.vocabulary.cell_values import is_yes_or_no, mostly
+
+
+def read_responses(
+    paths: Sequence[Path], task: Task | None = None, choices: Choices | None = None
+) -> Responses:
+    """With nobody to ask, a fault or an open query is refused."""
+    task = task or Task()
+    loading = task.part(0, 0.6)
+    grids = [
+        grid for done, path in enumerate(paths) for grid in read_grids(path, loading.nth(done, len(paths)))
+    ]
+    return read_tables(grids, choices or Choices(), task.part(0.6, 1)).accepted()
+
+
+def read_tables(grids: Sequence[Grid], choices: Choices, task: Task) -> Reading:
+    if choices.key or not (choices.paper and choices.paper.keys):
+        return _read_tables(grids, choices, None, task)
+    accepted = [label for key in choices.paper.keys for answers in key.answers for label in answers]
+    # Without their key, the answers to a test of true or false would pass for scores.
+    if not mostly(is_yes_or_no, accepted):
+        reading = _read_tables(grids, choices, None, task)
+        if not reading.faults:
+            return reading
+    return _read_tables(grids, choices, paper_key(choices.paper), task)
+
+
+def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | None, task: Task) -> Reading:
+    """`known_key` marks the tables that have no key of their own."""
+    findings = ReadingLog()
+    key = form_map = None
+    with _noting(findings):
+        key = read_key_file(choices.key) if choices.key else None
+    with _noting(findings):
+        form_map = chosen_map(choices)
+    tables = lay_out(grids, choices, key or known_key)
+    used = [table for table in tables if table.used]
+    findings.notices += [f"{table.grid.title} was left out." for table in tables if not table.used]
+    if not used:
+        findings.faults.append(Fault("No file or sheet of responses was chosen. Choose at least one."))
+
+    labels: dict[str, int] = {}
+    parts: list[ResponseRows] = []
+    for done, table in enumerate(used):
+        with _noting(findings, table):
+            part = read_table(table, choices, labels, findings, task.nth(done, len(used)))
+            part = with_gaps_settled(part, choices.blanks)
+            part = with_key_file(part, key, table, findings) if key else part
+            part = in_map_order(part, form_map, table, findings) if form_map else part
+            if known_key and not any(any(own.answers) for own in part.keys):
+                part = with_key_file(part, known_key, table, findings)
+            part = marked(part, list(labels), table, findings)
+            check_totals(part, table, findings)
+            if choices.paper and layout_of(table).hides_maxima:
+                part = with_paper_maxima(part, choices.paper)
+            parts.append(part)
+
+    responses = None
+    new_tests: tuple[int, ...] = ()
+    if parts:
+        with _noting(findings):
+            ask_about_forms(parts, tables, choices, findings)
+            whole, new_tests = join(parts, tables, choices, findings)
+            if not findings.blocked:
+                files = dict.fromkeys(table.grid.file for table in used if table.index not in new_tests)
+                responses = _responses(whole, tuple(files), tuple(labels), choices, findings)
+    faults = sorted(
+        findings.faults, key=lambda fault: (-1 if fault.table is None else fault.table, fault.cell or ())
+    )
+    return Reading(
+        tables, tuple(findings.notices), tuple(faults), tuple(findings.queries), responses, new_tests
+    )
+
+
+@contextmanager
+def _noting(findings: ReadingLog, table: Table | None = None) -> Iterator[None]:
+    """A refusal ends a step, and the reading goes on to find the other faults."""
+    try:
+        yield
+    except InputError as error:
+        findings.refuse(table, str(error))
+
+
+def as_responses(whole: ResponseRows, files: tuple[str, ...], labels: tuple[str, ...]) -> Responses:
+    small = np.min_scalar_type(-len(labels) - 1)
+    chosen = None if whole.chosen is None else whole.chosen.astype(small)
+    return Responses(
+        whole.students,
+        whole.questions,
+        whole.scores,
+        files,
+        (),
+        whole.gaps,
+        chosen,
+        labels,
+        whole.keys,
+        whole.from_log,
+    )
+
+
+def _responses(
+    whole: ResponseRows,
+    files: tuple[str, ...],
+    labels: tuple[str, ...],
+    choices: Choices,
+    findings: ReadingLog,
+) -> Responses:
+    responses = as_responses(whole, files, labels)
+    if responses.absent.all() and not choices.paper:
+        raise InputError(f"{listed(files)}: no student has a score. Fill in the scores first.")
+    findings.notices += gap_notices(responses, choices.blanks)
+    return replace(responses, notices=tuple(findings.notices))

@@ -1,0 +1,57 @@
+"""Responses on their way in: each row still knows where it came from."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question, Students
+from cdm_desktop.importing.files.grid import Texts
+
+
+@dataclass(frozen=True, eq=False)
+class ResponseRows:
+    students: Students
+    questions: tuple[Question, ...]
+    keys: tuple[AnswerKey, ...]
+    from_log: bool
+    scores: Floats
+    """(rows, questions), as are the next two. See `Responses`."""
+    gaps: Integers
+    chosen: Integers | None
+    tables: Integers
+    """(rows,), as is all below: the index of the row's table."""
+    rows: Integers
+    """The row's place in its table."""
+    known: Integers
+    """What the student is `Known` by."""
+    dates: Texts
+    attempts: Floats
+    """NaN where the file numbers none."""
+
+    @property
+    def forms_sat(self) -> set[str]:
+        return set(np.array(self.students.forms, object)[(self.gaps == Gap.NONE).any(axis=1)])
+
+    def take(self, rows: Integers) -> "ResponseRows":
+        columns = (np.array(column, object)[rows].tolist() for column in columns_of(self.students))
+        arrays: dict[str, Any] = {name: array[rows] for name, array in self.arrays().items()}
+        return replace(self, students=Students(*map(tuple, columns)), **arrays)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+
+    def key(self, form: str) -> tuple[tuple[str, ...], ...]:
+        return next((key.answers for key in self.keys if key.form == form), ((),) * len(self.questions))
+
+
+def columns_of(students: Students) -> list[tuple[str, ...]]:
+    return [getattr(students, field.name) for field in fields(Students)]
+
+
+def pick(array: np.ndarray, places: Integers, missing: float, axis: int) -> np.ndarray:
+    """A matrix's rows or columns at these places, and `missing` for a place of -1."""
+    picked = array.take(places, axis=axis)
+    picked[(slice(None),) * axis + (places < 0,)] = missing
+    return picked

@@ -1,0 +1,148 @@
+"""From a row per answer to a row per student."""
+
+import numpy as np
+import pandas as pd
+
+from cdm_desktop.domain.arrays import Flags, Integers
+from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question
+from cdm_desktop.domain.errors import InputError, counted, quoted
+from cdm_desktop.importing.files.grid import error_problem
+from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.joining.attempts import counting_rows
+from cdm_desktop.importing.responses.reading import MOST_FAULTS, Query
+from cdm_desktop.importing.responses.response_rows import ResponseRows
+from cdm_desktop.importing.responses.tables.cell_parsing import CellReader, ParsedCells
+from cdm_desktop.importing.responses.tables.column_roles import IDENTIFYING, PER_QUESTION, Role
+from cdm_desktop.importing.responses.tables.detection import layout_of
+from cdm_desktop.importing.responses.tables.row_roles import Known, first_filled, read_students
+from cdm_desktop.importing.vocabulary.headings import plain
+
+MOST_CELLS = 200_000_000
+"""Students times questions. A short log can stand for a table that no memory holds."""
+
+
+def read_log(reader: CellReader, choices: Choices) -> ResponseRows:
+    table, findings = reader.table, reader.findings
+    if not table.having(*IDENTIFYING):
+        raise InputError(
+            f"{table.grid.title} has a row per answer, but no students. Give it a column of IDs."
+        )
+    question, names = _questions(reader)
+    reader.rows, question = reader.rows[question >= 0], question[question >= 0]
+    if not names:
+        raise InputError(f"{table.grid.title} has no question with a right answer. Choose another file.")
+    rows = reader.rows
+    student = _students(reader)
+    firsts = np.unique(student, return_index=True)[1]
+    if len(firsts) * len(names) > MOST_CELLS:
+        raise InputError(
+            f"{table.grid.title} has {len(firsts):,} students and {len(names):,} questions: "
+            f"more than {MOST_CELLS:,} scores. Split it by test or by school."
+        )
+    students, known = read_students(table, rows[firsts], findings)
+    columns = {table.columns[at].role: at for at in reversed(table.having(*PER_QUESTION))}
+    main = columns.get(Role.SCORE, columns.get(Role.ANSWER, 0))
+    cells = reader.read(columns, "this question", table.columns[main].maximum)
+
+    place = student * len(names) + question
+    dates, attempts = first_filled(table, rows, table.having(Role.DATE)), reader.numbers(Role.ATTEMPT)
+    kept = counting_rows(place, cells.gaps == Gap.NONE, cells.shares, dates, attempts, choices, findings)
+    if len(kept) < len(rows):
+        _tell_repeats(reader, place, cells, known[student] == Known.NAME, choices)
+
+    def spread(values: np.ndarray, missing: float) -> np.ndarray:
+        matrix = np.full(len(firsts) * len(names), missing, values.dtype)
+        matrix[place[kept]] = values[kept]
+        return matrix.reshape(len(firsts), len(names))
+
+    asked = np.unique(question, return_index=True)[1]
+    texts = first_filled(table, rows[asked], table.having(Role.TEXT))
+    labels = list(reader.labels)
+    rights = () if cells.right is None else tuple((labels[c],) if c >= 0 else () for c in cells.right[asked])
+    most = reader.numbers(Role.MAXIMUM)[asked]
+    points = np.where(most > 0, most, cells.points).tolist()
+    return ResponseRows(
+        students,
+        tuple(map(Question, names, points, texts)),
+        (AnswerKey("", rights),) if any(rights) else (),
+        True,
+        spread(cells.shares, np.nan),
+        spread(cells.gaps, Gap.NOT_GIVEN),
+        None if cells.chosen is None else spread(cells.chosen, -1),
+        np.full(len(firsts), table.index),
+        rows[firsts],
+        known,
+        dates[firsts],
+        np.full(len(firsts), np.nan),
+    )
+
+
+def _questions(reader: CellReader) -> tuple[Integers, list[str]]:
+    """(rows,): each row's place among the names, or -1 for a row to leave out; and the names."""
+    table, column = reader.table, reader.table.having(Role.QUESTION)[0]
+    codes, texts = pd.factorize(table.grid.cells[reader.rows, column])
+    known: dict[str, int] = {}
+    names: list[str] = []
+    places, unmarked = [], []
+    layout, polls = layout_of(table), set()
+    if layout.has_polls and table.having(Role.KEY):
+        keyed = ~np.isin(first_filled(table, reader.rows, table.having(Role.KEY)), ("", "-"))
+        polls = set(codes) - set(codes[keyed | (reader.numbers(Role.SCORE) > 0)])
+    for code, text in enumerate(texts):
+        name = "" if code in polls else layout.question_name(text)
+        if problem := error_problem(text) if text else "this answer has no question. Type it in.":
+            for row in reader.rows[codes == code][:MOST_FAULTS]:
+                reader.findings.fault(table, row, column, problem)
+        elif not name:
+            unmarked.append(text)
+        elif plain(name) not in known:
+            known[plain(name)] = len(names)
+            names.append(name)
+        places.append(known.get(plain(name), -1))
+    if unmarked:
+        reader.findings.notice(table, f"what has no right answer was left out: {quoted(unmarked)}.")
+    return np.array(places)[codes], names
+
+
+def _students(reader: CellReader) -> Integers:
+    """(rows,): equal for the rows of one child. One ID under two names makes two, to be refused later."""
+    table = reader.table
+    columns = table.having(*IDENTIFYING)
+    if not table.having(Role.ID, Role.EMAIL):
+        columns += table.having(Role.SCHOOL, Role.CLASS)
+    student = np.zeros(len(reader.rows), np.int64)
+    for column in columns:
+        codes, texts = pd.factorize(table.grid.cells[reader.rows, column])
+        student = pd.factorize(student * len(texts) + codes)[0]
+    return student
+
+
+def _tell_repeats(
+    reader: CellReader, place: Integers, cells: ParsedCells, named: Flags, choices: Choices
+) -> None:
+    table = reader.table
+    entries = pd.DataFrame({"place": place, "share": cells.shares})
+    # One answer is listed once for each of its skills, with the same date or number each time.
+    if moments := table.having(Role.DATE, Role.ATTEMPT):
+        entries["moment"] = first_filled(table, reader.rows, moments)
+        later = len(entries.drop_duplicates()) - entries["place"].nunique()
+    else:
+        later = len(entries) - entries["place"].nunique()
+    if later:
+        order = "" if moments else ", going by the order of the rows"
+        reader.findings.notice(
+            table, f"{counted(later, 'repeated answer')} set aside: the {choices.attempt} counts{order}."
+        )
+    if entries[named].drop_duplicates()["place"].duplicated().any():
+        query = f"child:{table.index}"
+        reader.findings.queries.append(
+            Query(
+                query,
+                f"{table.grid.title} has no IDs, and one name has two answers to a question. "
+                "Is each name one child's?",
+                (("one", "Yes, each name is one child's"),),
+                "one",
+                choices.answers.get(query),
+                "Add a column of IDs to the file, or answer this in the window.",
+            )
+        )

@@ -1,0 +1,194 @@
+"""From one table to its part of the responses, going by its columns' roles alone."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question
+from cdm_desktop.domain.errors import InputError, counted, quoted
+from cdm_desktop.domain.task import Task
+from cdm_desktop.importing.files.grid import error_problem
+from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.marking.answer_keys import accepted_answers
+from cdm_desktop.importing.responses.reading import ReadingLog, Table
+from cdm_desktop.importing.responses.response_rows import ResponseRows
+from cdm_desktop.importing.responses.tables.cell_parsing import EMPTY, CellReader, ParsedCells
+from cdm_desktop.importing.responses.tables.column_roles import PER_QUESTION, Role, form_name
+from cdm_desktop.importing.responses.tables.log_reader import read_log
+from cdm_desktop.importing.responses.tables.row_roles import (
+    RowRoles,
+    doubt_max,
+    first_filled,
+    read_students,
+    sort_rows,
+)
+from cdm_desktop.importing.vocabulary.cell_values import mark, number
+from cdm_desktop.importing.vocabulary.headings import keyword, plain
+from cdm_desktop.importing.vocabulary.ticks import ticks_in
+
+_UNFINISHED = re.compile(
+    "in.?progress|never submitted|not (submitted|started|finished)|overdue|abandoned|missing|absent"
+    "|en curso|nunca present[oó]|en cours|jamais remise|in bearbeitung|nie abgegeben",
+    re.IGNORECASE,
+)
+
+
+def read_table(
+    table: Table, choices: Choices, labels: dict[str, int], findings: ReadingLog, task: Task
+) -> ResponseRows:
+    grid, rows = table.grid, sort_rows(table)
+    if not len(rows.students):
+        raise InputError(f"{grid.title} has no students. Give it a row of headings, then a row per student.")
+    if not table.having(Role.SCORE, Role.ANSWER):
+        raise InputError(
+            f"{grid.title} has no column of scores. "
+            "Give each question a column, with 1 for right and 0 for wrong."
+        )
+    doubt_max(table, rows, findings)
+    reader = CellReader(table, rows.students, labels, findings)
+    if table.having(Role.QUESTION):
+        part = read_log(reader, choices)
+    else:
+        part = _without_unfinished(table, _read_rows(reader, rows, task), findings)
+    if (
+        reader.marks
+        and choices.blanks is None
+        and (part.gaps == EMPTY).any()
+        and not (part.scores == 0).any()
+    ):
+        findings.refuse(
+            table,
+            f"{grid.title} marks no answer wrong, so an empty cell may be wrong or not given. "
+            "Say what blanks count as (--blanks wrong or --blanks missing).",
+        )
+
+    right = sorted(text for text in reader.marks if mark(text))
+    left_out = [grid.header[at] for at in table.having(Role.OTHER, Role.TOTAL) if grid.header[at]]
+    worth = sorted({question.points for question in part.questions})
+    notices = [
+        (table.layout != "Table", f'it was read in the layout "{table.layout}".'),
+        (table.turned, "it has a column for each student, so it was turned."),
+        (left_out, f"columns that hold no question's scores were left out: {quoted(left_out, 8)}."),
+        (rows.summaries, f"rows that are no student's were left out: {quoted(rows.summaries)}."),
+        (right and table.layout == "Table", f"{quoted(right)} was read as a right answer, with no key."),
+        (reader.codes, f'{quoted(sorted(reader.codes))} was read as "not given".'),
+        (reader.penalties, f"{counted(reader.penalties, 'score')} below zero counted as 0."),
+        (
+            reader.guessed_maxima,
+            "it gives no maxima, so each question is taken to be worth the most that anyone earned on it "
+            f"({', '.join(f'{points:g}' for points in worth)}).",
+        ),
+    ]
+    for applies, sentence in notices:
+        if applies:
+            findings.notice(table, sentence)
+    return part
+
+
+def _read_rows(reader: CellReader, rows: RowRoles, task: Task) -> ResponseRows:
+    table, count = reader.table, len(rows.students)
+    students, known = read_students(table, rows.students, reader.findings)
+    asked = _question_columns(table, reader.findings)
+    scores, gaps = np.empty((len(asked), count), np.float32), np.empty((len(asked), count), np.int8)
+    chosen = np.full((len(asked), count), -1, np.int32) if table.having(Role.ANSWER) else None
+    form_codes, forms = pd.factorize(np.array(students.forms, object))
+    questions, rights = [], []
+    for at, (name, columns) in enumerate(asked.items()):
+        task.report(f"Reading {table.grid.file}", at / len(asked))
+        main = columns.get(Role.SCORE, columns.get(Role.ANSWER, 0))
+        cells = reader.read(columns, f'"{name[:60]}"', _maximum(reader, rows, main))
+        scores[at], gaps[at] = cells.shares, cells.gaps
+        if chosen is not None and cells.chosen is not None:
+            chosen[at] = cells.chosen
+        texts = (
+            set(first_filled(table, rows.students, [columns[Role.TEXT]])) if Role.TEXT in columns else set()
+        )
+        texts -= {"", "-"}
+        questions.append(
+            Question(name, cells.points, texts.pop() if len(texts) == 1 else table.columns[main].text)
+        )
+        rights.append([_right_answer(cells, form_codes == form, reader) for form in range(len(forms))])
+    keys = [AnswerKey(form, tuple(right[at] for right in rights)) for at, form in enumerate(forms)]
+    keys = [_key_row(reader, row, asked) for row in rows.keys] or keys
+    return ResponseRows(
+        students,
+        tuple(questions),
+        tuple(key for key in keys if any(key.answers)),
+        False,
+        np.ascontiguousarray(scores.T),
+        np.ascontiguousarray(gaps.T),
+        None if chosen is None else np.ascontiguousarray(chosen.T),
+        np.full(count, table.index),
+        rows.students,
+        known,
+        first_filled(table, rows.students, table.having(Role.DATE)),
+        reader.numbers(Role.ATTEMPT),
+    )
+
+
+def _question_columns(table: Table, findings: ReadingLog) -> dict[str, dict[Role, int]]:
+    """Each question's columns, in the order of the file."""
+    names: dict[str, str] = {}
+    asked: dict[str, dict[Role, int]] = {}
+    for at in table.having(*PER_QUESTION):
+        column = table.columns[at]
+        columns = asked.setdefault(names.setdefault(plain(column.question), column.question), {})
+        if not column.question:
+            findings.fault(table, table.header_row, at, "this question has no name. Type one in.")
+        elif column.role in columns:
+            problem = f'the question "{column.question}" comes twice. Rename or remove one.'
+            findings.fault(table, table.header_row, at, problem)
+        columns.setdefault(column.role, at)
+    return {name: columns for name, columns in asked.items() if {Role.SCORE, Role.ANSWER} & {*columns}}
+
+
+def _maximum(reader: CellReader, rows: RowRoles, column: int) -> float | None:
+    table = reader.table
+    if table.columns[column].maximum is not None or rows.maxima is None:
+        return table.columns[column].maximum
+    if (points := number(table.grid.cells[rows.maxima, column].lstrip("/ "))) > 0:
+        return points
+    problem = "this is no maximum. Type the points that the question is worth."
+    reader.findings.fault(table, rows.maxima, column, problem)
+    return float(np.finfo(np.float32).max)  # so that the scores below are not called faults too
+
+
+def _right_answer(cells: ParsedCells, on_form: np.ndarray, reader: CellReader) -> tuple[str, ...]:
+    """None where it differs from student to student, as with numbers drawn at random."""
+    if cells.right is None:
+        return ()
+    codes = np.unique(cells.right[on_form & (cells.right >= 0)])
+    return (list(reader.labels)[codes[0]],) if len(codes) == 1 else ()
+
+
+def _key_row(reader: CellReader, row: int, asked: dict[str, dict[Role, int]]) -> AnswerKey:
+    table, answers = reader.table, []
+    for columns in asked.values():
+        text = table.grid.cells[row, columns[Role.ANSWER]] if Role.ANSWER in columns else ""
+        if problem := error_problem(text):
+            reader.findings.fault(table, row, columns[Role.ANSWER], problem)
+        answers.append(accepted_answers(text))
+    return AnswerKey(
+        form_name(first_filled(table, np.array([row]), table.having(Role.FORM))[0]), tuple(answers)
+    )
+
+
+def _without_unfinished(table: Table, part: ResponseRows, findings: ReadingLog) -> ResponseRows:
+    """An attempt that was never handed in is an absence, which a finished attempt replaces."""
+    open_rows = np.zeros(len(part.rows), bool)
+    for column in table.having(Role.STATE):
+        cells, word = table.grid.cells[part.rows, column], keyword(table.grid.header[column])
+        codes, states = pd.factorize(cells)
+        found = np.array([bool(_UNFINISHED.fullmatch(state)) for state in states])[codes]
+        if word in ("absent", "attendance"):
+            # The register explains a row of zeros. A child with points has sat the test since.
+            found |= (word == "absent") & (ticks_in(cells[:, None])[:, 0] == 1)
+            found &= ~(part.scores > 0).any(axis=1) & (part.chosen is None)
+        open_rows |= found
+    if open_rows.any():
+        findings.notice(table, f"{counted(int(open_rows.sum()), 'attempt')} not handed in did not count.")
+        part.scores[open_rows], part.gaps[open_rows] = np.nan, Gap.NOT_GIVEN
+        if part.chosen is not None:
+            part.chosen[open_rows] = -1
+    return part

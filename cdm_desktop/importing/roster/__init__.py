@@ -1,0 +1,1 @@
+"""From grids to class lists and teachers' comments."""

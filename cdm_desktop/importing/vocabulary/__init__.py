@@ -1,0 +1,1 @@
+"""What the words and signs in a file's cells stand for."""

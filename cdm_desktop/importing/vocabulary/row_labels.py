@@ -1,0 +1,50 @@
+"""What the words at the start of a row say that it is, if it is no student's."""
+
+import re
+
+from cdm_desktop.importing.vocabulary.headings import keyword
+
+_MAXIMA = re.compile(
+    "max(imum)?(possible)?(marks?|points|score)?|outof|(possible|available)?(points|marks)(possible|available)?"
+)
+_KEY = re.compile(r"(answer|master)?key\d?|(correct|right)?answers?|correct")
+_KEY_IN_TWO_CELLS = re.compile(r"key(answer|key)|.*(answer|master)key.*")
+_SUMMARY = re.compile(
+    "(class|overall|group|grand|question|item)?"
+    "(average|avg|mean|median|totals?|sum|count|facility|difficulty|pvalue|(number|total|n)correct|highest|lowest"
+    r"|minimum|st(andar)?d?dev(iation)?|topics?|skills?|standards?|units?|text|remarks?|notes?|comments?)"
+    "(score|marks?|points)?"
+)
+_SUMMING_WORD = re.compile(
+    r"%|平均|(?<!\S)(averages?|(sub)?totals?|percent(age)?|promedio|moyenne|durchschnitt)(?![\w.@])",
+    re.IGNORECASE,
+)
+_REMARK = re.compile(
+    r"^[^\W\d]+( [^\W\d]+)?(:( |$)|：)|=|©|^\*| by |^(?i:(page|class|group|period) \w?\d)"
+    r"|^(?i:end of|printed|generated|exported) "
+)
+
+
+def names_maxima(label: str) -> bool:
+    return bool(_MAXIMA.fullmatch(keyword(label)))
+
+
+def names_key(texts: list[str]) -> bool:
+    """A scanner's key sheet may have an ID, or "Answer" and "Key" for its two names."""
+    if len(texts) != 1:
+        return bool(_KEY_IN_TWO_CELLS.fullmatch(keyword(" ".join(texts))))
+    return bool(_KEY.fullmatch(keyword(re.sub(r"(?i)(?<=key) \w:?$", "", texts[0]))))
+
+
+def names_summary(label: str) -> bool:
+    return bool(_SUMMARY.fullmatch(keyword(label.partition("(")[0])))
+
+
+def has_summing_word(label: str) -> bool:
+    """ "5A average", "% correct". Unlike "Mean" or "Sum", these are nobody's name."""
+    return bool(_SUMMING_WORD.search(label))
+
+
+def is_remark(text: str) -> bool:
+    """A footnote or a subheading: "Note: 1 = right", "Marked by Ms Lee", "Class 5B"."""
+    return bool(_REMARK.search(text))

@@ -1,0 +1,61 @@
+import pytest
+from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtWidgets import QApplication
+
+from tests.districts import IDS, district, index, pages
+from tests.gui.reports.test_reports import WRITE, on_reports
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    return district(tmp_path_factory.mktemp("district"))
+
+
+def print_to(path, monkeypatch):
+    monkeypatch.setattr(QPrintDialog, "exec", lambda box: box.printer().setOutputFileName(str(path)) or 1)
+
+
+def test_why_explains_the_chosen_skill_on_screen_in_a_file_and_on_paper(user, project, tmp_path, monkeypatch):
+    user.window.document.replace(project)
+    user.visit("Results")
+    user.wait_for_results()
+    tabs = user.window.results.tabs
+    tabs.setCurrentIndex([tabs.tabText(at) for at in range(tabs.count())].index("One student"))
+    tabs.currentWidget().table.selectRow(1)
+    user.press("Why?")
+    dialog = QApplication.activeModalWidget()
+    user.qtbot.waitUntil(lambda: len(dialog.pages.images) == 1)
+    user.press("Save as PDF…", choosing=tmp_path / "why.pdf")
+    print_to(tmp_path / "printed.pdf", monkeypatch)
+    user.press("Print…")
+    for name in ("why.pdf", "printed.pdf"):
+        (page,) = pages(tmp_path / name)
+        assert all(words in page for words in (IDS[0], "Halve", "Q5"))
+    user.press("Save as PDF…", choosing=tmp_path / "missing" / "why.pdf")
+    assert "could not be written" in dialog.outcome.text()
+    user.press("Close")
+
+
+def test_a_changed_page_is_listed_and_sent_again_and_the_record_can_be_undone(
+    user, project, tmp_path, monkeypatch
+):
+    step, folder = on_reports(user, project), tmp_path / "r"
+    user.press(WRITE, choosing=folder)
+    user.window.document.edit("Comment", user.project.with_comments({9: "Second thoughts"}))
+    step.tabs.setCurrentWidget(step.history)
+    user.qtbot.waitUntil(lambda: "Print only these…" in user.buttons())
+    assert user.read(step.history.children_table)["Student"] == [IDS[9]]
+    user.press("Write only these…", choosing=folder)
+    user.qtbot.waitUntil(lambda: "Every family" in step.history.summary.text())
+    assert user.read(step.history.exports)["Family pages"] == ["1", "28"]
+    assert [own for own, row in index(folder).items() if "Corrected" in pages(folder / row["pdf"])[0]] == [
+        IDS[9]
+    ]
+
+    user.window.document.history.undo()
+    user.qtbot.waitUntil(lambda: "Print only these…" in user.buttons())
+    print_to(tmp_path / "p.pdf", monkeypatch)
+    user.press("Print only these…")
+    (page,) = pages(tmp_path / "p.pdf")
+    assert "Corrected report" in page
+    assert [export.printed for export in user.project.sitting.exports] == [False, True]
