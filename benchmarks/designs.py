@@ -7,7 +7,7 @@ import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.task import Task
-from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.network import Tables
 from cdm_desktop.engine.estimation.response_patterns import merge_students
 from cdm_desktop.engine.inference.enumeration import Enumeration
@@ -52,7 +52,7 @@ class Design:
         parents = np.zeros((self.skills, self.skills), dtype=bool)
         for before, after in self.true_arrows:
             parents[after, before] = True
-        cells = Cells(needs)
+        cells = CptCells(needs)
         guess, slip = (random.uniform(*limits, self.questions) for limits in (self.guess, self.slip))
         success = stated_success(cells, self.model, guess, slip, random)
         mastery = random.uniform(*self.mastery, self.skills)

@@ -18,14 +18,14 @@ from cdm_desktop.domain.results.model import FittedModel
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.task import Task
-from cdm_desktop.engine.cells import Cells, all_profiles
+from cdm_desktop.engine.cells import CptCells, all_profiles
 from cdm_desktop.engine.estimation.em import accelerated_em
 from cdm_desktop.engine.estimation.gradient import conjugate_gradients
 from cdm_desktop.engine.estimation.methods import untaught
 from cdm_desktop.engine.fitting import fit
 from cdm_desktop.engine.measurement.standard_models import stated_success
 from cdm_desktop.engine.simulation import draw_answers, draw_correlated_profiles, draw_profiles
-from cdm_desktop.engine.structure.profile_distributions import permitted
+from cdm_desktop.engine.structure.profile_distributions import permissible
 from cdm_desktop.importing.frames import frame_qmatrix
 
 METHODS = {
@@ -84,7 +84,7 @@ def from_gdina(
     truth = draw_correlated_profiles(
         NO_ARROWS.parents(qmatrix.skills), *ABILITIES[abilities], students, random
     )
-    success = stated_success(Cells(qmatrix.needs), "gdina", NOISE[noise], NOISE[noise], random)
+    success = stated_success(CptCells(qmatrix.needs), "gdina", NOISE[noise], NOISE[noise], random)
     return draw_answers(qmatrix.needs, success, truth, random), truth
 
 
@@ -169,11 +169,11 @@ def implied_prerequisites(qmatrix: QMatrix) -> Prerequisites:
 def buoyancy_study(repeats: int) -> None:
     qmatrix = frame_qmatrix(tagged((list(map(int, need)) for need in TABLE_9), 7))
     arrows, noise = implied_prerequisites(qmatrix), np.full(len(TABLE_9), 0.1)
-    possible = all_profiles(7)[permitted(arrows.parents(qmatrix.skills))]
+    possible = all_profiles(7)[permissible(arrows.parents(qmatrix.skills))]
 
     def draw(random: np.random.Generator) -> Cohort:
         truth = random.choice(possible, 1036)
-        success = stated_success(Cells(qmatrix.needs), "gdina", noise, noise, random)
+        success = stated_success(CptCells(qmatrix.needs), "gdina", noise, noise, random)
         return draw_answers(qmatrix.needs, success, truth, random), truth
 
     columns = ["G-DINA", "IRP-GD"]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.simulation import draw_answers
 
 
@@ -27,7 +27,7 @@ def cohort(students, questions=20, skills=4, seed=0, missing=0.0, mastery=0.55):
     ability = random.normal(size=(students, 1))
     profiles = 0.3 * ability + random.random((students, skills)) > 1 - mastery
     guess, slip = random.uniform(0.08, 0.25, (2, questions))
-    cells = Cells(needs)
+    cells = CptCells(needs)
     success = np.where(cells.held == cells.needed, 1 - slip[cells.table], guess[cells.table])
     answers = draw_answers(needs, success, profiles, random).astype(float)
     answers[random.random(answers.shape) < missing] = np.nan

@@ -14,7 +14,7 @@ def all_profiles(skills: int) -> Flags:
     return (np.arange(1 << skills)[:, None] >> np.arange(skills) & 1).astype(bool)
 
 
-class Cells:
+class CptCells:
     """The cells of one table per row of `scopes`, which is (tables, skills) and marks each table's skills."""
 
     def __init__(self, scopes: Flags) -> None:
@@ -23,10 +23,10 @@ class Cells:
         self.count = int(self.offsets[-1])
         self.table: Integers = np.repeat(np.arange(len(scopes)), np.diff(self.offsets))
         """(cells,): the table that each cell is in."""
-        self.pattern: Integers = np.arange(self.count) - self.offsets[self.table]
+        self.configuration: Integers = np.arange(self.count) - self.offsets[self.table]
         """(cells,): each cell's number within its table."""
         self.needed: Integers = scopes.sum(axis=1)[self.table]
-        self.held: Integers = np.bitwise_count(self.pattern).astype(int)
+        self.held: Integers = np.bitwise_count(self.configuration).astype(int)
 
     @property
     def share_held(self) -> Floats:
@@ -36,54 +36,56 @@ class Cells:
     @property
     def bits(self) -> Flags:
         """(cells, most skills in a table): which of its table's skills each cell holds."""
-        return all_profiles(int(self.needed.max()))[self.pattern]
+        return all_profiles(int(self.needed.max()))[self.configuration]
 
     @property
-    def place_values(self) -> Integers:
+    def strides(self) -> Integers:
         """(tables, skills): what holding a skill adds to the cell's number."""
         return self.scopes * (1 << self.scopes.cumsum(axis=1)) >> 1
 
     def of(self, profiles: Flags) -> Integers:
         """(tables, profiles): the cell that each of these (profiles, skills) falls in."""
-        return self.offsets[:-1, None] + (self.place_values @ profiles.T.astype(float)).astype(int)
+        return self.offsets[:-1, None] + (self.strides @ profiles.T.astype(float)).astype(int)
 
     def sum_by_table(self, values: Floats) -> Floats:
         """(cells, ...) to (tables, ...)."""
         return np.add.reduceat(values, self.offsets[:-1], axis=0)
 
-    def highest_below(self, values: Floats) -> Floats:
+    def max_over_subsets(self, values: Floats) -> Floats:
         """(cells,): the largest of a cell's value and those of the cells with only some of its skills."""
         values = values.copy()
-        for without, holding in self._steps:
+        for without, holding in self._adjacent_cells:
             values[holding] = np.maximum(values[holding], values[without])
         return values
 
-    def rising(self, values: Floats) -> Floats:
+    def monotone(self, values: Floats) -> Floats:
         """(cells,): `values`, evened out wherever one more skill would lower them."""
         ceiling = values.copy()
-        for without, holding in self._steps:
+        for without, holding in self._adjacent_cells:
             ceiling[without] = np.minimum(ceiling[without], ceiling[holding])
-        return (self.highest_below(values) + ceiling) / 2
+        return (self.max_over_subsets(values) + ceiling) / 2
 
-    def pooled(self, values: Floats, weights: Floats) -> Floats:
+    def pool_violators(self, values: Floats, weights: Floats) -> Floats:
         """(cells,): nearly rising, by merging each pair that falls into its weighted mean, over and over."""
         values = values.copy()
-        for without, holding in self._steps * 10:
-            fall = np.maximum(values[without] - values[holding], 0) / (weights[without] + weights[holding])
-            values[without] -= fall * weights[holding]
-            values[holding] += fall * weights[without]
+        for without, holding in self._adjacent_cells * 10:
+            violation = np.maximum(values[without] - values[holding], 0) / (
+                weights[without] + weights[holding]
+            )
+            values[without] -= violation * weights[holding]
+            values[holding] += violation * weights[without]
         return values
 
     @cached_property
-    def pairs(self) -> tuple[Integers, ...]:
+    def table_skill_pairs(self) -> tuple[Integers, ...]:
         """Each table with each of its skills."""
         return np.nonzero(self.scopes)
 
     @cached_property
-    def _steps(self) -> list[tuple[Integers, Integers]]:
+    def _adjacent_cells(self) -> list[tuple[Integers, Integers]]:
         """For each place in a table, the pairs of cells that differ only by that skill."""
         holding = [np.flatnonzero(column) for column in self.bits.T]
-        return [(cells - (1 << place), cells) for place, cells in enumerate(holding)]
+        return [(cells - (1 << bit), cells) for bit, cells in enumerate(holding)]
 
 
 def sums_by(groups: Integers, values: Floats, count: int = 0) -> Floats:

@@ -15,15 +15,15 @@ from cdm_desktop.domain.results.model import FittedModel
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.task import Task
-from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.capacity import require_room
 from cdm_desktop.engine.estimation.methods import ESTIMATORS
 from cdm_desktop.engine.estimation.network import Tables
 from cdm_desktop.engine.estimation.problem import Estimate, Problem, passing
 from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN, Patterns, merge_students
 from cdm_desktop.engine.inference.enumeration import Enumeration
-from cdm_desktop.engine.measurement.anchor_items import Recurring, anchored_cells
-from cdm_desktop.engine.measurement.standard_models import rule
+from cdm_desktop.engine.measurement.anchor_items import AnchorItems, anchor_chances
+from cdm_desktop.engine.measurement.standard_models import standard_model
 from cdm_desktop.engine.measurement.tied import both_outcomes
 from cdm_desktop.engine.parallel.blocks import Blocks
 from cdm_desktop.engine.standard_errors import standard_errors
@@ -42,7 +42,7 @@ def fit(
     executor: Executor | None,
     task: Task,
     estimator: Callable[[Problem], Estimate] | None = None,
-    recurring: Recurring | None = None,
+    anchor_items: AnchorItems | None = None,
 ) -> Diagnosis:
     """`scores` is (students, the questions of `qmatrix`), NaN where not given.
 
@@ -55,20 +55,24 @@ def fit(
     patterns = merge_students(scores, places(ordered.questions, qmatrix.questions), method.seed)
     if patterns.absent.all():
         raise InputError("No student has any answer. Check that the file holds the scores.")
-    families = Cells(prerequisites.parents(ordered.skills))
-    anchors = anchored_cells(ordered, recurring) if recurring else None
-    fitting = task.part(0, 0.95)
-    problem = Problem(patterns.present(), Cells(ordered.needs), families, method, executor, fitting, anchors)
+    families = CptCells(prerequisites.parents(ordered.skills))
+    anchors = anchor_chances(ordered, anchor_items) if anchor_items else None
+    fit_task = task.part(0, 0.95)
+    problem = Problem(
+        patterns.present(), CptCells(ordered.needs), families, method, executor, fit_task, anchors
+    )
     estimate = (estimator or ESTIMATORS[method.name])(problem)
     items, structure = estimate.tables
     if structure.ndim > 1:
-        structure = structure.reshape(2, len(estimate.levels), -1)
-    model = FittedModel(ordered, items[1], structure, families.scopes, estimate.levels, float(estimate.trust))
+        structure = structure.reshape(2, len(estimate.level_weights), -1)
+    model = FittedModel(
+        ordered, items[1], structure, families.scopes, estimate.level_weights, float(estimate.tempering)
+    )
 
     task.report("Working out each student's skills", 0.95)
-    mastery, profiles, log_likelihood = _judge(model, patterns, qmatrix.skills, executor, task)
+    mastery, profiles, log_likelihood = _classify(model, patterns, qmatrix.skills, executor, task)
     task.report("Done", 1, log_likelihood)
-    seconds, free = time.perf_counter() - started, None if recurring else estimate.parameters
+    seconds, free = time.perf_counter() - started, None if anchor_items else estimate.free_parameters
     return Diagnosis(
         method, model, qmatrix.skills, mastery, profiles, log_likelihood, estimate.converged, seconds, free
     )
@@ -81,7 +85,7 @@ def score(
     started, model = time.perf_counter(), fitted.model
     task.report("Working out each student's skills", 0)
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), fitted.method.seed)
-    mastery, profiles, log_likelihood = _judge(model, patterns, fitted.skills, executor, task)
+    mastery, profiles, log_likelihood = _classify(model, patterns, fitted.skills, executor, task)
     seconds = time.perf_counter() - started
     # AIC and BIC mean something only for the students that the model was fitted to.
     return Diagnosis(
@@ -95,7 +99,7 @@ def predict(
     """(students, questions): the chance of a right answer. With no answers, it is the whole group's."""
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0)
     with _blocks(model, patterns, executor, task) as blocks:
-        chances = blocks.predict(_trusted(model), model.success)
+        chances = blocks.predict(_tempered_tables(model), model.success)
     return chances[:, places(questions, model.qmatrix.questions)][patterns.of_student]
 
 
@@ -105,7 +109,7 @@ def mastery_given(
     """(students,): the probability of one skill. With no answers, it is the whole group's."""
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0)
     with _blocks(model, patterns, None, task) as blocks:
-        mastery = blocks.posterior(_trusted(model)).mastery
+        mastery = blocks.posterior(_tempered_tables(model)).mastery
     return mastery[patterns.of_student, model.qmatrix.skills.index(skill)]
 
 
@@ -116,27 +120,29 @@ def log_likelihoods(model: FittedModel, scores: Floats, questions: Sequence[str]
         return blocks.posterior(_tables(model)).log_likelihood[patterns.of_student]
 
 
-def profile_posteriors(model: FittedModel, scores: Floats, trusted: bool = False) -> Floats:
+def profile_posteriors(model: FittedModel, scores: Floats, tempered: bool = False) -> Floats:
     """(students, profiles), for a few thousand students' scores on the model's questions in its order."""
-    inference = Enumeration(Cells(model.qmatrix.needs), np.arange(len(model.success)))
+    inference = Enumeration(CptCells(model.qmatrix.needs), np.arange(len(model.success)))
     block = inference.block(np.fmax(scores, NOT_GIVEN), np.ones(len(scores)))
-    return inference.by_profile(block, _trusted(model) if trusted else _tables(model))
+    return inference.by_profile(block, _tempered_tables(model) if tempered else _tables(model))
 
 
 def success_errors(diagnosis: Diagnosis, scores: Floats, questions: Sequence[str], task: Task) -> Floats:
     """(cells,): the standard errors of `model.success`, for a fit by `ml` to these scores."""
     model = diagnosis.model
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0).present()
-    cells = Cells(model.qmatrix.needs)
-    return standard_errors(cells, rule(cells, diagnosis.method.rule), _tables(model), patterns, task)
+    cells = CptCells(model.qmatrix.needs)
+    return standard_errors(
+        cells, standard_model(cells, diagnosis.method.rule), _tables(model), patterns, task
+    )
 
 
-def _judge(
+def _classify(
     model: FittedModel, patterns: Patterns, skills: Sequence[str], executor: Executor | None, task: Task
 ) -> tuple[Floats, Flags, float]:
     """Each student's mastery and profile, and the log-likelihood of all."""
     with _blocks(model, patterns, executor, task) as blocks:
-        posterior = blocks.posterior(_trusted(model))
+        posterior = blocks.posterior(_tempered_tables(model))
         log_likelihood = float(posterior.log_likelihood @ patterns.students)
         if model.trust != 1:
             log_likelihood = blocks.full_pass(_tables(model)).log_likelihood
@@ -149,15 +155,15 @@ def _tables(model: FittedModel) -> Tables:
     return Tables(both_outcomes(model.success), model.structure)
 
 
-def _trusted(model: FittedModel) -> Tables:
+def _tempered_tables(model: FittedModel) -> Tables:
     items, structure = (table**model.trust for table in _tables(model))
     return Tables(items, structure / structure.sum(axis=0))
 
 
 def _blocks(model: FittedModel, patterns: Patterns, executor: Executor | None, task: Task) -> Blocks:
-    items = Cells(model.qmatrix.needs)
+    items = CptCells(model.qmatrix.needs)
     if model.lists_profiles:
         return Blocks(
             Enumeration(items, np.unique(model.success, return_inverse=True)[1]), patterns, executor, task
         )
-    return Blocks(passing(items, Cells(model.parents), model.levels), patterns, executor, task)
+    return Blocks(passing(items, CptCells(model.parents), model.levels), patterns, executor, task)

@@ -8,8 +8,8 @@ from scipy.linalg import solve_triangular
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.results.model import FittedModel
-from cdm_desktop.engine.cells import Cells, all_profiles, incidence
-from cdm_desktop.engine.measurement.standard_models import rule
+from cdm_desktop.engine.cells import CptCells, all_profiles, incidence
+from cdm_desktop.engine.measurement.standard_models import standard_model
 
 RAREST = 1e-12
 """A profile that a fit has emptied keeps this share, so that its parameters still count."""
@@ -24,8 +24,8 @@ class Moments:
     """(profiles,)"""
 
     @cached_property
-    def _cells(self) -> Cells:
-        return Cells(self.model.qmatrix.needs)
+    def _cells(self) -> CptCells:
+        return CptCells(self.model.qmatrix.needs)
 
     @cached_property
     def _cell_of(self) -> Integers:
@@ -70,11 +70,13 @@ class Moments:
         students = np.diag(overlap)
         covariance = (products - np.outer(expected, expected)) * overlap / np.outer(students, students)
 
-        by_rule = by_cell @ rule(self._cells, model).jacobian(self.model.success)
-        slopes = np.column_stack([by_rule, by_profile[:, 1:] - by_profile[:, :1]])
-        root = np.linalg.cholesky(covariance)
-        slopes, misses = (solve_triangular(root, each, lower=True) for each in (slopes, observed - expected))
-        slopes /= np.linalg.norm(slopes, axis=0) + 1e-300
+        by_parameter = by_cell @ standard_model(self._cells, model).jacobian(self.model.success)
+        jacobian = np.column_stack([by_parameter, by_profile[:, 1:] - by_profile[:, :1]])
+        cholesky = np.linalg.cholesky(covariance)
+        jacobian, residuals = (
+            solve_triangular(cholesky, each, lower=True) for each in (jacobian, observed - expected)
+        )
+        jacobian /= np.linalg.norm(jacobian, axis=0) + 1e-300
         # The rank, not the count: profiles that no question tells apart take no degrees of freedom.
-        explained, _, rank, _ = np.linalg.lstsq(slopes, misses, rcond=1e-11)
-        return float(((misses - slopes @ explained) ** 2).sum()), len(first) - int(rank)
+        explained, _, rank, _ = np.linalg.lstsq(jacobian, residuals, rcond=1e-11)
+        return float(((residuals - jacobian @ explained) ** 2).sum()), len(first) - int(rank)

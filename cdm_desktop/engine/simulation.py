@@ -7,20 +7,20 @@ from scipy.special import ndtr
 
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.results.model import FittedModel
-from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.cells import CptCells
 
 
 def draw_profiles(model: FittedModel, students: int, random: np.random.Generator) -> Flags:
     """(students, skills)"""
     if not model.lists_profiles:
-        families, profiles = Cells(model.parents), np.zeros((students, len(model.parents)), dtype=bool)
-        level, place_values = (
+        families, profiles = CptCells(model.parents), np.zeros((students, len(model.parents)), dtype=bool)
+        level, strides = (
             random.choice(len(model.levels), students, p=model.levels),
-            families.place_values,
+            families.strides,
         )
         for skill in _prerequisites_first(model.parents):
             before = model.parents[skill]
-            cell = families.offsets[skill] + profiles[:, before] @ place_values[skill, before]
+            cell = families.offsets[skill] + profiles[:, before] @ strides[skill, before]
             profiles[:, skill] = random.random(students) < model.structure[1, level, cell]
         return profiles
     numbers = random.choice(len(model.structure), students, p=model.structure / model.structure.sum())
@@ -43,7 +43,7 @@ def draw_correlated_profiles(
 
 def draw_answers(needs: Flags, success: Floats, profiles: Flags, random: np.random.Generator) -> Floats:
     """(students, questions) of 0 and 1, given each question's table of chances."""
-    chances = success.astype(np.float32)[Cells(needs).of(profiles).T]
+    chances = success.astype(np.float32)[CptCells(needs).of(profiles).T]
     return (random.random(chances.shape, dtype=np.float32) < chances).astype(np.float32)
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.task import Task
-from cdm_desktop.engine.cells import Cells, incidence
-from cdm_desktop.engine.estimation.network import Rule, Tables
+from cdm_desktop.engine.cells import CptCells, incidence
+from cdm_desktop.engine.estimation.network import StandardModel, Tables
 from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN, Patterns
 from cdm_desktop.engine.inference.enumeration import Enumeration
 from cdm_desktop.engine.measurement.tied import BOUND
@@ -13,15 +13,17 @@ from cdm_desktop.engine.measurement.tied import BOUND
 MOST_CLASSES = 512
 """The rest hold few students, and are taken as known."""
 MOST_PARAMETERS = 4000
-ROWS = 1024
+ROWS_AT_ONCE = 1024
 
 
-def standard_errors(cells: Cells, rule: Rule, tables: Tables, patterns: Patterns, task: Task) -> Floats:
+def standard_errors(
+    cells: CptCells, measurement: StandardModel, tables: Tables, patterns: Patterns, task: Task
+) -> Floats:
     """(cells,): NaN for a chance that rests on its bound, or that the answers do not determine."""
     wrong, right = tables.items
-    inside = np.minimum(wrong, right) > 2 * BOUND
-    slopes = rule.jacobian(right)
-    if slopes.shape[1] > min(MOST_PARAMETERS, len(patterns.scores)):
+    interior = np.minimum(wrong, right) > 2 * BOUND
+    jacobian = measurement.jacobian(right)
+    if jacobian.shape[1] > min(MOST_PARAMETERS, len(patterns.scores)):
         return np.full(cells.count, np.nan)
     inference = Enumeration(cells, np.unique(right, return_inverse=True)[1])
     prior = np.bincount(inference.class_of, tables.structure)
@@ -29,22 +31,28 @@ def standard_errors(cells: Cells, rule: Rule, tables: Tables, patterns: Patterns
     free = [other for other in others if prior[other] * patterns.students.sum() > 0.01]
     membership = incidence(inference.cell_of.T, cells.count)
 
-    information = np.zeros((slopes.shape[1] + len(free),) * 2)
-    for start in range(0, len(patterns.scores), ROWS):
+    information = np.zeros((jacobian.shape[1] + len(free),) * 2)
+    for start in range(0, len(patterns.scores), ROWS_AT_ONCE):
         task.check()
-        scores, students = patterns.scores[start : start + ROWS], patterns.students[start : start + ROWS]
+        scores, students = (
+            patterns.scores[start : start + ROWS_AT_ONCE],
+            patterns.students[start : start + ROWS_AT_ONCE],
+        )
         posterior = inference.classes(inference.block(scores, students), tables)
         answers = scores[:, cells.table]
         by_cell = (
-            (posterior @ membership) * (answers != NOT_GIVEN) * (answers - right) * (inside / (wrong * right))
+            (posterior @ membership)
+            * (answers != NOT_GIVEN)
+            * (answers - right)
+            * (interior / (wrong * right))
         )
         by_class = posterior[:, free] / prior[free] - posterior[:, [commonest]] / prior[commonest]
-        weighted = np.column_stack([by_cell @ slopes, by_class]) * np.sqrt(students)[:, None]
+        weighted = np.column_stack([by_cell @ jacobian, by_class]) * np.sqrt(students)[:, None]
         information += weighted.T @ weighted
 
     scale = np.sqrt(np.diag(information)) + 1e-12
-    values, vectors = np.linalg.eigh(information / np.outer(scale, scale))
-    loadings = (slopes @ (vectors / scale[:, None])[: slopes.shape[1]]) ** 2
-    errors = np.sqrt(loadings @ (1 / np.maximum(values, 1e-14)))
+    eigenvalues, eigenvectors = np.linalg.eigh(information / np.outer(scale, scale))
+    loadings = (jacobian @ (eigenvectors / scale[:, None])[: jacobian.shape[1]]) ** 2
+    errors = np.sqrt(loadings @ (1 / np.maximum(eigenvalues, 1e-14)))
     # No chance can be less certain than a coin, so a larger figure means that there is no information.
-    return np.where(inside & (errors < 0.5), errors, np.nan)
+    return np.where(interior & (errors < 0.5), errors, np.nan)

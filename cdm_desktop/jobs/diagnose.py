@@ -17,7 +17,7 @@ from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine import fitting
 from cdm_desktop.engine.estimation.problem import Estimate, Problem
-from cdm_desktop.engine.measurement.anchor_items import Recurring
+from cdm_desktop.engine.measurement.anchor_items import AnchorItems
 from cdm_desktop.jobs.workers import Workers
 
 
@@ -50,14 +50,14 @@ def diagnose_scores(
     workers: Workers,
     task: Task | None = None,
     estimator: Callable[[Problem], Estimate] | None = None,
-    recurring: Recurring | None = None,
+    anchor_items: AnchorItems | None = None,
 ) -> Diagnosis:
     """`scores` is (students, the questions of `qmatrix`)."""
     qmatrix.require_skills()
     _require_memory(len(scores), qmatrix)
     return workers.run(
         lambda executor: fitting.fit(
-            scores, qmatrix, prerequisites, method, executor, task or Task(), estimator, recurring
+            scores, qmatrix, prerequisites, method, executor, task or Task(), estimator, anchor_items
         ),
         _size(scores, qmatrix),
     )

@@ -13,7 +13,7 @@ from cdm_desktop.domain.results.method import Method, require_model
 from cdm_desktop.domain.results.model import FittedModel
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.qmatrix import QMatrix
-from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.fitting import places
 from cdm_desktop.engine.inference.enumeration import MOST_SKILLS
 from cdm_desktop.engine.measurement.standard_models import stated_success
@@ -64,7 +64,7 @@ def simulate_stated(
     if not isinstance(correlation, Real) or not 0 <= float(correlation) <= 1:
         raise InputError(f"correlation cannot be {correlation!r}. Give a number from 0 to 1.")
     guess, slip = np.clip([guess, slip], _NEARLY_NEVER, 1 - _NEARLY_NEVER)
-    success = stated_success(Cells(qmatrix.needs), model, guess, slip, random)
+    success = stated_success(CptCells(qmatrix.needs), model, guess, slip, random)
     parents = prerequisites.parents(qmatrix.skills)
     profiles = draw_correlated_profiles(parents, mastery, correlation, students, random)
     return draw_answers(qmatrix.needs, success, profiles, random), profiles

@@ -8,7 +8,7 @@ from cdm_desktop.analysis.quality.section import CheckOutcome, Unsupported, sect
 from cdm_desktop.domain.arrays import Flags, Floats, Integers, blocks
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.limited_information import Moments
-from cdm_desktop.engine.structure.profile_distributions import permitted
+from cdm_desktop.engine.structure.profile_distributions import permissible
 
 FEWEST_STUDENTS = 100
 """In all, and for a pair of questions to count."""
@@ -30,7 +30,7 @@ def check_overall_fit(sample: Sample, task: Task) -> CheckOutcome:
     if len(first) <= 2 * len(sample.questions):
         raise Unsupported("too few pairs of questions were given to enough students")
     observed, overlap = (earned.T @ earned)[first, second] / students, _overlap(given, first, second, task)
-    moments = Moments(model, permitted(model.parents & method.strict_prerequisites))
+    moments = Moments(model, permissible(model.parents & method.strict_prerequisites))
     try:
         m2, freedom = moments.m2(method.rule, first, second, observed, overlap)
     except np.linalg.LinAlgError:

@@ -8,7 +8,7 @@ from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.results.model import FittedModel
 from cdm_desktop.domain.task import Task
-from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.fitting import places
 from cdm_desktop.engine.simulation import draw_profiles
 
@@ -65,7 +65,7 @@ def _correlation(scores: Floats, rest: Floats) -> float | None:
 
 def _success_by_skills_held(model: FittedModel) -> list[str]:
     """For each question, as "none: 20%, 1: 35%, all: 85%". Combinations count by how common they are."""
-    cells = Cells(model.qmatrix.needs)
+    cells = CptCells(model.qmatrix.needs)
     drawn = cells.of(draw_profiles(model, DRAWN_STUDENTS, np.random.default_rng(0)))
     weights = np.bincount(drawn.ravel(), minlength=cells.count) + 1e-6
     texts = []

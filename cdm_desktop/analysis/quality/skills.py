@@ -69,7 +69,7 @@ def _profile_accuracy(sample: Sample, task: Task) -> float:
     total = 0.0
     for rows in blocks(len(scores), len(model.structure)):
         task.check()
-        total += profile_posteriors(model, scores[rows], trusted=True).max(axis=1).sum()
+        total += profile_posteriors(model, scores[rows], tempered=True).max(axis=1).sum()
     return float(total / len(scores))
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats
-from cdm_desktop.engine.cells import Cells, all_profiles
+from cdm_desktop.engine.cells import CptCells, all_profiles
 from cdm_desktop.engine.measurement.standard_models import ideal_answers
-from cdm_desktop.engine.structure.profile_distributions import permitted
+from cdm_desktop.engine.structure.profile_distributions import permissible
 
 
 class IdealPatterns(NamedTuple):
@@ -19,12 +19,12 @@ class IdealPatterns(NamedTuple):
     """(patterns, questions)"""
 
 
-def ideal_patterns(items: Cells, families: Cells, gate: str) -> IdealPatterns:
-    profiles = all_profiles(len(families.scopes))[permitted(families.scopes)]
+def ideal_patterns(items: CptCells, families: CptCells, gate: str) -> IdealPatterns:
+    profiles = all_profiles(len(families.scopes))[permissible(families.scopes)]
     return IdealPatterns(profiles, ideal_answers(items, gate)[items.of(profiles).T])
 
 
-def tally(cells: Cells, profiles: Flags, outcomes: Flags) -> Floats:
+def tally(cells: CptCells, profiles: Flags, outcomes: Flags) -> Floats:
     """(2, cells): Table 3's counts of no and yes. `outcomes` is (profiles, tables)."""
     slots = cells.of(profiles).T + cells.count * outcomes
     return np.bincount(slots.ravel(), minlength=2 * cells.count).reshape(2, -1).astype(float)

@@ -24,11 +24,11 @@ class Counts(NamedTuple):
     expected: Tables
 
 
-class Part:
+class Submodel:
     """A family of probability tables. Any real vector is valid as its parameters."""
 
     start: Floats
-    levels: Floats = ONE_LEVEL
+    level_weights: Floats = ONE_LEVEL
     """For skills' tables: the share of students at each level of general ability."""
 
     def table(self, parameters: Floats) -> Floats:
@@ -46,15 +46,15 @@ class Part:
         return 0.0
 
 
-class Rule(Part):
+class StandardModel(Submodel):
     """Questions' tables under a standard model."""
 
     def jacobian(self, chances: Floats) -> Floats:
         """(cells, parameters): how each chance moves with each parameter."""
         raise NotImplementedError
 
-    def freedom(self, reached: Flags) -> int:
-        """How many parameters the cells marked in `reached` determine."""
+    def count_parameters(self, reachable: Flags) -> int:
+        """How many parameters the cells marked in `reachable` determine."""
         raise NotImplementedError
 
 
@@ -62,32 +62,35 @@ class Rule(Part):
 class Network:
     """Both parts, over one vector of parameters."""
 
-    items: Part
-    structure: Part
+    measurement: Submodel
+    structure: Submodel
 
     @property
     def start(self) -> Floats:
-        return np.concatenate([self.items.start, self.structure.start])
+        return np.concatenate([self.measurement.start, self.structure.start])
 
     def split(self, parameters: Floats) -> tuple[Floats, Floats]:
-        return parameters[: len(self.items.start)], parameters[len(self.items.start) :]
+        return parameters[: len(self.measurement.start)], parameters[len(self.measurement.start) :]
 
     def tables(self, parameters: Floats) -> Tables:
-        items, structure = self.split(parameters)
-        return Tables(self.items.table(items), self.structure.table(structure))
+        measurement, structure = self.split(parameters)
+        return Tables(self.measurement.table(measurement), self.structure.table(structure))
 
     def maximise(self, parameters: Floats, counts: Tables) -> Floats:
-        items, structure = self.split(parameters)
+        measurement, structure = self.split(parameters)
         return np.concatenate(
-            [self.items.maximise(items, counts.items), self.structure.maximise(structure, counts.structure)]
+            [
+                self.measurement.maximise(measurement, counts.items),
+                self.structure.maximise(structure, counts.structure),
+            ]
         )
 
     def gradient(self, parameters: Floats, counts: Tables) -> tuple[Floats, Floats]:
-        items, structure = self.split(parameters)
-        first = self.items.gradient(items, counts.items)
+        measurement, structure = self.split(parameters)
+        first = self.measurement.gradient(measurement, counts.items)
         second = self.structure.gradient(structure, counts.structure)
         return np.concatenate([first[0], second[0]]), np.concatenate([first[1], second[1]])
 
     def log_prior(self, parameters: Floats) -> float:
-        items, structure = self.split(parameters)
-        return self.items.log_prior(items) + self.structure.log_prior(structure)
+        measurement, structure = self.split(parameters)
+        return self.measurement.log_prior(measurement) + self.structure.log_prior(structure)

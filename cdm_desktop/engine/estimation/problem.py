@@ -10,15 +10,15 @@ import numpy as np
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.results.method import Method
 from cdm_desktop.domain.task import Task
-from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.convergence import Convergence
 from cdm_desktop.engine.estimation.em import sweep
 from cdm_desktop.engine.estimation.network import ONE_LEVEL, Network, Tables
 from cdm_desktop.engine.estimation.response_patterns import Patterns
 from cdm_desktop.engine.inference.enumeration import MOST_SKILLS, Enumeration
 from cdm_desktop.engine.inference.interface import Inference
-from cdm_desktop.engine.measurement.anchor_items import Anchored
-from cdm_desktop.engine.measurement.tied import Tied
+from cdm_desktop.engine.measurement.anchor_items import AnchorConstraint
+from cdm_desktop.engine.measurement.tied import TiedModel
 from cdm_desktop.engine.parallel.blocks import Blocks
 
 if TYPE_CHECKING:
@@ -39,11 +39,11 @@ It is for passes of a second or more. Shorter ones can afford to go further.
 Optimiser = Callable[[Network, Blocks, Floats, Convergence], Floats]
 
 
-def passing(items: Cells, families: Cells, levels: Floats) -> "Propagation":
+def passing(items: CptCells, families: CptCells, level_weights: Floats) -> "Propagation":
     # Loaded only here, since networkx takes longer to load than most fits take.
     from cdm_desktop.engine.inference.propagation import Propagation
 
-    return Propagation(items, families, levels)
+    return Propagation(items, families, level_weights)
 
 
 class Estimate(NamedTuple):
@@ -51,23 +51,23 @@ class Estimate(NamedTuple):
     converged: bool
     objective: float = 0.0
     """The log-likelihood plus the log prior."""
-    parameters: int | None = None
+    free_parameters: int | None = None
     """How many are free, where no prior holds them."""
-    trust: float = 1.0
-    levels: Floats = ONE_LEVEL
+    tempering: float = 1.0
+    level_weights: Floats = ONE_LEVEL
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     patterns: Patterns
-    items: Cells
+    items: CptCells
     """Each question's table, over its skills."""
-    families: Cells
+    families: CptCells
     """Each skill's table, over its prerequisites."""
     method: Method
     executor: Executor | None
     task: Task
-    anchors: Floats | None = None
+    anchor_chances: Floats | None = None
     """(cells,): the chances that are held fixed, and NaN for the rest."""
 
     @property
@@ -85,28 +85,32 @@ class Problem:
         listable = skills <= MOST_SKILLS and len(self.patterns.scores) << skills <= MOST_LISTED
         return not listable or passing(self.items, self.families, ONE_LEVEL).exact
 
-    def anchored(self, network: Network) -> Network:
+    def with_anchors(self, network: Network) -> Network:
         return (
             network
-            if self.anchors is None
-            else Network(Anchored(network.items, self.anchors), network.structure)
+            if self.anchor_chances is None
+            else Network(AnchorConstraint(network.measurement, self.anchor_chances), network.structure)
         )
 
     def solve(
         self, network: Network, optimiser: Optimiser, tolerance: float = 1e-7, rough: bool = False
     ) -> Estimate:
         """`rough` allows single precision even in a short fit."""
-        network = self.anchored(network)
+        network = self.with_anchors(network)
         start = network.tables(network.start)
         inference: Inference[Any]
         if start.structure.ndim == 1:
-            ties = network.items.ties if isinstance(network.items, Tied) else np.arange(self.items.count)
+            ties = (
+                network.measurement.ties
+                if isinstance(network.measurement, TiedModel)
+                else np.arange(self.items.count)
+            )
             inference = Enumeration(self.items, ties)
             if inference.seconds_per_row * len(self.patterns.scores) > ROUGH_FROM_SECONDS:
                 rough, tolerance = True, max(tolerance, TOLERANCE_PER_STUDENT * self.patterns.students.sum())
             inference.precision = np.float32 if rough else np.float64
         else:
-            inference = passing(self.items, self.families, network.structure.levels)
+            inference = passing(self.items, self.families, network.structure.level_weights)
             seconds = min(inference.seconds_per_row * len(self.patterns.scores), 1)
             tolerance = max(1e-3, TOLERANCE_PER_ANSWER * seconds * float(self.patterns.totals[1].sum()))
         with Blocks(inference, self.patterns, self.executor, self.task) as blocks:
@@ -114,5 +118,8 @@ class Problem:
             parameters = optimiser(network, blocks, sweep(network, blocks, network.start), convergence)
         objective = convergence.log_likelihood + network.log_prior(parameters)
         return Estimate(
-            network.tables(parameters), convergence.reached, objective, levels=network.structure.levels
+            network.tables(parameters),
+            convergence.reached,
+            objective,
+            level_weights=network.structure.level_weights,
         )

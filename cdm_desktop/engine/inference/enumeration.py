@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cdm_desktop.domain.arrays import Floats, Integers
-from cdm_desktop.engine.cells import Cells, all_profiles, sums_by
+from cdm_desktop.engine.cells import CptCells, all_profiles, sums_by
 from cdm_desktop.engine.estimation.network import Counts, Tables
 from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN
 from cdm_desktop.engine.inference.interface import TINY, Posterior
@@ -38,7 +38,7 @@ class Chunk(NamedTuple):
 class Enumeration:
     """Profiles that no question tells apart are merged into one class."""
 
-    def __init__(self, cells: Cells, ties: Integers) -> None:
+    def __init__(self, cells: CptCells, ties: Integers) -> None:
         """`ties` is (cells,): the same number where cells of a table always have the same chance."""
         self.cells = cells
         self.profiles = all_profiles(cells.scopes.shape[1])

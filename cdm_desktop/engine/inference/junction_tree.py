@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
-from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN
 from cdm_desktop.engine.inference.interface import TINY
 from cdm_desktop.engine.inference.triangulation import Cluster, Scope
@@ -43,7 +43,7 @@ class Potentials(NamedTuple):
 class Node:
     """A cluster, with its tables' cells laid along its axes."""
 
-    def __init__(self, cluster: Cluster, shared: list[Scope], items: Cells, families: Cells) -> None:
+    def __init__(self, cluster: Cluster, shared: list[Scope], items: CptCells, families: CptCells) -> None:
         self.skills, self.children, self.questions = cluster.skills, cluster.children, cluster.questions
         self.families = cluster.families
         self.child_shapes = [self._shape(scope) for scope in shared]
@@ -68,7 +68,7 @@ class Node:
     def _bit(self, skill: int) -> Integers:
         return np.arange(2).reshape(self._shape((skill,)))
 
-    def _cells(self, cells: Cells, table: int, scope: Scope) -> Integers:
+    def _cells(self, cells: CptCells, table: int, scope: Scope) -> Integers:
         numbers = np.full(self._shape(scope), cells.offsets[table])
         for place, skill in enumerate(np.flatnonzero(cells.scopes[table]).tolist()):
             numbers = numbers + (self._bit(skill) << place)
@@ -76,7 +76,7 @@ class Node:
 
 
 class Tree:
-    def __init__(self, clusters: list[Cluster], items: Cells, families: Cells) -> None:
+    def __init__(self, clusters: list[Cluster], items: CptCells, families: CptCells) -> None:
         self.nodes = [
             Node(cluster, [clusters[child].skills[1:] for child in cluster.children], items, families)
             for cluster in clusters

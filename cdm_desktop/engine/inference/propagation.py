@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import shortest_path
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
-from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.network import Counts, Tables
 from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN
 from cdm_desktop.engine.inference.interface import TINY, Posterior
@@ -42,7 +42,7 @@ class Beliefs(NamedTuple):
 
 
 class Propagation:
-    def __init__(self, items: Cells, families: Cells, levels: Floats) -> None:
+    def __init__(self, items: CptCells, families: CptCells, levels: Floats) -> None:
         junctions = plan(items.scopes, families.scopes)
         self.items, self.families, self.levels, self.exact = items, families, levels, junctions.exact
         self.tree = Tree(junctions.clusters, items, families)
@@ -154,7 +154,7 @@ class Propagation:
         return skills, levels
 
 
-def _groups(cells: Cells, tables: list[int]) -> list[Group]:
+def _groups(cells: CptCells, tables: list[int]) -> list[Group]:
     numbers = np.array(tables, dtype=int)
     sizes = cells.scopes[numbers].sum(axis=1)
     return [

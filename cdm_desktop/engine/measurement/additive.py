@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats
-from cdm_desktop.engine.cells import Cells
-from cdm_desktop.engine.estimation.network import Rule
+from cdm_desktop.engine.cells import CptCells
+from cdm_desktop.engine.estimation.network import StandardModel
 from cdm_desktop.engine.measurement.tied import BOUND, both_outcomes
 
 BARRIER = 1e-3
@@ -22,7 +22,7 @@ def logistic(value: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(value / 2)
 
 
-class Link(NamedTuple):
+class LinkFunction(NamedTuple):
     forward: Callable[[Floats], Floats]
     inverse: Callable[[Floats], Floats]
     slope: Callable[[Floats], Floats]
@@ -31,38 +31,44 @@ class Link(NamedTuple):
     """Minus the second derivative of the log-likelihood, given the chance and the counts of no and yes."""
 
 
-LOG = Link(np.log, lambda x: np.exp(np.minimum(x, 1)), lambda p: p, lambda p, no, yes: no * p / (1 - p) ** 2)
-IDENTITY = Link(lambda p: p, lambda x: x, np.ones_like, lambda p, no, yes: yes / p**2 + no / (1 - p) ** 2)
-LOGIT = Link(logit, logistic, lambda p: p * (1 - p), lambda p, no, yes: (no + yes) * p * (1 - p))
+LOG = LinkFunction(
+    np.log, lambda x: np.exp(np.minimum(x, 1)), lambda p: p, lambda p, no, yes: no * p / (1 - p) ** 2
+)
+IDENTITY = LinkFunction(
+    lambda p: p, lambda x: x, np.ones_like, lambda p, no, yes: yes / p**2 + no / (1 - p) ** 2
+)
+LOGIT = LinkFunction(logit, logistic, lambda p: p * (1 - p), lambda p, no, yes: (no + yes) * p * (1 - p))
 
 
-class Additive(Rule):
+class AdditiveModel(StandardModel):
     """Each table has an intercept and one effect per skill, padded to the widest table."""
 
-    def __init__(self, cells: Cells, link: Link, start: Floats) -> None:
+    def __init__(self, cells: CptCells, link: LinkFunction, start: Floats) -> None:
         """`start` is (cells,): chances to come close to."""
         self.cells, self.link = cells, link
         self.design = np.column_stack([np.ones(cells.count), cells.bits])
         self.outer = self.design[:, :, None] * self.design[:, None, :]
-        self.even = np.zeros((len(cells.scopes), self.design.shape[1]))
-        self.even[:, 0] = link.forward(np.array(0.5))
-        self.start = self._newton(self.even, both_outcomes(start))
+        self.even_odds = np.zeros((len(cells.scopes), self.design.shape[1]))
+        self.even_odds[:, 0] = link.forward(np.array(0.5))
+        self.start = self._newton(self.even_odds, both_outcomes(start))
 
     def table(self, parameters: Floats) -> Floats:
-        return both_outcomes(self._chance(parameters.reshape(self.even.shape)).clip(BOUND, 1 - BOUND))
+        return both_outcomes(self._chance(parameters.reshape(self.even_odds.shape)).clip(BOUND, 1 - BOUND))
 
     def maximise(self, parameters: Floats, counts: Floats) -> Floats:
-        return self._newton(parameters.reshape(self.even.shape), counts)
+        return self._newton(parameters.reshape(self.even_odds.shape), counts)
 
     def jacobian(self, chances: Floats) -> Floats:
-        slopes = np.zeros((self.cells.count, *self.even.shape))
-        slopes[np.arange(self.cells.count), self.cells.table] = (
+        jacobian = np.zeros((self.cells.count, *self.even_odds.shape))
+        jacobian[np.arange(self.cells.count), self.cells.table] = (
             self.link.slope(chances)[:, None] * self.design
         )
-        return slopes[:, self.cells.sum_by_table(self.design) > 0]
+        return jacobian[:, self.cells.sum_by_table(self.design) > 0]
 
-    def freedom(self, reached: Flags) -> int:
-        return int(np.linalg.matrix_rank(self.cells.sum_by_table(self.outer * reached[:, None, None])).sum())
+    def count_parameters(self, reachable: Flags) -> int:
+        return int(
+            np.linalg.matrix_rank(self.cells.sum_by_table(self.outer * reachable[:, None, None])).sum()
+        )
 
     def _chance(self, effects: Floats) -> Floats:
         return self.link.inverse((self.design * effects[self.cells.table]).sum(axis=1))
@@ -76,18 +82,20 @@ class Additive(Rule):
     def _newton(self, effects: Floats, counts: Floats) -> Floats:
         """All tables at once. Each problem is concave, so halving a step until it gains is enough."""
         no, yes = counts = counts + BARRIER
-        effects = np.where(np.isfinite(self._log_likelihood(effects, counts))[:, None], effects, self.even)
+        effects = np.where(
+            np.isfinite(self._log_likelihood(effects, counts))[:, None], effects, self.even_odds
+        )
         value = self._log_likelihood(effects, counts)
         for _ in range(30):
             chance = self._chance(effects)
-            pull = (yes / chance - no / (1 - chance)) * self.link.slope(chance)
-            gradient = self.cells.sum_by_table(pull[:, None] * self.design)
+            link_gradient = (yes / chance - no / (1 - chance)) * self.link.slope(chance)
+            gradient = self.cells.sum_by_table(link_gradient[:, None] * self.design)
             hessian = self.cells.sum_by_table(
                 self.link.curvature(chance, no, yes)[:, None, None] * self.outer
             )
             hessian += 1e-9 * np.eye(effects.shape[1]) * (1 + 1e-4 * hessian[:, :1, :1])
             step = np.linalg.solve(hessian, gradient[:, :, None])[:, :, 0]
-            promised = (step * gradient).sum(axis=1).max()
+            decrement = (step * gradient).sum(axis=1).max()
             for _ in range(40):
                 tried = self._log_likelihood(effects + step, counts)
                 worse = tried < value - 1e-12 * np.abs(value)
@@ -96,6 +104,6 @@ class Additive(Rule):
                 step[worse] /= 2
             effects = np.where(worse[:, None], effects, effects + step)
             value = np.where(worse, value, tried)
-            if promised < 1e-4:
+            if decrement < 1e-4:
                 break
         return effects.ravel()

@@ -11,27 +11,32 @@ import numpy as np
 from scipy.special import betainc
 
 from cdm_desktop.domain.arrays import Floats, Integers
-from cdm_desktop.engine.cells import Cells
-from cdm_desktop.engine.estimation.network import Part
+from cdm_desktop.engine.cells import CptCells
+from cdm_desktop.engine.estimation.network import Submodel
 from cdm_desktop.engine.measurement.additive import logistic
-from cdm_desktop.engine.measurement.guess_slip_prior import ENDS, USUAL_ENDS, Ends, normalised
+from cdm_desktop.engine.measurement.guess_slip_prior import (
+    GUESS_SLIP_GRID,
+    GUESS_SLIP_MEAN,
+    GuessSlipPrior,
+    softmax,
+)
 from cdm_desktop.engine.measurement.tied import angle_of, both_outcomes, chance_of
 
 RISES = np.linspace(0, 1, 9)
-CHANCES = logistic(ENDS[:, 0]) + RISES[:, None] * np.diff(logistic(ENDS))[:, 0]
+CHANCES = logistic(GUESS_SLIP_GRID[:, 0]) + RISES[:, None] * np.diff(logistic(GUESS_SLIP_GRID))[:, 0]
 """(rises, pairs of ends)"""
 LOG_OUTCOMES = np.log(both_outcomes(CHANCES))
 
 DINA, DINO = np.inf, 0
-RULES = (
+CONDENSATION_RULES = (
     *((DINA, 200), (DINA, 12), (2, 3), (2, 20)),
     *((1, 2), (1, 6), (1, 40)),
     *((0.6, 3), (0.5, 20), (DINO, 12), (DINO, 200)),
 )
 """The rise is about the share of skills held to this power, as firmly as this many students would say."""
-RULE_QUESTIONS = 2
+RULE_PRIOR_WEIGHT = 2
 """How many questions' worth of prior keeps every rule in the mix."""
-FINEST_STUDENTS = 300
+GRID_RESOLUTION_STUDENTS = 300
 """More students in a cell fix its chance more finely than the grid can."""
 MOST_GUESS, MOST_SLIP = 0.6, 0.4
 """Averaged over all the answers. They give mastery a fixed meaning, so that it is never a rank."""
@@ -44,33 +49,33 @@ CELLS_AT_ONCE = 8
 @cache
 def _rise_priors(share: float) -> Floats:
     """(rules, rises): a beta distribution for each rule."""
-    power, firmness = np.array(RULES).T[:, :, None]
-    mean = np.clip(share**power, 1 / firmness, 1 - 1 / firmness)
+    power, concentration = np.array(CONDENSATION_RULES).T[:, :, None]
+    mean = np.clip(share**power, 1 / concentration, 1 - 1 / concentration)
     edges = np.concatenate([[0], (RISES[1:] + RISES[:-1]) / 2, [1]])
-    return np.diff(betainc(mean * firmness, (1 - mean) * firmness, edges)) + 1e-9
+    return np.diff(betainc(mean * concentration, (1 - mean) * concentration, edges)) + 1e-9
 
 
-class Pooled(Part):
+class PartiallyPooledModel(Submodel):
     """The parameters are each cell's angle, the roots of the rules' shares, and the distribution of ends."""
 
-    def __init__(self, cells: Cells, strength: float = 1) -> None:
-        self.cells, self.ends = cells, Ends(cells.scopes.sum(axis=1), strength)
-        self.rule_prior = strength * RULE_QUESTIONS / len(RULES)
+    def __init__(self, cells: CptCells, strength: float = 1) -> None:
+        self.cells, self.guess_slip = cells, GuessSlipPrior(cells.scopes.sum(axis=1), strength)
+        self.rule_prior = strength * RULE_PRIOR_WEIGHT / len(CONDENSATION_RULES)
         # A few questions of one size, their cells between the ends, and those cells' priors.
-        self.groups: list[tuple[Integers, Integers, Floats]] = []
+        self.batches: list[tuple[Integers, Integers, Floats]] = []
         sizes = np.diff(cells.offsets)
         for size in np.unique(sizes[sizes > 2]):
             alike = np.flatnonzero(sizes == size)
             between = cells.offsets[alike, None] + np.arange(1, size - 1)
             priors = np.array([_rise_priors(share) for share in cells.share_held[between[0]]])
             step = max(1, CELLS_AT_ONCE // (size - 2))
-            self.groups += [
+            self.batches += [
                 (alike[n : n + step], between[n : n + step], priors) for n in range(0, len(alike), step)
             ]
-        guess, top = logistic(USUAL_ENDS[0])
-        rules = np.full(len(RULES), len(RULES) ** -0.5)
+        guess, top = logistic(GUESS_SLIP_MEAN[0])
+        rules = np.full(len(CONDENSATION_RULES), len(CONDENSATION_RULES) ** -0.5)
         self.start = np.concatenate(
-            [angle_of(guess + (top - guess) * cells.share_held), rules, self.ends.start]
+            [angle_of(guess + (top - guess) * cells.share_held), rules, self.guess_slip.start]
         )
 
     def table(self, parameters: Floats) -> Floats:
@@ -78,38 +83,40 @@ class Pooled(Part):
 
     def maximise(self, parameters: Floats, counts: Floats) -> Floats:
         cells = self.cells
-        _, roots, shared = np.split(parameters, [cells.count, cells.count + len(RULES)])
+        _, roots, hyperparameters = np.split(parameters, [cells.count, cells.count + len(CONDENSATION_RULES)])
         students = counts.sum(axis=0)
-        kept = FINEST_STUDENTS / np.maximum(students, FINEST_STUDENTS)
-        evidence = (counts * kept).T
+        grid_weight = GRID_RESOLUTION_STUDENTS / np.maximum(students, GRID_RESOLUTION_STUDENTS)
+        evidence = (counts * grid_weight).T
         none, every = cells.offsets[:-1], cells.offsets[1:] - 1
 
-        prior, usual = self.ends.prior(shared)
+        prior, inlier = self.guess_slip.prior(hyperparameters)
         logs = evidence[none] @ LOG_OUTCOMES[:, 0] + evidence[every] @ LOG_OUTCOMES[:, -1] + np.log(prior)
-        ends = normalised(logs, (1,))
-        chance, rules = np.empty(cells.count), np.full(len(RULES), self.rule_prior)
-        for questions, between, priors in self.groups:
-            by_rise = normalised((evidence[between] @ LOG_OUTCOMES.reshape(2, -1)), (2,))
+        posterior = softmax(logs, (1,))
+        chance, rules = np.empty(cells.count), np.full(len(CONDENSATION_RULES), self.rule_prior)
+        for questions, between, priors in self.batches:
+            by_rise = softmax((evidence[between] @ LOG_OUTCOMES.reshape(2, -1)), (2,))
             by_rise = by_rise.reshape(*between.shape, *CHANCES.shape)
             by_rule = priors @ by_rise
             rule_logs = np.log(by_rule).sum(axis=1) + np.log(roots**2 + 1e-12)[:, None]
-            joint = normalised(rule_logs + logs[questions, None], (1, 2))
+            joint = softmax(rule_logs + logs[questions, None], (1, 2))
             chance[between] = np.einsum(
                 "qcrp,qcrp->qc", joint[:, None] / by_rule, priors @ (by_rise * CHANCES)
             )
-            ends[questions] = joint.sum(axis=1)
+            posterior[questions] = joint.sum(axis=1)
             rules += joint.sum(axis=(0, 2))
-        chance[none], chance[every] = ends @ CHANCES[0], ends @ CHANCES[-1]
+        chance[none], chance[every] = posterior @ CHANCES[0], posterior @ CHANCES[-1]
 
-        chance = kept * chance + (1 - kept) * counts[1] / np.maximum(students, 1)
+        chance = grid_weight * chance + (1 - grid_weight) * counts[1] / np.maximum(students, 1)
         chance[none] = self._capped(chance[none], students[none], MOST_GUESS)
         chance[every] = 1 - self._capped(1 - chance[every], students[every], MOST_SLIP)
-        angles = angle_of(cells.rising(chance))
-        return np.concatenate([angles, np.sqrt(rules / rules.sum()), self.ends.learn(ends * usual)])
+        angles = angle_of(cells.monotone(chance))
+        return np.concatenate(
+            [angles, np.sqrt(rules / rules.sum()), self.guess_slip.maximise(posterior * inlier)]
+        )
 
     def _capped(self, values: Floats, students: Floats, most: float) -> Floats:
         """(questions,), scaled down where the test's mean, or a skill's, is too high."""
-        question, skill = self.cells.pairs
+        question, skill = self.cells.table_skill_pairs
         weights = students[question] + 1e-6
         means = np.bincount(skill, weights * values[question])[skill] / np.bincount(skill, weights)[skill]
         excess = np.full(len(values), max(1, np.average(values, weights=students + 1e-6) / most))

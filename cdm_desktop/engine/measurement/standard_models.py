@@ -3,30 +3,34 @@
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats
-from cdm_desktop.engine.cells import Cells
-from cdm_desktop.engine.estimation.network import Rule
-from cdm_desktop.engine.measurement.additive import IDENTITY, LOG, LOGIT, Additive
-from cdm_desktop.engine.measurement.tied import Tied
+from cdm_desktop.engine.cells import CptCells
+from cdm_desktop.engine.estimation.network import StandardModel
+from cdm_desktop.engine.measurement.additive import IDENTITY, LOG, LOGIT, AdditiveModel
+from cdm_desktop.engine.measurement.tied import TiedModel
 
 LINKS = {"acdm": IDENTITY, "llm": LOGIT, "rrum": LOG}
 GATES = ("dina", "dino")
 
 
-def ideal_answers(cells: Cells, gate: str) -> Flags:
+def ideal_answers(cells: CptCells, gate: str) -> Flags:
     """(cells,): right with no guess or slip. DINA needs all of a question's skills, DINO any."""
     return cells.held == cells.needed if gate == "dina" else cells.held > 0
 
 
-def rule(cells: Cells, model: str) -> Rule:
+def standard_model(cells: CptCells, model: str) -> StandardModel:
     if model in GATES:
         ideal = ideal_answers(cells, model)
-        return Tied(2 * cells.table + ideal, 0.2 + 0.6 * ideal)
+        return TiedModel(2 * cells.table + ideal, 0.2 + 0.6 * ideal)
     start = 0.2 + 0.6 * cells.share_held
-    return Additive(cells, LINKS[model], start) if model in LINKS else Tied(np.arange(cells.count), start)
+    return (
+        AdditiveModel(cells, LINKS[model], start)
+        if model in LINKS
+        else TiedModel(np.arange(cells.count), start)
+    )
 
 
 def stated_success(
-    cells: Cells, model: str, guess: Floats, slip: Floats, random: np.random.Generator
+    cells: CptCells, model: str, guess: Floats, slip: Floats, random: np.random.Generator
 ) -> Floats:
     """(cells,), from each question's guess and slip. Under G-DINA the cells between are drawn, rising."""
     low, high = guess[cells.table], 1 - slip[cells.table]
@@ -37,6 +41,6 @@ def stated_success(
         return link.inverse(link.forward(low) + cells.share_held * (link.forward(high) - link.forward(low)))
     success = low.copy()
     for held in range(1, int(cells.needed.max()) + 1):
-        floor = cells.highest_below(success)
+        floor = cells.max_over_subsets(success)
         success = np.where(cells.held == held, floor + random.random(cells.count) * (high - floor), success)
     return np.where(cells.held == cells.needed, high, success)

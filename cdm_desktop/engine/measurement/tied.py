@@ -4,7 +4,7 @@ import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.engine.cells import sums_by
-from cdm_desktop.engine.estimation.network import Rule
+from cdm_desktop.engine.estimation.network import StandardModel
 
 BOUND = 1e-4
 """No chance comes closer than this to 0 or 1, so no answer is impossible."""
@@ -25,7 +25,7 @@ def chance_of(angle: Floats) -> Floats:
     return BOUND + SPAN * np.sin(angle) ** 2
 
 
-class Tied(Rule):
+class TiedModel(StandardModel):
     """Cells with the same number in `ties` share one chance, which is kept as an angle."""
 
     def __init__(self, ties: Integers, start: Floats, prior: Floats | None = None) -> None:
@@ -38,11 +38,11 @@ class Tied(Rule):
 
     def maximise(self, parameters: Floats, counts: Floats) -> Floats:
         # Equations 16 to 21 of the BNMI-DINA paper.
-        no, yes = self._pooled(counts)
+        no, yes = self._tied_counts(counts)
         return angle_of(np.divide(yes, no + yes, out=chance_of(parameters), where=no + yes > 1e-12))
 
     def gradient(self, parameters: Floats, counts: Floats) -> tuple[Floats, Floats]:
-        (no, yes), chance = self._pooled(counts), chance_of(parameters)
+        (no, yes), chance = self._tied_counts(counts), chance_of(parameters)
         return (yes / chance - no / (1 - chance)) * SPAN * np.sin(2 * parameters), 0.25 / (no + yes + 1e-3)
 
     def log_prior(self, parameters: Floats) -> float:
@@ -51,14 +51,14 @@ class Tied(Rule):
     def jacobian(self, chances: Floats) -> Floats:
         return np.equal.outer(self.ties, np.arange(len(self.start))).astype(float)
 
-    def freedom(self, reached: Flags) -> int:
-        return len(np.unique(self.ties[reached]))
+    def count_parameters(self, reachable: Flags) -> int:
+        return len(np.unique(self.ties[reachable]))
 
-    def _pooled(self, counts: Floats) -> tuple[Floats, Floats]:
+    def _tied_counts(self, counts: Floats) -> tuple[Floats, Floats]:
         no, yes = counts if self.prior is None else counts + self.prior
         return sums_by(self.ties, no), sums_by(self.ties, yes)
 
 
-def full_table(prior: Floats) -> Tied:
+def full_table(prior: Floats) -> TiedModel:
     """Free cells that start at, and are drawn to, these (2, cells) counts."""
-    return Tied(np.arange(prior.shape[1]), prior[1] / prior.sum(axis=0), prior)
+    return TiedModel(np.arange(prior.shape[1]), prior[1] / prior.sum(axis=0), prior)

@@ -3,20 +3,20 @@
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats
-from cdm_desktop.engine.cells import Cells, all_profiles, incidence
-from cdm_desktop.engine.estimation.network import Part
+from cdm_desktop.engine.cells import CptCells, all_profiles, incidence
+from cdm_desktop.engine.estimation.network import Submodel
 
 
-def permitted(parents: Flags) -> Flags:
+def permissible(parents: Flags) -> Flags:
     """(profiles,): holds no skill without that skill's prerequisites."""
     numbers = np.arange(1 << len(parents))
-    keeps = np.ones(len(numbers), dtype=bool)
+    allowed = np.ones(len(numbers), dtype=bool)
     for skill, parent in zip(*np.nonzero(parents), strict=True):
-        keeps &= (numbers >> skill & 1) <= (numbers >> parent & 1)
-    return keeps
+        allowed &= (numbers >> skill & 1) <= (numbers >> parent & 1)
+    return allowed
 
 
-class Free(Part):
+class SaturatedStructure(Submodel):
     """Each possible profile has its own probability, kept as a square root."""
 
     def __init__(self, possible: Flags) -> None:
@@ -30,56 +30,56 @@ class Free(Part):
 
     def gradient(self, parameters: Floats, counts: Floats) -> tuple[Floats, Floats]:
         students, size = counts.sum(), parameters @ parameters
-        pull = np.divide(counts, parameters, out=np.zeros_like(counts), where=parameters != 0)
-        return 2 * (pull - students / size * parameters), np.full(len(counts), size / (4 * students))
+        ratio = np.divide(counts, parameters, out=np.zeros_like(counts), where=parameters != 0)
+        return 2 * (ratio - students / size * parameters), np.full(len(counts), size / (4 * students))
 
 
-class Factored(Part):
+class FactoredStructure(Submodel):
     """A product of one table per skill, given its prerequisites and a level of general ability."""
 
-    def __init__(self, families: Cells, skills: Part) -> None:
+    def __init__(self, families: CptCells, skills: Submodel) -> None:
         """`skills` gives (2, levels, cells) or (2, cells): the chance of being lacked, then held."""
-        self.skills, self.start, self.levels = skills, skills.start, skills.levels
+        self.skills, self.start, self.level_weights = skills, skills.start, skills.level_weights
         self.shape = skills.table(skills.start).shape
         profiles = all_profiles(len(families.scopes))
         self.factors = incidence(families.of(profiles).T + families.count * profiles, 2 * families.count)
-        self.users = self.factors.T
+        self.factors_transposed = self.factors.T
 
     def table(self, parameters: Floats) -> Floats:
         return self._by_level(parameters).sum(axis=1)
 
     def maximise(self, parameters: Floats, counts: Floats) -> Floats:
-        return self.skills.maximise(parameters, self.by_family(parameters, counts))
+        return self.skills.maximise(parameters, self.family_counts(parameters, counts))
 
     def gradient(self, parameters: Floats, counts: Floats) -> tuple[Floats, Floats]:
-        return self.skills.gradient(parameters, self.by_family(parameters, counts))
+        return self.skills.gradient(parameters, self.family_counts(parameters, counts))
 
     def log_prior(self, parameters: Floats) -> float:
         return self.skills.log_prior(parameters)
 
     def _by_level(self, parameters: Floats) -> Floats:
         """(profiles, levels)"""
-        logs = np.log(self.skills.table(parameters)).reshape(2, len(self.levels), -1)
-        return np.exp(self.factors @ np.hstack(list(logs)).T) * self.levels
+        logs = np.log(self.skills.table(parameters)).reshape(2, len(self.level_weights), -1)
+        return np.exp(self.factors @ np.hstack(list(logs)).T) * self.level_weights
 
-    def by_family(self, parameters: Floats, counts: Floats) -> Floats:
+    def family_counts(self, parameters: Floats, counts: Floats) -> Floats:
         joint = self._by_level(parameters)
-        slots = self.users @ (joint * (counts / joint.sum(axis=1))[:, None])
-        return slots.reshape(2, -1, len(self.levels)).transpose(0, 2, 1).reshape(self.shape)
+        slots = self.factors_transposed @ (joint * (counts / joint.sum(axis=1))[:, None])
+        return slots.reshape(2, -1, len(self.level_weights)).transpose(0, 2, 1).reshape(self.shape)
 
 
-class Shrunk(Part):
+class ShrunkStructure(Submodel):
     """Free probabilities, drawn toward a smoother structure as if that many more students followed it."""
 
-    def __init__(self, smooth: Part, students: float) -> None:
-        self.smooth, self.students, self.size = smooth, students, len(smooth.start)
-        self.start = np.concatenate([smooth.start, np.sqrt(smooth.table(smooth.start))])
+    def __init__(self, target: Submodel, prior_students: float) -> None:
+        self.target, self.prior_students, self.size = target, prior_students, len(target.start)
+        self.start = np.concatenate([target.start, np.sqrt(target.table(target.start))])
 
     def table(self, parameters: Floats) -> Floats:
         roots = parameters[self.size :]
         return roots**2 / (roots @ roots)
 
     def maximise(self, parameters: Floats, counts: Floats) -> Floats:
-        smooth = self.smooth.maximise(parameters[: self.size], counts)
-        counts = counts + self.students * self.smooth.table(smooth)
-        return np.concatenate([smooth, np.sqrt(counts / counts.sum())])
+        target = self.target.maximise(parameters[: self.size], counts)
+        counts = counts + self.prior_students * self.target.table(target)
+        return np.concatenate([target, np.sqrt(counts / counts.sum())])

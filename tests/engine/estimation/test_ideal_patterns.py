@@ -4,7 +4,7 @@ import pytest
 
 import cdm_desktop
 from benchmarks.bench import tagged, thirty_questions
-from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation import methods
 from cdm_desktop.engine.estimation.gradient import evaluate
 from cdm_desktop.engine.estimation.ideal_patterns import ideal_patterns, tally
@@ -13,8 +13,8 @@ from cdm_desktop.engine.estimation.problem import Problem
 from tests.cohorts import cohort
 
 # Figure 2 of the paper: the first question needs both skills, and the other only the second.
-QUESTIONS = Cells(np.array([[True, True], [False, True]]))
-UNRELATED = Cells(np.zeros((2, 2), dtype=bool))
+QUESTIONS = CptCells(np.array([[True, True], [False, True]]))
+UNRELATED = CptCells(np.zeros((2, 2), dtype=bool))
 
 
 def cases(families, gate):
@@ -31,14 +31,14 @@ def test_dino_patterns_need_any_one_skill():
 
 
 def test_a_prerequisite_rules_out_a_pattern():
-    assert cases(Cells(np.array([[False, False], [True, False]])), "dina") == ["0000", "1000", "1111"]
+    assert cases(CptCells(np.array([[False, False], [True, False]])), "dina") == ["0000", "1000", "1111"]
 
 
 def test_the_counted_network_is_table_3():
     profiles, answers = ideal_patterns(QUESTIONS, UNRELATED, "dina")
     assert tally(UNRELATED, profiles, profiles).tolist() == [[2, 2], [2, 2]]
     # The paper lists the second question under both skills, with the same chances whatever the first is.
-    wrong, right = tally(Cells(np.ones((2, 2), dtype=bool)), profiles, answers)
+    wrong, right = tally(CptCells(np.ones((2, 2), dtype=bool)), profiles, answers)
     assert (right / (wrong + right)).tolist() == [0, 0, 0, 1, 0, 0, 1, 1]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import cdm_desktop
 from benchmarks import classrooms
-from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.cells import CptCells
 from tests.cohorts import cohort
 
 CHAIN = [("S01", "S02"), ("S02", "S03"), ("S03", "S04")]
@@ -75,14 +75,16 @@ def test_a_real_class_of_only_strong_or_only_weak_students_is_shown_as_such(shar
 def test_one_more_skill_never_lowers_the_chance_of_success_even_with_a_wrong_key():
     test = cohort(3000)
     model = cdm_desktop.diagnose(test.responses.assign(Q12=1 - test.responses.Q12), test.qmatrix).model
-    np.testing.assert_array_equal(Cells(model.qmatrix.needs).highest_below(model.success), model.success)
+    np.testing.assert_array_equal(
+        CptCells(model.qmatrix.needs).max_over_subsets(model.success), model.success
+    )
 
 
 @pytest.mark.parametrize(("model", "rise"), [("dina", 0), ("acdm", 0.5), ("dino", 1)])
 def test_it_learns_how_skills_combine(model, rise):
     qmatrix = cohort(1, questions=24).qmatrix
     fitted = cdm_desktop.diagnose(cdm_desktop.simulate(qmatrix, 200, model=model)[0], qmatrix).model
-    cells = Cells(fitted.qmatrix.needs)
+    cells = CptCells(fitted.qmatrix.needs)
     rises = (fitted.success - fitted.guess[cells.table]) / (1 - fitted.slip - fitted.guess)[cells.table]
     assert rises[cells.share_held == 0.5].mean() == pytest.approx(rise, abs=0.12)
 

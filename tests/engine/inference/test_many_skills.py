@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 import cdm_desktop
-from cdm_desktop.engine.cells import Cells
+from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.network import Tables
 from cdm_desktop.engine.inference import propagation, triangulation
 from cdm_desktop.engine.inference.enumeration import Enumeration
 from cdm_desktop.engine.measurement.standard_models import stated_success
 from cdm_desktop.engine.measurement.tied import both_outcomes
-from cdm_desktop.engine.structure.higher_order import Ability
-from cdm_desktop.engine.structure.profile_distributions import Factored
+from cdm_desktop.engine.structure.higher_order import HigherOrderStructure
+from cdm_desktop.engine.structure.profile_distributions import FactoredStructure
 from tests.cohorts import cohort
 
 
@@ -19,15 +19,15 @@ def both_ways(seed, missing, arrows=0.3):
     """A random network of eight skills and some students, as each kind of inference takes them."""
     random, test = np.random.default_rng(seed), cohort(50, 22, 8, seed, missing)
     order = random.permutation(8)
-    items = Cells(test.qmatrix.to_numpy() == 1)
-    families = Cells(np.tril(random.random((8, 8)) < arrows, -1)[order][:, order])
-    skills = Ability(families, random.uniform(0.4, 0.7, 8))
+    items = CptCells(test.qmatrix.to_numpy() == 1)
+    families = CptCells(np.tril(random.random((8, 8)) < arrows, -1)[order][:, order])
+    skills = HigherOrderStructure(families, random.uniform(0.4, 0.7, 8))
     parameters = skills.start + random.normal(0, 0.05, len(skills.start))
     success = both_outcomes(stated_success(items, "gdina", test.guess, test.slip, random))
     scores = test.responses.replace({"Q20": {1: 0.4}}).fillna(-1).to_numpy(np.float32)
-    students, factored = random.integers(1, 4, 50).astype(float), Factored(families, skills)
+    students, factored = random.integers(1, 4, 50).astype(float), FactoredStructure(families, skills)
     ways = [
-        (propagation.Propagation(items, families, skills.levels), skills.table(parameters)),
+        (propagation.Propagation(items, families, skills.level_weights), skills.table(parameters)),
         (Enumeration(items, np.arange(items.count)), factored.table(parameters)),
     ]
     found = [
@@ -37,19 +37,19 @@ def both_ways(seed, missing, arrows=0.3):
         ]
         for way, structure in ways
     ]
-    return *found, factored.by_family(parameters, found[1][0].expected.structure)
+    return *found, factored.family_counts(parameters, found[1][0].expected.structure)
 
 
 @pytest.mark.parametrize("missing", [0, 0.5, 0.95])
 @pytest.mark.parametrize("seed", range(4))
 def test_exact_message_passing_equals_enumeration(seed, missing):
-    (counts, posterior, chances), listed, by_family = both_ways(seed, missing, arrows=0.15 * seed)
+    (counts, posterior, chances), listed, family_counts = both_ways(seed, missing, arrows=0.15 * seed)
     assert counts.log_likelihood == pytest.approx(listed[0].log_likelihood)
     np.testing.assert_allclose(counts.expected.items, listed[0].expected.items, atol=1e-9)
     np.testing.assert_allclose(posterior.mastery, listed[1].mastery, atol=1e-10)
     np.testing.assert_allclose(chances, listed[2], atol=1e-10)
     if not missing:
-        np.testing.assert_allclose(counts.expected.structure, by_family, atol=1e-9)
+        np.testing.assert_allclose(counts.expected.structure, family_counts, atol=1e-9)
 
 
 @pytest.mark.parametrize("loose_arrows", [False, True])
@@ -63,12 +63,12 @@ def test_loopy_message_passing_is_close_to_enumeration(monkeypatch, seed, loose_
         return made
 
     monkeypatch.setattr(propagation, "plan", loosely)
-    (counts, posterior, chances), listed, by_family = both_ways(seed, missing=0, arrows=0.3)
+    (counts, posterior, chances), listed, family_counts = both_ways(seed, missing=0, arrows=0.3)
     assert counts.log_likelihood == pytest.approx(listed[0].log_likelihood, rel=0.01)
     assert np.abs(posterior.mastery - listed[1].mastery).mean() < 0.015
     assert np.abs(chances - listed[2]).mean() < 0.01
     assert np.abs(counts.expected.items - listed[0].expected.items).sum() < 0.04 * counts.expected.items.sum()
-    assert np.abs(counts.expected.structure - by_family).sum() < 0.15 * by_family.sum()
+    assert np.abs(counts.expected.structure - family_counts).sum() < 0.15 * family_counts.sum()
 
 
 @pytest.mark.parametrize("method", ["recommended", "bnmi-dina"])

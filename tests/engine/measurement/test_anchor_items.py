@@ -10,13 +10,13 @@ from cdm_desktop.importing.frames import frame_qmatrix, frame_scores
 from tests.cohorts import cohort
 
 
-def fitted(responses, qmatrix, method, recurring=None):
+def fitted(responses, qmatrix, method, anchor_items=None):
     inputs = frame_scores(responses)[0], frame_qmatrix(qmatrix), Prerequisites()
-    return fit(*inputs, Method(method), None, Task(), recurring=recurring)
+    return fit(*inputs, Method(method), None, Task(), anchor_items=anchor_items)
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_a_recurring_question_keeps_its_chances_and_an_improved_class_shows_it(method):
+def test_an_anchor_item_keeps_its_chances_and_an_improved_class_shows_it(method):
     qmatrix = cohort(1).qmatrix
     first = fitted(cdm_desktop.simulate(qmatrix, 200, mastery=0.4)[0], qmatrix, method)
     again = cdm_desktop.simulate(qmatrix, 200, mastery=0.85, seed=1)[0]
@@ -28,7 +28,7 @@ def test_a_recurring_question_keeps_its_chances_and_an_improved_class_shows_it(m
     assert second.mastery.mean() > first.mastery.mean() + 0.2
 
 
-def test_a_recurring_question_with_other_skills_is_refused():
+def test_an_anchor_item_with_other_skills_is_refused():
     test = cohort(30)
     model = fitted(test.responses, test.qmatrix, "recommended").model
     with pytest.raises(cdm_desktop.InputError, match="same skills"):

@@ -10,7 +10,7 @@ from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.results.method import METHODS, MODELS, Method
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.task import Task
-from cdm_desktop.engine.cells import Cells, all_profiles
+from cdm_desktop.engine.cells import CptCells, all_profiles
 from cdm_desktop.engine.estimation import convergence, methods
 from cdm_desktop.engine.fitting import fit, success_errors
 from cdm_desktop.engine.inference.enumeration import MOST_SKILLS
@@ -63,7 +63,7 @@ def test_the_fit_is_the_one_that_r_finds(shared, name):
 def test_dina_standard_errors_are_those_of_r(shared):
     ours, r, answers = beside_r(shared, "ecpe-dina")
     errors = success_errors(ours, answers.scores, answers.question_names, Task())
-    starts = Cells(ours.model.qmatrix.needs).offsets
+    starts = CptCells(ours.model.qmatrix.needs).offsets
     pairs = pd.DataFrame({"guess": errors[starts[:-1]], "slip": errors[starts[1:] - 1]})
     pairs.index = ours.model.qmatrix.questions
     np.testing.assert_allclose(
@@ -75,7 +75,7 @@ def masters_lead(model):
     """For each skill, the covariance of holding it with the expected score on its questions."""
     needs = model.qmatrix.needs
     profiles = all_profiles(needs.shape[1])
-    scores = model.success[Cells(needs).of(profiles)].T @ needs
+    scores = model.success[CptCells(needs).of(profiles)].T @ needs
     return np.diag(np.cov(profiles.T, scores.T, aweights=model.structure, ddof=0), k=needs.shape[1])
 
 
