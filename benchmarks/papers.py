@@ -21,7 +21,7 @@ from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.cells import CptCells, all_profiles
 from cdm_desktop.engine.estimation.em import accelerated_em
 from cdm_desktop.engine.estimation.gradient import conjugate_gradients
-from cdm_desktop.engine.estimation.methods import untaught
+from cdm_desktop.engine.estimation.methods import random_start
 from cdm_desktop.engine.fitting import fit
 from cdm_desktop.engine.measurement.standard_models import stated_success
 from cdm_desktop.engine.simulation import draw_answers, draw_correlated_profiles, draw_profiles
@@ -29,8 +29,8 @@ from cdm_desktop.engine.structure.profile_distributions import permissible
 from cdm_desktop.importing.frames import frame_qmatrix
 
 METHODS = {
-    "EM": (Method("irp-em"), partial(untaught, optimiser=accelerated_em)),
-    "GD": (Method("irp-gd"), partial(untaught, optimiser=conjugate_gradients)),
+    "EM": (Method("irp-em"), partial(random_start, optimiser=accelerated_em)),
+    "GD": (Method("irp-gd"), partial(random_start, optimiser=conjugate_gradients)),
     "IRP": (Method("irp"), None),
     "IRP-EM": (Method("irp-em"), None),
     "IRP-GD": (Method("irp-gd"), None),

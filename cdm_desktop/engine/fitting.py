@@ -16,11 +16,11 @@ from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.cells import CptCells
-from cdm_desktop.engine.estimation.capacity import require_room
+from cdm_desktop.engine.estimation.capacity import require_capacity
 from cdm_desktop.engine.estimation.methods import ESTIMATORS
 from cdm_desktop.engine.estimation.network import Tables
 from cdm_desktop.engine.estimation.problem import Estimate, Problem, passing
-from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN, Patterns, merge_students
+from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN, ResponsePatterns, merge_students
 from cdm_desktop.engine.inference.enumeration import Enumeration
 from cdm_desktop.engine.measurement.anchor_items import AnchorItems, anchor_chances
 from cdm_desktop.engine.measurement.standard_models import standard_model
@@ -49,7 +49,7 @@ def fit(
     `estimator` stands in for the method's own, for comparisons.
     """
     started = time.perf_counter()
-    require_room(qmatrix, prerequisites, method)
+    require_capacity(qmatrix, prerequisites, method)
     task.report("Preparing the answers", 0)
     ordered = replace(qmatrix.select(sorted(qmatrix.questions), sorted(qmatrix.skills)), source="")
     patterns = merge_students(scores, places(ordered.questions, qmatrix.questions), method.seed)
@@ -138,12 +138,16 @@ def success_errors(diagnosis: Diagnosis, scores: Floats, questions: Sequence[str
 
 
 def _classify(
-    model: FittedModel, patterns: Patterns, skills: Sequence[str], executor: Executor | None, task: Task
+    model: FittedModel,
+    patterns: ResponsePatterns,
+    skills: Sequence[str],
+    executor: Executor | None,
+    task: Task,
 ) -> tuple[Floats, Flags, float]:
     """Each student's mastery and profile, and the log-likelihood of all."""
     with _blocks(model, patterns, executor, task) as blocks:
         posterior = blocks.posterior(_tempered_tables(model))
-        log_likelihood = float(posterior.log_likelihood @ patterns.students)
+        log_likelihood = float(posterior.log_likelihood @ patterns.frequencies)
         if model.trust != 1:
             log_likelihood = blocks.full_pass(_tables(model)).log_likelihood
     posterior.mastery[patterns.absent] = np.nan
@@ -160,7 +164,7 @@ def _tempered_tables(model: FittedModel) -> Tables:
     return Tables(items, structure / structure.sum(axis=0))
 
 
-def _blocks(model: FittedModel, patterns: Patterns, executor: Executor | None, task: Task) -> Blocks:
+def _blocks(model: FittedModel, patterns: ResponsePatterns, executor: Executor | None, task: Task) -> Blocks:
     items = CptCells(model.qmatrix.needs)
     if model.lists_profiles:
         return Blocks(

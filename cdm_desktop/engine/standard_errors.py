@@ -6,7 +6,7 @@ from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.cells import CptCells, incidence
 from cdm_desktop.engine.estimation.network import StandardModel, Tables
-from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN, Patterns
+from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN, ResponsePatterns
 from cdm_desktop.engine.inference.enumeration import Enumeration
 from cdm_desktop.engine.measurement.tied import BOUND
 
@@ -17,7 +17,7 @@ ROWS_AT_ONCE = 1024
 
 
 def standard_errors(
-    cells: CptCells, measurement: StandardModel, tables: Tables, patterns: Patterns, task: Task
+    cells: CptCells, measurement: StandardModel, tables: Tables, patterns: ResponsePatterns, task: Task
 ) -> Floats:
     """(cells,): NaN for a chance that rests on its bound, or that the answers do not determine."""
     wrong, right = tables.items
@@ -28,17 +28,17 @@ def standard_errors(
     inference = Enumeration(cells, np.unique(right, return_inverse=True)[1])
     prior = np.bincount(inference.class_of, tables.structure)
     commonest, *others = np.argsort(-prior)[:MOST_CLASSES]
-    free = [other for other in others if prior[other] * patterns.students.sum() > 0.01]
+    free = [other for other in others if prior[other] * patterns.frequencies.sum() > 0.01]
     membership = incidence(inference.cell_of.T, cells.count)
 
     information = np.zeros((jacobian.shape[1] + len(free),) * 2)
     for start in range(0, len(patterns.scores), ROWS_AT_ONCE):
         task.check()
-        scores, students = (
+        scores, frequencies = (
             patterns.scores[start : start + ROWS_AT_ONCE],
-            patterns.students[start : start + ROWS_AT_ONCE],
+            patterns.frequencies[start : start + ROWS_AT_ONCE],
         )
-        posterior = inference.classes(inference.block(scores, students), tables)
+        posterior = inference.classes(inference.block(scores, frequencies), tables)
         answers = scores[:, cells.table]
         by_cell = (
             (posterior @ membership)
@@ -47,7 +47,7 @@ def standard_errors(
             * (interior / (wrong * right))
         )
         by_class = posterior[:, free] / prior[free] - posterior[:, [commonest]] / prior[commonest]
-        weighted = np.column_stack([by_cell @ jacobian, by_class]) * np.sqrt(students)[:, None]
+        weighted = np.column_stack([by_cell @ jacobian, by_class]) * np.sqrt(frequencies)[:, None]
         information += weighted.T @ weighted
 
     scale = np.sqrt(np.diag(information)) + 1e-12

@@ -27,7 +27,7 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.results.method import METHODS, MODELS, Method
 from cdm_desktop.domain.skills.prerequisites import Arrow
 from cdm_desktop.domain.task import Task
-from cdm_desktop.engine.estimation.methods import MANY_SKILLS, recommended
+from cdm_desktop.engine.estimation.methods import MANY_SKILL_METHODS, recommended
 from cdm_desktop.engine.estimation.problem import FEW_SKILLS
 from cdm_desktop.jobs.diagnose import diagnose_project, diagnose_scores, predict_scores
 from cdm_desktop.jobs.workers import Workers
@@ -75,7 +75,9 @@ def compare_methods(project: Project, workers: Workers, task: Task | None = None
         return Section("Methods compared", "There are too few answers to compare methods on.")
     shown, own = np.where(hidden, np.nan, responses.scores), project.sitting.method
     few = len(qmatrix.skills) <= FEW_SKILLS
-    others = [Method(name, seed=own.seed) for name in (METHODS if few else MANY_SKILLS) if name != "ml"]
+    others = [
+        Method(name, seed=own.seed) for name in (METHODS if few else MANY_SKILL_METHODS) if name != "ml"
+    ]
     others += [Method("ml", model, seed=own.seed) for model in MODELS if few]
     methods, trials = [own, *(each for each in others if each.title != own.title)], []
     for done, method in enumerate(methods):

@@ -6,18 +6,18 @@ from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.results.method import Method
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.qmatrix import QMatrix
-from cdm_desktop.engine.estimation.methods import MANY_SKILLS
+from cdm_desktop.engine.estimation.methods import MANY_SKILL_METHODS
 from cdm_desktop.engine.inference.enumeration import MOST_SKILLS
 
 MOST_IN_A_TABLE = 12
 """A table doubles with each skill in it."""
 
 
-def require_room(qmatrix: QMatrix, prerequisites: Prerequisites, method: Method) -> None:
-    if len(qmatrix.skills) > MOST_SKILLS and method.name not in MANY_SKILLS:
+def require_capacity(qmatrix: QMatrix, prerequisites: Prerequisites, method: Method) -> None:
+    if len(qmatrix.skills) > MOST_SKILLS and method.name not in MANY_SKILL_METHODS:
         raise InputError(
             f"The method {method.name} holds at most {MOST_SKILLS} skills, and there are "
-            f"{len(qmatrix.skills):,}. Use {' or '.join(MANY_SKILLS)}, which hold any number."
+            f"{len(qmatrix.skills):,}. Use {' or '.join(MANY_SKILL_METHODS)}, which hold any number."
         )
     sizes = zip(qmatrix.questions, qmatrix.needs.sum(axis=1).tolist(), strict=True)
     if wide := [question for question, size in sizes if size > MOST_IN_A_TABLE]:

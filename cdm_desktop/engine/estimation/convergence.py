@@ -13,8 +13,8 @@ class Convergence:
     A rule on the parameters' own movement stops on plateaus, where they creep but have far to go.
     """
 
-    STEP = "Fitting the model"
-    SHARE_BEFORE = 0.15
+    STAGE = "Fitting the model"
+    SWEEPS_SHARE = 0.15
     """Of the progress bar, for what comes before the full passes."""
 
     def __init__(self, task: Task, tolerance: float) -> None:
@@ -23,17 +23,21 @@ class Convergence:
         self.most_passes = MOST_PASSES
         self.log_likelihood = 0.0
         self.passes = 0
-        self.reached = False
+        self.converged = False
         self._first_distance = 0.0
-        self._share = 0.0
+        self._progress = 0.0
 
-    def ends(self, log_likelihood: float, length: float) -> bool:
+    def should_stop(self, log_likelihood: float, squared_length: float) -> bool:
         self.passes += 1
         self.log_likelihood = log_likelihood
-        self.reached = length < self.tolerance
+        self.converged = squared_length < self.tolerance
         # Steps shrink geometrically, so the logarithm of their length falls evenly.
-        distance = log(max(length / self.tolerance, 1.001))
+        distance = log(max(squared_length / self.tolerance, 1.001))
         self._first_distance = self._first_distance or distance
-        self._share = max(self._share, 1 - distance / self._first_distance, self.passes / self.most_passes)
-        self.task.report(self.STEP, self.SHARE_BEFORE + (1 - self.SHARE_BEFORE) * self._share, log_likelihood)
-        return self.reached or self.passes >= self.most_passes
+        self._progress = max(
+            self._progress, 1 - distance / self._first_distance, self.passes / self.most_passes
+        )
+        self.task.report(
+            self.STAGE, self.SWEEPS_SHARE + (1 - self.SWEEPS_SHARE) * self._progress, log_likelihood
+        )
+        return self.converged or self.passes >= self.most_passes

@@ -7,7 +7,7 @@ import numpy as np
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.engine.estimation.convergence import Convergence
 from cdm_desktop.engine.estimation.network import Counts, Network, Tables
-from cdm_desktop.engine.parallel.blocks import Blocks, total
+from cdm_desktop.engine.parallel.blocks import Blocks, sum_counts
 
 SWEEPS = 3
 WAVES = 4
@@ -15,62 +15,70 @@ FEWEST_ROWS_IN_A_WAVE = 1000
 """A first update from fewer could rule out a profile that later students have."""
 
 
-class Step(NamedTuple):
+class EmStep(NamedTuple):
     parameters: Floats
     log_likelihood: float
     """Before the step."""
     objective: float
-    length: float
+    squared_length: float
 
 
-def sweep(network: Network, blocks: Blocks, parameters: Floats) -> Floats:
+def incremental_em(network: Network, blocks: Blocks, parameters: Floats) -> Floats:
     """Algorithm 1: refresh one wave of blocks, keep the others' last counts, and update the parameters."""
     waves = min(WAVES, blocks.count // 2, blocks.rows // FEWEST_ROWS_IN_A_WAVE)
     latest: dict[int, Counts] = {}
     for step in range(SWEEPS * waves if waves > 1 else 0):
         wave = range(step % waves, blocks.count, waves)
-        latest.update(zip(wave, blocks.counts(network.tables(parameters), wave), strict=True))
-        counts = total(latest.values())
+        latest.update(zip(wave, blocks.e_steps(network.tables(parameters), wave), strict=True))
+        counts = sum_counts(latest.values())
         parameters = network.maximise(parameters, counts.expected)
         blocks.task.report(
-            Convergence.STEP,
-            Convergence.SHARE_BEFORE * (step + 1) / (SWEEPS * waves),
+            Convergence.STAGE,
+            Convergence.SWEEPS_SHARE * (step + 1) / (SWEEPS * waves),
             counts.log_likelihood * blocks.count / len(latest),
         )
     return parameters
 
 
-def em_step(network: Network, blocks: Blocks, parameters: Floats) -> Step:
+def em_step(network: Network, blocks: Blocks, parameters: Floats) -> EmStep:
     before = network.tables(parameters)
     counts = blocks.full_pass(before)
-    better = network.maximise(parameters, counts.expected)
+    updated = network.maximise(parameters, counts.expected)
     objective = counts.log_likelihood + network.log_prior(parameters)
-    return Step(
-        better, counts.log_likelihood, objective, _length(before, network.tables(better), counts.expected)
+    return EmStep(
+        updated,
+        counts.log_likelihood,
+        objective,
+        _squared_length(before, network.tables(updated), counts.expected),
     )
 
 
 def accelerated_em(network: Network, blocks: Blocks, parameters: Floats, convergence: Convergence) -> Floats:
     """SQUAREM (Varadhan and Roland, 2008): two steps, a leap along them, and a step to settle it."""
-    longest = 4.0
+    largest_step = 4.0
     while True:
         first = em_step(network, blocks, parameters)
-        if convergence.ends(first.log_likelihood, first.length):
+        if convergence.should_stop(first.log_likelihood, first.squared_length):
             return first.parameters
         second = em_step(network, blocks, first.parameters)
-        if convergence.ends(second.log_likelihood, second.length):
+        if convergence.should_stop(second.log_likelihood, second.squared_length):
             return second.parameters
-        stride = first.parameters - parameters
-        bend = second.parameters - first.parameters - stride
-        leap = min(max(float(stride @ stride / (bend @ bend + 1e-200)) ** 0.5, 1.0), longest)
-        settled = em_step(network, blocks, parameters + 2 * leap * stride + leap**2 * bend)
-        if settled.objective >= second.objective - 1:
-            parameters, longest = settled.parameters, max(longest, 4 * leap)
+        change = first.parameters - parameters
+        second_difference = second.parameters - first.parameters - change
+        step_size = min(
+            max(float(change @ change / (second_difference @ second_difference + 1e-200)) ** 0.5, 1.0),
+            largest_step,
+        )
+        stabilised = em_step(
+            network, blocks, parameters + 2 * step_size * change + step_size**2 * second_difference
+        )
+        if stabilised.objective >= second.objective - 1:
+            parameters, largest_step = stabilised.parameters, max(largest_step, 4 * step_size)
         else:
-            parameters, longest = second.parameters, max(leap / 4, 1)
+            parameters, largest_step = second.parameters, max(step_size / 4, 1)
 
 
-def _length(before: Tables, after: Tables, counts: Tables) -> float:
+def _squared_length(before: Tables, after: Tables, counts: Tables) -> float:
     """A step's squared length, in standard errors of the counts."""
     return sum(
         float(np.vdot(count, np.log((new + 1e-300) / (old + 1e-300)) ** 2))

@@ -15,72 +15,78 @@ EM_STEPS_FIRST = 3
 MEMORY = 24
 ROUNDING = 2e-6
 """A change in the likelihood this small, relative to its size, may be the error of single precision."""
-STRIDE = 2
+STEP_SCALE = 2
 """EM steps fall short, since part of the information is missing."""
 
 
-class Point(NamedTuple):
+class Iterate(NamedTuple):
     parameters: Floats
     log_likelihood: float
     objective: float
     gradient: Floats
-    reach: Floats
+    preconditioner: Floats
     """The inverse of EM's own curvature: `reach * gradient` is about one EM step."""
 
     @property
-    def length(self) -> float:
-        return float(self.gradient @ (self.reach * self.gradient))
+    def squared_length(self) -> float:
+        return float(self.gradient @ (self.preconditioner * self.gradient))
 
 
-class Curvature:
+class LbfgsMemory:
     """L-BFGS's memory of recent steps and of how the gradient turned, in compact form."""
 
     def __init__(self, size: int) -> None:
-        self.steps, self.turns = np.zeros((2, MEMORY, size))
-        self.bends = np.zeros(MEMORY)
+        self.steps, self.gradient_changes = np.zeros((2, MEMORY, size))
+        self.curvatures = np.zeros(MEMORY)
         self.inverse = np.zeros((MEMORY, MEMORY))
         """Of the triangle of products of each step with the turns since."""
-        self.learnt = 0
+        self.updates = 0
 
-    def learn(self, step: Floats, turn: Floats) -> None:
-        if (bend := float(step @ turn)) > 1e-14:
-            oldest = self.learnt % MEMORY
+    def update(self, step: Floats, gradient_change: Floats) -> None:
+        if (curvature := float(step @ gradient_change)) > 1e-14:
+            oldest = self.updates % MEMORY
             self.inverse[oldest] = self.inverse[:, oldest] = 0
-            self.inverse[:, oldest] = self.inverse @ (self.steps @ turn) / -bend
-            self.inverse[oldest, oldest] = 1 / bend
-            self.steps[oldest], self.turns[oldest], self.bends[oldest] = step, turn, bend
-            self.learnt += 1
+            self.inverse[:, oldest] = self.inverse @ (self.steps @ gradient_change) / -curvature
+            self.inverse[oldest, oldest] = 1 / curvature
+            self.steps[oldest], self.gradient_changes[oldest], self.curvatures[oldest] = (
+                step,
+                gradient_change,
+                curvature,
+            )
+            self.updates += 1
 
-    def direction(self, here: Point) -> Floats:
-        weights = self.inverse @ (self.steps @ here.gradient)
-        scaled = STRIDE * here.reach * (here.gradient - weights @ self.turns)
-        return scaled + (self.bends * weights - self.turns @ scaled) @ self.inverse @ self.steps
+    def direction(self, current: Iterate) -> Floats:
+        weights = self.inverse @ (self.steps @ current.gradient)
+        scaled = STEP_SCALE * current.preconditioner * (current.gradient - weights @ self.gradient_changes)
+        return (
+            scaled + (self.curvatures * weights - self.gradient_changes @ scaled) @ self.inverse @ self.steps
+        )
 
 
-def evaluate(network: Network, blocks: Blocks, parameters: Floats) -> Point:
+def evaluate(network: Network, blocks: Blocks, parameters: Floats) -> Iterate:
     log_likelihood, counts = blocks.full_pass(network.tables(parameters))
     objective = log_likelihood + network.log_prior(parameters)
-    return Point(parameters, log_likelihood, objective, *network.gradient(parameters, counts))
+    return Iterate(parameters, log_likelihood, objective, *network.gradient(parameters, counts))
 
 
 def quasi_newton(network: Network, blocks: Blocks, parameters: Floats, convergence: Convergence) -> Floats:
     """L-BFGS. It is scaled afresh by EM's curvature at each step, which scipy's cannot be."""
     for _ in range(EM_STEPS_FIRST):
         parameters = em_step(network, blocks, parameters).parameters
-    here = evaluate(network, blocks, parameters)
-    curvature = Curvature(len(parameters))
-    while not convergence.ends(here.log_likelihood, here.length):
-        direction = curvature.direction(here)
+    current = evaluate(network, blocks, parameters)
+    memory = LbfgsMemory(len(parameters))
+    while not convergence.should_stop(current.log_likelihood, current.squared_length):
+        direction = memory.direction(current)
         for size in (1, 0.3, 0.1, 0.02, 0.002):
-            there = evaluate(network, blocks, here.parameters + size * direction)
-            if _gain(here, there) > 0:
+            candidate = evaluate(network, blocks, current.parameters + size * direction)
+            if _gain(current, candidate) > 0:
                 break
         else:
-            curvature = Curvature(len(parameters))
-            there = evaluate(network, blocks, em_step(network, blocks, here.parameters).parameters)
-        curvature.learn(there.parameters - here.parameters, here.gradient - there.gradient)
-        here = there
-    return here.parameters
+            memory = LbfgsMemory(len(parameters))
+            candidate = evaluate(network, blocks, em_step(network, blocks, current.parameters).parameters)
+        memory.update(candidate.parameters - current.parameters, current.gradient - candidate.gradient)
+        current = candidate
+    return current.parameters
 
 
 def conjugate_gradients(
@@ -89,30 +95,28 @@ def conjugate_gradients(
     # Loading the optimisers takes longer than most fits, so only this method waits for it.
     from scipy.optimize import minimize
 
-    here = evaluate(network, blocks, parameters)
+    current = evaluate(network, blocks, parameters)
     # The line search starts with a step of length one, which these units make about one EM step.
-    scale = np.sqrt(here.reach * here.length)
+    scale = np.sqrt(current.preconditioner * current.squared_length)
 
-    def downhill(scaled: Floats) -> tuple[float, Floats]:
-        nonlocal here
-        here = evaluate(network, blocks, parameters + scale * scaled)
-        return -here.objective, -scale * here.gradient
+    def loss(scaled: Floats) -> tuple[float, Floats]:
+        nonlocal current
+        current = evaluate(network, blocks, parameters + scale * scaled)
+        return -current.objective, -scale * current.gradient
 
-    def stop_at_the_top(_: Floats) -> None:
-        if convergence.ends(here.log_likelihood, here.length):
+    def stop_if_converged(_: Floats) -> None:
+        if convergence.should_stop(current.log_likelihood, current.squared_length):
             raise StopIteration
 
     options = {"gtol": 0, "maxiter": convergence.most_passes}
-    found = minimize(
-        downhill, 0 * parameters, jac=True, method="CG", callback=stop_at_the_top, options=options
-    )
-    here = evaluate(network, blocks, parameters + scale * found.x)
-    convergence.ends(here.log_likelihood, here.length)
-    return here.parameters
+    found = minimize(loss, 0 * parameters, jac=True, method="CG", callback=stop_if_converged, options=options)
+    current = evaluate(network, blocks, parameters + scale * found.x)
+    convergence.should_stop(current.log_likelihood, current.squared_length)
+    return current.parameters
 
 
-def _gain(here: Point, there: Point) -> float:
-    gain = there.objective - here.objective
-    if abs(gain) > ROUNDING * abs(here.objective):
+def _gain(current: Iterate, candidate: Iterate) -> float:
+    gain = candidate.objective - current.objective
+    if abs(gain) > ROUNDING * abs(current.objective):
         return gain
-    return float((here.gradient + there.gradient) @ (there.parameters - here.parameters)) / 2
+    return float((current.gradient + candidate.gradient) @ (candidate.parameters - current.parameters)) / 2

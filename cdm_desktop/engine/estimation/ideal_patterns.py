@@ -24,7 +24,7 @@ def ideal_patterns(items: CptCells, families: CptCells, gate: str) -> IdealPatte
     return IdealPatterns(profiles, ideal_answers(items, gate)[items.of(profiles).T])
 
 
-def tally(cells: CptCells, profiles: Flags, outcomes: Flags) -> Floats:
+def count_outcomes(cells: CptCells, profiles: Flags, outcomes: Flags) -> Floats:
     """(2, cells): Table 3's counts of no and yes. `outcomes` is (profiles, tables)."""
     slots = cells.of(profiles).T + cells.count * outcomes
     return np.bincount(slots.ravel(), minlength=2 * cells.count).reshape(2, -1).astype(float)

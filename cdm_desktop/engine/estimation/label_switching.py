@@ -7,7 +7,7 @@ from cdm_desktop.engine.cells import CptCells, all_profiles
 from cdm_desktop.engine.estimation.network import Tables
 
 
-def swapped_skills(items: CptCells, tables: Tables) -> Flags:
+def switched_skills(items: CptCells, tables: Tables) -> Flags:
     """(skills,): those whose holders are expected to get fewer of its questions right."""
     profiles = all_profiles(items.scopes.shape[1])
     expected = tables.items[1][items.of(profiles)].T @ items.scopes

@@ -8,8 +8,8 @@ import numpy as np
 from cdm_desktop.engine.cells import all_profiles
 from cdm_desktop.engine.estimation.em import accelerated_em
 from cdm_desktop.engine.estimation.gradient import conjugate_gradients, quasi_newton
-from cdm_desktop.engine.estimation.ideal_patterns import ideal_patterns, tally
-from cdm_desktop.engine.estimation.label_switching import relabelled, swapped_skills
+from cdm_desktop.engine.estimation.ideal_patterns import count_outcomes, ideal_patterns
+from cdm_desktop.engine.estimation.label_switching import relabelled, switched_skills
 from cdm_desktop.engine.estimation.network import Network
 from cdm_desktop.engine.estimation.problem import Estimate, Optimiser, Problem
 from cdm_desktop.engine.measurement.additive import LOG, AdditiveModel
@@ -42,7 +42,7 @@ def recommended(problem: Problem, strength: float = 1) -> Estimate:
     skills = HigherOrderStructure(problem.families, problem.share_right, strength)
     structure = (
         skills
-        if problem.passes_messages
+        if problem.uses_propagation
         else ShrunkStructure(FactoredStructure(problem.families, skills), strength * STRUCTURE_PRIOR_STUDENTS)
     )
     tolerance = 1e-4 * max(1, len(problem.items.scopes) / LONG_TEST) ** 2
@@ -61,11 +61,11 @@ def bnmi_dina(problem: Problem) -> Estimate:
     # Equation 10's geometric mean of m⁺ and m⁻ is an additive table under the log link.
     skills = AdditiveModel(families, LOG, problem.share_right[families.table])
     measurement = standard_model(items, "dina")
-    if problem.passes_messages:
+    if problem.uses_propagation:
         estimate = problem.solve(Network(MonotonicityConstraint(items, measurement), skills), accelerated_em)
     else:
         network = Network(measurement, FactoredStructure(families, skills))
-        estimate = _masters_ahead(problem, network, problem.solve(network, accelerated_em))
+        estimate = _without_label_switching(problem, network, problem.solve(network, accelerated_em))
     return estimate._replace(
         free_parameters=2 * len(items.scopes) + len(families.scopes) + int(families.scopes.sum())
     )
@@ -79,11 +79,11 @@ def maximum_likelihood(problem: Problem) -> Estimate:
     if model in LINKS:
         estimate = problem.solve(network, accelerated_em)
     else:
-        estimate = problem.solve(network, quasi_newton, tolerance=1e-5, rough=True)
+        estimate = problem.solve(network, quasi_newton, tolerance=1e-5, single_precision=True)
     if model in GATES or strict or problem.anchor_chances is not None:
-        estimate = _masters_ahead(problem, network, estimate)
-    elif (swapped := swapped_skills(items, estimate.tables)).any():
-        estimate = estimate._replace(tables=relabelled(items, estimate.tables, swapped))
+        estimate = _without_label_switching(problem, network, estimate)
+    elif (switched := switched_skills(items, estimate.tables)).any():
+        estimate = estimate._replace(tables=relabelled(items, estimate.tables, switched))
     reachable = np.ones(items.count, dtype=bool)
     if strict:
         reachable = np.isin(np.arange(items.count), items.of(all_profiles(items.scopes.shape[1])[possible]))
@@ -103,12 +103,12 @@ def irp_trained(problem: Problem, optimiser: Optimiser) -> Estimate:
         return network, problem.solve(network, optimiser)
 
     fits = [train("dina")]
-    if _poor(problem, fits[0][1]):
+    if _calls_for_dino(problem, fits[0][1]):
         fits.append(train("dino"))
-    return _masters_ahead(problem, *max(fits, key=lambda fit: fit[1].objective))
+    return _without_label_switching(problem, *max(fits, key=lambda fit: fit[1].objective))
 
 
-def untaught(problem: Problem, optimiser: Optimiser) -> Estimate:
+def random_start(problem: Problem, optimiser: Optimiser) -> Estimate:
     """The second paper's controls: the same network from a random start, with no ideal patterns."""
     random = np.random.default_rng(problem.method.seed)
     measurement, skills = (
@@ -126,13 +126,13 @@ ESTIMATORS: dict[str, Callable[[Problem], Estimate]] = {
     "irp-gd": partial(irp_trained, optimiser=conjugate_gradients),
     "ml": maximum_likelihood,
 }
-MANY_SKILLS = ("recommended", "bnmi-dina")
+MANY_SKILL_METHODS = ("recommended", "bnmi-dina")
 """The methods that need no list of all the profiles."""
 
 
-def _masters_ahead(problem: Problem, network: Network, estimate: Estimate) -> Estimate:
+def _without_label_switching(problem: Problem, network: Network, estimate: Estimate) -> Estimate:
     """Where relabelling would leave the model's family, a swap is undone by fitting under constraint."""
-    if not swapped_skills(problem.items, estimate.tables).any():
+    if not switched_skills(problem.items, estimate.tables).any():
         return estimate
     return problem.solve(
         Network(MonotonicityConstraint(problem.items, network.measurement), network.structure), accelerated_em
@@ -143,15 +143,15 @@ def _ideal_network(problem: Problem, gate: str, students: int | None) -> Network
     profiles, answers = ideal_patterns(problem.items, problem.families, gate)
     weight = students / len(profiles) if students else 1
     # One is added to each outcome, or nearly every real student would be impossible.
-    measurement = full_table(1 + weight * tally(problem.items, profiles, answers))
-    counts = weight * tally(problem.families, profiles, profiles)
+    measurement = full_table(1 + weight * count_outcomes(problem.items, profiles, answers))
+    counts = weight * count_outcomes(problem.families, profiles, profiles)
     skills = full_table(np.where(counts > 0, 1 + counts, IMPERMISSIBLE_PRIOR_COUNT if students else 1))
     return Network(measurement, FactoredStructure(problem.families, skills))
 
 
-def _poor(problem: Problem, estimate: Estimate) -> bool:
+def _calls_for_dino(problem: Problem, estimate: Estimate) -> bool:
     """The fit failed, swapped a skill, or left students with some of a question's skills nearer DINO."""
     items, success = problem.items, estimate.tables.items[1]
     middle = (success[items.offsets[:-1]] + success[items.offsets[1:] - 1]) / 2
     above = (success - middle[items.table])[(items.held > 0) & (items.held < items.needed)]
-    return not estimate.converged or bool(above.sum() > 0 or swapped_skills(items, estimate.tables).any())
+    return not estimate.converged or bool(above.sum() > 0 or switched_skills(items, estimate.tables).any())

@@ -12,9 +12,9 @@ from cdm_desktop.domain.results.method import Method
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.convergence import Convergence
-from cdm_desktop.engine.estimation.em import sweep
+from cdm_desktop.engine.estimation.em import incremental_em
 from cdm_desktop.engine.estimation.network import ONE_LEVEL, Network, Tables
-from cdm_desktop.engine.estimation.response_patterns import Patterns
+from cdm_desktop.engine.estimation.response_patterns import ResponsePatterns
 from cdm_desktop.engine.inference.enumeration import MOST_SKILLS, Enumeration
 from cdm_desktop.engine.inference.interface import Inference
 from cdm_desktop.engine.measurement.anchor_items import AnchorConstraint
@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from cdm_desktop.engine.inference.propagation import Propagation
 
 FEW_SKILLS = 12
-MOST_LISTED = 1 << 27
+MOST_ENUMERATED = 1 << 27
 """Answer patterns times profiles."""
-ROUGH_FROM_SECONDS = 0.008
+SINGLE_PRECISION_FROM_SECONDS = 0.008
 """Longer passes are made in single precision, which is twice as fast and allows a looser tolerance only."""
 TOLERANCE_PER_STUDENT = 1e-6
 TOLERANCE_PER_ANSWER = 1e-4
@@ -59,7 +59,7 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    patterns: Patterns
+    patterns: ResponsePatterns
     items: CptCells
     """Each question's table, over its skills."""
     families: CptCells
@@ -77,13 +77,13 @@ class Problem:
         return (earned + 1) / (asked + 2)
 
     @property
-    def passes_messages(self) -> bool:
+    def uses_propagation(self) -> bool:
         """Whether that serves better than listing the profiles."""
         skills = len(self.families.scopes)
         if skills <= FEW_SKILLS:
             return False
-        listable = skills <= MOST_SKILLS and len(self.patterns.scores) << skills <= MOST_LISTED
-        return not listable or passing(self.items, self.families, ONE_LEVEL).exact
+        enumerable = skills <= MOST_SKILLS and len(self.patterns.scores) << skills <= MOST_ENUMERATED
+        return not enumerable or passing(self.items, self.families, ONE_LEVEL).exact
 
     def with_anchors(self, network: Network) -> Network:
         return (
@@ -93,9 +93,9 @@ class Problem:
         )
 
     def solve(
-        self, network: Network, optimiser: Optimiser, tolerance: float = 1e-7, rough: bool = False
+        self, network: Network, optimiser: Optimiser, tolerance: float = 1e-7, single_precision: bool = False
     ) -> Estimate:
-        """`rough` allows single precision even in a short fit."""
+        """`single_precision` allows single precision even in a short fit."""
         network = self.with_anchors(network)
         start = network.tables(network.start)
         inference: Inference[Any]
@@ -106,20 +106,25 @@ class Problem:
                 else np.arange(self.items.count)
             )
             inference = Enumeration(self.items, ties)
-            if inference.seconds_per_row * len(self.patterns.scores) > ROUGH_FROM_SECONDS:
-                rough, tolerance = True, max(tolerance, TOLERANCE_PER_STUDENT * self.patterns.students.sum())
-            inference.precision = np.float32 if rough else np.float64
+            if inference.seconds_per_row * len(self.patterns.scores) > SINGLE_PRECISION_FROM_SECONDS:
+                single_precision, tolerance = (
+                    True,
+                    max(tolerance, TOLERANCE_PER_STUDENT * self.patterns.frequencies.sum()),
+                )
+            inference.precision = np.float32 if single_precision else np.float64
         else:
             inference = passing(self.items, self.families, network.structure.level_weights)
             seconds = min(inference.seconds_per_row * len(self.patterns.scores), 1)
             tolerance = max(1e-3, TOLERANCE_PER_ANSWER * seconds * float(self.patterns.totals[1].sum()))
         with Blocks(inference, self.patterns, self.executor, self.task) as blocks:
             convergence = Convergence(self.task, tolerance)
-            parameters = optimiser(network, blocks, sweep(network, blocks, network.start), convergence)
+            parameters = optimiser(
+                network, blocks, incremental_em(network, blocks, network.start), convergence
+            )
         objective = convergence.log_likelihood + network.log_prior(parameters)
         return Estimate(
             network.tables(parameters),
-            convergence.reached,
+            convergence.converged,
             objective,
             level_weights=network.structure.level_weights,
         )

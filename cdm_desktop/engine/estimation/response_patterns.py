@@ -11,10 +11,10 @@ NOT_GIVEN = -1.0
 
 
 @dataclass(frozen=True, eq=False)
-class Patterns:
+class ResponsePatterns:
     scores: Floats
     """(patterns, questions), float32: NOT_GIVEN where there is no answer."""
-    students: Floats
+    frequencies: Floats
     """(patterns,): how many students gave each."""
     of_student: Integers
     """(students,): each student's pattern."""
@@ -27,7 +27,7 @@ class Patterns:
     def totals(self) -> Floats:
         """(2, questions): the points earned, and the number of students who were asked."""
         return np.array(
-            [np.einsum("i,ij->j", self.students, part) for part in (self.scores.clip(0), self.given)]
+            [np.einsum("i,ij->j", self.frequencies, part) for part in (self.scores.clip(0), self.given)]
         )
 
     @cached_property
@@ -37,14 +37,16 @@ class Patterns:
         absent[absent] = (self.scores[absent] == NOT_GIVEN).all(axis=1)
         return absent
 
-    def present(self) -> "Patterns":
+    def present(self) -> "ResponsePatterns":
         """For fitting, so that an absent student changes nobody's result."""
         if not self.absent.any():
             return self
-        return Patterns(self.scores[~self.absent], self.students[~self.absent], self.of_student[:0])
+        return ResponsePatterns(
+            self.scores[~self.absent], self.frequencies[~self.absent], self.of_student[:0]
+        )
 
 
-def merge_students(scores: Floats, columns: Integers, seed: int) -> Patterns:
+def merge_students(scores: Floats, columns: Integers, seed: int) -> ResponsePatterns:
     """Takes these `columns` of (students, questions). Sorting by a seeded hash shuffles the patterns."""
     rows = np.fmax(scores[:, columns], NOT_GIVEN, dtype=np.float32, order="C")
     rows += 0  # Makes -0.0 and 0.0 the same bits.
@@ -56,4 +58,6 @@ def merge_students(scores: Floats, columns: Integers, seed: int) -> Patterns:
     first = np.concatenate([[True], whole[1:] != whole[:-1]])
     of_student = np.empty(len(rows), dtype=np.intp)
     of_student[order] = np.cumsum(first) - 1
-    return Patterns(rows if first.all() else rows[first], np.bincount(of_student).astype(float), of_student)
+    return ResponsePatterns(
+        rows if first.all() else rows[first], np.bincount(of_student).astype(float), of_student
+    )

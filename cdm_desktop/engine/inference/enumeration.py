@@ -23,7 +23,7 @@ FLOORS: dict[type, int] = {np.float32: -40, np.float64: -300}
 class Rows(NamedTuple):
     designs: list[Floats]
     """In chunks of (questions + gappy + 1, rows): the scores, which gappy questions were not given, a one."""
-    students: list[Floats]
+    frequencies: list[Floats]
     gappy: Integers
     """The questions that somebody in this block was not given."""
 
@@ -54,7 +54,7 @@ class Enumeration:
         self.precision: type[np.floating[Any]] = np.float64
         """Of the products. Only a fit lowers it; results are always in double precision."""
 
-    def block(self, scores: Floats, students: Floats) -> Rows:
+    def block(self, scores: Floats, frequencies: Floats) -> Rows:
         missing = scores == NOT_GIVEN
         gappy = np.flatnonzero(missing.any(axis=0))
         design = np.concatenate(
@@ -63,21 +63,21 @@ class Enumeration:
         size = min(max(CHUNK_CELLS // self.cell_of.shape[1], 128), 4096)
         chunks = [slice(start, start + size) for start in range(0, len(scores), size)]
         designs = [np.ascontiguousarray(design[rows].T, self.precision) for rows in chunks]
-        return Rows(designs, [students[rows] for rows in chunks], gappy)
+        return Rows(designs, [frequencies[rows] for rows in chunks], gappy)
 
-    def count(self, block: Rows, tables: Tables) -> Counts:
+    def e_step(self, block: Rows, tables: Tables) -> Counts:
         prior, share = self._classes(tables)
         alive = np.flatnonzero(prior > EXTINCT)
         cell_of = self.cell_of if len(alive) == len(prior) else self.cell_of.take(alive, axis=1)
         sums, log_likelihood = np.zeros((len(block.designs[0]), len(alive))), 0.0
         chunks = _chunks(block, _weights(tables, prior[alive], cell_of, block.gappy).astype(self.precision))
-        for chunk, design, students in zip(chunks, block.designs, block.students, strict=True):
-            weights = (students / chunk.total).astype(self.precision, copy=False)
+        for chunk, design, frequencies in zip(chunks, block.designs, block.frequencies, strict=True):
+            weights = (frequencies / chunk.total).astype(self.precision, copy=False)
             if len(alive) < len(design):
                 sums += design @ (chunk.joint * weights).T
             else:
                 sums += (design * weights) @ chunk.joint.T
-            log_likelihood += float(chunk.log_likelihood @ students)
+            log_likelihood += float(chunk.log_likelihood @ frequencies)
         right, members = sums[: len(cell_of)], np.zeros(len(prior))
         wrong, members[alive] = sums[-1] - right, sums[-1]
         wrong[block.gappy] -= sums[len(cell_of) : -1]

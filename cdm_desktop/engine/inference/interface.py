@@ -23,10 +23,10 @@ class Inference(Protocol[Block]):
     seconds_per_row: float
     """A rough cost from sizes alone, never from a clock: it decides the blocks, and so the arithmetic."""
 
-    def block(self, scores: Floats, students: Floats) -> Block:
-        """Some rows of `Patterns`, arranged once for all the passes."""
+    def block(self, scores: Floats, frequencies: Floats) -> Block:
+        """Some rows of `ResponsePatterns`, arranged once for all the passes."""
 
-    def count(self, block: Block, tables: Tables) -> Counts:
+    def e_step(self, block: Block, tables: Tables) -> Counts:
         """The E-step."""
 
     def posterior(self, block: Block, tables: Tables) -> Posterior: ...

@@ -31,7 +31,7 @@ class Rows(NamedTuple):
     """(skills, rows): the student was asked about the skill, or about one that comes after it."""
     loose_answers: list[Floats]
     """For each group of loose questions, (questions, 2, rows): how wrong, then how right."""
-    students: Floats
+    frequencies: Floats
 
 
 class Beliefs(NamedTuple):
@@ -59,19 +59,19 @@ class Propagation:
             5e-9 * (junctions.cells * len(levels) + 5 * loose) * (1 if self.exact else ROUNDS)
         )
 
-    def block(self, scores: Floats, students: Floats) -> Rows:
+    def block(self, scores: Floats, frequencies: Floats) -> Rows:
         scores = np.ascontiguousarray(scores.T)
         given, right = scores != NOT_GIVEN, scores.clip(0)
         counted = self.bears_on @ given
         loose = [np.stack([given[at] - right[at], right[at]], axis=1) for at, *_ in self.loose_questions]
-        return Rows(self.tree.reaches(scores, counted | (not self.exact)), counted, loose, students)
+        return Rows(self.tree.reaches(scores, counted | (not self.exact)), counted, loose, frequencies)
 
-    def count(self, block: Rows, tables: Tables) -> Counts:
+    def e_step(self, block: Rows, tables: Tables) -> Counts:
         """A skill that bears on none of a student's answers is not counted: it would only slow EM down."""
-        beliefs, students = self._infer(block, tables, everybody=False), block.students
+        beliefs, frequencies = self._infer(block, tables, everybody=False), block.frequencies
         items, skills = np.zeros((2, self.items.count)), np.zeros((2 * self.families.count, len(self.levels)))
         for node, reach, belief in beliefs.clusters:
-            weights = students[reach.rows]
+            weights = frequencies[reach.rows]
             if node.questions:
                 sums = (node.by_item(belief) * weights) @ reach.answers[:, :-1].T
                 np.add.at(items.T, node.item_cells, sums.reshape(len(sums), 2, -1).transpose(0, 2, 1))
@@ -81,22 +81,22 @@ class Propagation:
         for group, answers, loose in zip(
             self.loose_questions, block.loose_answers, beliefs.questions, strict=True
         ):
-            items.T[group.slots] = loose.belief @ (answers * students).transpose(0, 2, 1)
+            items.T[group.slots] = loose.belief @ (answers * frequencies).transpose(0, 2, 1)
         for group, loose in zip(self.loose_families, beliefs.families, strict=True):
-            skills[group.slots] = loose.by_level(block.counted[group.numbers] * students)
+            skills[group.slots] = loose.by_level(block.counted[group.numbers] * frequencies)
         structure = skills.reshape(2, -1, len(self.levels)).transpose(0, 2, 1).reshape(tables.structure.shape)
-        return Counts(float(beliefs.log_likelihood @ students), Tables(items, structure))
+        return Counts(float(beliefs.log_likelihood @ frequencies), Tables(items, structure))
 
     def posterior(self, block: Rows, tables: Tables) -> Posterior:
         """Each skill is decided on its own: the likeliest of so many whole profiles means little."""
         beliefs = self._infer(block, tables, everybody=True)
-        lacks, holds = self._marginals(beliefs.clusters, len(block.students))[0]
+        lacks, holds = self._marginals(beliefs.clusters, len(block.frequencies))[0]
         mastery = (holds / (lacks + holds)).T
         return Posterior(beliefs.log_likelihood, mastery, mastery > 0.5)
 
     def predict(self, block: Rows, tables: Tables, success: Floats) -> Floats:
         beliefs = self._infer(block, tables, everybody=True)
-        chances = np.empty((len(self.items.scopes), len(block.students)))
+        chances = np.empty((len(self.items.scopes), len(block.frequencies)))
         for node, _, belief in beliefs.clusters:
             if node.questions:
                 chances[node.questions] = success[node.item_cells].T @ node.by_item(belief)
@@ -105,7 +105,7 @@ class Propagation:
         return chances.T
 
     def _infer(self, block: Rows, tables: Tables, everybody: bool) -> Beliefs:
-        rows, log_items = len(block.students), np.log(tables.items)
+        rows, log_items = len(block.frequencies), np.log(tables.items)
         skills = np.hstack(list(tables.structure.reshape(2, len(self.levels), -1))).T
         potentials = Potentials(log_items, skills, self.levels[:, None])
         questions = [

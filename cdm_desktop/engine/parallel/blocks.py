@@ -10,29 +10,29 @@ import numpy as np
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.estimation.network import Counts, Tables
-from cdm_desktop.engine.estimation.response_patterns import Patterns
+from cdm_desktop.engine.estimation.response_patterns import ResponsePatterns
 from cdm_desktop.engine.inference.interface import Inference, Posterior
-from cdm_desktop.engine.parallel.shared_memory import Shared
+from cdm_desktop.engine.parallel.shared_memory import SharedValue
 
 SHORTEST_SECONDS = 0.001
 """Handing over a shorter block costs more than it gains."""
 LONGEST_SECONDS = 0.2
 """A cancel waits for the block in hand."""
-USUAL_MOST = 8
+USUAL_MOST_BLOCKS = 8
 FEWEST_ROWS = 128
 
-Operation = Literal["count", "posterior", "predict"]
+Operation = Literal["e_step", "posterior", "predict"]
 
 
 def block_count(rows: int, seconds: float) -> int:
     """A power of two, which shares out evenly over the usual numbers of cores."""
     wanted = min(
-        seconds / SHORTEST_SECONDS, max(USUAL_MOST, 2 * seconds / LONGEST_SECONDS), rows / FEWEST_ROWS
+        seconds / SHORTEST_SECONDS, max(USUAL_MOST_BLOCKS, 2 * seconds / LONGEST_SECONDS), rows / FEWEST_ROWS
     )
     return 1 << int(np.log2(max(wanted, 1)))
 
 
-def total(counts: Iterable[Counts]) -> Counts:
+def sum_counts(counts: Iterable[Counts]) -> Counts:
     (log_likelihood, (items, structure)), *others = counts
     for other in others:
         log_likelihood += other.log_likelihood
@@ -40,14 +40,16 @@ def total(counts: Iterable[Counts]) -> Counts:
     return Counts(log_likelihood, Tables(items, structure))
 
 
-def _compute(work: Shared[tuple[Inference[Any], list[Any]]], name: Operation, block: int, *given: Any) -> Any:
+def _compute(
+    work: SharedValue[tuple[Inference[Any], list[Any]]], name: Operation, block: int, *arguments: Any
+) -> Any:
     inference, blocks = work.value
-    return getattr(inference, name)(blocks[block], *given)
+    return getattr(inference, name)(blocks[block], *arguments)
 
 
 class Blocks:
     def __init__(
-        self, inference: Inference[Any], patterns: Patterns, executor: Executor | None, task: Task
+        self, inference: Inference[Any], patterns: ResponsePatterns, executor: Executor | None, task: Task
     ) -> None:
         self.task = task
         self.rows = len(patterns.scores)
@@ -56,8 +58,8 @@ class Blocks:
         blocks = []
         for start, end in pairwise(self.rows * np.arange(self.count + 1) // self.count):
             task.check()
-            blocks.append(inference.block(patterns.scores[start:end], patterns.students[start:end]))
-        self.work = Shared((inference, blocks))
+            blocks.append(inference.block(patterns.scores[start:end], patterns.frequencies[start:end]))
+        self.work = SharedValue((inference, blocks))
 
     def __enter__(self) -> Self:
         return self
@@ -65,11 +67,11 @@ class Blocks:
     def __exit__(self, *error: object) -> None:
         self.work.close()
 
-    def counts(self, tables: Tables, blocks: range) -> list[Counts]:
-        return list(self._each("count", blocks, tables))
+    def e_steps(self, tables: Tables, blocks: range) -> list[Counts]:
+        return list(self._each("e_step", blocks, tables))
 
     def full_pass(self, tables: Tables) -> Counts:
-        return total(self._each("count", range(self.count), tables))
+        return sum_counts(self._each("e_step", range(self.count), tables))
 
     def posterior(self, tables: Tables) -> Posterior:
         parts = self._each("posterior", range(self.count), tables)
@@ -78,13 +80,13 @@ class Blocks:
     def predict(self, tables: Tables, success: Floats) -> Floats:
         return np.concatenate(list(self._each("predict", range(self.count), tables, success)))
 
-    def _each(self, name: Operation, blocks: range, *given: Any) -> Iterator[Any]:
+    def _each(self, name: Operation, blocks: range, *arguments: Any) -> Iterator[Any]:
         if self.executor is None:
             for block in blocks:
                 self.task.check()
-                yield _compute(self.work, name, block, *given)
+                yield _compute(self.work, name, block, *arguments)
             return
-        futures = [self.executor.submit(_compute, self.work, name, block, *given) for block in blocks]
+        futures = [self.executor.submit(_compute, self.work, name, block, *arguments) for block in blocks]
         try:
             while wait(futures, timeout=0.05).not_done:
                 self.task.check()

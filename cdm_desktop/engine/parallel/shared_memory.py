@@ -16,7 +16,7 @@ Spans = list[tuple[int, int]]
 ALIGNMENT = 64
 
 
-class Shared(Generic[Value]):
+class SharedValue(Generic[Value]):
     """Threads use `value` as it is. The first pickling copies it out; after that only a name travels."""
 
     def __init__(self, value: Value) -> None:
@@ -41,7 +41,7 @@ class Shared(Generic[Value]):
                 finally:
                     if collecting:
                         gc.enable()
-            return _Address, (self._memory.name, self._spans)
+            return _SharedAddress, (self._memory.name, self._spans)
 
     def close(self) -> None:
         with self._lock:
@@ -66,7 +66,7 @@ class Shared(Generic[Value]):
         return memory
 
 
-class _Attached:
+class _AttachedValue:
     """A worker's view of the latest value."""
 
     def __init__(self, name: str, spans: Spans) -> None:
@@ -80,11 +80,11 @@ class _Attached:
         self.value = None
 
 
-_latest: dict[str, _Attached] = {}
+_latest: dict[str, _AttachedValue] = {}
 
 
 @dataclass(frozen=True)
-class _Address:
+class _SharedAddress:
     """Attaches on use. A cancelled job's memory is gone, and failing to unpickle would end the worker."""
 
     name: str
@@ -95,7 +95,7 @@ class _Address:
         if self.name not in _latest:
             _latest.clear()
             try:
-                _latest[self.name] = _Attached(self.name, self.spans)
+                _latest[self.name] = _AttachedValue(self.name, self.spans)
             except OSError as error:
                 raise BrokenExecutor("The shared memory is out of reach.") from error
         return _latest[self.name].value

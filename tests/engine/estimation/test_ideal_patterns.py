@@ -7,7 +7,7 @@ from benchmarks.bench import tagged, thirty_questions
 from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation import methods
 from cdm_desktop.engine.estimation.gradient import evaluate
-from cdm_desktop.engine.estimation.ideal_patterns import ideal_patterns, tally
+from cdm_desktop.engine.estimation.ideal_patterns import count_outcomes, ideal_patterns
 from cdm_desktop.engine.estimation.network import Network
 from cdm_desktop.engine.estimation.problem import Problem
 from tests.cohorts import cohort
@@ -36,9 +36,9 @@ def test_a_prerequisite_rules_out_a_pattern():
 
 def test_the_counted_network_is_table_3():
     profiles, answers = ideal_patterns(QUESTIONS, UNRELATED, "dina")
-    assert tally(UNRELATED, profiles, profiles).tolist() == [[2, 2], [2, 2]]
+    assert count_outcomes(UNRELATED, profiles, profiles).tolist() == [[2, 2], [2, 2]]
     # The paper lists the second question under both skills, with the same chances whatever the first is.
-    wrong, right = tally(CptCells(np.ones((2, 2), dtype=bool)), profiles, answers)
+    wrong, right = count_outcomes(CptCells(np.ones((2, 2), dtype=bool)), profiles, answers)
     assert (right / (wrong + right)).tolist() == [0, 0, 0, 1, 0, 0, 1, 1]
 
 
@@ -139,7 +139,7 @@ def test_the_switch_to_dino_gets_more_skills_right_on_dino_answers(monkeypatch, 
         )
 
     switching = share_right()
-    monkeypatch.setattr(methods, "_poor", lambda *_: False)
+    monkeypatch.setattr(methods, "_calls_for_dino", lambda *_: False)
     assert switching > share_right() + 0.01
 
 

@@ -33,7 +33,7 @@ def both_ways(seed, missing, arrows=0.3):
     found = [
         [
             work(way.block(scores, students), Tables(success, structure))
-            for work in (way.count, way.posterior, partial(way.predict, success=success[1]))
+            for work in (way.e_step, way.posterior, partial(way.predict, success=success[1]))
         ]
         for way, structure in ways
     ]

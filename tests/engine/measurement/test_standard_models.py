@@ -87,7 +87,7 @@ def test_masters_stay_ahead_where_the_likelihood_would_swap_a_skill(monkeypatch,
     for seed in range(14):
         answers = pd.DataFrame(np.random.default_rng(seed).random((40, 8)) < 0.5, columns=qmatrix.index) * 1
         with monkeypatch.context() as patch:
-            patch.setattr(methods, "swapped_skills", lambda *_: np.zeros(3, dtype=bool))
+            patch.setattr(methods, "switched_skills", lambda *_: np.zeros(3, dtype=bool))
             free = diagnose(answers, qmatrix, method, [("A1", "A2")])
         if masters_lead(free.model).min() > -1e-6:
             continue
