@@ -19,7 +19,7 @@ from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.capacity import require_capacity
 from cdm_desktop.engine.estimation.methods import ESTIMATORS
 from cdm_desktop.engine.estimation.network import Tables
-from cdm_desktop.engine.estimation.problem import Estimate, Problem, passing
+from cdm_desktop.engine.estimation.problem import Estimate, Problem, belief_propagation
 from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN, ResponsePatterns, merge_students
 from cdm_desktop.engine.inference.enumeration import Enumeration
 from cdm_desktop.engine.measurement.anchor_items import AnchorItems, anchor_chances
@@ -124,7 +124,7 @@ def profile_posteriors(model: FittedModel, scores: Floats, tempered: bool = Fals
     """(students, profiles), for a few thousand students' scores on the model's questions in its order."""
     inference = Enumeration(CptCells(model.qmatrix.needs), np.arange(len(model.success)))
     block = inference.block(np.fmax(scores, NOT_GIVEN), np.ones(len(scores)))
-    return inference.by_profile(block, _tempered_tables(model) if tempered else _tables(model))
+    return inference.profile_posteriors(block, _tempered_tables(model) if tempered else _tables(model))
 
 
 def success_errors(diagnosis: Diagnosis, scores: Floats, questions: Sequence[str], task: Task) -> Floats:
@@ -170,4 +170,4 @@ def _blocks(model: FittedModel, patterns: ResponsePatterns, executor: Executor |
         return Blocks(
             Enumeration(items, np.unique(model.success, return_inverse=True)[1]), patterns, executor, task
         )
-    return Blocks(passing(items, CptCells(model.parents), model.levels), patterns, executor, task)
+    return Blocks(belief_propagation(items, CptCells(model.parents), model.levels), patterns, executor, task)

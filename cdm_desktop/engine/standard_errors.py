@@ -38,7 +38,7 @@ def standard_errors(
             patterns.scores[start : start + ROWS_AT_ONCE],
             patterns.frequencies[start : start + ROWS_AT_ONCE],
         )
-        posterior = inference.classes(inference.block(scores, frequencies), tables)
+        posterior = inference.class_posteriors(inference.block(scores, frequencies), tables)
         answers = scores[:, cells.table]
         by_cell = (
             (posterior @ membership)

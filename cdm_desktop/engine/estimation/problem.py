@@ -22,7 +22,7 @@ from cdm_desktop.engine.measurement.tied import TiedModel
 from cdm_desktop.engine.parallel.blocks import Blocks
 
 if TYPE_CHECKING:
-    from cdm_desktop.engine.inference.propagation import Propagation
+    from cdm_desktop.engine.inference.propagation import BeliefPropagation
 
 FEW_SKILLS = 12
 MOST_ENUMERATED = 1 << 27
@@ -39,11 +39,11 @@ It is for passes of a second or more. Shorter ones can afford to go further.
 Optimiser = Callable[[Network, Blocks, Floats, Convergence], Floats]
 
 
-def passing(items: CptCells, families: CptCells, level_weights: Floats) -> "Propagation":
+def belief_propagation(items: CptCells, families: CptCells, level_weights: Floats) -> "BeliefPropagation":
     # Loaded only here, since networkx takes longer to load than most fits take.
-    from cdm_desktop.engine.inference.propagation import Propagation
+    from cdm_desktop.engine.inference.propagation import BeliefPropagation
 
-    return Propagation(items, families, level_weights)
+    return BeliefPropagation(items, families, level_weights)
 
 
 class Estimate(NamedTuple):
@@ -83,7 +83,7 @@ class Problem:
         if skills <= FEW_SKILLS:
             return False
         enumerable = skills <= MOST_SKILLS and len(self.patterns.scores) << skills <= MOST_ENUMERATED
-        return not enumerable or passing(self.items, self.families, ONE_LEVEL).exact
+        return not enumerable or belief_propagation(self.items, self.families, ONE_LEVEL).exact
 
     def with_anchors(self, network: Network) -> Network:
         return (
@@ -113,7 +113,7 @@ class Problem:
                 )
             inference.precision = np.float32 if single_precision else np.float64
         else:
-            inference = passing(self.items, self.families, network.structure.level_weights)
+            inference = belief_propagation(self.items, self.families, network.structure.level_weights)
             seconds = min(inference.seconds_per_row * len(self.patterns.scores), 1)
             tolerance = max(1e-3, TOLERANCE_PER_ANSWER * seconds * float(self.patterns.totals[1].sum()))
         with Blocks(inference, self.patterns, self.executor, self.task) as blocks:

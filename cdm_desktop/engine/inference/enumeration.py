@@ -14,21 +14,21 @@ from cdm_desktop.engine.inference.interface import TINY, Posterior
 MOST_SKILLS = 16
 CHUNK_CELLS = 1 << 16
 """Classes times students in one product, so that it stays in the cache."""
-EXTINCT = 1e-14
+NEGLIGIBLE = 1e-14
 """A class whose probability has fallen this low is left out of the E-step. With 15 skills, most are."""
-FLOORS: dict[type, int] = {np.float32: -40, np.float64: -300}
+LOG_FLOORS: dict[type, int] = {np.float32: -40, np.float64: -300}
 """Logarithms are held above these, since numbers that underflow take the processor's slow path."""
 
 
-class Rows(NamedTuple):
+class EnumerationBlock(NamedTuple):
     designs: list[Floats]
     """In chunks of (questions + gappy + 1, rows): the scores, which gappy questions were not given, a one."""
     frequencies: list[Floats]
-    gappy: Integers
+    incomplete: Integers
     """The questions that somebody in this block was not given."""
 
 
-class Chunk(NamedTuple):
+class ChunkPosterior(NamedTuple):
     joint: Floats
     """(classes, rows): the posterior times `total`."""
     total: Floats
@@ -54,38 +54,40 @@ class Enumeration:
         self.precision: type[np.floating[Any]] = np.float64
         """Of the products. Only a fit lowers it; results are always in double precision."""
 
-    def block(self, scores: Floats, frequencies: Floats) -> Rows:
+    def block(self, scores: Floats, frequencies: Floats) -> EnumerationBlock:
         missing = scores == NOT_GIVEN
-        gappy = np.flatnonzero(missing.any(axis=0))
+        incomplete = np.flatnonzero(missing.any(axis=0))
         design = np.concatenate(
-            [np.maximum(scores, 0), missing[:, gappy], np.ones_like(missing[:, :1])], axis=1
+            [np.maximum(scores, 0), missing[:, incomplete], np.ones_like(missing[:, :1])], axis=1
         )
         size = min(max(CHUNK_CELLS // self.cell_of.shape[1], 128), 4096)
         chunks = [slice(start, start + size) for start in range(0, len(scores), size)]
         designs = [np.ascontiguousarray(design[rows].T, self.precision) for rows in chunks]
-        return Rows(designs, [frequencies[rows] for rows in chunks], gappy)
+        return EnumerationBlock(designs, [frequencies[rows] for rows in chunks], incomplete)
 
-    def e_step(self, block: Rows, tables: Tables) -> Counts:
-        prior, share = self._classes(tables)
-        alive = np.flatnonzero(prior > EXTINCT)
-        cell_of = self.cell_of if len(alive) == len(prior) else self.cell_of.take(alive, axis=1)
-        sums, log_likelihood = np.zeros((len(block.designs[0]), len(alive))), 0.0
-        chunks = _chunks(block, _weights(tables, prior[alive], cell_of, block.gappy).astype(self.precision))
+    def e_step(self, block: EnumerationBlock, tables: Tables) -> Counts:
+        prior, share = self._class_priors(tables)
+        active = np.flatnonzero(prior > NEGLIGIBLE)
+        cell_of = self.cell_of if len(active) == len(prior) else self.cell_of.take(active, axis=1)
+        sums, log_likelihood = np.zeros((len(block.designs[0]), len(active))), 0.0
+        chunks = _chunk_posteriors(
+            block, _weights(tables, prior[active], cell_of, block.incomplete).astype(self.precision)
+        )
         for chunk, design, frequencies in zip(chunks, block.designs, block.frequencies, strict=True):
             weights = (frequencies / chunk.total).astype(self.precision, copy=False)
-            if len(alive) < len(design):
+            if len(active) < len(design):
                 sums += design @ (chunk.joint * weights).T
             else:
                 sums += (design * weights) @ chunk.joint.T
             log_likelihood += float(chunk.log_likelihood @ frequencies)
         right, members = sums[: len(cell_of)], np.zeros(len(prior))
-        wrong, members[alive] = sums[-1] - right, sums[-1]
-        wrong[block.gappy] -= sums[len(cell_of) : -1]
+        wrong, members[active] = sums[-1] - right, sums[-1]
+        wrong[block.incomplete] -= sums[len(cell_of) : -1]
         items = [np.bincount(cell_of.ravel(), part.ravel(), self.cells.count) for part in (wrong, right)]
         return Counts(log_likelihood, Tables(np.maximum(items, 0), members[self.class_of] * share))
 
-    def posterior(self, block: Rows, tables: Tables) -> Posterior:
-        prior, share = self._classes(tables)
+    def posterior(self, block: EnumerationBlock, tables: Tables) -> Posterior:
+        prior, share = self._class_priors(tables)
         holds = np.column_stack([np.bincount(self.class_of, share * skill) for skill in self.profiles.T])
         # Rounded, so that profiles that are equally likely go to the one that claims least.
         ranked = np.lexsort((-share.round(9), self.class_of))
@@ -96,47 +98,49 @@ class Enumeration:
                 (chunk.joint.T @ holds / chunk.total[:, None]).clip(0, 1),
                 self.profiles[likeliest[(chunk.joint.T * share[likeliest]).argmax(axis=1)]],
             )
-            for chunk in self._chunks(block, tables)
+            for chunk in self._chunk_posteriors(block, tables)
         ]
         return Posterior(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def predict(self, block: Rows, tables: Tables, success: Floats) -> Floats:
+    def predict(self, block: EnumerationBlock, tables: Tables, success: Floats) -> Floats:
         by_class = success[self.cell_of.T]
-        return np.concatenate([posterior @ by_class for posterior in self._posteriors(block, tables)])
+        return np.concatenate([posterior @ by_class for posterior in self._normalised_chunks(block, tables)])
 
-    def classes(self, block: Rows, tables: Tables) -> Floats:
+    def class_posteriors(self, block: EnumerationBlock, tables: Tables) -> Floats:
         """(rows, classes): the whole posterior, so for short blocks only."""
-        return np.concatenate(list(self._posteriors(block, tables)))
+        return np.concatenate(list(self._normalised_chunks(block, tables)))
 
-    def by_profile(self, block: Rows, tables: Tables) -> Floats:
+    def profile_posteriors(self, block: EnumerationBlock, tables: Tables) -> Floats:
         """(rows, profiles)"""
-        return self.classes(block, tables)[:, self.class_of] * self._classes(tables)[1]
+        return self.class_posteriors(block, tables)[:, self.class_of] * self._class_priors(tables)[1]
 
-    def _posteriors(self, block: Rows, tables: Tables) -> Iterator[Floats]:
-        return ((chunk.joint / chunk.total).T for chunk in self._chunks(block, tables))
+    def _normalised_chunks(self, block: EnumerationBlock, tables: Tables) -> Iterator[Floats]:
+        return ((chunk.joint / chunk.total).T for chunk in self._chunk_posteriors(block, tables))
 
-    def _chunks(self, block: Rows, tables: Tables) -> Iterator[Chunk]:
-        return _chunks(block, _weights(tables, self._classes(tables)[0], self.cell_of, block.gappy))
+    def _chunk_posteriors(self, block: EnumerationBlock, tables: Tables) -> Iterator[ChunkPosterior]:
+        return _chunk_posteriors(
+            block, _weights(tables, self._class_priors(tables)[0], self.cell_of, block.incomplete)
+        )
 
-    def _classes(self, tables: Tables) -> tuple[Floats, Floats]:
+    def _class_priors(self, tables: Tables) -> tuple[Floats, Floats]:
         """Each class's probability, and each profile's share of its class."""
         prior = sums_by(self.class_of, tables.structure)
         return prior, tables.structure / (prior + TINY)[self.class_of]
 
 
-def _weights(tables: Tables, prior: Floats, cell_of: Integers, gappy: Integers) -> Floats:
+def _weights(tables: Tables, prior: Floats, cell_of: Integers, incomplete: Integers) -> Floats:
     """(rows of a design, classes): times the design, the logarithm of each class's joint probability."""
     log_wrong, log_right = np.log(tables.items)
     wrong = log_wrong.take(cell_of)
     base = np.log(prior, out=np.full_like(prior, -1e30), where=prior > 0) + wrong.sum(axis=0)
-    return np.concatenate([(log_right - log_wrong).take(cell_of), -wrong[gappy], base[None]])
+    return np.concatenate([(log_right - log_wrong).take(cell_of), -wrong[incomplete], base[None]])
 
 
-def _chunks(block: Rows, weights: Floats) -> Iterator[Chunk]:
+def _chunk_posteriors(block: EnumerationBlock, weights: Floats) -> Iterator[ChunkPosterior]:
     for design in block.designs:
         joint = weights.T @ design
         largest = joint.max(axis=0)
         joint -= largest
-        np.exp(np.maximum(joint, FLOORS[joint.dtype.type], out=joint), out=joint)
+        np.exp(np.maximum(joint, LOG_FLOORS[joint.dtype.type], out=joint), out=joint)
         total = joint.sum(axis=0)
-        yield Chunk(joint, total, np.log(total, dtype=float) + largest)
+        yield ChunkPosterior(joint, total, np.log(total, dtype=float) + largest)

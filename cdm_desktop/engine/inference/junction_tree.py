@@ -14,10 +14,10 @@ from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN
 from cdm_desktop.engine.inference.interface import TINY
-from cdm_desktop.engine.inference.triangulation import Cluster, Scope
+from cdm_desktop.engine.inference.triangulation import Clique, Scope
 
 
-class Reach(NamedTuple):
+class CliqueEvidence(NamedTuple):
     """A block's students in one cluster."""
 
     rows: Integers
@@ -34,35 +34,35 @@ class Potentials(NamedTuple):
     """(2, cells)"""
     skills: Floats
     """(2 × the families' cells, levels)"""
-    levels: Floats
+    level_weights: Floats
     """(levels, 1 or rows + 1)"""
-    field: Floats | None = None
+    log_odds: Floats | None = None
     """(skills, rows + 1): log-odds from the tables that are outside the tree."""
 
 
-class Node:
+class CliqueNode:
     """A cluster, with its tables' cells laid along its axes."""
 
-    def __init__(self, cluster: Cluster, shared: list[Scope], items: CptCells, families: CptCells) -> None:
-        self.skills, self.children, self.questions = cluster.skills, cluster.children, cluster.questions
-        self.families = cluster.families
+    def __init__(self, clique: Clique, shared: list[Scope], items: CptCells, families: CptCells) -> None:
+        self.skills, self.children, self.questions = clique.skills, clique.children, clique.questions
+        self.families = clique.families
         self.child_shapes = [self._shape(scope) for scope in shared]
-        self.child_drops = [self._others(scope) for scope in shared]
+        self.child_sum_axes = [self._other_axes(scope) for scope in shared]
         self.slots = [self._cells(families, k, (k,)) + families.count * self._bit(k) for k in self.families]
         asked = (*self.skills[:1], *np.flatnonzero(items.scopes[self.questions].any(axis=0)))
-        self.item_shape, self.item_drops = self._shape(asked), (*self._others(asked), len(self.skills))
+        self.item_shape, self.item_sum_axes = self._shape(asked), (*self._other_axes(asked), len(self.skills))
         cells = [self._cells(items, question, asked).ravel() for question in self.questions]
         self.item_cells = np.array(cells, dtype=int).reshape(len(cells), int(np.prod(self.item_shape))).T
         """(combinations of the skills that are asked about here, questions)"""
 
     def by_item(self, belief: Floats) -> Floats:
         """(rows of `item_cells`, columns)"""
-        return belief.sum(axis=self.item_drops).reshape(len(self.item_cells), belief.shape[-1])
+        return belief.sum(axis=self.item_sum_axes).reshape(len(self.item_cells), belief.shape[-1])
 
     def _shape(self, scope: Scope) -> tuple[int, ...]:
         return tuple(2 if skill in scope else 1 for skill in self.skills)
 
-    def _others(self, scope: Scope) -> tuple[int, ...]:
+    def _other_axes(self, scope: Scope) -> tuple[int, ...]:
         return tuple(axis for axis, skill in enumerate(self.skills) if skill not in scope)
 
     def _bit(self, skill: int) -> Integers:
@@ -75,17 +75,20 @@ class Node:
         return numbers
 
 
-class Tree:
-    def __init__(self, clusters: list[Cluster], items: CptCells, families: CptCells) -> None:
+CliqueBeliefs = Iterator[tuple[CliqueNode, CliqueEvidence, Floats]]
+
+
+class JunctionTree:
+    def __init__(self, cliques: list[Clique], items: CptCells, families: CptCells) -> None:
         self.nodes = [
-            Node(cluster, [clusters[child].skills[1:] for child in cluster.children], items, families)
-            for cluster in clusters
+            CliqueNode(clique, [cliques[child].skills[1:] for child in clique.children], items, families)
+            for clique in cliques
         ]
 
-    def reaches(self, scores: Floats, relevant: Flags) -> list[Reach]:
+    def evidence(self, scores: Floats, relevant: Flags) -> list[CliqueEvidence]:
         """`scores` is (questions, rows). `relevant` is (skills, rows): whose tables each student needs."""
         reached: list[Flags] = []
-        reaches: list[Reach] = []
+        evidences: list[CliqueEvidence] = []
         for node in self.nodes:
             given = scores[node.questions] != NOT_GIVEN
             here = np.any([*given, *relevant[node.families], *(reached[c] for c in node.children)], axis=0)
@@ -93,60 +96,60 @@ class Tree:
             rows = np.flatnonzero(reached[-1])
             right = scores[node.questions][:, rows].clip(0)
             answers = np.pad(np.concatenate([given[:, rows] - right, right]), ((0, 0), (0, 1)))
-            below = [reaches[child].rows for child in node.children]
+            below = [evidences[child].rows for child in node.children]
             from_children = [_columns(theirs, scores.shape[1])[np.append(rows, -1)] for theirs in below]
-            reaches.append(
-                Reach(rows, answers, from_children, [rows.searchsorted(theirs) for theirs in below])
+            evidences.append(
+                CliqueEvidence(rows, answers, from_children, [rows.searchsorted(theirs) for theirs in below])
             )
-        return reaches
+        return evidences
 
-    def collect(self, reaches: list[Reach], potentials: Potentials) -> tuple[list[Floats], Floats]:
+    def collect(self, evidences: list[CliqueEvidence], potentials: Potentials) -> tuple[list[Floats], Floats]:
         """Each cluster's own skill given its others, and each student's log-likelihood."""
-        log_likelihood, everybody = np.zeros(len(reaches[-1].rows)), 0.0
+        log_likelihood, everybody = np.zeros(len(evidences[-1].rows)), 0.0
         conditionals: list[Floats] = []
         messages: dict[int, Floats] = {}
-        for place, (node, reach) in enumerate(zip(self.nodes, reaches, strict=True)):
+        for place, (node, evidence) in enumerate(zip(self.nodes, evidences, strict=True)):
             factors = [potentials.skills[slots][..., None] for slots in node.slots]
             for child, shape, columns in zip(
-                node.children, node.child_shapes, reach.from_children, strict=True
+                node.children, node.child_shapes, evidence.from_children, strict=True
             ):
                 factors.append(messages.pop(child).take(columns, axis=-1).reshape(*shape, -1, len(columns)))
             if not node.skills:
-                factors.append(potentials.levels)
-            product, log_scale = _evidence(node, reach, potentials)
+                factors.append(potentials.level_weights)
+            product, log_scale = _likelihood(node, evidence, potentials)
             for count, factor in enumerate(sorted(factors, key=lambda factor: factor[..., 0].size), 1):
                 product = product * factor
                 if count % 16 == 0:
                     log_scale += _rescale(product)
-            if product.shape[-2] < len(potentials.levels):
-                product = product.repeat(len(potentials.levels), axis=-2)
+            if product.shape[-2] < len(potentials.level_weights):
+                product = product.repeat(len(potentials.level_weights), axis=-2)
             messages[place] = product.sum(axis=0) + TINY
             product /= messages[place]
             conditionals.append(product)
             log_scale += _rescale(messages[place])
             everybody += log_scale[-1]
-            log_likelihood[reach.rows] += log_scale[:-1] - log_scale[-1]
+            log_likelihood[evidence.rows] += log_scale[:-1] - log_scale[-1]
         return conditionals, log_likelihood + everybody
 
-    def beliefs(
-        self, reaches: list[Reach], conditionals: list[Floats], everybody: bool
-    ) -> Iterator[tuple[Node, Reach, Floats]]:
+    def distribute(
+        self, evidences: list[CliqueEvidence], conditionals: list[Floats], everybody: bool
+    ) -> CliqueBeliefs:
         """Each cluster's posterior, from the top: for the students who reach it, or for everybody."""
-        students = len(reaches[-1].rows)
+        students = len(evidences[-1].rows)
         above = {len(self.nodes) - 1: np.ones(students)}
         for place in reversed(range(len(self.nodes))):
-            node, reach, conditional = self.nodes[place], reaches[place], conditionals.pop()
-            if everybody and len(reach.rows) < students:
-                belief = conditional.take(_columns(reach.rows, students)[:-1], axis=-1)
+            node, evidence, conditional = self.nodes[place], evidences[place], conditionals.pop()
+            if everybody and len(evidence.rows) < students:
+                belief = conditional.take(_columns(evidence.rows, students)[:-1], axis=-1)
                 belief *= above.pop(place)
             else:
                 belief = conditional[..., :-1] * above.pop(place)
-            for child, drops, columns in zip(node.children, node.child_drops, reach.to_children, strict=True):
-                theirs = (
-                    belief if everybody or len(columns) == len(reach.rows) else belief.take(columns, axis=-1)
-                )
-                above[child] = theirs.sum(axis=drops)
-            yield node, reach, belief
+            for child, axes, columns in zip(
+                node.children, node.child_sum_axes, evidence.to_children, strict=True
+            ):
+                same_columns = everybody or len(columns) == len(evidence.rows)
+                above[child] = (belief if same_columns else belief.take(columns, axis=-1)).sum(axis=axes)
+            yield node, evidence, belief
 
 
 def _columns(rows: Integers, students: int) -> Integers:
@@ -156,11 +159,11 @@ def _columns(rows: Integers, students: int) -> Integers:
     return columns
 
 
-def _evidence(node: Node, reach: Reach, potentials: Potentials) -> tuple[Floats, Floats]:
+def _likelihood(node: CliqueNode, evidence: CliqueEvidence, potentials: Potentials) -> tuple[Floats, Floats]:
     """The likelihood of the answers that are taken in at this cluster, and the logarithm of its scale."""
-    logs = np.concatenate(potentials.log_items[:, node.item_cells], axis=1) @ reach.answers
-    if potentials.field is not None and node.skills:
-        logs[len(logs) // 2 :] += potentials.field[node.skills[0]]
+    logs = np.concatenate(potentials.log_items[:, node.item_cells], axis=1) @ evidence.answers
+    if potentials.log_odds is not None and node.skills:
+        logs[len(logs) // 2 :] += potentials.log_odds[node.skills[0]]
     largest = logs.max(axis=0)
     return np.exp(logs - largest).reshape(*node.item_shape, 1, -1), largest
 

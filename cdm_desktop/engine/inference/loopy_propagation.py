@@ -11,7 +11,7 @@ ROUNDS = 8
 DAMPING = 0.25
 
 
-class Loose:
+class LoopyFactors:
     """Tables over equally many skills, and the messages that they send for one block of students."""
 
     def __init__(self, skills: Integers, table: Floats, answers: Floats, students: int) -> None:
@@ -26,7 +26,7 @@ class Loose:
         self.to_levels = np.zeros((len(skills), table.shape[2], students))
         """Logarithms."""
 
-    def listen(self, log_odds: Floats, log_levels: Floats) -> None:
+    def receive(self, log_odds: Floats, log_levels: Floats) -> None:
         """Takes the tree's beliefs (skills or levels, students), less what it was told from here."""
         self.cavity = (log_odds[self.skills] - self.to_skills).clip(-30, 30)
         self.weights = np.exp(
@@ -40,13 +40,13 @@ class Loose:
         self.belief = joint / self.total[:, None]
         """(tables, cells, students)"""
 
-    def reply(self, damping: float) -> None:
+    def send(self, damping: float) -> None:
         to_skills = np.log((self.bits.T @ self.belief + TINY) / ((1 - self.bits.T) @ self.belief + TINY))
         to_levels = np.log(self.table.transpose(0, 2, 1) @ self.weights / self.total[:, None])
         self.to_skills += (1 - damping) * (to_skills - self.cavity - self.to_skills)
         self.to_levels += (1 - damping) * (to_levels - self.to_levels)
 
-    def correction(self) -> Floats:
+    def bethe_correction(self) -> Floats:
         """(students,): what the tree's log-likelihood lacks, having seen messages in place of tables."""
         skills = np.logaddexp(0, self.cavity + self.to_skills) - np.logaddexp(0, self.cavity)
         levels = np.log((self.levels * np.exp(self.to_levels)).sum(axis=1))

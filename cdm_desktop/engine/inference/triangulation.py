@@ -12,7 +12,7 @@ Scope = tuple[int, ...]
 
 
 @dataclass
-class Cluster:
+class Clique:
     skills: Scope
     """Its own skill, which is summed out here, then those that it shares with its parent."""
     children: list[int] = field(default_factory=list)
@@ -22,42 +22,42 @@ class Cluster:
 
 
 @dataclass(frozen=True)
-class Junctions:
-    clusters: list[Cluster]
+class Triangulation:
+    cliques: list[Clique]
     """Children before parents. The last has no skills, and joins the rest through general ability."""
-    loose_questions: list[int]
-    loose_families: list[int]
+    loopy_questions: list[int]
+    loopy_families: list[int]
 
     @property
     def exact(self) -> bool:
-        return not (self.loose_questions or self.loose_families)
+        return not (self.loopy_questions or self.loopy_families)
 
     @property
     def cells(self) -> int:
-        return sum(1 << len(cluster.skills) for cluster in self.clusters)
+        return sum(1 << len(clique.skills) for clique in self.cliques)
 
 
-def plan(needs: Flags, parents: Flags, most_cells: int | None = None) -> Junctions:
+def triangulate(needs: Flags, parents: Flags, most_cells: int | None = None) -> Triangulation:
     """Exact if affordable. Otherwise questions that join skills go loose, and then arrows in loops."""
     questions = {number: tuple(np.flatnonzero(row).tolist()) for number, row in enumerate(needs)}
     families = {skill: (skill, *np.flatnonzero(row).tolist()) for skill, row in enumerate(parents)}
     single: dict[int, Scope] = {number: scope for number, scope in questions.items() if len(scope) == 1}
-    for tight_questions, tight_families in (
+    for tree_questions, tree_families in (
         (questions, families),
         (single, families),
-        (single, _loop_free(families)),
+        (single, _spanning_forest(families)),
     ):
-        junctions = Junctions(
-            _eliminate(len(parents), tight_questions, tight_families),
-            sorted(questions.keys() - tight_questions),
-            sorted(families.keys() - tight_families),
+        triangulation = Triangulation(
+            _eliminate(len(parents), tree_questions, tree_families),
+            sorted(questions.keys() - tree_questions),
+            sorted(families.keys() - tree_families),
         )
-        if junctions.cells <= (4096 + 24 * len(parents) if most_cells is None else most_cells):
+        if triangulation.cells <= (4096 + 24 * len(parents) if most_cells is None else most_cells):
             break
-    return junctions
+    return triangulation
 
 
-def _loop_free(families: dict[int, Scope]) -> dict[int, Scope]:
+def _spanning_forest(families: dict[int, Scope]) -> dict[int, Scope]:
     joined, kept = nx.utils.UnionFind(), {}
     for skill, scope in families.items():
         if len({joined[member] for member in scope}) == len(scope):
@@ -66,7 +66,7 @@ def _loop_free(families: dict[int, Scope]) -> dict[int, Scope]:
     return kept
 
 
-def _eliminate(skills: int, questions: dict[int, Scope], families: dict[int, Scope]) -> list[Cluster]:
+def _eliminate(skills: int, questions: dict[int, Scope], families: dict[int, Scope]) -> list[Clique]:
     graph = nx.empty_graph(skills)
     for scope in (*questions.values(), *families.values()):
         graph.add_edges_from((a, b) for a in scope for b in scope if a < b)
@@ -74,17 +74,17 @@ def _eliminate(skills: int, questions: dict[int, Scope], families: dict[int, Sco
     order = list(dict.fromkeys(skill for bag in bags for skill in sorted(bag)))[::-1]
     rank = {skill: place for place, skill in enumerate(order)}
 
-    clusters = [*(Cluster((skill,)) for skill in order), Cluster(())]
+    cliques = [*(Clique((skill,)) for skill in order), Clique(())]
 
-    def home(scope: Scope) -> Cluster:
-        cluster = clusters[min((rank[skill] for skill in scope), default=-1)]
-        cluster.skills = tuple(sorted({*cluster.skills, *scope}, key=rank.__getitem__))
-        return cluster
+    def clique_for(scope: Scope) -> Clique:
+        clique = cliques[min((rank[skill] for skill in scope), default=-1)]
+        clique.skills = tuple(sorted({*clique.skills, *scope}, key=rank.__getitem__))
+        return clique
 
     for number, scope in questions.items():
-        home(scope).questions.append(number)
+        clique_for(scope).questions.append(number)
     for skill, scope in families.items():
-        home(scope).families.append(skill)
-    for place, cluster in enumerate(clusters[:-1]):
-        home(cluster.skills[1:]).children.append(place)
-    return clusters
+        clique_for(scope).families.append(skill)
+    for place, clique in enumerate(cliques[:-1]):
+        clique_for(clique.skills[1:]).children.append(place)
+    return cliques

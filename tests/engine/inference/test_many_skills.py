@@ -27,7 +27,7 @@ def both_ways(seed, missing, arrows=0.3):
     scores = test.responses.replace({"Q20": {1: 0.4}}).fillna(-1).to_numpy(np.float32)
     students, factored = random.integers(1, 4, 50).astype(float), FactoredStructure(families, skills)
     ways = [
-        (propagation.Propagation(items, families, skills.level_weights), skills.table(parameters)),
+        (propagation.BeliefPropagation(items, families, skills.level_weights), skills.table(parameters)),
         (Enumeration(items, np.arange(items.count)), factored.table(parameters)),
     ]
     found = [
@@ -52,17 +52,17 @@ def test_exact_message_passing_equals_enumeration(seed, missing):
         np.testing.assert_allclose(counts.expected.structure, family_counts, atol=1e-9)
 
 
-@pytest.mark.parametrize("loose_arrows", [False, True])
+@pytest.mark.parametrize("loopy_arrows", [False, True])
 @pytest.mark.parametrize("seed", [0, 1, 3])
-def test_loopy_message_passing_is_close_to_enumeration(monkeypatch, seed, loose_arrows):
-    def loosely(needs, parents):
-        made = triangulation.plan(
-            needs, parents, 0 if loose_arrows else triangulation.plan(needs, parents).cells - 1
+def test_loopy_message_passing_is_close_to_enumeration(monkeypatch, seed, loopy_arrows):
+    def with_loops(needs, parents):
+        made = triangulation.triangulate(
+            needs, parents, 0 if loopy_arrows else triangulation.triangulate(needs, parents).cells - 1
         )
-        assert made.loose_questions and bool(made.loose_families) == loose_arrows
+        assert made.loopy_questions and bool(made.loopy_families) == loopy_arrows
         return made
 
-    monkeypatch.setattr(propagation, "plan", loosely)
+    monkeypatch.setattr(propagation, "triangulate", with_loops)
     (counts, posterior, chances), listed, family_counts = both_ways(seed, missing=0, arrows=0.3)
     assert counts.log_likelihood == pytest.approx(listed[0].log_likelihood, rel=0.01)
     assert np.abs(posterior.mastery - listed[1].mastery).mean() < 0.015
