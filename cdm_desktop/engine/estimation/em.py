@@ -45,17 +45,13 @@ def em_step(network: Network, blocks: Blocks, parameters: Floats) -> EmStep:
     counts = blocks.full_pass(before)
     updated = network.maximise(parameters, counts.expected)
     objective = counts.log_likelihood + network.log_prior(parameters)
-    return EmStep(
-        updated,
-        counts.log_likelihood,
-        objective,
-        _squared_length(before, network.tables(updated), counts.expected),
-    )
+    squared_length = _squared_length(before, network.tables(updated), counts.expected)
+    return EmStep(updated, counts.log_likelihood, objective, squared_length)
 
 
 def accelerated_em(network: Network, blocks: Blocks, parameters: Floats, convergence: Convergence) -> Floats:
     """SQUAREM (Varadhan and Roland, 2008): two steps, a leap along them, and a step to settle it."""
-    largest_step = 4.0
+    largest_alpha = 4.0
     while True:
         first = em_step(network, blocks, parameters)
         if convergence.should_stop(first.log_likelihood, first.squared_length):
@@ -63,19 +59,14 @@ def accelerated_em(network: Network, blocks: Blocks, parameters: Floats, converg
         second = em_step(network, blocks, first.parameters)
         if convergence.should_stop(second.log_likelihood, second.squared_length):
             return second.parameters
-        change = first.parameters - parameters
-        second_difference = second.parameters - first.parameters - change
-        step_size = min(
-            max(float(change @ change / (second_difference @ second_difference + 1e-200)) ** 0.5, 1.0),
-            largest_step,
-        )
-        stabilised = em_step(
-            network, blocks, parameters + 2 * step_size * change + step_size**2 * second_difference
-        )
+        r = first.parameters - parameters
+        v = second.parameters - first.parameters - r
+        alpha = min(max(float(r @ r / (v @ v + 1e-200)) ** 0.5, 1.0), largest_alpha)
+        stabilised = em_step(network, blocks, parameters + 2 * alpha * r + alpha**2 * v)
         if stabilised.objective >= second.objective - 1:
-            parameters, largest_step = stabilised.parameters, max(largest_step, 4 * step_size)
+            parameters, largest_alpha = stabilised.parameters, max(largest_alpha, 4 * alpha)
         else:
-            parameters, largest_step = second.parameters, max(step_size / 4, 1)
+            parameters, largest_alpha = second.parameters, max(alpha / 4, 1)
 
 
 def _squared_length(before: Tables, after: Tables, counts: Tables) -> float:

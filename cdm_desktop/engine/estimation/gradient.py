@@ -36,31 +36,25 @@ class LbfgsMemory:
     """L-BFGS's memory of recent steps and of how the gradient turned, in compact form."""
 
     def __init__(self, size: int) -> None:
-        self.steps, self.gradient_changes = np.zeros((2, MEMORY, size))
+        self.steps, self.changes = np.zeros((2, MEMORY, size))
         self.curvatures = np.zeros(MEMORY)
         self.inverse = np.zeros((MEMORY, MEMORY))
         """Of the triangle of products of each step with the turns since."""
         self.updates = 0
 
-    def update(self, step: Floats, gradient_change: Floats) -> None:
-        if (curvature := float(step @ gradient_change)) > 1e-14:
+    def update(self, step: Floats, change: Floats) -> None:
+        if (curvature := float(step @ change)) > 1e-14:
             oldest = self.updates % MEMORY
             self.inverse[oldest] = self.inverse[:, oldest] = 0
-            self.inverse[:, oldest] = self.inverse @ (self.steps @ gradient_change) / -curvature
+            self.inverse[:, oldest] = self.inverse @ (self.steps @ change) / -curvature
             self.inverse[oldest, oldest] = 1 / curvature
-            self.steps[oldest], self.gradient_changes[oldest], self.curvatures[oldest] = (
-                step,
-                gradient_change,
-                curvature,
-            )
+            self.steps[oldest], self.changes[oldest], self.curvatures[oldest] = (step, change, curvature)
             self.updates += 1
 
     def direction(self, current: Iterate) -> Floats:
         weights = self.inverse @ (self.steps @ current.gradient)
-        scaled = STEP_SCALE * current.preconditioner * (current.gradient - weights @ self.gradient_changes)
-        return (
-            scaled + (self.curvatures * weights - self.gradient_changes @ scaled) @ self.inverse @ self.steps
-        )
+        scaled = STEP_SCALE * current.preconditioner * (current.gradient - weights @ self.changes)
+        return scaled + (self.curvatures * weights - self.changes @ scaled) @ self.inverse @ self.steps
 
 
 def evaluate(network: Network, blocks: Blocks, parameters: Floats) -> Iterate:

@@ -46,13 +46,10 @@ def recommended(problem: Problem, strength: float = 1) -> Estimate:
         else ShrunkStructure(FactoredStructure(problem.families, skills), strength * STRUCTURE_PRIOR_STUDENTS)
     )
     tolerance = 1e-4 * max(1, len(problem.items.scopes) / LONG_TEST) ** 2
-    estimate = problem.solve(
-        Network(PartiallyPooledModel(problem.items, strength), structure), accelerated_em, tolerance
-    )
+    network = Network(PartiallyPooledModel(problem.items, strength), structure)
     asked = problem.patterns.totals[1]
-    return estimate._replace(
-        tempering=1 - TEMPERING_STUDENTS / (2 * TEMPERING_STUDENTS + asked[asked > 0].mean())
-    )
+    tempering = 1 - TEMPERING_STUDENTS / (2 * TEMPERING_STUDENTS + asked[asked > 0].mean())
+    return problem.solve(network, accelerated_em, tolerance)._replace(tempering=tempering)
 
 
 def bnmi_dina(problem: Problem) -> Estimate:
@@ -87,9 +84,8 @@ def maximum_likelihood(problem: Problem) -> Estimate:
     reachable = np.ones(items.count, dtype=bool)
     if strict:
         reachable = np.isin(np.arange(items.count), items.of(all_profiles(items.scopes.shape[1])[possible]))
-    return estimate._replace(
-        free_parameters=measurement.count_parameters(reachable) + int(possible.sum()) - 1
-    )
+    free_parameters = measurement.count_parameters(reachable) + int(possible.sum()) - 1
+    return estimate._replace(free_parameters=free_parameters)
 
 
 def irp(problem: Problem) -> Estimate:
@@ -134,9 +130,8 @@ def _without_label_switching(problem: Problem, network: Network, estimate: Estim
     """Where relabelling would leave the model's family, a swap is undone by fitting under constraint."""
     if not switched_skills(problem.items, estimate.tables).any():
         return estimate
-    return problem.solve(
-        Network(MonotonicityConstraint(problem.items, network.measurement), network.structure), accelerated_em
-    )
+    measurement = MonotonicityConstraint(problem.items, network.measurement)
+    return problem.solve(Network(measurement, network.structure), accelerated_em)
 
 
 def _ideal_network(problem: Problem, gate: str, students: int | None) -> Network:

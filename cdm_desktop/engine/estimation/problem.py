@@ -86,11 +86,9 @@ class Problem:
         return not enumerable or belief_propagation(self.items, self.families, ONE_LEVEL).exact
 
     def with_anchors(self, network: Network) -> Network:
-        return (
-            network
-            if self.anchor_chances is None
-            else Network(AnchorConstraint(network.measurement, self.anchor_chances), network.structure)
-        )
+        if self.anchor_chances is None:
+            return network
+        return Network(AnchorConstraint(network.measurement, self.anchor_chances), network.structure)
 
     def solve(
         self, network: Network, optimiser: Optimiser, tolerance: float = 1e-7, single_precision: bool = False
@@ -100,17 +98,12 @@ class Problem:
         start = network.tables(network.start)
         inference: Inference[Any]
         if start.structure.ndim == 1:
-            ties = (
-                network.measurement.ties
-                if isinstance(network.measurement, TiedModel)
-                else np.arange(self.items.count)
-            )
+            measurement = network.measurement
+            ties = measurement.ties if isinstance(measurement, TiedModel) else np.arange(self.items.count)
             inference = Enumeration(self.items, ties)
             if inference.seconds_per_row * len(self.patterns.scores) > SINGLE_PRECISION_FROM_SECONDS:
-                single_precision, tolerance = (
-                    True,
-                    max(tolerance, TOLERANCE_PER_STUDENT * self.patterns.frequencies.sum()),
-                )
+                single_precision = True
+                tolerance = max(tolerance, TOLERANCE_PER_STUDENT * self.patterns.frequencies.sum())
             inference.precision = np.float32 if single_precision else np.float64
         else:
             inference = belief_propagation(self.items, self.families, network.structure.level_weights)
@@ -118,13 +111,8 @@ class Problem:
             tolerance = max(1e-3, TOLERANCE_PER_ANSWER * seconds * float(self.patterns.totals[1].sum()))
         with Blocks(inference, self.patterns, self.executor, self.task) as blocks:
             convergence = Convergence(self.task, tolerance)
-            parameters = optimiser(
-                network, blocks, incremental_em(network, blocks, network.start), convergence
-            )
+            parameters = incremental_em(network, blocks, network.start)
+            parameters = optimiser(network, blocks, parameters, convergence)
         objective = convergence.log_likelihood + network.log_prior(parameters)
-        return Estimate(
-            network.tables(parameters),
-            convergence.converged,
-            objective,
-            level_weights=network.structure.level_weights,
-        )
+        tables, level_weights = network.tables(parameters), network.structure.level_weights
+        return Estimate(tables, convergence.converged, objective, level_weights=level_weights)

@@ -15,15 +15,15 @@ from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.network import Submodel
 from cdm_desktop.engine.measurement.additive import logistic
 from cdm_desktop.engine.measurement.guess_slip_prior import (
-    GUESS_SLIP_GRID,
     GUESS_SLIP_MEAN,
+    LOGIT_GRID,
     GuessSlipPrior,
     softmax,
 )
 from cdm_desktop.engine.measurement.tied import angle_of, both_outcomes, chance_of
 
 RISES = np.linspace(0, 1, 9)
-CHANCES = logistic(GUESS_SLIP_GRID[:, 0]) + RISES[:, None] * np.diff(logistic(GUESS_SLIP_GRID))[:, 0]
+CHANCES = logistic(LOGIT_GRID[:, 0]) + RISES[:, None] * np.diff(logistic(LOGIT_GRID))[:, 0]
 """(rises, pairs of ends)"""
 LOG_OUTCOMES = np.log(both_outcomes(CHANCES))
 
