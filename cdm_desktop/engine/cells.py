@@ -1,4 +1,4 @@
-"""Finding a profile's cell in tables that lie end to end."""
+"""This module indexes conditional probability tables (CPTs) that lie end to end in one array."""
 
 from functools import cached_property
 
@@ -10,12 +10,16 @@ from cdm_desktop.domain.results.model import table_offsets
 
 
 def all_profiles(skills: int) -> Flags:
-    """(2^skills, skills), numbered in binary with the first skill as the lowest bit."""
+    """Return (2^skills, skills): every profile, in binary order with the first skill as the lowest bit."""
     return (np.arange(1 << skills)[:, None] >> np.arange(skills) & 1).astype(bool)
 
 
 class CptCells:
-    """The cells of one table per row of `scopes`, which is (tables, skills) and marks each table's skills."""
+    """This indexes the cells of several conditional probability tables, laid end to end.
+
+    `scopes` is (tables, skills), and marks the skills that each table is conditional on. A table has a cell
+    for each configuration of those skills, in binary order with the first skill as the lowest bit.
+    """
 
     def __init__(self, scopes: Flags) -> None:
         self.scopes = scopes
@@ -24,49 +28,49 @@ class CptCells:
         self.table: Integers = np.repeat(np.arange(len(scopes)), np.diff(self.offsets))
         """(cells,): the table that each cell is in."""
         self.configuration: Integers = np.arange(self.count) - self.offsets[self.table]
-        """(cells,): each cell's number within its table."""
+        """(cells,): each cell's number within its table, whose bits are the skills that it holds."""
         self.needed: Integers = scopes.sum(axis=1)[self.table]
         self.held: Integers = np.bitwise_count(self.configuration).astype(int)
 
     @property
     def share_held(self) -> Floats:
-        """(cells,)"""
+        """Return (cells,): the share of its table's skills that each cell holds."""
         return self.held / np.maximum(self.needed, 1)
 
     @property
     def bits(self) -> Flags:
-        """(cells, most skills in a table): which of its table's skills each cell holds."""
+        """Return (cells, most skills in a table): which of its table's skills each cell holds."""
         return all_profiles(int(self.needed.max()))[self.configuration]
 
     @property
     def strides(self) -> Integers:
-        """(tables, skills): what holding a skill adds to the cell's number."""
+        """Return (tables, skills): what holding each skill adds to a cell's index in each table."""
         return self.scopes * (1 << self.scopes.cumsum(axis=1)) >> 1
 
     def of(self, profiles: Flags) -> Integers:
-        """(tables, profiles): the cell that each of these (profiles, skills) falls in."""
+        """Return (tables, profiles): the cell that each of these (profiles, skills) falls in."""
         return self.offsets[:-1, None] + (self.strides @ profiles.T.astype(float)).astype(int)
 
     def sum_by_table(self, values: Floats) -> Floats:
-        """(cells, ...) to (tables, ...)."""
+        """Return (tables, ...): the sum of the (cells, ...) `values` over each table."""
         return np.add.reduceat(values, self.offsets[:-1], axis=0)
 
     def max_over_subsets(self, values: Floats) -> Floats:
-        """(cells,): the largest of a cell's value and those of the cells with only some of its skills."""
+        """Return (cells,): the largest value among the cells that hold a subset of each cell's skills."""
         values = values.copy()
         for without, holding in self._adjacent_cells:
             values[holding] = np.maximum(values[holding], values[without])
         return values
 
     def monotone(self, values: Floats) -> Floats:
-        """(cells,): `values`, evened out wherever one more skill would lower them."""
+        """Return (cells,): the mean of the closest monotone values above and below `values`."""
         ceiling = values.copy()
         for without, holding in self._adjacent_cells:
             ceiling[without] = np.minimum(ceiling[without], ceiling[holding])
         return (self.max_over_subsets(values) + ceiling) / 2
 
     def pool_violators(self, values: Floats, weights: Floats) -> Floats:
-        """(cells,): nearly rising, by merging each pair that falls into its weighted mean, over and over."""
+        """Return (cells,): nearly monotone values, by pooling adjacent violators at their weighted mean."""
         values = values.copy()
         for without, holding in self._adjacent_cells * 10:
             violation = np.maximum(values[without] - values[holding], 0) / (
@@ -78,12 +82,12 @@ class CptCells:
 
     @cached_property
     def table_skill_pairs(self) -> tuple[Integers, ...]:
-        """Each table with each of its skills."""
+        """Return two (pairs,) arrays: the table and the skill of each mark in `scopes`."""
         return np.nonzero(self.scopes)
 
     @cached_property
     def _adjacent_cells(self) -> list[tuple[Integers, Integers]]:
-        """For each place in a table, the pairs of cells that differ only by that skill."""
+        """Return, for each bit, the cells that lack that skill and those that differ only by holding it."""
         holding = [np.flatnonzero(column) for column in self.bits.T]
         return [(cells - (1 << bit), cells) for bit, cells in enumerate(holding)]
 
@@ -93,6 +97,6 @@ def sums_by(groups: Integers, values: Floats, count: int = 0) -> Floats:
 
 
 def incidence(slots: Integers, width: int) -> sparse.csr_array:
-    """(rows, width): ones in each row's `slots`, which is (rows, any number)."""
+    """Return a sparse (rows, width) matrix with ones in the columns that the (rows, any) `slots` lists."""
     starts = np.arange(0, slots.size + 1, slots.shape[1])
     return sparse.csr_array((np.ones(slots.size), slots.ravel(), starts), shape=(len(slots), width))

@@ -1,4 +1,8 @@
-"""From scores to a diagnosis. Everything is put in order of name, so the order in a file changes nothing."""
+"""These are the engine's entry points: fit a model to scores, or apply a fitted one.
+
+Questions and skills are sorted by name, so their order in a file changes nothing. `scores` is always
+(students, questions), with NaN where a question was not given.
+"""
 
 import time
 from collections.abc import Callable, Sequence
@@ -30,6 +34,7 @@ from cdm_desktop.engine.standard_errors import standard_errors
 
 
 def places(names: Sequence[str], among: Sequence[str]) -> Integers:
+    """Return (names,): the index of each name in `among`."""
     place = {name: number for number, name in enumerate(among)}
     return np.array([place[name] for name in names])
 
@@ -44,9 +49,9 @@ def fit(
     estimator: Callable[[Problem], Estimate] | None = None,
     anchor_items: AnchorItems | None = None,
 ) -> Diagnosis:
-    """`scores` is (students, the questions of `qmatrix`), NaN where not given.
+    """Fit a model to scores on the questions of `qmatrix`, and return it with each student's mastery.
 
-    `estimator` stands in for the method's own, for comparisons.
+    `estimator`, if given, replaces the method's own, for comparisons.
     """
     started = time.perf_counter()
     require_capacity(qmatrix, prerequisites, method)
@@ -81,7 +86,7 @@ def fit(
 def score(
     fitted: Diagnosis, scores: Floats, questions: Sequence[str], executor: Executor | None, task: Task
 ) -> Diagnosis:
-    """Other students, or corrected answers, under a model that is already fitted. Nothing is learnt."""
+    """Return the diagnosis of these scores under the model of `fitted`, which is not fitted again."""
     started, model = time.perf_counter(), fitted.model
     task.report("Working out each student's skills", 0)
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), fitted.method.seed)
@@ -96,7 +101,7 @@ def score(
 def predict(
     model: FittedModel, scores: Floats, questions: Sequence[str], executor: Executor | None, task: Task
 ) -> Floats:
-    """(students, questions): the chance of a right answer. With no answers, it is the whole group's."""
+    """Return (students, questions): the chance of a right answer, given each student's answers."""
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0)
     with _blocks(model, patterns, executor, task) as blocks:
         chances = blocks.predict(_tempered_tables(model), model.success)
@@ -106,7 +111,7 @@ def predict(
 def mastery_given(
     model: FittedModel, scores: Floats, questions: Sequence[str], skill: str, task: Task
 ) -> Floats:
-    """(students,): the probability of one skill. With no answers, it is the whole group's."""
+    """Return (students,): the probability of holding `skill`. With no answers, it is the prior's."""
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0)
     with _blocks(model, patterns, None, task) as blocks:
         mastery = blocks.posterior(_tempered_tables(model)).mastery
@@ -114,21 +119,24 @@ def mastery_given(
 
 
 def log_likelihoods(model: FittedModel, scores: Floats, questions: Sequence[str], task: Task) -> Floats:
-    """(students,): of each one's answers."""
+    """Return (students,): the log-likelihood of each student's answers, without tempering."""
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0)
     with _blocks(model, patterns, None, task) as blocks:
         return blocks.posterior(_tables(model)).log_likelihood[patterns.of_student]
 
 
 def profile_posteriors(model: FittedModel, scores: Floats, tempered: bool = False) -> Floats:
-    """(students, profiles), for a few thousand students' scores on the model's questions in its order."""
+    """Return (students, profiles): each posterior, from scores in the model's order of questions.
+
+    All of it is held in memory at once, so pass a few thousand students at most.
+    """
     inference = Enumeration(CptCells(model.qmatrix.needs), np.arange(len(model.success)))
     block = inference.block(np.fmax(scores, NOT_GIVEN), np.ones(len(scores)))
     return inference.profile_posteriors(block, _tempered_tables(model) if tempered else _tables(model))
 
 
 def success_errors(diagnosis: Diagnosis, scores: Floats, questions: Sequence[str], task: Task) -> Floats:
-    """(cells,): the standard errors of `model.success`, for a fit by `ml` to these scores."""
+    """Return (cells,): the standard errors of `model.success`, for a fit by `ml` to these scores."""
     model = diagnosis.model
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0).present()
     cells = CptCells(model.qmatrix.needs)
@@ -144,7 +152,7 @@ def _classify(
     executor: Executor | None,
     task: Task,
 ) -> tuple[Floats, Flags, float]:
-    """Each student's mastery and profile, and the log-likelihood of all."""
+    """Return mastery and profiles, both (students, skills), and the total log-likelihood."""
     with _blocks(model, patterns, executor, task) as blocks:
         posterior = blocks.posterior(_tempered_tables(model))
         log_likelihood = float(posterior.log_likelihood @ patterns.frequencies)

@@ -1,4 +1,4 @@
-"""What a model expects of each question and each pair, and the M2 statistic of Maydeu-Olivares and Joe."""
+"""This module gives a model's first and second moments, and Maydeu-Olivares and Joe's M2 statistic."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,16 +12,16 @@ from cdm_desktop.engine.cells import CptCells, all_profiles, incidence
 from cdm_desktop.engine.measurement.standard_models import standard_model
 
 RAREST = 1e-12
-"""A profile that a fit has emptied keeps this share, so that its parameters still count."""
+"""A profile that a fit has emptied keeps this probability, so that its parameters still count."""
 
 
 @dataclass(frozen=True, eq=False)
 class Moments:
-    """A moment is the chance of getting two questions right. A question paired with itself is its own."""
+    """A moment is the chance that two questions are both right or, on the diagonal, that one is."""
 
     model: FittedModel
     possible: Flags
-    """(profiles,)"""
+    """(profiles,): marks the profiles that the model allows."""
 
     @cached_property
     def _cells(self) -> CptCells:
@@ -37,12 +37,12 @@ class Moments:
 
     @cached_property
     def _chances(self) -> Floats:
-        """(questions, possible profiles)"""
+        """Return (questions, possible profiles): the chance of a right answer."""
         return self.model.success[self._cell_of]
 
     @cached_property
     def expected(self) -> Floats:
-        """(questions, questions)"""
+        """Return (questions, questions): the moments that the model implies."""
         both = (self._chances * self._shares) @ self._chances.T
         np.fill_diagonal(both, self._chances @ self._shares)
         return both
@@ -50,9 +50,10 @@ class Moments:
     def m2(
         self, model: str, first: Integers, second: Integers, observed: Floats, overlap: Floats
     ) -> tuple[float, int]:
-        """M2 and its degrees of freedom, for the `observed` moments of these questions.
+        """Return M2 and its degrees of freedom under the standard model named `model`.
 
-        `overlap` is (moments, moments): how many students are behind both.
+        `first`, `second` and `observed` are (moments,): each moment's two questions and its observed value.
+        `overlap` is (moments, moments): how many students were given all the questions of both.
         """
         chances, shares, expected = self._chances, self._shares, self.expected[first, second]
         by_profile = chances[first] * np.where((first == second)[:, None], 1, chances[second])
@@ -77,6 +78,6 @@ class Moments:
             solve_triangular(cholesky, each, lower=True) for each in (jacobian, observed - expected)
         )
         jacobian /= np.linalg.norm(jacobian, axis=0) + 1e-300
-        # The rank, not the count: profiles that no question tells apart take no degrees of freedom.
+        # The rank is used, since profiles that no question tells apart take no degrees of freedom.
         explained, _, rank, _ = np.linalg.lstsq(jacobian, residuals, rcond=1e-11)
         return float(((residuals - jacobian @ explained) ** 2).sum()), len(first) - int(rank)

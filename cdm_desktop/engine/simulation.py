@@ -1,4 +1,4 @@
-"""Students drawn at random, from a fitted model or from stated parameters."""
+"""These functions draw students at random, from a fitted model or from stated parameters."""
 
 from graphlib import TopologicalSorter
 
@@ -11,7 +11,7 @@ from cdm_desktop.engine.cells import CptCells
 
 
 def draw_profiles(model: FittedModel, students: int, random: np.random.Generator) -> Flags:
-    """(students, skills)"""
+    """Return (students, skills): profiles drawn from the fitted structural model."""
     if not model.lists_profiles:
         families, profiles = CptCells(model.parents), np.zeros((students, len(model.parents)), dtype=bool)
         level, strides = (
@@ -30,9 +30,10 @@ def draw_profiles(model: FittedModel, students: int, random: np.random.Generator
 def draw_correlated_profiles(
     parents: Flags, mastery: Floats, correlation: float, students: int, random: np.random.Generator
 ) -> Flags:
-    """(students, skills): normal abilities, cut so that the share `mastery` is above each cut.
+    """Return (students, skills): profiles drawn by thresholding equally correlated normal abilities.
 
-    A skill is then lost where one of its prerequisites is lacking.
+    The (skills,) `mastery` is the share above each threshold. A student then loses any skill whose
+    prerequisite they lack.
     """
     general, own = random.normal(size=(students, 1)), random.normal(size=(students, len(parents)))
     profiles = ndtr(np.sqrt(correlation) * general + np.sqrt(1 - correlation) * own) < mastery
@@ -42,7 +43,7 @@ def draw_correlated_profiles(
 
 
 def draw_answers(needs: Flags, success: Floats, profiles: Flags, random: np.random.Generator) -> Floats:
-    """(students, questions) of 0 and 1, given each question's table of chances."""
+    """Return (students, questions) of 0 and 1, drawn with the (cells,) chances in `success`."""
     chances = success.astype(np.float32)[CptCells(needs).of(profiles).T]
     return (random.random(chances.shape, dtype=np.float32) < chances).astype(np.float32)
 

@@ -1,4 +1,4 @@
-"""Standard errors of the questions' chances, from the complete outer-product information."""
+"""Standard errors of the questions' chances come from the complete outer-product information."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from cdm_desktop.engine.inference.enumeration import Enumeration
 from cdm_desktop.engine.measurement.tied import BOUND
 
 MOST_CLASSES = 512
-"""The rest hold few students, and are taken as known."""
+"""Rarer latent classes hold few students, so their probabilities are taken as known."""
 MOST_PARAMETERS = 4000
 ROWS_AT_ONCE = 1024
 
@@ -19,7 +19,7 @@ ROWS_AT_ONCE = 1024
 def standard_errors(
     cells: CptCells, measurement: StandardModel, tables: Tables, patterns: ResponsePatterns, task: Task
 ) -> Floats:
-    """(cells,): NaN for a chance that rests on its bound, or that the answers do not determine."""
+    """Return (cells,): each chance's standard error, or NaN if it is on its bound or not identified."""
     wrong, right = tables.items
     interior = np.minimum(wrong, right) > 2 * BOUND
     jacobian = measurement.jacobian(right)
@@ -54,5 +54,5 @@ def standard_errors(
     eigenvalues, eigenvectors = np.linalg.eigh(information / np.outer(scale, scale))
     loadings = (jacobian @ (eigenvectors / scale[:, None])[: jacobian.shape[1]]) ** 2
     errors = np.sqrt(loadings @ (1 / np.maximum(eigenvalues, 1e-14)))
-    # No chance can be less certain than a coin, so a larger figure means that there is no information.
+    # A probability's standard deviation is at most 0.5, so a larger error means no information.
     return np.where(interior & (errors < 0.5), errors, np.nan)

@@ -1,4 +1,4 @@
-"""Refuses at once what a method cannot hold."""
+"""This module refuses a test that is too large for its method, before any work starts."""
 
 from collections import Counter
 
@@ -10,7 +10,7 @@ from cdm_desktop.engine.estimation.methods import MANY_SKILL_METHODS
 from cdm_desktop.engine.inference.enumeration import MOST_SKILLS
 
 MOST_IN_A_TABLE = 12
-"""A table doubles with each skill in it."""
+"""The skills of one question, or the prerequisites of one skill, are limited as each doubles a table."""
 
 
 def require_capacity(qmatrix: QMatrix, prerequisites: Prerequisites, method: Method) -> None:

@@ -1,4 +1,4 @@
-"""When a fit has ended, and how far along it is."""
+"""This module decides when a fit has converged, and reports its progress."""
 
 from math import log
 
@@ -8,14 +8,14 @@ MOST_PASSES = 4000
 
 
 class Convergence:
-    """Judges full passes by the squared length of an EM step, in standard errors.
+    """A fit has converged when the squared length of an EM step, in standard errors, is within tolerance.
 
-    A rule on the parameters' own movement stops on plateaus, where they creep but have far to go.
+    A rule on the parameters' own movement would stop on plateaus, where they move slowly but have far to go.
     """
 
     STAGE = "Fitting the model"
     SWEEPS_SHARE = 0.15
-    """Of the progress bar, for what comes before the full passes."""
+    """This share of the progress bar is for incremental EM, which comes before the full passes."""
 
     def __init__(self, task: Task, tolerance: float) -> None:
         self.task = task
@@ -28,6 +28,7 @@ class Convergence:
         self._progress = 0.0
 
     def should_stop(self, log_likelihood: float, squared_length: float) -> bool:
+        """Record and report one pass, and return whether the fit has converged or run out of passes."""
         self.passes += 1
         self.log_likelihood = log_likelihood
         self.converged = squared_length < self.tolerance

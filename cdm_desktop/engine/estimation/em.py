@@ -1,4 +1,4 @@
-"""The one EM loop: incremental sweeps, then accelerated full passes."""
+"""Every method shares this EM loop: incremental sweeps, then accelerated full passes."""
 
 from typing import NamedTuple
 
@@ -12,19 +12,23 @@ from cdm_desktop.engine.parallel.blocks import Blocks, sum_counts
 SWEEPS = 3
 WAVES = 4
 FEWEST_ROWS_IN_A_WAVE = 1000
-"""A first update from fewer could rule out a profile that later students have."""
+"""A first update from fewer response patterns could rule out a profile that later students have."""
 
 
 class EmStep(NamedTuple):
+    """This holds the parameters after an EM step, and the log-likelihood and log posterior before it."""
+
     parameters: Floats
     log_likelihood: float
-    """Before the step."""
     objective: float
     squared_length: float
 
 
 def incremental_em(network: Network, blocks: Blocks, parameters: Floats) -> Floats:
-    """Algorithm 1: refresh one wave of blocks, keep the others' last counts, and update the parameters."""
+    """Return the parameters after a few sweeps of incremental EM (Algorithm 1 of the BNMI-DINA paper).
+
+    Each update redoes the E-step for one wave of blocks, and reuses the latest counts of the others.
+    """
     waves = min(WAVES, blocks.count // 2, blocks.rows // FEWEST_ROWS_IN_A_WAVE)
     latest: dict[int, Counts] = {}
     for step in range(SWEEPS * waves if waves > 1 else 0):
@@ -50,7 +54,10 @@ def em_step(network: Network, blocks: Blocks, parameters: Floats) -> EmStep:
 
 
 def accelerated_em(network: Network, blocks: Blocks, parameters: Floats, convergence: Convergence) -> Floats:
-    """SQUAREM (Varadhan and Roland, 2008): two steps, a leap along them, and a step to settle it."""
+    """Return the parameters at convergence, by SQUAREM (Varadhan and Roland, 2008).
+
+    Each cycle takes two EM steps, extrapolates along them, and stabilises the result with a third.
+    """
     largest_alpha = 4.0
     while True:
         first = em_step(network, blocks, parameters)
@@ -70,7 +77,7 @@ def accelerated_em(network: Network, blocks: Blocks, parameters: Floats, converg
 
 
 def _squared_length(before: Tables, after: Tables, counts: Tables) -> float:
-    """A step's squared length, in standard errors of the counts."""
+    """Return the squared length of the step from `before` to `after`, in standard errors of the counts."""
     return sum(
         float(np.vdot(count, np.log((new + 1e-300) / (old + 1e-300)) ** 2))
         for old, new, count in zip(before, after, counts, strict=True)

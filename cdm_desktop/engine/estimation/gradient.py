@@ -1,4 +1,4 @@
-"""Climbing the likelihood by gradients, which come from the same expected counts as EM's steps."""
+"""These optimisers use gradients, which come from the same expected counts as EM's steps."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ MEMORY = 24
 ROUNDING = 2e-6
 """A change in the likelihood this small, relative to its size, may be the error of single precision."""
 STEP_SCALE = 2
-"""EM steps fall short, since part of the information is missing."""
+"""The preconditioned step is lengthened by this, since missing information makes EM's steps too short."""
 
 
 class Iterate(NamedTuple):
@@ -25,7 +25,7 @@ class Iterate(NamedTuple):
     objective: float
     gradient: Floats
     preconditioner: Floats
-    """The inverse of EM's own curvature: `reach * gradient` is about one EM step."""
+    """(parameters,): the inverse complete-data curvature. Times `gradient`, it is about one EM step."""
 
     @property
     def squared_length(self) -> float:
@@ -33,13 +33,13 @@ class Iterate(NamedTuple):
 
 
 class LbfgsMemory:
-    """L-BFGS's memory of recent steps and of how the gradient turned, in compact form."""
+    """This holds L-BFGS's recent steps and the changes of gradient over them, in compact form."""
 
     def __init__(self, size: int) -> None:
         self.steps, self.changes = np.zeros((2, MEMORY, size))
         self.curvatures = np.zeros(MEMORY)
         self.inverse = np.zeros((MEMORY, MEMORY))
-        """Of the triangle of products of each step with the turns since."""
+        """(MEMORY, MEMORY): the inverse of the triangular matrix of each step times each change since."""
         self.updates = 0
 
     def update(self, step: Floats, change: Floats) -> None:
@@ -64,7 +64,10 @@ def evaluate(network: Network, blocks: Blocks, parameters: Floats) -> Iterate:
 
 
 def quasi_newton(network: Network, blocks: Blocks, parameters: Floats, convergence: Convergence) -> Floats:
-    """L-BFGS. It is scaled afresh by EM's curvature at each step, which scipy's cannot be."""
+    """Return the parameters at convergence, by L-BFGS.
+
+    scipy's is not used, since it cannot take a new preconditioner at each step.
+    """
     for _ in range(EM_STEPS_FIRST):
         parameters = em_step(network, blocks, parameters).parameters
     current = evaluate(network, blocks, parameters)
@@ -110,6 +113,7 @@ def conjugate_gradients(
 
 
 def _gain(current: Iterate, candidate: Iterate) -> float:
+    """Return the rise in the objective, estimated from the gradients where rounding could hide it."""
     gain = candidate.objective - current.objective
     if abs(gain) > ROUNDING * abs(current.objective):
         return gain

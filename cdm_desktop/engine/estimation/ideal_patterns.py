@@ -1,4 +1,4 @@
-"""Ideal response patterns, and the network counted from them."""
+"""The IRP methods count their network's tables from ideal response patterns."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from cdm_desktop.engine.structure.profile_distributions import permissible
 
 
 class IdealPatterns(NamedTuple):
-    """Table 2 of the paper: every profile that the prerequisites permit, with its faultless answers."""
+    """These are the permissible profiles and their answers with no guess or slip (IRP paper, Table 2)."""
 
     profiles: Flags
     """(patterns, skills)"""
@@ -25,6 +25,6 @@ def ideal_patterns(items: CptCells, families: CptCells, gate: str) -> IdealPatte
 
 
 def count_outcomes(cells: CptCells, profiles: Flags, outcomes: Flags) -> Floats:
-    """(2, cells): Table 3's counts of no and yes. `outcomes` is (profiles, tables)."""
+    """Return (2, cells): the counts of no and yes in (profiles, tables) `outcomes` (IRP paper, Table 3)."""
     slots = cells.of(profiles).T + cells.count * outcomes
     return np.bincount(slots.ravel(), minlength=2 * cells.count).reshape(2, -1).astype(float)

@@ -1,4 +1,4 @@
-"""Keeps masters the ones who do better. The likelihood alone cannot tell a skill's two states apart."""
+"""This module finds and undoes label switching, in which a skill's masters and non-masters trade places."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from cdm_desktop.engine.estimation.network import Tables
 
 
 def switched_skills(items: CptCells, tables: Tables) -> Flags:
-    """(skills,): those whose holders are expected to get fewer of its questions right."""
+    """Return (skills,): marks each skill whose masters are expected to get fewer of its questions right."""
     profiles = all_profiles(items.scopes.shape[1])
     expected = tables.items[1][items.of(profiles)].T @ items.scopes
     held = tables.structure @ profiles
@@ -16,7 +16,7 @@ def switched_skills(items: CptCells, tables: Tables) -> Flags:
 
 
 def relabelled(items: CptCells, tables: Tables, skills: Flags) -> Tables:
-    """The same model with the two states of these skills exchanged."""
+    """Return the same model with the two states exchanged for each skill that the (skills,) flags mark."""
     cells = items.offsets[items.table] + (items.configuration ^ (items.strides @ skills)[items.table])
     profiles = np.arange(len(tables.structure)) ^ (1 << np.flatnonzero(skills)).sum()
     return Tables(tables.items[:, cells], tables.structure[profiles])

@@ -1,4 +1,4 @@
-"""Each method: a choice of structure, item rule, priors, start and optimiser."""
+"""Each method chooses a structural model, a measurement model, priors, a start and an optimiser."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,19 +26,19 @@ from cdm_desktop.engine.structure.profile_distributions import (
 )
 
 STRUCTURE_PRIOR_STUDENTS = 1000
-"""The profiles' probabilities leave the smooth structure once a cohort outgrows this."""
+"""As a prior on the profiles' probabilities, the higher-order structure weighs this many students."""
 TEMPERING_STUDENTS = 8
-"""Sets how much less a model from few students is trusted: half with none, 0.83 with 30, 0.93 with 100."""
+"""This sets the tempering exponent: 0.5 with no students, 0.83 with 30 and 0.93 with 100."""
 LONG_TEST = 100
-"""With more questions, mastery settles long before what the questions share has stopped creeping."""
+"""Longer tests get a wider tolerance, as mastery converges long before the hyperparameters do."""
 IDEAL_PRIOR_STUDENTS = 8
 """As priors, all the ideal patterns together weigh as much as this many students."""
 IMPERMISSIBLE_PRIOR_COUNT = 0.05
-"""The prior count of a skill held without its prerequisites. A whole one lets training drift there."""
+"""This is the prior count of a skill held without its prerequisites. A count of 1 lets fits drift there."""
 
 
 def recommended(problem: Problem, strength: float = 1) -> Estimate:
-    """`strength` multiplies the weight of the priors."""
+    """Fit partially pooled questions and a higher-order structure. `strength` multiplies the priors."""
     skills = HigherOrderStructure(problem.families, problem.share_right, strength)
     structure = (
         skills
@@ -54,7 +54,7 @@ def recommended(problem: Problem, strength: float = 1) -> Estimate:
 
 def bnmi_dina(problem: Problem) -> Estimate:
     items, families = problem.items, problem.families
-    # Equation 6 is the start, with a skill's score taken from the questions that need it.
+    # The start is the BNMI-DINA paper's equation 6, with each skill scored on its own questions.
     # Equation 10's geometric mean of m⁺ and m⁻ is an additive table under the log link.
     skills = AdditiveModel(families, LOG, problem.share_right[families.table])
     measurement = standard_model(items, "dina")
@@ -105,7 +105,7 @@ def irp_trained(problem: Problem, optimiser: Optimiser) -> Estimate:
 
 
 def random_start(problem: Problem, optimiser: Optimiser) -> Estimate:
-    """The second paper's controls: the same network from a random start, with no ideal patterns."""
+    """Fit the IRP paper's control: the same network from a random start, with no ideal patterns."""
     random = np.random.default_rng(problem.method.seed)
     measurement, skills = (
         TiedModel(np.arange(cells.count), random.uniform(0.4, 0.6, cells.count))
@@ -123,11 +123,14 @@ ESTIMATORS: dict[str, Callable[[Problem], Estimate]] = {
     "ml": maximum_likelihood,
 }
 MANY_SKILL_METHODS = ("recommended", "bnmi-dina")
-"""The methods that need no list of all the profiles."""
+"""These methods can use belief propagation, so they hold any number of skills."""
 
 
 def _without_label_switching(problem: Problem, network: Network, estimate: Estimate) -> Estimate:
-    """Where relabelling would leave the model's family, a swap is undone by fitting under constraint."""
+    """Return the estimate or, if it switched a skill's labels, a new fit under the monotonicity constraint.
+
+    This is for models that relabelling would take out of their family, such as DINA.
+    """
     if not switched_skills(problem.items, estimate.tables).any():
         return estimate
     measurement = MonotonicityConstraint(problem.items, network.measurement)
@@ -145,7 +148,7 @@ def _ideal_network(problem: Problem, gate: str, students: int | None) -> Network
 
 
 def _calls_for_dino(problem: Problem, estimate: Estimate) -> bool:
-    """The fit failed, swapped a skill, or left students with some of a question's skills nearer DINO."""
+    """Return whether the fit did not converge, switched labels, or put partial masters nearer masters."""
     items, success = problem.items, estimate.tables.items[1]
     middle = (success[items.offsets[:-1]] + success[items.offsets[1:] - 1]) / 2
     above = (success - middle[items.table])[(items.held > 0) & (items.held < items.needed)]

@@ -1,4 +1,4 @@
-"""The two parts of every model, and what estimation asks of them."""
+"""A model is a Bayesian network of two submodels: the measurement model and the structural model."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,35 +11,40 @@ ONE_LEVEL = np.ones(1)
 
 
 class Tables(NamedTuple):
-    """Probabilities or, in the same shape, the expected number of students behind each of them."""
+    """These are both submodels' probabilities or, in the same shapes, their expected counts of students."""
 
     items: Floats
-    """(2, cells): wrong, then right."""
+    """(2, cells): wrong, then right, for each configuration of each question's skills."""
     structure: Floats
-    """(profiles,), or for message passing the skills' own tables: (2, levels, cells) or (2, cells)."""
+    """(profiles,) or, for belief propagation, each skill's table: (2, levels, cells) or (2, cells)."""
 
 
 class Counts(NamedTuple):
+    """This is the result of an E-step."""
+
     log_likelihood: float
     expected: Tables
 
 
 class Submodel:
-    """A family of probability tables. Any real vector is valid as its parameters."""
+    """A submodel maps a vector of parameters to probability tables. Any real vector is valid."""
 
     start: Floats
     level_weights: Floats = ONE_LEVEL
-    """For skills' tables: the share of students at each level of general ability."""
+    """(levels,): the share of students at each level of general ability, in a structural model."""
 
     def table(self, parameters: Floats) -> Floats:
         raise NotImplementedError
 
     def maximise(self, parameters: Floats, counts: Floats) -> Floats:
-        """The M-step: the parameters that suit `counts`, which has the table's shape."""
+        """Return the M-step's parameters for the expected `counts`, which have the table's shape."""
         raise NotImplementedError
 
     def gradient(self, parameters: Floats, counts: Floats) -> tuple[Floats, Floats]:
-        """The slope of the log-likelihood and prior, and the inverse of EM's curvature. EM needs neither."""
+        """Return the log posterior's gradient and the inverse complete-data curvature, both (parameters,).
+
+        Only the gradient optimisers call this.
+        """
         raise NotImplementedError
 
     def log_prior(self, parameters: Floats) -> float:
@@ -47,20 +52,20 @@ class Submodel:
 
 
 class StandardModel(Submodel):
-    """Questions' tables under a standard model."""
+    """This is a measurement model of the G-DINA family, for which standard errors and M2 are defined."""
 
     def jacobian(self, chances: Floats) -> Floats:
-        """(cells, parameters): how each chance moves with each parameter."""
+        """Return (cells, parameters): the derivative of each chance by each parameter."""
         raise NotImplementedError
 
     def count_parameters(self, reachable: Flags) -> int:
-        """How many parameters the cells marked in `reachable` determine."""
+        """Return how many parameters are determined by the cells that the (cells,) `reachable` marks."""
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
 class Network:
-    """Both parts, over one vector of parameters."""
+    """This joins the two submodels over one vector of parameters, the measurement model's first."""
 
     measurement: Submodel
     structure: Submodel

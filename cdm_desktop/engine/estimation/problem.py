@@ -1,4 +1,4 @@
-"""What a method is given, and what it gives back."""
+"""A method is given a `Problem`, and returns an `Estimate`."""
 
 from collections.abc import Callable
 from concurrent.futures import Executor
@@ -25,15 +25,16 @@ if TYPE_CHECKING:
     from cdm_desktop.engine.inference.propagation import BeliefPropagation
 
 FEW_SKILLS = 12
+"""Up to this many skills, the profiles are always enumerated."""
 MOST_ENUMERATED = 1 << 27
-"""Answer patterns times profiles."""
+"""Enumeration is affordable up to this many response patterns times profiles."""
 SINGLE_PRECISION_FROM_SECONDS = 0.008
-"""Longer passes are made in single precision, which is twice as fast and allows a looser tolerance only."""
+"""Longer passes use single precision, which is twice as fast but needs a wider tolerance."""
 TOLERANCE_PER_STUDENT = 1e-6
 TOLERANCE_PER_ANSWER = 1e-4
-"""For many skills, whose thousands of chances each creep long after the predictions have settled.
+"""Belief propagation stops at this, as its thousands of chances move long after predictions have settled.
 
-It is for passes of a second or more. Shorter ones can afford to go further.
+It applies in full to passes of a second or more. Shorter ones can afford a tighter tolerance.
 """
 
 Optimiser = Callable[[Network, Blocks, Floats, Convergence], Floats]
@@ -50,10 +51,11 @@ class Estimate(NamedTuple):
     tables: Tables
     converged: bool
     objective: float = 0.0
-    """The log-likelihood plus the log prior."""
+    """This is the log-likelihood plus the log prior."""
     free_parameters: int | None = None
-    """How many are free, where no prior holds them."""
+    """This is the count for AIC and BIC, or None where priors hold the parameters."""
     tempering: float = 1.0
+    """The tables are raised to this power in classifying a student, to allow for their error."""
     level_weights: Floats = ONE_LEVEL
 
 
@@ -61,24 +63,24 @@ class Estimate(NamedTuple):
 class Problem:
     patterns: ResponsePatterns
     items: CptCells
-    """Each question's table, over its skills."""
+    """These are the questions' tables, each conditional on the skills that it needs."""
     families: CptCells
-    """Each skill's table, over its prerequisites."""
+    """These are the skills' tables, each conditional on its prerequisites."""
     method: Method
     executor: Executor | None
     task: Task
     anchor_chances: Floats | None = None
-    """(cells,): the chances that are held fixed, and NaN for the rest."""
+    """(cells,): the fixed chances of the anchor items, and NaN for the rest."""
 
     @property
     def share_right(self) -> Floats:
-        """(skills,): over the questions that need each, with one added to each outcome."""
+        """Return (skills,): the share right on each skill's questions, with one added to each outcome."""
         earned, asked = self.patterns.totals @ self.items.scopes
         return (earned + 1) / (asked + 2)
 
     @property
     def uses_propagation(self) -> bool:
-        """Whether that serves better than listing the profiles."""
+        """Return whether belief propagation serves better here than enumerating the profiles."""
         skills = len(self.families.scopes)
         if skills <= FEW_SKILLS:
             return False
@@ -93,7 +95,7 @@ class Problem:
     def solve(
         self, network: Network, optimiser: Optimiser, tolerance: float = 1e-7, single_precision: bool = False
     ) -> Estimate:
-        """`single_precision` allows single precision even in a short fit."""
+        """Fit the network with this optimiser. `single_precision` asks for it even in a short fit."""
         network = self.with_anchors(network)
         start = network.tables(network.start)
         inference: Inference[Any]

@@ -1,4 +1,4 @@
-"""Students merged by their answers, in an order that the answers alone decide."""
+"""Students with the same answers are merged into response patterns, in an order that the answers decide."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,9 +13,9 @@ NOT_GIVEN = -1.0
 @dataclass(frozen=True, eq=False)
 class ResponsePatterns:
     scores: Floats
-    """(patterns, questions), float32: NOT_GIVEN where there is no answer."""
+    """(patterns, questions), float32: the score from 0 to 1, or NOT_GIVEN where there is no answer."""
     frequencies: Floats
-    """(patterns,): how many students gave each."""
+    """(patterns,): how many students gave each pattern."""
     of_student: Integers
     """(students,): each student's pattern."""
 
@@ -25,20 +25,20 @@ class ResponsePatterns:
 
     @cached_property
     def totals(self) -> Floats:
-        """(2, questions): the points earned, and the number of students who were asked."""
+        """Return (2, questions): the points earned, and the number of students who were asked."""
         return np.array(
             [np.einsum("i,ij->j", self.frequencies, part) for part in (self.scores.clip(0), self.given)]
         )
 
     @cached_property
     def absent(self) -> Flags:
-        """(patterns,): the one with no answer at all, if any."""
+        """Return (patterns,): marks the pattern with no answer at all, if there is one."""
         absent = self.scores[:, 0] == NOT_GIVEN
         absent[absent] = (self.scores[absent] == NOT_GIVEN).all(axis=1)
         return absent
 
     def present(self) -> "ResponsePatterns":
-        """For fitting, so that an absent student changes nobody's result."""
+        """Return the patterns that have an answer, so that an absent student cannot change a fit."""
         if not self.absent.any():
             return self
         return ResponsePatterns(
@@ -47,11 +47,11 @@ class ResponsePatterns:
 
 
 def merge_students(scores: Floats, columns: Integers, seed: int) -> ResponsePatterns:
-    """Takes these `columns` of (students, questions). Sorting by a seeded hash shuffles the patterns."""
+    """Return the distinct patterns in these `columns` of (students, questions), shuffled by a seeded hash."""
     rows = np.fmax(scores[:, columns], NOT_GIVEN, dtype=np.float32, order="C")
     rows += 0  # Makes -0.0 and 0.0 the same bits.
     multipliers = np.random.default_rng(seed).integers(2**64, size=len(columns), dtype=np.uint64)
-    # Read backwards, because the low bits of a round number are all zero.
+    # The bytes are hashed in reverse, because the low bits of a float such as 1.0 are all zero.
     order = np.argsort(np.einsum("ij,j->i", rows.view(">u4"), multipliers))
     rows = rows[order]
     whole = rows.view(f"V{rows.itemsize * len(columns)}")[:, 0]

@@ -1,4 +1,4 @@
-"""Exact inference by listing the profiles: two matrix products per chunk of students."""
+"""Enumeration infers exactly over all the profiles, with two matrix products per chunk of students."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -13,36 +13,37 @@ from cdm_desktop.engine.inference.interface import TINY, Posterior
 
 MOST_SKILLS = 16
 CHUNK_CELLS = 1 << 16
-"""Classes times students in one product, so that it stays in the cache."""
+"""One product covers about this many latent classes times students, so that it stays in the cache."""
 NEGLIGIBLE = 1e-14
-"""A class whose probability has fallen this low is left out of the E-step. With 15 skills, most are."""
+"""A latent class less likely than this is left out of the E-step. With 15 skills, most are."""
 LOG_FLOORS: dict[type, int] = {np.float32: -40, np.float64: -300}
 """Logarithms are held above these, since numbers that underflow take the processor's slow path."""
 
 
 class EnumerationBlock(NamedTuple):
     designs: list[Floats]
-    """In chunks of (questions + gappy + 1, rows): the scores, which gappy questions were not given, a one."""
+    """Each chunk is (questions + incomplete + 1, rows): the scores, marks for the missing ones, and ones."""
     frequencies: list[Floats]
     incomplete: Integers
-    """The questions that somebody in this block was not given."""
+    """(incomplete,): the questions that somebody in this block was not given."""
 
 
 class ChunkPosterior(NamedTuple):
     joint: Floats
-    """(classes, rows): the posterior times `total`."""
+    """(classes, rows): the unnormalised posterior, whose columns sum to `total`."""
     total: Floats
     log_likelihood: Floats
 
 
 class Enumeration:
-    """Profiles that no question tells apart are merged into one class."""
+    """This enumerates latent classes, each of which merges the profiles that no question tells apart."""
 
     def __init__(self, cells: CptCells, ties: Integers) -> None:
-        """`ties` is (cells,): the same number where cells of a table always have the same chance."""
+        """`ties` is (cells,), and has the same number where cells of a table always share a chance."""
         self.cells = cells
         self.profiles = all_profiles(cells.scopes.shape[1])
         cell_of = cells.of(self.profiles)
+        """(questions, classes): the cell of each question's table that each class falls in."""
         signatures = np.ascontiguousarray(ties[cell_of].T, dtype=np.int32)
         _, first, self.class_of = np.unique(
             signatures.view(f"V{4 * len(cell_of)}")[:, 0], return_index=True, return_inverse=True
@@ -52,7 +53,7 @@ class Enumeration:
         self.seconds_per_row = 1e-9 * (len(first) * (3 + 0.08 * len(cell_of)) + 2 * len(cell_of))
 
         self.precision: type[np.floating[Any]] = np.float64
-        """Of the products. Only a fit lowers it; results are always in double precision."""
+        """The matrix products use this type. Only a fit lowers it; results are in double precision."""
 
     def block(self, scores: Floats, frequencies: Floats) -> EnumerationBlock:
         missing = scores == NOT_GIVEN
@@ -89,7 +90,7 @@ class Enumeration:
     def posterior(self, block: EnumerationBlock, tables: Tables) -> Posterior:
         prior, share = self._class_priors(tables)
         holds = np.column_stack([np.bincount(self.class_of, share * skill) for skill in self.profiles.T])
-        # Rounded, so that profiles that are equally likely go to the one that claims least.
+        # Rounding lets a tie go to the lowest-numbered profile, which credits no needless skill.
         ranked = np.lexsort((-share.round(9), self.class_of))
         likeliest = ranked[np.searchsorted(self.class_of[ranked], np.arange(len(prior)))]
         parts = [
@@ -107,11 +108,11 @@ class Enumeration:
         return np.concatenate([posterior @ by_class for posterior in self._normalised_chunks(block, tables)])
 
     def class_posteriors(self, block: EnumerationBlock, tables: Tables) -> Floats:
-        """(rows, classes): the whole posterior, so for short blocks only."""
+        """Return (rows, classes): the whole posterior, which fits in memory for short blocks only."""
         return np.concatenate(list(self._normalised_chunks(block, tables)))
 
     def profile_posteriors(self, block: EnumerationBlock, tables: Tables) -> Floats:
-        """(rows, profiles)"""
+        """Return (rows, profiles): each class's posterior, shared among its profiles by their priors."""
         return self.class_posteriors(block, tables)[:, self.class_of] * self._class_priors(tables)[1]
 
     def _normalised_chunks(self, block: EnumerationBlock, tables: Tables) -> Iterator[Floats]:
@@ -123,13 +124,13 @@ class Enumeration:
         )
 
     def _class_priors(self, tables: Tables) -> tuple[Floats, Floats]:
-        """Each class's probability, and each profile's share of its class."""
+        """Return each class's probability (classes,), and each profile's share of its class (profiles,)."""
         prior = sums_by(self.class_of, tables.structure)
         return prior, tables.structure / (prior + TINY)[self.class_of]
 
 
 def _weights(tables: Tables, prior: Floats, cell_of: Integers, incomplete: Integers) -> Floats:
-    """(rows of a design, classes): times the design, the logarithm of each class's joint probability."""
+    """Return (rows of a design, classes): weights that turn a design into log joint probabilities."""
     log_wrong, log_right = np.log(tables.items)
     wrong = log_wrong.take(cell_of)
     base = np.log(prior, out=np.full_like(prior, -1e30), where=prior > 0) + wrong.sum(axis=0)

@@ -1,4 +1,4 @@
-"""What estimation asks of a way to infer skills from answers."""
+"""Estimation reaches enumeration and belief propagation through this one protocol."""
 
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -7,7 +7,7 @@ from cdm_desktop.engine.estimation.network import Counts, Tables
 
 Block = TypeVar("Block")
 TINY = 1e-300
-"""Keeps a division or a logarithm finite."""
+"""Adding this keeps a division or a logarithm finite."""
 
 
 class Posterior(NamedTuple):
@@ -21,15 +21,15 @@ class Posterior(NamedTuple):
 
 class Inference(Protocol[Block]):
     seconds_per_row: float
-    """A rough cost from sizes alone, never from a clock: it decides the blocks, and so the arithmetic."""
+    """This cost is estimated from sizes, never timed, since it decides the blocks and so the rounding."""
 
     def block(self, scores: Floats, frequencies: Floats) -> Block:
-        """Some rows of `ResponsePatterns`, arranged once for all the passes."""
+        """Return these (rows, questions) scores and (rows,) frequencies, arranged once for all passes."""
 
     def e_step(self, block: Block, tables: Tables) -> Counts:
-        """The E-step."""
+        """Return the block's log-likelihood and expected counts."""
 
     def posterior(self, block: Block, tables: Tables) -> Posterior: ...
 
     def predict(self, block: Block, tables: Tables, success: Floats) -> Floats:
-        """(rows, questions): the (cells,) `success`, averaged over each row's posterior."""
+        """Return (rows, questions): the (cells,) `success`, averaged over each row's posterior."""

@@ -1,8 +1,8 @@
-"""Exact message passing up and down a tree of clusters, for a block of students at once.
+"""The junction tree algorithm passes exact messages between cliques, for a block of students at once.
 
-An array over a cluster has an axis of two for each of its skills, then the levels of ability, then a column
-for each student whose answers reach it. One last column stands for everybody else, so sparse answers cost
-in proportion to their number.
+An array over a clique has an axis of two for each of its skills, then the levels of ability, then a column
+for each student with evidence in its subtree. One last column stands for everybody else, so sparse answers
+cost in proportion to their number.
 """
 
 from collections.abc import Iterator
@@ -18,30 +18,31 @@ from cdm_desktop.engine.inference.triangulation import Clique, Scope
 
 
 class CliqueEvidence(NamedTuple):
-    """A block's students in one cluster."""
+    """This holds a block's answers to one clique's questions, and maps its columns to its children's."""
 
     rows: Integers
+    """(columns - 1,): the students with evidence in this clique's subtree."""
     answers: Floats
     """(2 × its questions, columns): how wrong each answer is, then how right; zero where not given."""
     from_children: list[Integers]
-    """For each child, its column for each column here."""
+    """Each child has (columns,): the child's column for each column here."""
     to_children: list[Integers]
-    """For each child, the column here for each of its students."""
+    """Each child has (its rows,): the column here for each of the child's students."""
 
 
 class Potentials(NamedTuple):
     log_items: Floats
-    """(2, cells)"""
+    """(2, cells): the log chance of a wrong answer, then of a right one."""
     skills: Floats
-    """(2 × the families' cells, levels)"""
+    """(2 × the skills' cells, levels): the chance of lacking each skill, then of holding it."""
     level_weights: Floats
-    """(levels, 1 or rows + 1)"""
+    """(levels, 1 or rows + 1): the weight of each level of ability, times any loopy messages to it."""
     log_odds: Floats | None = None
-    """(skills, rows + 1): log-odds from the tables that are outside the tree."""
+    """(skills, rows + 1): the summed messages from the loopy factors, which are outside the tree."""
 
 
 class CliqueNode:
-    """A cluster, with its tables' cells laid along its axes."""
+    """This is a clique with the indices that lay its tables' cells along its axes."""
 
     def __init__(self, clique: Clique, shared: list[Scope], items: CptCells, families: CptCells) -> None:
         self.skills, self.children, self.questions = clique.skills, clique.children, clique.questions
@@ -53,10 +54,10 @@ class CliqueNode:
         self.item_shape, self.item_sum_axes = self._shape(asked), (*self._other_axes(asked), len(self.skills))
         cells = [self._cells(items, question, asked).ravel() for question in self.questions]
         self.item_cells = np.array(cells, dtype=int).reshape(len(cells), int(np.prod(self.item_shape))).T
-        """(combinations of the skills that are asked about here, questions)"""
+        """(configurations, questions): each question's cell, by configuration of the skills asked here."""
 
     def by_item(self, belief: Floats) -> Floats:
-        """(rows of `item_cells`, columns)"""
+        """Return (configurations, columns): the belief's marginal over the skills asked about here."""
         return belief.sum(axis=self.item_sum_axes).reshape(len(self.item_cells), belief.shape[-1])
 
     def _shape(self, scope: Scope) -> tuple[int, ...]:
@@ -86,7 +87,10 @@ class JunctionTree:
         ]
 
     def evidence(self, scores: Floats, relevant: Flags) -> list[CliqueEvidence]:
-        """`scores` is (questions, rows). `relevant` is (skills, rows): whose tables each student needs."""
+        """Return each clique's evidence, from (questions, rows) `scores`.
+
+        `relevant` is (skills, rows), and marks the skills whose tables need a column for each student.
+        """
         reached: list[Flags] = []
         evidences: list[CliqueEvidence] = []
         for node in self.nodes:
@@ -104,7 +108,11 @@ class JunctionTree:
         return evidences
 
     def collect(self, evidences: list[CliqueEvidence], potentials: Potentials) -> tuple[list[Floats], Floats]:
-        """Each cluster's own skill given its others, and each student's log-likelihood."""
+        """Pass messages from the leaves to the root, and return the conditionals and log-likelihoods.
+
+        A clique's conditional is that of its first skill given its separator. The log-likelihoods are
+        (rows,).
+        """
         log_likelihood, everybody = np.zeros(len(evidences[-1].rows)), 0.0
         conditionals: list[Floats] = []
         messages: dict[int, Floats] = {}
@@ -134,7 +142,7 @@ class JunctionTree:
     def distribute(
         self, evidences: list[CliqueEvidence], conditionals: list[Floats], everybody: bool
     ) -> CliqueBeliefs:
-        """Each cluster's posterior, from the top: for the students who reach it, or for everybody."""
+        """Yield each clique's posterior, root first, for its own rows or for `everybody`."""
         students = len(evidences[-1].rows)
         above = {len(self.nodes) - 1: np.ones(students)}
         for place in reversed(range(len(self.nodes))):
@@ -153,14 +161,14 @@ class JunctionTree:
 
 
 def _columns(rows: Integers, students: int) -> Integers:
-    """(students + 1,): each one's column in a cluster that these rows reach."""
+    """Return (students + 1,): each student's column in a clique that has evidence from these rows."""
     columns = np.full(students + 1, len(rows))
     columns[rows] = np.arange(len(rows))
     return columns
 
 
 def _likelihood(node: CliqueNode, evidence: CliqueEvidence, potentials: Potentials) -> tuple[Floats, Floats]:
-    """The likelihood of the answers that are taken in at this cluster, and the logarithm of its scale."""
+    """Return the scaled likelihood of this clique's answers, and the (columns,) logarithm of the scale."""
     logs = np.concatenate(potentials.log_items[:, node.item_cells], axis=1) @ evidence.answers
     if potentials.log_odds is not None and node.skills:
         logs[len(logs) // 2 :] += potentials.log_odds[node.skills[0]]
@@ -169,7 +177,7 @@ def _likelihood(node: CliqueNode, evidence: CliqueEvidence, potentials: Potentia
 
 
 def _rescale(array: Floats) -> Floats:
-    """Makes each column's largest value one, in place. Returns the logarithms of what they were."""
+    """Divide each column by its largest value, in place, and return the logarithms of those values."""
     largest = array.reshape(-1, array.shape[-1]).max(axis=0) + TINY
     array /= largest
     return np.log(largest)

@@ -1,4 +1,4 @@
-"""Inference for many skills, by passing messages over the graph. It gives the same counts as enumeration."""
+"""Belief propagation infers many skills without listing profiles. It is exact unless a factor is loopy."""
 
 from typing import NamedTuple
 
@@ -17,19 +17,20 @@ from cdm_desktop.engine.inference.triangulation import triangulate
 
 
 class FactorGroup(NamedTuple):
-    """Loose tables of one size."""
+    """These are the loopy factors that have the same number of skills."""
 
     numbers: Integers
     skills: Integers
     slots: Integers
+    """(factors, cells): where each factor's cells are in the array of all the tables."""
 
 
 class PropagationBlock(NamedTuple):
     evidences: list[CliqueEvidence]
     relevant: Flags
-    """(skills, rows): the student was asked about the skill, or about one that comes after it."""
+    """(skills, rows): marks where the student was asked about the skill, or one that builds on it."""
     loopy_answers: list[Floats]
-    """For each group of loose questions, (questions, 2, rows): how wrong, then how right."""
+    """Each group of loopy questions has (questions, 2, rows): how wrong each answer is, then how right."""
     frequencies: Floats
 
 
@@ -53,7 +54,7 @@ class BeliefPropagation:
         ]
         ancestors = np.isfinite(shortest_path(sparse.csr_array(families.scopes), unweighted=True))
         self.relevance = (sparse.csr_array(items.scopes) @ sparse.csr_array(ancestors)).T.tocsr()
-        """(skills, questions)"""
+        """(skills, questions): marks each question's skills and all their ancestors."""
         loopy_cells = sum(group.slots.size for group in (*self.loopy_questions, *self.loopy_families))
         cost = triangulation.cells * self.level_count + 5 * loopy_cells
         self.seconds_per_row = 5e-9 * cost * (1 if self.exact else ROUNDS)
@@ -67,7 +68,7 @@ class BeliefPropagation:
         return PropagationBlock(evidences, relevant, answers, frequencies)
 
     def e_step(self, block: PropagationBlock, tables: Tables) -> Counts:
-        """A skill that bears on none of a student's answers is not counted: it would only slow EM down."""
+        """Return the expected counts, leaving out each student's barren skills, which only slow EM down."""
         beliefs, frequencies = self._infer(block, tables, everybody=False), block.frequencies
         items, skills = np.zeros((2, self.items.count)), np.zeros((2 * self.families.count, self.level_count))
         for node, evidence, belief in beliefs.cliques:
@@ -88,7 +89,7 @@ class BeliefPropagation:
         return Counts(float(beliefs.log_likelihood @ frequencies), Tables(items, structure))
 
     def posterior(self, block: PropagationBlock, tables: Tables) -> Posterior:
-        """Each skill is decided on its own: the likeliest of so many whole profiles means little."""
+        """Return the posterior, deciding each skill alone: the likeliest of so many profiles means little."""
         beliefs = self._infer(block, tables, everybody=True)
         lacks, holds = self._marginals(beliefs.cliques, len(block.frequencies))[0]
         mastery = (holds / (lacks + holds)).T
@@ -152,7 +153,7 @@ class BeliefPropagation:
         )
 
     def _marginals(self, cliques: CliqueBeliefs, rows: int) -> tuple[Floats, Floats]:
-        """(2, skills, rows) and (levels, rows)."""
+        """Return the marginals of the skills (2, skills, rows) and of general ability (levels, rows)."""
         levels = next(cliques)[2]
         skills = np.empty((2, len(self.families.scopes), rows))
         for node, _, belief in cliques:

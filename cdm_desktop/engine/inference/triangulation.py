@@ -1,4 +1,4 @@
-"""Plans message passing: a tree of small clusters of skills, and the tables that must be left out of it."""
+"""Triangulation gives the junction tree's cliques, and the factors that are left to loopy propagation."""
 
 from dataclasses import dataclass, field
 
@@ -14,17 +14,17 @@ Scope = tuple[int, ...]
 @dataclass
 class Clique:
     skills: Scope
-    """Its own skill, which is summed out here, then those that it shares with its parent."""
+    """The first skill is eliminated here. The rest are the separator, which the parent clique shares."""
     children: list[int] = field(default_factory=list)
     questions: list[int] = field(default_factory=list)
     families: list[int] = field(default_factory=list)
-    """The skills whose tables, given their prerequisites, are multiplied in here."""
+    """These skills' tables, given their prerequisites, are multiplied in here."""
 
 
 @dataclass(frozen=True)
 class Triangulation:
     cliques: list[Clique]
-    """Children before parents. The last has no skills, and joins the rest through general ability."""
+    """Children come before parents. The root has no skills, and joins the rest through general ability."""
     loopy_questions: list[int]
     loopy_families: list[int]
 
@@ -38,7 +38,11 @@ class Triangulation:
 
 
 def triangulate(needs: Flags, parents: Flags, most_cells: int | None = None) -> Triangulation:
-    """Exact if affordable. Otherwise questions that join skills go loose, and then arrows in loops."""
+    """Return the first triangulation whose cliques have few enough cells, or else the last.
+
+    The first is exact. The second leaves out the questions that need several skills, and the third also
+    leaves out the skills' tables that close a loop.
+    """
     questions = {number: tuple(np.flatnonzero(row).tolist()) for number, row in enumerate(needs)}
     families = {skill: (skill, *np.flatnonzero(row).tolist()) for skill, row in enumerate(parents)}
     single: dict[int, Scope] = {number: scope for number, scope in questions.items() if len(scope) == 1}

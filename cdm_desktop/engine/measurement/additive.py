@@ -1,4 +1,4 @@
-"""Tables in which each skill adds its own effect, on the scale of a link."""
+"""In an additive model (A-CDM, LLM or R-RUM), each skill adds its own effect on a link function's scale."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from cdm_desktop.engine.estimation.network import StandardModel
 from cdm_desktop.engine.measurement.tied import BOUND, both_outcomes
 
 BARRIER = 1e-3
-"""A sliver of a student for each outcome of each cell, which keeps every chance between 0 and 1."""
+"""This pseudo-count, added to each outcome of each cell, keeps every chance between 0 and 1."""
 
 
 def logit(chance: Floats) -> Floats:
@@ -26,9 +26,9 @@ class LinkFunction(NamedTuple):
     forward: Callable[[Floats], Floats]
     inverse: Callable[[Floats], Floats]
     slope: Callable[[Floats], Floats]
-    """The derivative of the inverse, given the chance."""
+    """This gives the derivative of the inverse link, from the chance."""
     curvature: Callable[[Floats, Floats, Floats], Floats]
-    """Minus the second derivative of the log-likelihood, given the chance and the counts of no and yes."""
+    """This gives minus the log-likelihood's second derivative, from the chance and the no and yes counts."""
 
 
 LOG = LinkFunction(
@@ -44,7 +44,7 @@ class AdditiveModel(StandardModel):
     """Each table has an intercept and one effect per skill, padded to the widest table."""
 
     def __init__(self, cells: CptCells, link: LinkFunction, start: Floats) -> None:
-        """`start` is (cells,): chances to come close to."""
+        """`start` is (cells,): the chances that the first parameters are fitted to."""
         self.cells, self.link = cells, link
         self.design = np.column_stack([np.ones(cells.count), cells.bits])
         self.outer = self.design[:, :, None] * self.design[:, None, :]
@@ -74,13 +74,16 @@ class AdditiveModel(StandardModel):
         return self.link.inverse((self.design * effects[self.cells.table]).sum(axis=1))
 
     def _log_likelihood(self, effects: Floats, counts: Floats) -> Floats:
-        """(tables,): minus infinity where a chance is out of range."""
+        """Return (tables,): each table's log-likelihood, or minus infinity if a chance is out of range."""
         outcomes = both_outcomes(self._chance(effects))
         logs = np.log(outcomes, out=np.full_like(outcomes, -np.inf), where=outcomes > 0)
         return self.cells.sum_by_table((counts * logs).sum(axis=0))
 
     def _newton(self, effects: Floats, counts: Floats) -> Floats:
-        """All tables at once. Each problem is concave, so halving a step until it gains is enough."""
+        """Return the effects that best fit the (2, cells) counts, by Newton's method on all tables at once.
+
+        Each table's problem is concave, so halving a step until it gains is enough.
+        """
         no, yes = counts = counts + BARRIER
         effects = np.where(
             np.isfinite(self._log_likelihood(effects, counts))[:, None], effects, self.even_odds

@@ -1,4 +1,4 @@
-"""Questions that recur from an earlier sitting, and keep the chances that they had there."""
+"""Anchor items are questions from an earlier assessment, which keep the chances that they had there."""
 
 from collections.abc import Mapping
 
@@ -13,11 +13,11 @@ from cdm_desktop.engine.estimation.network import Submodel
 from cdm_desktop.engine.measurement.tied import both_outcomes
 
 AnchorItems = Mapping[str, tuple[FittedModel, str]]
-"""From a question's name to the earlier model that has it, and its name there."""
+"""This maps a question's name to the earlier model that has it, and its name there."""
 
 
 def anchor_chances(qmatrix: QMatrix, anchor_items: AnchorItems) -> Floats:
-    """(cells,): the earlier chances, and NaN for those that are to be fitted."""
+    """Return (cells,): the anchor items' earlier chances, and NaN for those that are to be fitted."""
     offsets = table_offsets(qmatrix.needs)
     chances = np.full(offsets[-1], np.nan)
     for name, (model, earlier) in anchor_items.items():

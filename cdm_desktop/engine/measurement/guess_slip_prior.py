@@ -1,4 +1,4 @@
-"""What a test's questions have in common at the two ends of their tables: the guess and the top chance."""
+"""A test's questions share a prior on guess and slip, whose hyperparameters are learnt from the test."""
 
 import numpy as np
 
@@ -6,29 +6,29 @@ from cdm_desktop.domain.arrays import Floats, Integers
 
 _LOGITS = np.linspace(-4.2, 4.2, 21)
 LOGIT_GRID = np.column_stack([_LOGITS[index] for index in np.triu_indices(len(_LOGITS))])
-"""(pairs, 2): the logits of guess and top, with the guess never the higher."""
+"""(pairs, 2): the logits of guess and of 1 - slip, with guess never the higher."""
 
 GUESS_SLIP_MEAN = np.array([[-1.4, 1.8], [-0.25, 0]])
-"""The usual logits, and their usual change with each further skill."""
+"""(2, 2): the hyperprior's mean logits of guess and 1 - slip, then their change with each further skill."""
 PRIOR_SD = 0.4
-# How many questions' worth of prior holds each to the usual.
+# The hyperpriors on the mean and the covariance weigh as much as this many questions.
 MEAN_PRIOR_WEIGHT = np.diag([0.4, 0.6])
 COVARIANCE_PRIOR_WEIGHT = 3
 OUTLIER_SHARE = 0.1
-"""The share that is like none of the others, such as one with a wrong key."""
+"""This share of questions is uniform over the grid, to allow for faults such as a wrong key."""
 LOGIT_SCALE = 5
-"""Logits per unit of a parameter, which puts them on the scale of the angles beside them."""
+"""A parameter is a logit divided by this, which matches the scale of the angles in the same vector."""
 
 
 def softmax(logs: Floats, axes: tuple[int, ...]) -> Floats:
-    """Probabilities in proportion to exp(logs). None is zero, or small enough to slow the processor."""
+    """Return probabilities in proportion to exp(logs), floored since underflow slows the processor."""
     weights = np.exp(np.maximum(logs - logs.max(axis=axes, keepdims=True), -200))
     weights *= 1 / weights.sum(axis=axes, keepdims=True)
     return weights
 
 
 class GuessSlipPrior:
-    """A normal prior on `LOGIT_GRID`, whose mean is linear in the number of skills needed."""
+    """This is a normal prior on `LOGIT_GRID`, whose mean is linear in the number of skills needed."""
 
     def __init__(self, skills_needed: Integers, strength: float) -> None:
         self.mean_prior = strength * MEAN_PRIOR_WEIGHT
@@ -38,7 +38,7 @@ class GuessSlipPrior:
         self.start = _parameters(GUESS_SLIP_MEAN, 2 * PRIOR_SD**2 * np.eye(2))
 
     def prior(self, parameters: Floats) -> tuple[Floats, Floats]:
-        """Both (questions, pairs): each pair's probability, and the usual questions' part in it."""
+        """Return two (questions, pairs): each pair's prior, and the share of it that is not the outliers'."""
         mean = self.design @ (LOGIT_SCALE * parameters[:4].reshape(2, 2))
         a, b, c = LOGIT_SCALE * parameters[4:]
         first = (LOGIT_GRID[:, 0] - mean[:, :1]) / a
@@ -48,7 +48,7 @@ class GuessSlipPrior:
         return prior, inlier / prior
 
     def maximise(self, posterior: Floats) -> Floats:
-        """A weighted regression of the (questions, pairs) posterior on the trend."""
+        """Return the hyperparameters, by weighted regression of the (questions, pairs) posterior."""
         weights, sums = posterior.sum(axis=1), posterior @ LOGIT_GRID
         moments, products = (self.design.T * weights) @ self.design, self.design.T @ sums
         mean = np.linalg.solve(moments + self.mean_prior, products + self.mean_prior @ GUESS_SLIP_MEAN)

@@ -7,7 +7,7 @@ from cdm_desktop.engine.measurement.tied import both_outcomes
 
 
 class MonotonicityConstraint(Submodel):
-    """Questions on which holding one more skill never lowers the chance of success."""
+    """This wraps a measurement model, and makes its tables monotone in the skills held."""
 
     def __init__(self, cells: CptCells, unconstrained: Submodel) -> None:
         self.cells, self.unconstrained, self.start = cells, unconstrained, unconstrained.start

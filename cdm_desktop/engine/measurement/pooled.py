@@ -1,8 +1,8 @@
-"""Questions that learn from each other.
+"""Partial pooling lets a test's questions borrow strength from each other, by empirical Bayes.
 
-A question's table is guess + (top - guess) × rise, where each cell's rise is from 0 to 1. The test's
-questions share a distribution of guess and top, and a mix of rules for the rise. Both are learnt, and each
-table is its posterior mean over a grid, given its expected counts.
+A cell's chance is guess + (1 - slip - guess) × rise, where its rise is from 0 to 1. The questions share a
+prior on guess and slip, and a mixture of condensation rules for the rise. Both are learnt, and each table is
+its posterior mean over a grid, given its expected counts.
 """
 
 from functools import cache
@@ -24,7 +24,7 @@ from cdm_desktop.engine.measurement.tied import angle_of, both_outcomes, chance_
 
 RISES = np.linspace(0, 1, 9)
 CHANCES = logistic(LOGIT_GRID[:, 0]) + RISES[:, None] * np.diff(logistic(LOGIT_GRID))[:, 0]
-"""(rises, pairs of ends)"""
+"""(rises, pairs): the chance of success at each rise, for each pair of guess and slip on the grid."""
 LOG_OUTCOMES = np.log(both_outcomes(CHANCES))
 
 DINA, DINO = np.inf, 0
@@ -33,22 +33,22 @@ CONDENSATION_RULES = (
     *((1, 2), (1, 6), (1, 40)),
     *((0.6, 3), (0.5, 20), (DINO, 12), (DINO, 200)),
 )
-"""The rise is about the share of skills held to this power, as firmly as this many students would say."""
+"""Each is (power, concentration) of a beta prior on the rise, with mean (share of skills held)^power."""
 RULE_PRIOR_WEIGHT = 2
-"""How many questions' worth of prior keeps every rule in the mix."""
+"""A prior worth this many questions keeps every rule in the mixture."""
 GRID_RESOLUTION_STUDENTS = 300
-"""More students in a cell fix its chance more finely than the grid can."""
+"""More students than this in a cell fix its chance more finely than the grid can."""
 MOST_GUESS, MOST_SLIP = 0.6, 0.4
-"""Averaged over all the answers. They give mastery a fixed meaning, so that it is never a rank."""
+"""Mean guess and slip are capped at these, so that mastery has a fixed meaning and is never a rank."""
 SKILL_LEEWAY = 0.1
-"""How much further the average over one skill's answers may go."""
+"""The mean over one skill's answers may exceed those caps by this much."""
 CELLS_AT_ONCE = 8
-"""More would leave the cache."""
+"""A batch of more cells would not fit in the processor's cache."""
 
 
 @cache
 def _rise_priors(share: float) -> Floats:
-    """(rules, rises): a beta distribution for each rule."""
+    """Return (rules, rises): each rule's prior on the rise of a cell that holds this share of its skills."""
     power, concentration = np.array(CONDENSATION_RULES).T[:, :, None]
     mean = np.clip(share**power, 1 / concentration, 1 - 1 / concentration)
     edges = np.concatenate([[0], (RISES[1:] + RISES[:-1]) / 2, [1]])
@@ -56,12 +56,12 @@ def _rise_priors(share: float) -> Floats:
 
 
 class PartiallyPooledModel(Submodel):
-    """The parameters are each cell's angle, the roots of the rules' shares, and the distribution of ends."""
+    """The parameters are each cell's angle, the square roots of the rules' shares, and `GuessSlipPrior`'s."""
 
     def __init__(self, cells: CptCells, strength: float = 1) -> None:
         self.cells, self.guess_slip = cells, GuessSlipPrior(cells.scopes.sum(axis=1), strength)
         self.rule_prior = strength * RULE_PRIOR_WEIGHT / len(CONDENSATION_RULES)
-        # A few questions of one size, their cells between the ends, and those cells' priors.
+        # A batch is a few questions of one size, their cells of partial mastery, and those cells' priors.
         self.batches: list[tuple[Integers, Integers, Floats]] = []
         sizes = np.diff(cells.offsets)
         for size in np.unique(sizes[sizes > 2]):
@@ -115,7 +115,7 @@ class PartiallyPooledModel(Submodel):
         )
 
     def _capped(self, values: Floats, students: Floats, most: float) -> Floats:
-        """(questions,), scaled down where the test's mean, or a skill's, is too high."""
+        """Return the (questions,) `values`, scaled down where the test's mean or a skill's is too high."""
         question, skill = self.cells.table_skill_pairs
         weights = students[question] + 1e-6
         means = np.bincount(skill, weights * values[question])[skill] / np.bincount(skill, weights)[skill]

@@ -1,4 +1,4 @@
-"""The standard models: each a restriction of a question's table."""
+"""Each standard model is a restriction of G-DINA's full table for a question."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ GATES = ("dina", "dino")
 
 
 def ideal_answers(cells: CptCells, gate: str) -> Flags:
-    """(cells,): right with no guess or slip. DINA needs all of a question's skills, DINO any."""
+    """Return (cells,): marks the cells that are right with no guess or slip, under DINA or DINO."""
     return cells.held == cells.needed if gate == "dina" else cells.held > 0
 
 
@@ -32,7 +32,7 @@ def standard_model(cells: CptCells, model: str) -> StandardModel:
 def stated_success(
     cells: CptCells, model: str, guess: Floats, slip: Floats, random: np.random.Generator
 ) -> Floats:
-    """(cells,), from each question's guess and slip. Under G-DINA the cells between are drawn, rising."""
+    """Return (cells,): chances for the (questions,) guess and slip. G-DINA's inner cells rise at random."""
     low, high = guess[cells.table], 1 - slip[cells.table]
     if model in GATES:
         return np.where(ideal_answers(cells, model), high, low)

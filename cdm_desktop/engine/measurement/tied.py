@@ -1,4 +1,4 @@
-"""Tables whose cells are free, or tied in groups: DINA, DINO and the full table."""
+"""Tying cells to one parameter gives DINA and DINO. With no ties, the model is G-DINA."""
 
 import numpy as np
 
@@ -12,12 +12,12 @@ SPAN = 1 - 2 * BOUND
 
 
 def both_outcomes(chance: Floats) -> Floats:
-    """(2, ...): the chance of no, then of yes."""
+    """Return (2, ...): the chance of no, then of yes."""
     return np.array([1 - chance, chance])
 
 
 def angle_of(chance: Floats) -> Floats:
-    # Never quite on the bound, where the gradient vanishes and could not lead back.
+    # The angle stays off the bound, where the gradient vanishes and could not lead back.
     return np.arcsin(np.sqrt(np.clip((chance - BOUND) / SPAN, 1e-9, 1 - 1e-9)))
 
 
@@ -26,7 +26,7 @@ def chance_of(angle: Floats) -> Floats:
 
 
 class TiedModel(StandardModel):
-    """Cells with the same number in `ties` share one chance, which is kept as an angle."""
+    """Cells with the same number in `ties` share one chance, whose parameter is its arcsine angle."""
 
     def __init__(self, ties: Integers, start: Floats, prior: Floats | None = None) -> None:
         """`ties` and `start` are (cells,). `prior` is (2, cells): counts that are added to the students'."""
@@ -60,5 +60,5 @@ class TiedModel(StandardModel):
 
 
 def full_table(prior: Floats) -> TiedModel:
-    """Free cells that start at, and are drawn to, these (2, cells) counts."""
+    """Return a model with no ties, whose start and prior are these (2, cells) pseudo-counts."""
     return TiedModel(np.arange(prior.shape[1]), prior[1] / prior.sum(axis=0), prior)

@@ -1,4 +1,4 @@
-"""Students in fixed blocks, computed side by side. The blocks never depend on the number of workers."""
+"""Response patterns are split into blocks for parallel work. The split never depends on the workers."""
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, wait
@@ -15,9 +15,9 @@ from cdm_desktop.engine.inference.interface import Inference, Posterior
 from cdm_desktop.engine.parallel.shared_memory import SharedValue
 
 SHORTEST_SECONDS = 0.001
-"""Handing over a shorter block costs more than it gains."""
+"""Handing a shorter block to a worker costs more than it gains."""
 LONGEST_SECONDS = 0.2
-"""A cancel waits for the block in hand."""
+"""Blocks are kept shorter than this, since cancelling waits for the current one."""
 USUAL_MOST_BLOCKS = 8
 FEWEST_ROWS = 128
 
@@ -25,7 +25,7 @@ Operation = Literal["e_step", "posterior", "predict"]
 
 
 def block_count(rows: int, seconds: float) -> int:
-    """A power of two, which shares out evenly over the usual numbers of cores."""
+    """Return the number of blocks: a power of two, which divides evenly among the usual numbers of cores."""
     wanted = min(
         seconds / SHORTEST_SECONDS, max(USUAL_MOST_BLOCKS, 2 * seconds / LONGEST_SECONDS), rows / FEWEST_ROWS
     )

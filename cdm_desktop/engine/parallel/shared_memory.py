@@ -1,4 +1,4 @@
-"""A value that reaches each worker process once, through shared memory."""
+"""A large value reaches each worker process once, through shared memory."""
 
 import gc
 import pickle
@@ -17,7 +17,7 @@ ALIGNMENT = 64
 
 
 class SharedValue(Generic[Value]):
-    """Threads use `value` as it is. The first pickling copies it out; after that only a name travels."""
+    """Threads read `value` directly. Pickling copies it to shared memory once, and sends only its address."""
 
     def __init__(self, value: Value) -> None:
         self.value = value
@@ -31,7 +31,7 @@ class SharedValue(Generic[Value]):
             if self._closed:
                 raise pickle.PicklingError("The work has ended.")
             if self._memory is None:
-                # Many skills mean very many small arrays, and collecting among them would hold the window.
+                # Many skills mean very many small arrays, and garbage collection would stall the window.
                 collecting = gc.isenabled()
                 gc.disable()
                 try:
@@ -67,7 +67,7 @@ class SharedValue(Generic[Value]):
 
 
 class _AttachedValue:
-    """A worker's view of the latest value."""
+    """This is a worker's view of a value in shared memory."""
 
     def __init__(self, name: str, spans: Spans) -> None:
         self.memory = SharedMemory(name)
@@ -85,7 +85,11 @@ _latest: dict[str, _AttachedValue] = {}
 
 @dataclass(frozen=True)
 class _SharedAddress:
-    """Attaches on use. A cancelled job's memory is gone, and failing to unpickle would end the worker."""
+    """This is what a `SharedValue` unpickles to in a worker.
+
+    It attaches on first use, since a cancelled job's memory is gone and failing to unpickle would end the
+    worker.
+    """
 
     name: str
     spans: Spans

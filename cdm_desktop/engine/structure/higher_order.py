@@ -1,4 +1,4 @@
-"""Skills that share a general ability, and that are harder while a prerequisite is lacking."""
+"""In a higher-order structure, skills depend on a general ability, and on their prerequisites."""
 
 import numpy as np
 from scipy import sparse
@@ -13,24 +13,28 @@ from cdm_desktop.engine.measurement.tied import BOUND, SPAN, both_outcomes
 
 QUADRATURE_NODES = np.linspace(-2.4, 2.4, 7)
 QUADRATURE_WEIGHTS = np.exp(-(QUADRATURE_NODES**2) / 2) / np.exp(-(QUADRATURE_NODES**2) / 2).sum()
-"""The share of students at each ability."""
+"""(levels,): the share of students at each level of general ability."""
 
-# For a skill's ease, its slope on ability and an arrow's penalty, in logits: the usual value, how far a
-# test's mean may be from that, and how far one skill or arrow may be from the test's mean.
+# Each array is in logits, for a skill's intercept, its slope on ability and an arrow's penalty. A test's mean
+# varies about PRIOR_MEAN by TEST_SD, and each skill or arrow varies about the test's mean by SKILL_SD.
 PRIOR_MEAN = np.array([0.3, 1.2, 2.2])
 TEST_SD = np.array([1.5, 1.5, 1.5])
 SKILL_SD = np.array([1.0, 0.15, 1.5])
 CURRICULUM_SKILLS, CURRICULUM_SD = 50, np.array([1.0, 0.5, 1.5])
-"""A whole curriculum's skills differ more in slope than those of one test."""
+"""This many skills are taken for a whole curriculum, whose slopes differ more than one test's."""
 
 
 class HigherOrderStructure(Submodel):
-    """A logistic table of (2, levels, cells), over eases, slopes, penalties and the mean of each kind."""
+    """Each skill is logistic in ability, with a penalty for each prerequisite that is lacking.
+
+    The table is (2, levels, cells). The parameters are the skills' intercepts, their slopes, the arrows'
+    penalties, and the mean of each of those three kinds.
+    """
 
     level_weights = QUADRATURE_WEIGHTS
 
     def __init__(self, families: CptCells, share_right: Floats, strength: float = 1) -> None:
-        """`share_right` is (skills,), over the questions that need each."""
+        """`share_right` is (skills,): the share of right answers to each skill's questions."""
         skills, parents = len(families.scopes), families.scopes.sum(axis=1)
         kind = np.repeat([0, 1, 2], [skills, skills, parents.sum()])
         size = len(kind) + len(PRIOR_MEAN)
@@ -49,10 +53,10 @@ class HigherOrderStructure(Submodel):
         departures = (sparse.eye_array(size) - means) / np.append(sd[kind], TEST_SD)[:, None]
         self.precision = strength * (departures.T @ departures).tocsr()
         self.prior_mean = np.append(PRIOR_MEAN[kind], PRIOR_MEAN)
-        # Where the likelihood cannot tell who has a skill, this settles it by what a teacher can count.
+        # The intercept's prior follows the share right, which decides mastery where the likelihood cannot.
         guess, top = logistic(GUESS_SLIP_MEAN[0])
         self.prior_mean[:skills] += 1.3 * logit(np.clip((share_right - guess) / (top - guess), 0.005, 0.995))
-        # The ease is that with every prerequisite held, which the class's share right does not assume.
+        # The intercept assumes that all prerequisites are held and the share right does not, so it is raised.
         self.prior_mean[:skills] += (
             PRIOR_MEAN[2] * families.scopes @ (1 - logistic(self.prior_mean[:skills] / 1.3)) / 2
         )
@@ -63,7 +67,7 @@ class HigherOrderStructure(Submodel):
         return both_outcomes(chance.reshape(len(QUADRATURE_WEIGHTS), -1))
 
     def maximise(self, parameters: Floats, counts: Floats) -> Floats:
-        """Newton's method, with steps halved until they gain."""
+        """Return the posterior mode, by Newton's method with step halving."""
         held, students, design = counts[1].ravel(), counts.sum(axis=0).ravel(), self.design
 
         def objective(effects: Floats) -> float:

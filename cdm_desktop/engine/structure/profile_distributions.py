@@ -1,4 +1,4 @@
-"""How likely each whole profile is."""
+"""These structural models give a (profiles,) table: the probability of each whole profile."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from cdm_desktop.engine.estimation.network import Submodel
 
 
 def permissible(parents: Flags) -> Flags:
-    """(profiles,): holds no skill without that skill's prerequisites."""
+    """Return (profiles,): marks the profiles that hold no skill without its prerequisites."""
     numbers = np.arange(1 << len(parents))
     allowed = np.ones(len(numbers), dtype=bool)
     for skill, parent in zip(*np.nonzero(parents), strict=True):
@@ -35,7 +35,7 @@ class SaturatedStructure(Submodel):
 
 
 class FactoredStructure(Submodel):
-    """A product of one table per skill, given its prerequisites and a level of general ability."""
+    """A profile's probability is a product of one table per skill, averaged over general ability."""
 
     def __init__(self, families: CptCells, skills: Submodel) -> None:
         """`skills` gives (2, levels, cells) or (2, cells): the chance of being lacked, then held."""
@@ -58,18 +58,19 @@ class FactoredStructure(Submodel):
         return self.skills.log_prior(parameters)
 
     def _by_level(self, parameters: Floats) -> Floats:
-        """(profiles, levels)"""
+        """Return (profiles, levels): the joint probability of each profile and level of ability."""
         logs = np.log(self.skills.table(parameters)).reshape(2, len(self.level_weights), -1)
         return np.exp(self.factors @ np.hstack(list(logs)).T) * self.level_weights
 
     def family_counts(self, parameters: Floats, counts: Floats) -> Floats:
+        """Return the expected counts in the shape of the skills' tables, from (profiles,) `counts`."""
         joint = self._by_level(parameters)
         slots = self.factors_transposed @ (joint * (counts / joint.sum(axis=1))[:, None])
         return slots.reshape(2, -1, len(self.level_weights)).transpose(0, 2, 1).reshape(self.shape)
 
 
 class ShrunkStructure(Submodel):
-    """Free probabilities, drawn toward a smoother structure as if that many more students followed it."""
+    """Each profile has its own probability, shrunk toward `target` as if `prior_students` followed that."""
 
     def __init__(self, target: Submodel, prior_students: float) -> None:
         self.target, self.prior_students, self.size = target, prior_students, len(target.start)
