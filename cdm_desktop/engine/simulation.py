@@ -1,7 +1,5 @@
 """These functions draw students at random, from a fitted model or from stated parameters."""
 
-from graphlib import TopologicalSorter
-
 import numpy as np
 from scipy.special import ndtr
 
@@ -49,5 +47,12 @@ def draw_answers(needs: Flags, success: Floats, profiles: Flags, random: np.rand
 
 
 def _prerequisites_first(parents: Flags) -> list[int]:
-    earlier: dict[int, list[int]] = {skill: np.flatnonzero(row).tolist() for skill, row in enumerate(parents)}
-    return list(TopologicalSorter(earlier).static_order())
+    # Loaded only here, since networkx takes longer to load than most fits take.
+    import networkx as nx
+
+    graph = nx.DiGraph()
+    for skill, row in enumerate(parents):
+        # The order of insertion breaks ties, and so decides which students a seed draws.
+        graph.add_node(skill)
+        graph.add_edges_from((parent, skill) for parent in np.flatnonzero(row).tolist())
+    return list(nx.topological_sort(graph))
