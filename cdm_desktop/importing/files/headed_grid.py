@@ -33,7 +33,7 @@ class FaultyCellsError(InputError):
 
 
 @dataclass(frozen=True, eq=False)
-class Headed:
+class HeadedGrid:
     grid: Grid
     top: int
     """The row of the headings; -1 if there are none."""
@@ -65,14 +65,14 @@ class Headed:
         return [at for at in self.columns if re.fullmatch(pattern, keyword(self.headings[at]))]
 
 
-def below_headings(grid: Grid, is_heading: Callable[[str], object]) -> Headed:
+def below_headings(grid: Grid, is_heading: Callable[[str], object]) -> HeadedGrid:
     """The headings are the first row of several cells with a known one. "Class:" is part of a title."""
     for row in grid.filled_rows[:_TOP_ROWS].tolist():
         texts = [text for text in grid.cells[row] if text]
         titled = len(texts) == 2 and row < grid.header_row and texts[1][0].isdigit()
         if len(texts) > 1 and not titled and any(is_heading(text) for text in texts if text[-1] != ":"):
-            return Headed(grid, row)
-    return Headed(grid, grid.header_row)
+            return HeadedGrid(grid, row)
+    return HeadedGrid(grid, grid.header_row)
 
 
 def refuse(grid: Grid, problems: Iterable[Problem]) -> None:

@@ -10,7 +10,7 @@ from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.importing.files.grid import Texts, error_problem
-from cdm_desktop.importing.files.headed_grid import Headed, Problem, refuse
+from cdm_desktop.importing.files.headed_grid import HeadedGrid, Problem, refuse
 from cdm_desktop.importing.qmatrix.skill_lists import names_nothing, skills_in
 from cdm_desktop.importing.qmatrix.skill_texts import SKILL, text_kind
 from cdm_desktop.importing.vocabulary.headings import keyword, plain, question_number
@@ -36,7 +36,7 @@ _PART = r"(part|section)\w{1,3}"
 _MOSTLY = 0.7
 
 
-def question_column(table: Headed) -> int:
+def question_column(table: HeadedGrid) -> int:
     """Where "No." stands beside a "Question" that holds the wording, the number is the name."""
     headed = table.headed(QUESTION)
     for at in headed + (table.headed("no|nr|number|id|") if headed else []):
@@ -51,7 +51,7 @@ def is_never_a_skill(heading: str) -> bool:
     return bool(re.fullmatch(_NEVER_A_SKILL, keyword(heading)) or text_kind(heading))
 
 
-def skill_columns(table: Headed) -> list[int]:
+def skill_columns(table: HeadedGrid) -> list[int]:
     """Those that name skills. There are none in a table of ticks."""
     others = [at for at in table.columns if at != question_column(table)]
     ticks = dict(zip(others, ticks_in(table.grid.cells[table.rows][:, others]).T, strict=True))
@@ -72,7 +72,7 @@ def skill_columns(table: Headed) -> list[int]:
     return named and named + [at for at in others if at > named[-1] and not table.headings[at]]
 
 
-def read_listed(table: Headed, columns: list[int], texts: SkillTexts) -> QMatrix:
+def read_listed(table: HeadedGrid, columns: list[int], texts: SkillTexts) -> QMatrix:
     """A row for each question with its skills, or for each pair of a question and a skill."""
     cells, label = table.grid.cells, question_column(table)
     rows = [row for row in table.rows.tolist() if not _is_aside(cells[row, label], cells[row, columns])]
@@ -127,7 +127,7 @@ def read_listed(table: Headed, columns: list[int], texts: SkillTexts) -> QMatrix
     )
 
 
-def read_ticked(table: Headed, texts: SkillTexts, *, turned: bool) -> QMatrix:
+def read_ticked(table: HeadedGrid, texts: SkillTexts, *, turned: bool) -> QMatrix:
     grid, cells = table.grid, table.grid.cells
     if table.top < 0:
         raise InputError(f"{grid.title} has no headings. Put the skills' names in a row above the ticks.")
@@ -183,7 +183,7 @@ def read_ticked(table: Headed, texts: SkillTexts, *, turned: bool) -> QMatrix:
     )
 
 
-def _text_column(table: Headed, label: int) -> int | None:
+def _text_column(table: HeadedGrid, label: int) -> int | None:
     return next((at for at in table.headed(_TEXT) + table.headed(QUESTION) if at != label), None)
 
 
@@ -242,7 +242,7 @@ def _questions_in(text: str, *, ranges: bool) -> list[str]:
     return parts if all(map(question_number, parts)) else [text]
 
 
-def _gather_texts(table: Headed, skill_in_row: dict[int, str], texts: SkillTexts) -> None:
+def _gather_texts(table: HeadedGrid, skill_in_row: dict[int, str], texts: SkillTexts) -> None:
     """A column that says different things of one skill describes the questions, and is passed over."""
     for column in (at for at in table.columns if text_kind(table.headings[at])):
         said = {

@@ -12,7 +12,7 @@ from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.skills.prerequisites import Arrow, Prerequisites
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.files.headed_grid import Headed, Problem, below_headings, refuse
+from cdm_desktop.importing.files.headed_grid import HeadedGrid, Problem, below_headings, refuse
 from cdm_desktop.importing.files.reader import grids_of
 from cdm_desktop.importing.qmatrix.layouts import is_never_a_skill
 from cdm_desktop.importing.qmatrix.skill_lists import known_skills_in, names_nothing
@@ -35,11 +35,11 @@ def read_prerequisites(
     grids = grids_of(file, task)
     if not skills:
         raise InputError(f"{grids[0].file} cannot be read without the skills. Open a Q-matrix first.")
-    readings = [_Reading(grid, skills) for grid in grids]
-    return max(readings, key=lambda reading: (all(reading.sides()), reading.is_square())).read()
+    readers = [_ArrowReader(grid, skills) for grid in grids]
+    return max(readers, key=lambda reader: (all(reader.sides()), reader.is_square())).read()
 
 
-class _Reading:
+class _ArrowReader:
     def __init__(self, grid: Grid, skills: Sequence[str]) -> None:
         self.grid, self.known = grid, {plain(skill): skill for skill in skills}
         # An export puts an apostrophe before a name that a spreadsheet would run as a formula.
@@ -81,7 +81,7 @@ class _Reading:
         elif self.is_square():
             notice = self._read_square()
         elif len(table.columns) == 2 and any(plain(heading) in self.known for heading in table.headings):
-            self._read_pairs(Headed(self.grid, table.top - 1), table.columns[:1], table.columns[1:])
+            self._read_pairs(HeadedGrid(self.grid, table.top - 1), table.columns[:1], table.columns[1:])
             notice = "there are no headings, so the first skill in each row was read as the prerequisite"
         else:
             raise InputError(
@@ -99,7 +99,7 @@ class _Reading:
             refuse(self.grid, [(*self.places[arrow], f"t{str(error)[1:]}") for arrow in cycle])
             raise
 
-    def _read_pairs(self, table: Headed, before: list[int], after: list[int]) -> None:
+    def _read_pairs(self, table: HeadedGrid, before: list[int], after: list[int]) -> None:
         # Under "Skill", a row may say that its skill has no arrow.
         listed = self.table.headed(_EITHER)
         for row in table.rows.tolist():

@@ -13,7 +13,7 @@ from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.skills.skill import Skill
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.files.headed_grid import Headed, below_headings
+from cdm_desktop.importing.files.headed_grid import HeadedGrid, below_headings
 from cdm_desktop.importing.files.reader import grids_of
 from cdm_desktop.importing.qmatrix.layouts import (
     QUESTION,
@@ -73,26 +73,26 @@ def read_blueprint(
     return Blueprint(replace(qmatrix, notices=tuple(notices)), texts)
 
 
-def _table(grid: Grid) -> Headed:
+def _table(grid: Grid) -> HeadedGrid:
     table = below_headings(grid, lambda text: re.fullmatch(f"{QUESTION}|{SKILL_NAME}", keyword(text)))
     first = table.headings[table.columns[0]]
     bare = question_number(first) and len(table.rows) and question_number(table.under(table.columns[0])[0])
     headless = bare and table.top == grid.filled_rows[0] == 0 and not table.headed(f"{QUESTION}|{SKILL}")
-    return Headed(grid, -1) if headless else table
+    return HeadedGrid(grid, -1) if headless else table
 
 
-def _likeness(table: Headed) -> tuple[bool, bool, bool]:
+def _likeness(table: HeadedGrid) -> tuple[bool, bool, bool]:
     ticks = ticks_in(table.grid.cells[table.rows][:, table.columns])
     ticked = ((ticks == 1).any(axis=0) & ~np.isnan(ticks[:-1]).any(axis=0)).any()
     listed = table.headed(QUESTION) and table.headed(SKILL_NAME)
     return bool(ticked or listed), not _is_glossary(table), bool(table.headed(f"{QUESTION}|{SKILL_NAME}"))
 
 
-def _is_glossary(table: Headed) -> bool:
+def _is_glossary(table: HeadedGrid) -> bool:
     return any(map(text_kind, table.headings)) and not table.headed(QUESTION)
 
 
-def _read_glossary(table: Headed, texts: SkillTexts) -> list[str]:
+def _read_glossary(table: HeadedGrid, texts: SkillTexts) -> list[str]:
     """Adds to the texts, and returns the names of the skills."""
     column = (table.headed(SKILL_NAME) or table.columns)[0]
     rows = [row for row in table.grid.cells[table.rows] if row[column]]
@@ -101,7 +101,7 @@ def _read_glossary(table: Headed, texts: SkillTexts) -> list[str]:
     return [row[column] for row in rows] if table.headed(SKILL_NAME) else []
 
 
-def _is_turned(table: Headed, questions: Sequence[str]) -> bool:
+def _is_turned(table: HeadedGrid, questions: Sequence[str]) -> bool:
     """Whether the questions run across the top."""
     asked = set(map(plain, questions))
 

@@ -39,14 +39,14 @@ def paper_key(paper: Paper) -> KeyFile:
     return KeyFile("the test's own key", answers, points)
 
 
-def with_paper_maxima(part: ResponseRows, paper: Paper) -> ResponseRows:
+def with_paper_maxima(responses: ResponseRows, paper: Paper) -> ResponseRows:
     """For a layout that states no maxima: the most that a few students earned may be less than the most."""
-    questions = list(part.questions)
+    questions = list(responses.questions)
     for column, at in enumerate(paper_places(questions, paper)):
         if at is not None and len(paper.keys) < 2 and questions[column].points < paper.questions[at].points:
-            part.scores[:, column] *= questions[column].points / paper.questions[at].points
+            responses.scores[:, column] *= questions[column].points / paper.questions[at].points
             questions[column] = replace(questions[column], points=paper.questions[at].points)
-    return replace(part, questions=tuple(questions))
+    return replace(responses, questions=tuple(questions))
 
 
 def on_paper(responses: Responses, paper: Paper, marking: Marking) -> Responses:

@@ -52,86 +52,84 @@ def read_tables(grids: Sequence[Grid], choices: Choices, task: Task) -> Reading:
 
 def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | None, task: Task) -> Reading:
     """`known_key` marks the tables that have no key of their own."""
-    findings = ReadingLog()
+    log = ReadingLog()
     key = form_map = None
-    with _noting(findings):
+    with _noting(log):
         key = read_key_file(choices.key) if choices.key else None
-    with _noting(findings):
+    with _noting(log):
         form_map = chosen_map(choices)
     tables = lay_out(grids, choices, key or known_key)
     used = [table for table in tables if table.used]
-    findings.notices += [f"{table.grid.title} was left out." for table in tables if not table.used]
+    log.notices += [f"{table.grid.title} was left out." for table in tables if not table.used]
     if not used:
-        findings.faults.append(Fault("No file or sheet of responses was chosen. Choose at least one."))
+        log.faults.append(Fault("No file or sheet of responses was chosen. Choose at least one."))
 
     labels: dict[str, int] = {}
-    parts: list[ResponseRows] = []
+    by_table: list[ResponseRows] = []
     for done, table in enumerate(used):
-        with _noting(findings, table):
-            part = read_table(table, choices, labels, findings, task.nth(done, len(used)))
-            part = with_gaps_settled(part, choices.blanks)
-            part = with_key_file(part, key, table, findings) if key else part
-            part = in_map_order(part, form_map, table, findings) if form_map else part
-            if known_key and not any(any(own.answers) for own in part.keys):
-                part = with_key_file(part, known_key, table, findings)
-            part = marked(part, list(labels), table, findings)
-            check_totals(part, table, findings)
+        with _noting(log, table):
+            rows = read_table(table, choices, labels, log, task.nth(done, len(used)))
+            rows = with_gaps_settled(rows, choices.blanks)
+            rows = with_key_file(rows, key, table, log) if key else rows
+            rows = in_map_order(rows, form_map, table, log) if form_map else rows
+            if known_key and not any(any(own.answers) for own in rows.keys):
+                rows = with_key_file(rows, known_key, table, log)
+            rows = marked(rows, list(labels), table, log)
+            check_totals(rows, table, log)
             if choices.paper and layout_of(table).hides_maxima:
-                part = with_paper_maxima(part, choices.paper)
-            parts.append(part)
+                rows = with_paper_maxima(rows, choices.paper)
+            by_table.append(rows)
 
     responses = None
     new_tests: tuple[int, ...] = ()
-    if parts:
-        with _noting(findings):
-            ask_about_forms(parts, tables, choices, findings)
-            whole, new_tests = join(parts, tables, choices, findings)
-            if not findings.blocked:
+    if by_table:
+        with _noting(log):
+            ask_about_forms(by_table, tables, choices, log)
+            joined, new_tests = join(by_table, tables, choices, log)
+            if not log.blocked:
                 files = dict.fromkeys(table.grid.file for table in used if table.index not in new_tests)
-                responses = _responses(whole, tuple(files), tuple(labels), choices, findings)
+                responses = _responses(joined, tuple(files), tuple(labels), choices, log)
     faults = sorted(
-        findings.faults, key=lambda fault: (-1 if fault.table is None else fault.table, fault.cell or ())
+        log.faults, key=lambda fault: (-1 if fault.table is None else fault.table, fault.cell or ())
     )
-    return Reading(
-        tables, tuple(findings.notices), tuple(faults), tuple(findings.queries), responses, new_tests
-    )
+    return Reading(tables, tuple(log.notices), tuple(faults), tuple(log.queries), responses, new_tests)
 
 
 @contextmanager
-def _noting(findings: ReadingLog, table: Table | None = None) -> Iterator[None]:
+def _noting(log: ReadingLog, table: Table | None = None) -> Iterator[None]:
     """A refusal ends a step, and the reading goes on to find the other faults."""
     try:
         yield
     except InputError as error:
-        findings.refuse(table, str(error))
+        log.refuse(table, str(error))
 
 
-def as_responses(whole: ResponseRows, files: tuple[str, ...], labels: tuple[str, ...]) -> Responses:
+def as_responses(joined: ResponseRows, files: tuple[str, ...], labels: tuple[str, ...]) -> Responses:
     small = np.min_scalar_type(-len(labels) - 1)
-    chosen = None if whole.chosen is None else whole.chosen.astype(small)
+    chosen = None if joined.chosen is None else joined.chosen.astype(small)
     return Responses(
-        whole.students,
-        whole.questions,
-        whole.scores,
+        joined.students,
+        joined.questions,
+        joined.scores,
         files,
         (),
-        whole.gaps,
+        joined.gaps,
         chosen,
         labels,
-        whole.keys,
-        whole.from_log,
+        joined.keys,
+        joined.from_log,
     )
 
 
 def _responses(
-    whole: ResponseRows,
+    joined: ResponseRows,
     files: tuple[str, ...],
     labels: tuple[str, ...],
     choices: Choices,
-    findings: ReadingLog,
+    log: ReadingLog,
 ) -> Responses:
-    responses = as_responses(whole, files, labels)
+    responses = as_responses(joined, files, labels)
     if responses.absent.all() and not choices.paper:
         raise InputError(f"{listed(files)}: no student has a score. Fill in the scores first.")
-    findings.notices += gap_notices(responses, choices.blanks)
-    return replace(responses, notices=tuple(findings.notices))
+    log.notices += gap_notices(responses, choices.blanks)
+    return replace(responses, notices=tuple(log.notices))

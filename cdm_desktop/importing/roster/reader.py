@@ -13,7 +13,7 @@ from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.students.roster import FurtherColumn, Roster
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid, error_problem
-from cdm_desktop.importing.files.headed_grid import Headed, Problem, below_headings, refuse
+from cdm_desktop.importing.files.headed_grid import HeadedGrid, Problem, below_headings, refuse
 from cdm_desktop.importing.files.reader import grids_of
 from cdm_desktop.importing.responses.tables.column_roles import IDENTIFYING, Role, role_of
 from cdm_desktop.importing.responses.tables.row_roles import whole_names
@@ -67,22 +67,22 @@ def read_roster(file: Path | Sequence[Grid], task: Task | None = None) -> Roster
     )
 
 
-def _columns(table: Headed, role: Role) -> list[int]:
+def _columns(table: HeadedGrid, role: Role) -> list[int]:
     return [at for at in table.columns if role_of(table.headings[at]) is role and any(table.under(at))]
 
 
-def _id_column(table: Headed) -> int | None:
+def _id_column(table: HeadedGrid) -> int | None:
     """A bare "ID" gives way to a "Student ID". A column headed "Student" holds IDs if it holds digits."""
     named = sorted(_columns(table, Role.ID), key=lambda at: keyword(table.headings[at]) == "id")
     numeric = [at for at in _columns(table, Role.STUDENT) if re.search(r"\d", "".join(table.under(at)[:20]))]
     return next(iter(named + numeric), None)
 
 
-def _holds_codes(table: Headed, column: int) -> bool:
+def _holds_codes(table: HeadedGrid, column: int) -> bool:
     return mostly(re.compile(r"\S*\d\S*").fullmatch, table.under(column)[:20].tolist())
 
 
-def _frame(table: Headed, sheet_class: str) -> pd.DataFrame:
+def _frame(table: HeadedGrid, sheet_class: str) -> pd.DataFrame:
     """Indexed by the grid's rows. A further column goes by "+" and its heading."""
     used = set()
 
@@ -124,7 +124,7 @@ def _frame(table: Headed, sheet_class: str) -> pd.DataFrame:
     return frame[~(repeated | _remarks(table))]
 
 
-def _remarks(table: Headed) -> Flags:
+def _remarks(table: HeadedGrid) -> Flags:
     """(rows,): a subheading or a footnote, alone in its row."""
     cells = table.grid.cells[table.rows]
     remarks = (cells != "").sum(axis=1) == 1
@@ -132,7 +132,7 @@ def _remarks(table: Headed) -> Flags:
     return remarks
 
 
-def _faulty_cells(table: Headed, frame: pd.DataFrame) -> list[Problem]:
+def _faulty_cells(table: HeadedGrid, frame: pd.DataFrame) -> list[Problem]:
     problems = []
     identifying = [at for role in IDENTIFYING for at in _columns(table, role)]
     for column in identifying:

@@ -27,7 +27,7 @@ def cell_text(value: object) -> str:
     return str(value)
 
 
-def telling_format(code: str) -> str:
+def significant_format(code: str) -> str:
     """PERCENT, an ID's pattern such as 000000 or "S"0000, or nothing for a format that only decorates."""
     positive = code.split(";")[0]
     if "%" in re.sub(_LITERAL, "", positive):
@@ -36,7 +36,7 @@ def telling_format(code: str) -> str:
 
 
 def formatted(text: str, code: str) -> str:
-    """`code` is a telling format."""
+    """`code` is a significant format."""
     if code == PERCENT:
         return f"{float(text) * 100:.14g}%" if _NUMBER.fullmatch(text) else text
     if not text.isdecimal():

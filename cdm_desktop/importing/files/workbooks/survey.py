@@ -31,7 +31,7 @@ class Survey:
     texts: dict[tuple[int, int], str] = field(default_factory=dict)
     """Cells whose text is not their value."""
     formats: defaultdict[str, "array[int]"] = field(default_factory=lambda: defaultdict(lambda: array("i")))
-    """For each telling format, its cells' rows and columns in turn."""
+    """For each significant format, its cells' rows and columns in turn."""
 
     def reach(self, row: int, column: int, filled: int = 1) -> None:
         self.rows, self.columns = max(self.rows, row + 1), max(self.columns, column + 1)

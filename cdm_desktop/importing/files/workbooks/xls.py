@@ -7,7 +7,7 @@ import xlrd
 
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.files.workbooks.cell_text import cell_text, telling_format
+from cdm_desktop.importing.files.workbooks.cell_text import cell_text, significant_format
 from cdm_desktop.importing.files.workbooks.merges import Merge
 from cdm_desktop.importing.files.workbooks.survey import Survey
 
@@ -19,7 +19,9 @@ def grids(name: str, data: bytes, task: Task) -> list[Grid]:
     book = xlrd.open_workbook(
         file_contents=data, formatting_info=True, ragged_rows=True, on_demand=True, logfile=StringIO()
     )
-    formats = [telling_format(book.format_map[style.format_key].format_str or "") for style in book.xf_list]
+    formats = [
+        significant_format(book.format_map[style.format_key].format_str or "") for style in book.xf_list
+    ]
     return [
         _grid(name, sheet, formats, task.nth(at, book.nsheets))
         for at, sheet in enumerate(book.sheets())

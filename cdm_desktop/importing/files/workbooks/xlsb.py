@@ -5,7 +5,7 @@ from struct import unpack_from
 from zipfile import ZipFile
 
 from cdm_desktop.domain.task import Task
-from cdm_desktop.importing.files.workbooks.cell_text import BUILT_IN_FORMATS, telling_format
+from cdm_desktop.importing.files.workbooks.cell_text import BUILT_IN_FORMATS, significant_format
 from cdm_desktop.importing.files.workbooks.merges import Merge
 from cdm_desktop.importing.files.workbooks.survey import Survey
 from cdm_desktop.importing.files.workbooks.xlsx import related_parts
@@ -41,13 +41,13 @@ def _note_cells(survey: Survey, data: bytes, formats: dict[int, str], task: Task
 
 
 def _formats(archive: ZipFile) -> dict[int, str]:
-    """The telling format of each style, by the style's number."""
+    """The significant format of each style, by the style's number."""
     codes, styles = dict(BUILT_IN_FORMATS), []
     for kind, body in _records(
         archive.read("xl/styles.bin") if "xl/styles.bin" in archive.namelist() else b""
     ):
         if kind == _FORMAT:
-            codes[unpack_from("<H", body)[0]] = telling_format(_string(body, 2)[0])
+            codes[unpack_from("<H", body)[0]] = significant_format(_string(body, 2)[0])
         elif kind == _STYLE:
             styles.append(codes.get(unpack_from("<H", body, 2)[0], ""))
         elif kind == _CELL_STYLES:

@@ -11,7 +11,7 @@ from openpyxl.utils.cell import column_index_from_string, get_column_letter
 
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import UNSAVED_FORMULA
-from cdm_desktop.importing.files.workbooks.cell_text import BUILT_IN_FORMATS, telling_format
+from cdm_desktop.importing.files.workbooks.cell_text import BUILT_IN_FORMATS, significant_format
 from cdm_desktop.importing.files.workbooks.merges import Merge
 from cdm_desktop.importing.files.workbooks.survey import Survey
 
@@ -53,12 +53,12 @@ def related_parts(archive: ZipFile, book: str) -> dict[str, str]:
 
 
 def _formats(archive: ZipFile) -> dict[str, str]:
-    """The telling format of each style that has one, by the style's number."""
+    """The significant format of each style that has one, by the style's number."""
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
     codes = BUILT_IN_FORMATS | {
-        int(code.attrib["numFmtId"]): telling_format(code.get("formatCode", ""))
+        int(code.attrib["numFmtId"]): significant_format(code.get("formatCode", ""))
         for code in styles.iterfind("{*}numFmts/{*}numFmt")
     }
     used = (codes.get(int(style.get("numFmtId", 0))) for style in styles.iterfind("{*}cellXfs/{*}xf"))

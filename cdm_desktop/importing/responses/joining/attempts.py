@@ -27,7 +27,7 @@ def counting_rows(
     dates: Texts,
     attempts: Floats,
     choices: Choices,
-    findings: ReadingLog,
+    log: ReadingLog,
 ) -> Integers:
     """(groups,): the row that counts in each, in the order of the groups' numbers. The rest are (rows,)."""
     repeated = pd.Series(groups).duplicated(keep=False).to_numpy()
@@ -47,8 +47,8 @@ def counting_rows(
         return best(np.zeros(len(groups)))
     example = next(text for text in dates[repeated] if _DAY_AND_MONTH.fullmatch(text))
     answer = choices.answers.get("dates")
-    if all(query.id != "dates" for query in findings.queries):
-        findings.queries.append(
+    if all(query.id != "dates" for query in log.queries):
+        log.queries.append(
             Query(
                 "dates",
                 f'Which attempt counts depends on how dates such as "{example}" are read. What comes first?',

@@ -22,24 +22,28 @@ from cdm_desktop.importing.responses.tables.row_roles import Known
 _MISSING = {"scores": np.nan, "gaps": Gap.NOT_GIVEN, "chosen": -1}
 
 
-def differences(part: ResponseRows, other: ResponseRows) -> str:
+def differences(first: ResponseRows, second: ResponseRows) -> str:
     """What shows that two parts are not of one test; empty if nothing does."""
-    here, there = (_places(each.questions) for each in (part, other))
+    here, there = (_places(each.questions) for each in (first, second))
     pairs = [(at, there[name]) for name, at in here.items() if name in there]
-    lacking = [part.questions[at].name for name, at in here.items() if name not in there]
-    lacking += [other.questions[at].name for name, at in there.items() if name not in here]
-    if lacking and not (part.from_log and other.from_log):
+    lacking = [first.questions[at].name for name, at in here.items() if name not in there]
+    lacking += [second.questions[at].name for name, at in there.items() if name not in here]
+    if lacking and not (first.from_log and second.from_log):
         return f"their questions: {quoted(lacking)}"
-    keys = [(key.answers, other.key(key.form)) for key in part.keys]
+    keys = [(key.answers, second.key(key.form)) for key in first.keys]
     found: dict[str, list[str]] = {"order of questions": [], "maxima": [], "question texts": [], "keys": []}
-    mapped = any(each.places for each in part.questions + other.questions)
-    my_forms, their_forms = (each.forms_sat if mapped else set() for each in (part, other))
+    mapped = any(each.places for each in first.questions + second.questions)
+    my_forms, their_forms = (each.forms_sat if mapped else set() for each in (first, second))
     for a, b in pairs:
-        mine, theirs = part.questions[a], other.questions[b]
+        mine, theirs = first.questions[a], second.questions[b]
         if misplaced(mine, theirs, my_forms) or misplaced(theirs, mine, their_forms):
             found["order of questions"].append(mine.name)
         # A question that nobody earned points on shows no maximum where the file states none.
-        if mine.points != theirs.points and (part.scores[:, a] > 0).any() and (other.scores[:, b] > 0).any():
+        if (
+            mine.points != theirs.points
+            and (first.scores[:, a] > 0).any()
+            and (second.scores[:, b] > 0).any()
+        ):
             found["maxima"].append(mine.name)
         if mine.text and theirs.text and plain(mine.text) != plain(theirs.text):
             found["question texts"].append(mine.name)
@@ -53,48 +57,47 @@ def _places(questions: Sequence[Question]) -> dict[str, int]:
     return places if len(places) == len(questions) else {plain(q.name): at for at, q in enumerate(questions)}
 
 
-def more_students(parts: Sequence[ResponseRows]) -> ResponseRows:
+def more_students(by_table: Sequence[ResponseRows]) -> ResponseRows:
     """The questions go by the names and the order of the first part."""
-    if len(parts) == 1:
-        return parts[0]
+    if len(by_table) == 1:
+        return by_table[0]
     questions: dict[str, Question] = {}
-    for part in parts:
-        for name, at in _places(part.questions).items():
-            first = with_places_of(questions.setdefault(name, part.questions[at]), part.questions[at])
-            questions[name] = replace(first, points=max(first.points, part.questions[at].points))
+    for each in by_table:
+        for name, at in _places(each.questions).items():
+            first = with_places_of(questions.setdefault(name, each.questions[at]), each.questions[at])
+            questions[name] = replace(first, points=max(first.points, each.questions[at].points))
     keys: dict[str, AnswerKey] = {}
     aligned = []
-    for part in _all_with_answers(parts):
-        places = _places(part.questions)
+    for responses in _all_with_answers(by_table):
+        places = _places(responses.questions)
         columns = np.array([places.get(name, -1) for name in questions])
-        aligned.append({**part.arrays(), **_matrices(part, columns, 1)})
-        for key in part.keys:
+        aligned.append({**responses.arrays(), **_matrices(responses, columns, 1)})
+        for key in responses.keys:
             keys.setdefault(
                 key.form, AnswerKey(key.form, tuple(key.answers[at] if at >= 0 else () for at in columns))
             )
     arrays: dict[str, Any] = {name: np.concatenate([each[name] for each in aligned]) for name in aligned[0]}
     ids, *rest = (
-        list(chain(*column)) for column in zip(*(columns_of(p.students) for p in parts), strict=True)
+        list(chain(*column)) for column in zip(*(columns_of(each.students) for each in by_table), strict=True)
     )
     for at in np.flatnonzero(arrays["known"] == Known.PLACE).tolist():
         ids[at] = str(at + 1)
     students = Students(tuple(ids), *map(tuple, rest))
-    return replace(
-        parts[0], students=students, questions=tuple(questions.values()), keys=tuple(keys.values()), **arrays
-    )
+    joined = replace(by_table[0], students=students, **arrays)
+    return replace(joined, questions=tuple(questions.values()), keys=tuple(keys.values()))
 
 
-def _all_with_answers(parts: Sequence[ResponseRows]) -> Sequence[ResponseRows]:
-    if all(part.chosen is None for part in parts):
-        return parts
+def _all_with_answers(by_table: Sequence[ResponseRows]) -> Sequence[ResponseRows]:
+    if all(each.chosen is None for each in by_table):
+        return by_table
     return [
-        replace(part, chosen=np.full(part.scores.shape, -1, np.int32)) if part.chosen is None else part
-        for part in parts
+        replace(each, chosen=np.full(each.scores.shape, -1, np.int32)) if each.chosen is None else each
+        for each in by_table
     ]
 
 
-def _matrices(part: ResponseRows, places: Integers, axis: int) -> dict[str, np.ndarray]:
-    arrays = part.arrays()
+def _matrices(responses: ResponseRows, places: Integers, axis: int) -> dict[str, np.ndarray]:
+    arrays = responses.arrays()
     return {name: pick(arrays[name], places, gap, axis) for name, gap in _MISSING.items() if name in arrays}
 
 
@@ -133,7 +136,7 @@ def signs(part: ResponseRows) -> list[list[str]]:
 
 
 def more_questions(
-    first: ResponseRows, added: ResponseRows, tables: Sequence[Table], findings: ReadingLog
+    first: ResponseRows, added: ResponseRows, tables: Sequence[Table], log: ReadingLog
 ) -> ResponseRows:
     title = tables[added.tables[0]].grid.title
     if Known.PLACE in (first.known[0], added.known[0]):
@@ -149,7 +152,7 @@ def more_questions(
             problem = (
                 f'this is "{here}", but "{there}" in {table.grid.place(row, column)}. Correct the ID or name.'
             )
-            findings.fault(*place_of(added, at, tables), problem)
+            log.fault(*place_of(added, at, tables), problem)
     new = np.flatnonzero(partner < 0)
     left = np.concatenate([np.arange(len(first.rows)), np.full(len(new), -1)])
     right = np.concatenate([np.full(len(first.rows), -1), new])
@@ -160,8 +163,8 @@ def more_questions(
     for name in first.arrays().keys() - arrays.keys():
         arrays[name] = np.concatenate([first.arrays()[name], added.arrays()[name][new]])
     ones, twos = (
-        [np.array([*column, ""], object)[rows] for column in columns_of(part.students)]
-        for part, rows in ((first, left), (added, right))
+        [np.array([*column, ""], object)[rows] for column in columns_of(responses.students)]
+        for responses, rows in ((first, left), (added, right))
     )
     students = Students(*(tuple(np.where(a == "", b, a)) for a, b in zip(ones, twos, strict=True)))
     pairs = list(zip(Students(*map(tuple, ones)).forms, Students(*map(tuple, twos)).forms, strict=True))
@@ -169,22 +172,22 @@ def more_questions(
     forms = {pair: "+".join(pair) if several else max(pair) for pair in dict.fromkeys(pairs)}
     keys = {form: AnswerKey(form, first.key(a) + added.key(b)) for (a, b), form in forms.items()}
 
-    findings.notices.append(f"{title} was joined as more questions for the same students.")
+    log.notices.append(f"{title} was joined as more questions for the same students.")
     if alone := [students.ids[at] for at in np.flatnonzero((left < 0) | (right < 0))]:
-        findings.notices.append(
+        log.notices.append(
             f'{counted(len(alone), "student")} sat one part only; the rest is "not given": {quoted(alone)}.'
         )
     return replace(
         first,
         students=replace(students, forms=tuple(forms[pair] for pair in pairs)),
-        questions=first.questions + _renamed(added.questions, first.questions, title, findings),
+        questions=first.questions + _renamed(added.questions, first.questions, title, log),
         keys=tuple(key for key in keys.values() if any(key.answers)),
         **arrays,
     )
 
 
 def _renamed(
-    added: tuple[Question, ...], earlier: tuple[Question, ...], title: str, findings: ReadingLog
+    added: tuple[Question, ...], earlier: tuple[Question, ...], title: str, log: ReadingLog
 ) -> tuple[Question, ...]:
     """Where both parts have a "Q1", the later one's numbers carry on from the earlier one's."""
     taken = _places(earlier).keys()
@@ -192,7 +195,7 @@ def _renamed(
         return added
     start = max([len(earlier), *(int(name) for name in taken if name.isdecimal())])
     renamed = tuple(replace(question, name=f"Q{start + at}") for at, question in enumerate(added, 1))
-    findings.notices.append(
+    log.notices.append(
         f"{title}: its questions' names were taken, so they are now {renamed[0].name} to {renamed[-1].name}."
     )
     return renamed

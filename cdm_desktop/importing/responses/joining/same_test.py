@@ -28,111 +28,111 @@ _RENUMBERED = (
 
 
 @dataclass
-class _Paper:
+class _PaperTables:
     """Tables with the same questions. A workbook may have hundreds, so each is looked at only once."""
 
-    parts: list[ResponseRows] = field(default_factory=list)
+    by_table: list[ResponseRows] = field(default_factory=list)
     examples: dict[tuple[str, ...], ResponseRows] = field(default_factory=dict)
     """One part for each set of forms with a key."""
     sat: int = 0
-    marks: set[str] = field(default_factory=set)
+    seen: set[str] = field(default_factory=set)
 
-    def add(self, part: ResponseRows) -> "_Paper":
-        self.parts.append(part)
-        self.examples.setdefault(tuple(key.form for key in part.keys), part)
-        self.sat += len(part.rows)
-        for number, email, name in _who_sat(part):
-            self.marks |= {number, email, name, "" if number else f"?{name}"} - {"", "?"}
+    def add(self, responses: ResponseRows) -> "_PaperTables":
+        self.by_table.append(responses)
+        self.examples.setdefault(tuple(key.form for key in responses.keys), responses)
+        self.sat += len(responses.rows)
+        for number, email, name in _who_sat(responses):
+            self.seen |= {number, email, name, "" if number else f"?{name}"} - {"", "?"}
         return self
 
-    def shared(self, part: ResponseRows) -> float:
+    def shared(self, responses: ResponseRows) -> float:
         """The share of the smaller side's students who have answers on both. Two IDs outweigh one name."""
         both = sum(
-            number in self.marks or email in self.marks or (f"?{name}" if number else name) in self.marks
-            for number, email, name in _who_sat(part)
+            number in self.seen or email in self.seen or (f"?{name}" if number else name) in self.seen
+            for number, email, name in _who_sat(responses)
         )
-        return both / min(len(part.rows), self.sat)
+        return both / min(len(responses.rows), self.sat)
 
-    def renumbered(self, part: ResponseRows) -> bool:
+    def renumbered(self, responses: ResponseRows) -> bool:
         """Whether most of a part's names are here already, under other IDs."""
         again = sum(
-            bool(number) and name in self.marks and number not in self.marks
-            for number, _, name in _who_sat(part)
+            bool(number) and name in self.seen and number not in self.seen
+            for number, _, name in _who_sat(responses)
         )
-        return again > max(1, len(part.rows) / 2)
+        return again > max(1, len(responses.rows) / 2)
 
-    def difference(self, part: ResponseRows) -> tuple[ResponseRows, str] | None:
-        found = ((example, differences(part, example)) for example in self.examples.values())
+    def difference(self, responses: ResponseRows) -> tuple[ResponseRows, str] | None:
+        found = ((example, differences(responses, example)) for example in self.examples.values())
         return next((each for each in found if each[1]), None)
 
 
-def _who_sat(part: ResponseRows) -> Iterator[tuple[str, str, str]]:
-    _, numbers, emails, _, names = signs(part)
-    answered = np.asarray((part.gaps == Gap.NONE).any(axis=1))
+def _who_sat(responses: ResponseRows) -> Iterator[tuple[str, str, str]]:
+    _, numbers, emails, _, names = signs(responses)
+    answered = np.asarray((responses.gaps == Gap.NONE).any(axis=1))
     return compress(zip(numbers, emails, names, strict=True), answered)
 
 
 def join(
-    parts: Sequence[ResponseRows], tables: Sequence[Table], choices: Choices, findings: ReadingLog
+    by_table: Sequence[ResponseRows], tables: Sequence[Table], choices: Choices, log: ReadingLog
 ) -> tuple[ResponseRows, tuple[int, ...]]:
     """All as one, and the indices of the tables that are another test's."""
-    if len(parts) == 1:
-        return one_row_each(parts[0], tables, choices, findings), ()
-    papers, new_tests = [_Paper().add(parts[0])], []
-    for part in parts[1:]:
-        table = tables[part.tables[0]]
-        shared = [paper.shared(part) for paper in papers]
-        fitting = [at for at, paper in enumerate(papers) if not paper.difference(part)]
-        answer = _ask(part, papers, shared, fitting, tables, choices, findings)
+    if len(by_table) == 1:
+        return one_row_each(by_table[0], tables, choices, log), ()
+    papers, new_tests = [_PaperTables().add(by_table[0])], []
+    for responses in by_table[1:]:
+        table = tables[responses.tables[0]]
+        shared = [paper.shared(responses) for paper in papers]
+        fitting = [at for at, paper in enumerate(papers) if not paper.difference(responses)]
+        answer = _ask(responses, papers, shared, fitting, tables, choices, log)
         if answer == "students" and fitting:
             paper = papers[min(fitting, key=shared.__getitem__)]
-            if paper.renumbered(part):
-                findings.notice(table, _RENUMBERED)
-            paper.add(part)
-        elif answer == "students" and (difference := papers[0].difference(part)):
+            if paper.renumbered(responses):
+                log.notice(table, _RENUMBERED)
+            paper.add(responses)
+        elif answer == "students" and (difference := papers[0].difference(responses)):
             other, found = difference
-            findings.refuse(
+            log.refuse(
                 table,
                 f"{table.grid.title} and {tables[other.tables[0]].grid.title} differ in {found}. "
                 "Join as more students only tables of the same test.",
             )
         elif answer == "questions":
-            papers.append(_Paper().add(part))
+            papers.append(_PaperTables().add(responses))
         elif answer == "new":
             new_tests.append(table.index)
-            findings.notice(table, "it is another test, and was left out of this one.")
-    whole, *others = (
-        one_row_each(_stacked(paper.parts, tables, findings), tables, choices, findings) for paper in papers
+            log.notice(table, "it is another test, and was left out of this one.")
+    joined, *others = (
+        one_row_each(_stacked(paper.by_table, tables, log), tables, choices, log) for paper in papers
     )
     for other in others:
-        whole = more_questions(whole, other, tables, findings)
-    return whole, tuple(new_tests)
+        joined = more_questions(joined, other, tables, log)
+    return joined, tuple(new_tests)
 
 
 def _ask(
-    part: ResponseRows,
-    papers: list[_Paper],
+    responses: ResponseRows,
+    papers: list[_PaperTables],
     shared: list[float],
     fitting: list[int],
     tables: Sequence[Table],
     choices: Choices,
-    findings: ReadingLog,
+    log: ReadingLog,
 ) -> str | None:
-    table, first = tables[part.tables[0]], tables[papers[0].parts[0].tables[0]]
-    names = {question_key(question.name) for question in part.questions}
-    clashes = any(question_key(q.name) in names for paper in papers for q in paper.parts[0].questions)
-    roomy = [at for at in fitting if shared[at] <= 0.5 or part.from_log]
+    table, first = tables[responses.tables[0]], tables[papers[0].by_table[0].tables[0]]
+    names = {question_key(question.name) for question in responses.questions}
+    clashes = any(question_key(q.name) in names for paper in papers for q in paper.by_table[0].questions)
+    roomy = [at for at in fitting if shared[at] <= 0.5 or responses.from_log]
     if roomy:
         guess, safe, reason = "students", len(roomy) == 1, "has the same questions as"
     elif max(shared) > 0.5:
         guess, safe, reason = "new" if fitting else "questions", not clashes, "has the same students as"
     else:
         guess, safe, reason = "new", False, "has other students than"
-    found = differences(part, papers[0].parts[0])
+    found = differences(responses, papers[0].by_table[0])
     contrast = f", and they differ in {found}" if found else ""
     query = f"join:{table.index}"
     answer = choices.answers.get(query) or choices.join or (guess if safe else None)
-    findings.queries.append(
+    log.queries.append(
         Query(
             query,
             f"{table.grid.title} {reason} {first.grid.title}{contrast}. "
@@ -146,12 +146,12 @@ def _ask(
     return answer
 
 
-def _stacked(paper: list[ResponseRows], tables: Sequence[Table], findings: ReadingLog) -> ResponseRows:
+def _stacked(paper: list[ResponseRows], tables: Sequence[Table], log: ReadingLog) -> ResponseRows:
     """A sheet among several is a class, unless it names its students' classes itself."""
-    grids = [tables[part.tables[0]].grid for part in paper]
-    for at, (part, grid) in enumerate(zip(paper, grids, strict=True)):
-        if grid.sheet and not any(part.students.classes) and sum(g.file == grid.file for g in grids) > 1:
-            paper[at] = replace(part, students=replace(part.students, classes=(grid.sheet,) * len(part.rows)))
+    grids = [tables[each.tables[0]].grid for each in paper]
+    for at, (each, grid) in enumerate(zip(paper, grids, strict=True)):
+        if grid.sheet and not any(each.students.classes) and sum(g.file == grid.file for g in grids) > 1:
+            paper[at] = replace(each, students=replace(each.students, classes=(grid.sheet,) * len(each.rows)))
     if len(paper) > 1 and not tables[0].stored:
-        findings.notices.append(f"{counted(len(paper), 'table')} were joined as more students of one test.")
+        log.notices.append(f"{counted(len(paper), 'table')} were joined as more students of one test.")
     return more_students(paper)

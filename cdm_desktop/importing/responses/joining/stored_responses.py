@@ -18,32 +18,32 @@ from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.row_roles import NUMBERED_IN_ORDER, Known
 
 
-class _FilesGone(Grid):
+class _StoredGrid(Grid):
     def place(self, row: int, column: int) -> str:
         return f"{self.title}, student {row + 1}"
 
 
 def review_join(first: Responses, added: Responses, how: Join | None, choices: Choices) -> Reading:
     """By the rules for several files. With no `how`, the first query's guess is the likeliest way."""
-    both, findings = (first, added), ReadingLog()
+    both, log = (first, added), ReadingLog()
     labels = tuple(dict.fromkeys(first.labels + added.labels))
-    parts = [_part(each, index, labels) for index, each in enumerate(both)]
+    by_table = [_as_rows(each, index, labels) for index, each in enumerate(both)]
     grids = [
-        _FilesGone(briefly(each.sources) or "The answers", "", np.empty((0, 0), object)) for each in both
+        _StoredGrid(briefly(each.sources) or "The answers", "", np.empty((0, 0), object)) for each in both
     ]
     tables = tuple(Table(index, grid, True, False, "Table", (), "") for index, grid in enumerate(grids))
     answers = {query: value for query, value in choices.answers.items() if not query.startswith("join:")}
     choices = replace(choices, join=how, answers=answers)
     if how == "students":
-        parts[1] = _with_stored_ids(parts[1], parts[0])
+        by_table[1] = _with_stored_ids(by_table[1], by_table[0])
     # The order of a form is settled once the stored answers have it, and `join` holds the others to it.
-    if how == "students" and not parts[1].forms_sat <= set(first.students.forms) | _mapped_forms(first):
-        ask_about_forms(parts, tables, choices, findings)
-    whole, _ = join(parts, tables, choices, findings)
-    notices = tuple(dict.fromkeys((*first.notices, *added.notices, *findings.notices)))
+    if how == "students" and not by_table[1].forms_sat <= set(first.students.forms) | _mapped_forms(first):
+        ask_about_forms(by_table, tables, choices, log)
+    joined, _ = join(by_table, tables, choices, log)
+    notices = tuple(dict.fromkeys((*first.notices, *added.notices, *log.notices)))
     files = tuple(dict.fromkeys(first.sources + added.sources))
-    responses = None if findings.blocked else replace(as_responses(whole, files, labels), notices=notices)
-    return Reading(tables, notices, tuple(findings.faults), tuple(findings.queries), responses)
+    responses = None if log.blocked else replace(as_responses(joined, files, labels), notices=notices)
+    return Reading(tables, notices, tuple(log.faults), tuple(log.queries), responses)
 
 
 def _with_stored_ids(added: ResponseRows, stored: ResponseRows) -> ResponseRows:
@@ -64,7 +64,7 @@ def _mapped_forms(responses: Responses) -> set[str]:
     return form_map.forms if (form_map := kept_map(responses.questions)) else set()
 
 
-def _part(responses: Responses, index: int, labels: tuple[str, ...]) -> ResponseRows:
+def _as_rows(responses: Responses, index: int, labels: tuple[str, ...]) -> ResponseRows:
     count, code = len(responses.students), {label: at for at, label in enumerate(labels)}
     recoded = np.array([*(code[label] for label in responses.labels), -1], np.int32)
     unscored = np.where(np.isnan(responses.scores), Gap.NOT_GIVEN, Gap.NONE).astype(np.int8)

@@ -109,82 +109,82 @@ def _add(
         )
 
 
-def with_key_file(part: ResponseRows, key: KeyFile, table: Table, findings: ReadingLog) -> ResponseRows:
+def with_key_file(responses: ResponseRows, key: KeyFile, table: Table, log: ReadingLog) -> ResponseRows:
     """The file's keys in place of the table's own, for the questions that are still to be marked."""
-    waiting = np.asarray(_unmarked(part).any(axis=0))
+    waiting = np.asarray(_unmarked(responses).any(axis=0))
     if not waiting.any():
-        findings.notice(table, f"it is marked already, so {key.title} was not used.")
-        return part
-    names = [question_key(question.name) for question in part.questions]
+        log.notice(table, f"it is marked already, so {key.title} was not used.")
+        return responses
+    names = [question_key(question.name) for question in responses.questions]
     listed = {name for answers in key.answers.values() for name in answers}
     if not listed & {*names} and listed == {str(at + 1) for at in range(len(names))}:
-        findings.notice(table, f"its questions were paired with {key.title} by their places.")
+        log.notice(table, f"its questions were paired with {key.title} by their places.")
         names = [str(at + 1) for at in range(len(names))]
-    keys = {own.form: own for own in part.keys}
+    keys = {own.form: own for own in responses.keys}
     for form, answers in key.answers.items():
-        pairs = zip(names, part.key(form), waiting, strict=True)
+        pairs = zip(names, responses.key(form), waiting, strict=True)
         keys[form] = AnswerKey(
             form, tuple(answers.get(name, own) if waits else own for name, own, waits in pairs)
         )
     questions = tuple(
         replace(question, points=key.points.get(name, question.points)) if waits else question
-        for question, name, waits in zip(part.questions, names, waiting, strict=True)
+        for question, name, waits in zip(responses.questions, names, waiting, strict=True)
     )
-    return replace(part, keys=tuple(keys.values()), questions=questions)
+    return replace(responses, keys=tuple(keys.values()), questions=questions)
 
 
-def marked(part: ResponseRows, labels: Sequence[str], table: Table, findings: ReadingLog) -> ResponseRows:
+def marked(responses: ResponseRows, labels: Sequence[str], table: Table, log: ReadingLog) -> ResponseRows:
     """With a score for every answer, and a key under each form's own name."""
-    if part.chosen is None:
-        return part
-    waiting, forms = _unmarked(part), np.array(part.students.forms, object)
+    if responses.chosen is None:
+        return responses
+    waiting, forms = _unmarked(responses), np.array(responses.students.forms, object)
     folded = np.array([compared(label) for label in labels], object)
     # The key "A" also accepts the option as a form words it: "A) 12".
     letters = np.array([label[0] if _LETTERED_OPTION.match(label) else "" for label in folded], object)
     keys, keyless = [], {}
-    for form in dict.fromkeys(part.students.forms):
-        answers = [own or common for own, common in zip(part.key(form), part.key(""), strict=True)]
+    for form in dict.fromkeys(responses.students.forms):
+        answers = [own or common for own, common in zip(responses.key(form), responses.key(""), strict=True)]
         on_form = forms == form
         for at in np.flatnonzero(waiting[on_form].any(axis=0)).tolist():
             rows = on_form & waiting[:, at]
-            accepted, chosen = [compared(label) for label in answers[at]], part.chosen[rows, at]
+            accepted, chosen = [compared(label) for label in answers[at]], responses.chosen[rows, at]
             right = (np.isin(folded, accepted) | np.isin(letters, accepted))[chosen]
-            part.scores[rows, at] = right
+            responses.scores[rows, at] = right
             if not accepted:
-                keyless[part.questions[at].name] = form
+                keyless[responses.questions[at].name] = form
             # The analysis of wrong answers knows a right one by the key's spellings.
             spelt = {label.casefold() for label in answers[at]}
             answers[at] += tuple(
                 labels[c] for c in np.unique(chosen[right]) if labels[c].casefold() not in spelt
             )
         keys.append(AnswerKey(form, tuple(answers)))
-    if not keyless and waiting.any() and not part.scores[waiting].any():
+    if not keyless and waiting.any() and not responses.scores[waiting].any():
         _refuse_another_kind(
-            keys, [labels[code] for code in np.unique(part.chosen[waiting])], table, findings
+            keys, [labels[code] for code in np.unique(responses.chosen[waiting])], table, log
         )
     if keyless:
         which = f' on form "{form}"' if (form := next(iter(keyless.values()))) else ""
-        findings.refuse(
+        log.refuse(
             table,
             f"{table.grid.title} has answers with no key{which}: {quoted(keyless)}. Add a row named "
             '"KEY", or give a file with the columns "Question" and "Answer" (--key FILE).',
         )
-    return replace(part, keys=tuple(key for key in keys if any(key.answers)))
+    return replace(responses, keys=tuple(key for key in keys if any(key.answers)))
 
 
-def _refuse_another_kind(keys: list[AnswerKey], given: list[str], table: Table, findings: ReadingLog) -> None:
+def _refuse_another_kind(keys: list[AnswerKey], given: list[str], table: Table, log: ReadingLog) -> None:
     """A key of numbers would mark every letter wrong, and a key of letters every word."""
     accepted = [label for key in keys for answers in key.answers for label in answers]
     if mostly(is_letters, [*map(compared, accepted)]) != mostly(is_letters, [*map(compared, given)]):
-        findings.refuse(
+        log.refuse(
             table,
             f"{table.grid.title} has answers such as {quoted(given[:1])}, and the key has "
             f"{quoted(accepted[:1])}, so none is right. Write the key as the answers are written.",
         )
 
 
-def _unmarked(part: ResponseRows) -> np.ndarray:
+def _unmarked(responses: ResponseRows) -> np.ndarray:
     """(rows, questions)."""
-    if part.chosen is None:
-        return np.zeros(part.scores.shape, bool)
-    return np.asarray((part.chosen >= 0) & (part.gaps == Gap.NONE) & np.isnan(part.scores))
+    if responses.chosen is None:
+        return np.zeros(responses.scores.shape, bool)
+    return np.asarray((responses.chosen >= 0) & (responses.gaps == Gap.NONE) & np.isnan(responses.scores))

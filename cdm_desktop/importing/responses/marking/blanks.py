@@ -13,9 +13,9 @@ from cdm_desktop.importing.responses.tables.cell_parsing import EMPTY
 _NOT_REACHED_FROM = 3
 
 
-def with_gaps_settled(part: ResponseRows, blanks: Blanks | None) -> ResponseRows:
+def with_gaps_settled(responses: ResponseRows, blanks: Blanks | None) -> ResponseRows:
     """Needs the questions in the order in which each student met them."""
-    scores, gaps = part.scores, part.gaps
+    scores, gaps = responses.scores, responses.gaps
     rows = np.flatnonzero(gaps.any(axis=1))
     some = gaps[rows]
     answered = some == Gap.NONE
@@ -33,7 +33,7 @@ def with_gaps_settled(part: ResponseRows, blanks: Blanks | None) -> ResponseRows
     some[at_end], some[absent] = Gap.NOT_REACHED, Gap.NOT_GIVEN
     scores[rows] = np.where(answered, scores[rows], np.where(wrong, np.float32(0), np.float32(np.nan)))
     gaps[rows] = some
-    return replace(part, scores=scores, gaps=gaps)
+    return replace(responses, scores=scores, gaps=gaps)
 
 
 def gap_notices(responses: Responses, blanks: Blanks | None) -> list[str]:

@@ -26,11 +26,11 @@ def chosen_map(choices: Choices) -> FormMap | None:
 
 
 def ask_about_forms(
-    parts: Sequence[ResponseRows], tables: Sequence[Table], choices: Choices, findings: ReadingLog
+    by_table: Sequence[ResponseRows], tables: Sequence[Table], choices: Choices, log: ReadingLog
 ) -> None:
     """One form is asked about too, if it had an order of its own before."""
-    with_forms = [part for part in parts if any(part.students.forms) and not part.from_log]
-    forms, earlier = sorted({form for part in with_forms for form in part.forms_sat}), choices.earlier_map
+    with_forms = [each for each in by_table if any(each.students.forms) and not each.from_log]
+    forms, earlier = (sorted({form for each in with_forms for form in each.forms_sat}), choices.earlier_map)
     if len(forms) > 1:
         doubt = (
             f"there are {counted(len(forms), 'form')} ({quoted(forms)}). "
@@ -41,8 +41,8 @@ def ask_about_forms(
     else:
         return
     answer = "map" if isinstance(choices.forms, Path) else choices.forms
-    titles = briefly(dict.fromkeys(tables[part.tables[0]].grid.file for part in with_forms))
-    findings.queries.append(
+    titles = briefly(dict.fromkeys(tables[each.tables[0]].grid.file for each in with_forms))
+    log.queries.append(
         Query(
             "forms",
             f"{titles}: {doubt}",
@@ -53,7 +53,7 @@ def ask_about_forms(
         )
     )
     if answer == "same" and len(forms) > 1:
-        findings.notices.append(f"The forms {quoted(forms)} were taken to ask the questions in one order.")
+        log.notices.append(f"The forms {quoted(forms)} were taken to ask the questions in one order.")
 
 
 def _printed_numbers(questions: Sequence[Question]) -> list[str]:
@@ -66,32 +66,32 @@ def _printed_numbers(questions: Sequence[Question]) -> list[str]:
     return last if set(last) == set(in_order) else in_order
 
 
-def in_map_order(part: ResponseRows, form_map: FormMap, table: Table, findings: ReadingLog) -> ResponseRows:
+def in_map_order(responses: ResponseRows, form_map: FormMap, table: Table, log: ReadingLog) -> ResponseRows:
     """A key that is for no form in particular is taken to follow the map's own questions."""
     if not table.having(Role.FORM):
         raise InputError(
             f"{table.grid.title} does not say who sat which form, so {form_map.title} cannot be used. "
             'Add a column named "Form". If it is another test, open it on its own or add a retest first.'
         )
-    numbers = _printed_numbers(part.questions)
+    numbers = _printed_numbers(responses.questions)
     column_of = {number: at for at, number in enumerate(numbers)}
-    shape, forms = (len(part.rows), len(form_map.questions)), np.array(part.students.forms, object)
+    shape, forms = (len(responses.rows), len(form_map.questions)), np.array(responses.students.forms, object)
     scores, gaps = np.full(shape, np.nan, np.float32), np.full(shape, Gap.NOT_GIVEN, np.int8)
-    chosen = None if part.chosen is None else np.full(shape, -1, np.int32)
+    chosen = None if responses.chosen is None else np.full(shape, -1, np.int32)
     questions = list(form_map.questions)
     common = [column_of.get(question_key(each.name), -1) for each in form_map.questions]
-    keys = [AnswerKey("", tuple(part.key("")[at] if at >= 0 else () for at in common))]
-    for form in sorted(part.forms_sat, reverse=True):
+    keys = [AnswerKey("", tuple(responses.key("")[at] if at >= 0 else () for at in common))]
+    for form in sorted(responses.forms_sat, reverse=True):
         rows = forms == form
         if form not in form_map.forms:
-            for row in part.rows[rows & (part.gaps == Gap.NONE).any(axis=1)]:
+            for row in responses.rows[rows & (responses.gaps == Gap.NONE).any(axis=1)]:
                 problem = f'{form_map.title} has no form "{form}". Correct this cell, or give a fuller map.'
                 problem = problem if form else "this student has no form. Type the one that they sat."
-                findings.fault(table, row, table.having(Role.FORM)[0], problem)
+                log.fault(table, row, table.having(Role.FORM)[0], problem)
             continue
         places = [each.place_on(form) for each in form_map.questions]
         columns = np.array([column_of.get(str(place), -1) for place in places])
-        answered = np.flatnonzero((part.gaps[rows] == Gap.NONE).any(axis=0))
+        answered = np.flatnonzero((responses.gaps[rows] == Gap.NONE).any(axis=0))
         wrong = [numbers[at] for at in answered if at not in columns]
         if wrong := wrong + [str(place) for place in places if place and str(place) not in column_of]:
             raise InputError(
@@ -99,14 +99,14 @@ def in_map_order(part: ResponseRows, form_map: FormMap, table: Table, findings: 
                 f'of form "{form}". '
                 "Give each question on the form one row of the map."
             )
-        scores[rows] = pick(part.scores[rows], columns, np.nan, 1)
-        gaps[rows] = pick(part.gaps[rows], columns, Gap.NOT_GIVEN, 1)
-        if chosen is not None and part.chosen is not None:
-            chosen[rows] = pick(part.chosen[rows], columns, -1, 1)
-        keys.append(AnswerKey(form, tuple(part.key(form)[at] if at >= 0 else () for at in columns)))
+        scores[rows] = pick(responses.scores[rows], columns, np.nan, 1)
+        gaps[rows] = pick(responses.gaps[rows], columns, Gap.NOT_GIVEN, 1)
+        if chosen is not None and responses.chosen is not None:
+            chosen[rows] = pick(responses.chosen[rows], columns, -1, 1)
+        keys.append(AnswerKey(form, tuple(responses.key(form)[at] if at >= 0 else () for at in columns)))
         for number, (each, at) in enumerate(zip(form_map.questions, columns, strict=True)):
             if at >= 0:
-                questions[number] = replace(part.questions[at], name=each.name, places=each.places)
-    findings.notice(table, f"each form's questions were put in the order of {form_map.title}.")
+                questions[number] = replace(responses.questions[at], name=each.name, places=each.places)
+    log.notice(table, f"each form's questions were put in the order of {form_map.title}.")
     known = tuple(key for key in keys if any(key.answers))
-    return replace(part, questions=tuple(questions), keys=known, scores=scores, gaps=gaps, chosen=chosen)
+    return replace(responses, questions=tuple(questions), keys=known, scores=scores, gaps=gaps, chosen=chosen)

@@ -13,14 +13,14 @@ _ROUNDING = 0.005
 """Of one figure with two decimals."""
 
 
-def check_totals(part: ResponseRows, table: Table, findings: ReadingLog) -> None:
-    if part.from_log or not table.having(Role.TOTAL):
+def check_totals(responses: ResponseRows, table: Table, log: ReadingLog) -> None:
+    if responses.from_log or not table.having(Role.TOTAL):
         return
-    points = np.array([question.points for question in part.questions])
-    ours, sat = np.nan_to_num(part.scores) @ points, (part.gaps == Gap.NONE).any(axis=1)
+    points = np.array([question.points for question in responses.questions])
+    ours, sat = np.nan_to_num(responses.scores) @ points, (responses.gaps == Gap.NONE).any(axis=1)
     outcomes = []
     for column in table.having(Role.TOTAL):
-        theirs = numbers_in(table, part.rows, column)
+        theirs = numbers_in(table, responses.rows, column)
         # A platform may scale the total to a grade of its own.
         scaled = ours * (table.columns[column].maximum or points.sum()) / points.sum()
         if (compared := sat & ~np.isnan(theirs)).any():
@@ -30,11 +30,11 @@ def check_totals(part: ResponseRows, table: Table, findings: ReadingLog) -> None
         return
     differing, column, scaled, theirs = min(outcomes, key=lambda outcome: len(outcome[0]))
     if not len(differing):
-        findings.notice(table, f'the scores add up to its own "{table.grid.header[column]}".')
+        log.notice(table, f'the scores add up to its own "{table.grid.header[column]}".')
         return
     at = differing[0]
-    findings.notices.append(
-        f"{table.grid.place(part.rows[at], column)}: the file's total is {theirs[at]:g}, but the scores "
+    log.notices.append(
+        f"{table.grid.place(responses.rows[at], column)}: the file's total is {theirs[at]:g}, but the scores "
         f"add up to {round(scaled[at], 2):g}. The totals differ for {counted(len(differing), 'student')}. "
         "Check the key, the maxima, and that no question was left out."
     )

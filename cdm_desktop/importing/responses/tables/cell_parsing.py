@@ -51,7 +51,7 @@ class CellReader:
     rows: Integers
     labels: dict[str, int]
     """Each answer's code. It grows, and is shared by all tables, so that their codes agree."""
-    findings: ReadingLog
+    log: ReadingLog
     codes: set[str] = field(default_factory=set)
     """What was taken for "not given"."""
     penalties: int = 0
@@ -106,11 +106,11 @@ class CellReader:
         return codes, texts.tolist()
 
     def _refuse(self, column: int, where: Flags, problem: str) -> None:
-        for row in self.rows[where][: MOST_FAULTS - len(self.findings.faults)]:
-            self.findings.fault(self.table, row, column, problem)
+        for row in self.rows[where][: MOST_FAULTS - len(self.log.faults)]:
+            self.log.fault(self.table, row, column, problem)
 
     def _refuse_text(self, column: int, codes: Integers, code: int, problem: str) -> None:
-        if len(self.findings.faults) < MOST_FAULTS:
+        if len(self.log.faults) < MOST_FAULTS:
             self._refuse(column, codes == code, problem)
 
     def _answers(self, column: int) -> tuple[Integers, Integers]:
@@ -186,7 +186,7 @@ class CellReader:
 
     def _refuse_outside(self, column: int, name: str, points: Floats, most: Floats) -> None:
         outside = np.flatnonzero((points < 0) | ((points > most + 1e-6) & (most > 0)))
-        for at in outside[: MOST_FAULTS - len(self.findings.faults)]:
+        for at in outside[: MOST_FAULTS - len(self.log.faults)]:
             text, top = self.table.grid.cells[self.rows[at], column], most[at] if most.ndim else most
             remedy = f"Type a score from 0 to {top:g}, or leave the cell empty if there is none."
             problem = (
@@ -195,7 +195,7 @@ class CellReader:
                 else f"{text} is above the maximum for {name}. {remedy} If the question is worth more, "
                 'set its maximum in the window, or give every maximum in a row named "Max marks".'
             )
-            self.findings.fault(self.table, self.rows[at], column, problem)
+            self.log.fault(self.table, self.rows[at], column, problem)
 
 
 def _missing_codes(points: Floats) -> set[float]:

@@ -23,7 +23,7 @@ from cdm_desktop.importing.responses.tables.column_roles import (
     Role,
     role_of,
 )
-from cdm_desktop.importing.responses.tables.row_roles import sort_rows
+from cdm_desktop.importing.responses.tables.row_roles import row_roles
 from cdm_desktop.importing.vocabulary.cell_values import (
     holds_nothing,
     is_letters,
@@ -44,7 +44,7 @@ _has_at_sign, _has_digit = re.compile("@").search, re.compile(r"\d").search
 
 
 @dataclass(frozen=True, eq=False)
-class _Shown(Grid):
+class _ArrangedGrid(Grid):
     """A grid with its header row settled, whose places are still named as in the file."""
 
     header_at: int = 0
@@ -103,7 +103,9 @@ def _table(index: int, source: Grid, chosen: TableChoices, key: KeyFile | None) 
         _header_row(grid) if chosen.header_row is None else min(chosen.header_row, len(grid.cells) - 1)
     )
     if turned or header_row != grid.header_row:
-        grid = _Shown(grid.file, grid.sheet, grid.cells, header_at=header_row, turned=turned, labels=labels)
+        grid = _ArrangedGrid(
+            grid.file, grid.sheet, grid.cells, header_at=header_row, turned=turned, labels=labels
+        )
     layout, columns = next((each, found) for each in LAYOUTS if (found := each.columns(grid)) is not None)
     columns = _by_content(grid, columns)
     table = Table(index, grid, True, turned, layout.name, tuple(columns), signature(source.header))
@@ -180,22 +182,22 @@ def _by_content(grid: Grid, columns: list[ColumnRole]) -> list[ColumnRole]:
 def _by_key_and_maxima(table: Table, key: KeyFile | None) -> list[ColumnRole]:
     """A column with a key holds answers, even in digits or words. Scores under a key of letters do not."""
     grid, columns = table.grid, list(table.columns)
-    rows = sort_rows(table)
+    roles = row_roles(table)
     asking = table.having(Role.SCORE, Role.ANSWER)
     numbered = mostly(_has_digit, [grid.header[at] for at in asking])
-    lettered = bool(rows.keys) and mostly(is_letters, grid.cells[rows.keys[0], asking].tolist())
+    lettered = bool(roles.keys) and mostly(is_letters, grid.cells[roles.keys[0], asking].tolist())
     for at, heading in enumerate(grid.header):
         if role_of(heading) is not Role.SCORE or columns[at].role not in (Role.SCORE, Role.OTHER):
             continue
         asked = plain.question_column(heading, Role.ANSWER)
-        right = grid.cells[rows.keys[0], at] if rows.keys else key.first(asked.question) if key else ""
+        right = grid.cells[roles.keys[0], at] if roles.keys else key.first(asked.question) if key else ""
         # The key's row may have a remark too, or a class, in a column that is unlike the questions.
         unlike = not _has_digit(heading) and (numbered or (lettered and not is_letters(right)))
-        if rows.keys and unlike and columns[at].role is Role.OTHER:
+        if roles.keys and unlike and columns[at].role is Role.OTHER:
             continue
-        texts = [text for text in grid.cells[rows.students[:1000], at] if text] if right or unlike else []
+        texts = [text for text in grid.cells[roles.students[:1000], at] if text] if right or unlike else []
         texts = [text for text in texts if not holds_nothing(text)]
-        bounded = columns[at].maximum or (rows.maxima is not None and grid.cells[rows.maxima, at])
+        bounded = columns[at].maximum or (roles.maxima is not None and grid.cells[roles.maxima, at])
         if right and _are_answers(texts, right):
             columns[at] = asked
         elif unlike and not bounded and mostly(lambda text: number(text) > 1, texts):

@@ -22,7 +22,7 @@ MOST_CELLS = 200_000_000
 
 
 def read_log(reader: CellReader, choices: Choices) -> ResponseRows:
-    table, findings = reader.table, reader.findings
+    table, log = reader.table, reader.log
     if not table.having(*IDENTIFYING):
         raise InputError(
             f"{table.grid.title} has a row per answer, but no students. Give it a column of IDs."
@@ -39,14 +39,14 @@ def read_log(reader: CellReader, choices: Choices) -> ResponseRows:
             f"{table.grid.title} has {len(firsts):,} students and {len(names):,} questions: "
             f"more than {MOST_CELLS:,} scores. Split it by test or by school."
         )
-    students, known = read_students(table, rows[firsts], findings)
+    students, known = read_students(table, rows[firsts], log)
     columns = {table.columns[at].role: at for at in reversed(table.having(*PER_QUESTION))}
     main = columns.get(Role.SCORE, columns.get(Role.ANSWER, 0))
     cells = reader.read(columns, "this question", table.columns[main].maximum)
 
     place = student * len(names) + question
     dates, attempts = first_filled(table, rows, table.having(Role.DATE)), reader.numbers(Role.ATTEMPT)
-    kept = counting_rows(place, cells.gaps == Gap.NONE, cells.shares, dates, attempts, choices, findings)
+    kept = counting_rows(place, cells.gaps == Gap.NONE, cells.shares, dates, attempts, choices, log)
     if len(kept) < len(rows):
         _tell_repeats(reader, place, cells, known[student] == Known.NAME, choices)
 
@@ -92,7 +92,7 @@ def _questions(reader: CellReader) -> tuple[Integers, list[str]]:
         name = "" if code in polls else layout.question_name(text)
         if problem := error_problem(text) if text else "this answer has no question. Type it in.":
             for row in reader.rows[codes == code][:MOST_FAULTS]:
-                reader.findings.fault(table, row, column, problem)
+                reader.log.fault(table, row, column, problem)
         elif not name:
             unmarked.append(text)
         elif plain(name) not in known:
@@ -100,7 +100,7 @@ def _questions(reader: CellReader) -> tuple[Integers, list[str]]:
             names.append(name)
         places.append(known.get(plain(name), -1))
     if unmarked:
-        reader.findings.notice(table, f"what has no right answer was left out: {quoted(unmarked)}.")
+        reader.log.notice(table, f"what has no right answer was left out: {quoted(unmarked)}.")
     return np.array(places)[codes], names
 
 
@@ -130,12 +130,12 @@ def _tell_repeats(
         later = len(entries) - entries["place"].nunique()
     if later:
         order = "" if moments else ", going by the order of the rows"
-        reader.findings.notice(
+        reader.log.notice(
             table, f"{counted(later, 'repeated answer')} set aside: the {choices.attempt} counts{order}."
         )
     if entries[named].drop_duplicates()["place"].duplicated().any():
         query = f"child:{table.index}"
-        reader.findings.queries.append(
+        reader.log.queries.append(
             Query(
                 query,
                 f"{table.grid.title} has no IDs, and one name has two answers to a question. "

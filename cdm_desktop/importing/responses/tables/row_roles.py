@@ -48,7 +48,7 @@ class RowRoles:
     """The labels of the rows of averages, totals and remarks."""
 
 
-def sort_rows(table: Table) -> RowRoles:
+def row_roles(table: Table) -> RowRoles:
     grid, rows = table.grid, table.grid.body_rows
     who, asking = table.having(*IDENTIFYING), table.having(*PER_QUESTION)
     before = range(min(asking, default=0))
@@ -142,19 +142,19 @@ def _is_a_child_called_max(table: Table, row: int, label: str) -> bool:
     return not ids and label == "Max" and label in table.grid.cells[row, table.having(*IDENTIFYING)]
 
 
-def doubt_max(table: Table, rows: RowRoles, findings: ReadingLog) -> None:
+def check_ambiguous_max(table: Table, roles: RowRoles, log: ReadingLog) -> None:
     """At either end of a turned table, "Max" over nothing but ones may be the maxima or a child."""
     who, scores = table.having(*IDENTIFYING), table.having(Role.SCORE)
-    if not (table.turned and who and scores) or rows.maxima is not None:
+    if not (table.turned and who and scores) or roles.maxima is not None:
         return
-    for row in np.unique(rows.students[[0, -1]]).tolist():
+    for row in np.unique(roles.students[[0, -1]]).tolist():
         cells = table.grid.cells[row]
         if set(filter(None, cells[who])) == {"Max"} and all(number(text) == 1 for text in cells[scores]):
             problem = (
                 '"Max" may be a student or the most that each question is worth. '
                 'Head it "Max marks", or add the student\'s surname.'
             )
-            findings.fault(table, row, who[0], problem)
+            log.fault(table, row, who[0], problem)
 
 
 def first_filled(table: Table, rows: Integers, columns: list[int]) -> Texts:
@@ -184,7 +184,7 @@ def whole_names(names: Texts, first: Texts, last: Texts) -> Texts:
     return np.array(list(map(whole, names, first, last)), object)
 
 
-def read_students(table: Table, rows: Integers, findings: ReadingLog) -> tuple[Students, Integers]:
+def read_students(table: Table, rows: Integers, log: ReadingLog) -> tuple[Students, Integers]:
     """Who each row is, and (rows,) what they are `Known` by."""
 
     def texts(role: Role) -> Texts:
@@ -202,14 +202,14 @@ def read_students(table: Table, rows: Integers, findings: ReadingLog) -> tuple[S
     ids = _either(ids, names)
     who = table.having(Role.ID) + table.having(*IDENTIFYING - {Role.ID})
     if not who or (table.layout != "Table" and not any(ids)):
-        findings.notice(table, NUMBERED_IN_ORDER)
+        log.notice(table, NUMBERED_IN_ORDER)
         ids, known = np.arange(1, len(rows) + 1).astype(str).astype(object), np.zeros(len(rows), np.int8)
     for at in [at for at, text in enumerate(ids.tolist()) if not text or text[0] in "#E"]:
         problem = (
             error_problem(ids[at]) if ids[at] else "this row has no ID or name. Type one in, or remove it."
         )
         if problem:
-            findings.fault(table, rows[at], who[0], problem)
+            log.fault(table, rows[at], who[0], problem)
     codes, spellings = pd.factorize(texts(Role.FORM))
     forms = np.array([form_name(text) for text in spellings], object)[codes]
     columns = (ids, names, texts(Role.SCHOOL), texts(Role.CLASS), forms, texts(Role.EMAIL))

@@ -18,10 +18,10 @@ from cdm_desktop.importing.responses.tables.column_roles import PER_QUESTION, Ro
 from cdm_desktop.importing.responses.tables.log_reader import read_log
 from cdm_desktop.importing.responses.tables.row_roles import (
     RowRoles,
-    doubt_max,
+    check_ambiguous_max,
     first_filled,
     read_students,
-    sort_rows,
+    row_roles,
 )
 from cdm_desktop.importing.vocabulary.cell_values import mark, number
 from cdm_desktop.importing.vocabulary.headings import keyword, plain
@@ -35,29 +35,29 @@ _UNFINISHED = re.compile(
 
 
 def read_table(
-    table: Table, choices: Choices, labels: dict[str, int], findings: ReadingLog, task: Task
+    table: Table, choices: Choices, labels: dict[str, int], log: ReadingLog, task: Task
 ) -> ResponseRows:
-    grid, rows = table.grid, sort_rows(table)
-    if not len(rows.students):
+    grid, roles = table.grid, row_roles(table)
+    if not len(roles.students):
         raise InputError(f"{grid.title} has no students. Give it a row of headings, then a row per student.")
     if not table.having(Role.SCORE, Role.ANSWER):
         raise InputError(
             f"{grid.title} has no column of scores. "
             "Give each question a column, with 1 for right and 0 for wrong."
         )
-    doubt_max(table, rows, findings)
-    reader = CellReader(table, rows.students, labels, findings)
+    check_ambiguous_max(table, roles, log)
+    reader = CellReader(table, roles.students, labels, log)
     if table.having(Role.QUESTION):
-        part = read_log(reader, choices)
+        responses = read_log(reader, choices)
     else:
-        part = _without_unfinished(table, _read_rows(reader, rows, task), findings)
+        responses = _without_unfinished(table, _read_rows(reader, roles, task), log)
     if (
         reader.marks
         and choices.blanks is None
-        and (part.gaps == EMPTY).any()
-        and not (part.scores == 0).any()
+        and (responses.gaps == EMPTY).any()
+        and not (responses.scores == 0).any()
     ):
-        findings.refuse(
+        log.refuse(
             table,
             f"{grid.title} marks no answer wrong, so an empty cell may be wrong or not given. "
             "Say what blanks count as (--blanks wrong or --blanks missing).",
@@ -65,12 +65,12 @@ def read_table(
 
     right = sorted(text for text in reader.marks if mark(text))
     left_out = [grid.header[at] for at in table.having(Role.OTHER, Role.TOTAL) if grid.header[at]]
-    worth = sorted({question.points for question in part.questions})
+    worth = sorted({question.points for question in responses.questions})
     notices = [
         (table.layout != "Table", f'it was read in the layout "{table.layout}".'),
         (table.turned, "it has a column for each student, so it was turned."),
         (left_out, f"columns that hold no question's scores were left out: {quoted(left_out, 8)}."),
-        (rows.summaries, f"rows that are no student's were left out: {quoted(rows.summaries)}."),
+        (roles.summaries, f"rows that are no student's were left out: {quoted(roles.summaries)}."),
         (right and table.layout == "Table", f"{quoted(right)} was read as a right answer, with no key."),
         (reader.codes, f'{quoted(sorted(reader.codes))} was read as "not given".'),
         (reader.penalties, f"{counted(reader.penalties, 'score')} below zero counted as 0."),
@@ -82,14 +82,14 @@ def read_table(
     ]
     for applies, sentence in notices:
         if applies:
-            findings.notice(table, sentence)
-    return part
+            log.notice(table, sentence)
+    return responses
 
 
-def _read_rows(reader: CellReader, rows: RowRoles, task: Task) -> ResponseRows:
-    table, count = reader.table, len(rows.students)
-    students, known = read_students(table, rows.students, reader.findings)
-    asked = _question_columns(table, reader.findings)
+def _read_rows(reader: CellReader, roles: RowRoles, task: Task) -> ResponseRows:
+    table, count = reader.table, len(roles.students)
+    students, known = read_students(table, roles.students, reader.log)
+    asked = _question_columns(table, reader.log)
     scores, gaps = np.empty((len(asked), count), np.float32), np.empty((len(asked), count), np.int8)
     chosen = np.full((len(asked), count), -1, np.int32) if table.having(Role.ANSWER) else None
     form_codes, forms = pd.factorize(np.array(students.forms, object))
@@ -97,12 +97,12 @@ def _read_rows(reader: CellReader, rows: RowRoles, task: Task) -> ResponseRows:
     for at, (name, columns) in enumerate(asked.items()):
         task.report(f"Reading {table.grid.file}", at / len(asked))
         main = columns.get(Role.SCORE, columns.get(Role.ANSWER, 0))
-        cells = reader.read(columns, f'"{name[:60]}"', _maximum(reader, rows, main))
+        cells = reader.read(columns, f'"{name[:60]}"', _maximum(reader, roles, main))
         scores[at], gaps[at] = cells.shares, cells.gaps
         if chosen is not None and cells.chosen is not None:
             chosen[at] = cells.chosen
         texts = (
-            set(first_filled(table, rows.students, [columns[Role.TEXT]])) if Role.TEXT in columns else set()
+            set(first_filled(table, roles.students, [columns[Role.TEXT]])) if Role.TEXT in columns else set()
         )
         texts -= {"", "-"}
         questions.append(
@@ -110,7 +110,7 @@ def _read_rows(reader: CellReader, rows: RowRoles, task: Task) -> ResponseRows:
         )
         rights.append([_right_answer(cells, form_codes == form, reader) for form in range(len(forms))])
     keys = [AnswerKey(form, tuple(right[at] for right in rights)) for at, form in enumerate(forms)]
-    keys = [_key_row(reader, row, asked) for row in rows.keys] or keys
+    keys = [_key_row(reader, row, asked) for row in roles.keys] or keys
     return ResponseRows(
         students,
         tuple(questions),
@@ -120,14 +120,14 @@ def _read_rows(reader: CellReader, rows: RowRoles, task: Task) -> ResponseRows:
         np.ascontiguousarray(gaps.T),
         None if chosen is None else np.ascontiguousarray(chosen.T),
         np.full(count, table.index),
-        rows.students,
+        roles.students,
         known,
-        first_filled(table, rows.students, table.having(Role.DATE)),
+        first_filled(table, roles.students, table.having(Role.DATE)),
         reader.numbers(Role.ATTEMPT),
     )
 
 
-def _question_columns(table: Table, findings: ReadingLog) -> dict[str, dict[Role, int]]:
+def _question_columns(table: Table, log: ReadingLog) -> dict[str, dict[Role, int]]:
     """Each question's columns, in the order of the file."""
     names: dict[str, str] = {}
     asked: dict[str, dict[Role, int]] = {}
@@ -135,22 +135,22 @@ def _question_columns(table: Table, findings: ReadingLog) -> dict[str, dict[Role
         column = table.columns[at]
         columns = asked.setdefault(names.setdefault(plain(column.question), column.question), {})
         if not column.question:
-            findings.fault(table, table.header_row, at, "this question has no name. Type one in.")
+            log.fault(table, table.header_row, at, "this question has no name. Type one in.")
         elif column.role in columns:
             problem = f'the question "{column.question}" comes twice. Rename or remove one.'
-            findings.fault(table, table.header_row, at, problem)
+            log.fault(table, table.header_row, at, problem)
         columns.setdefault(column.role, at)
     return {name: columns for name, columns in asked.items() if {Role.SCORE, Role.ANSWER} & {*columns}}
 
 
-def _maximum(reader: CellReader, rows: RowRoles, column: int) -> float | None:
+def _maximum(reader: CellReader, roles: RowRoles, column: int) -> float | None:
     table = reader.table
-    if table.columns[column].maximum is not None or rows.maxima is None:
+    if table.columns[column].maximum is not None or roles.maxima is None:
         return table.columns[column].maximum
-    if (points := number(table.grid.cells[rows.maxima, column].lstrip("/ "))) > 0:
+    if (points := number(table.grid.cells[roles.maxima, column].lstrip("/ "))) > 0:
         return points
     problem = "this is no maximum. Type the points that the question is worth."
-    reader.findings.fault(table, rows.maxima, column, problem)
+    reader.log.fault(table, roles.maxima, column, problem)
     return float(np.finfo(np.float32).max)  # so that the scores below are not called faults too
 
 
@@ -167,28 +167,28 @@ def _key_row(reader: CellReader, row: int, asked: dict[str, dict[Role, int]]) ->
     for columns in asked.values():
         text = table.grid.cells[row, columns[Role.ANSWER]] if Role.ANSWER in columns else ""
         if problem := error_problem(text):
-            reader.findings.fault(table, row, columns[Role.ANSWER], problem)
+            reader.log.fault(table, row, columns[Role.ANSWER], problem)
         answers.append(accepted_answers(text))
     return AnswerKey(
         form_name(first_filled(table, np.array([row]), table.having(Role.FORM))[0]), tuple(answers)
     )
 
 
-def _without_unfinished(table: Table, part: ResponseRows, findings: ReadingLog) -> ResponseRows:
+def _without_unfinished(table: Table, responses: ResponseRows, log: ReadingLog) -> ResponseRows:
     """An attempt that was never handed in is an absence, which a finished attempt replaces."""
-    open_rows = np.zeros(len(part.rows), bool)
+    open_rows = np.zeros(len(responses.rows), bool)
     for column in table.having(Role.STATE):
-        cells, word = table.grid.cells[part.rows, column], keyword(table.grid.header[column])
+        cells, word = table.grid.cells[responses.rows, column], keyword(table.grid.header[column])
         codes, states = pd.factorize(cells)
         found = np.array([bool(_UNFINISHED.fullmatch(state)) for state in states])[codes]
         if word in ("absent", "attendance"):
             # The register explains a row of zeros. A child with points has sat the test since.
             found |= (word == "absent") & (ticks_in(cells[:, None])[:, 0] == 1)
-            found &= ~(part.scores > 0).any(axis=1) & (part.chosen is None)
+            found &= ~(responses.scores > 0).any(axis=1) & (responses.chosen is None)
         open_rows |= found
     if open_rows.any():
-        findings.notice(table, f"{counted(int(open_rows.sum()), 'attempt')} not handed in did not count.")
-        part.scores[open_rows], part.gaps[open_rows] = np.nan, Gap.NOT_GIVEN
-        if part.chosen is not None:
-            part.chosen[open_rows] = -1
-    return part
+        log.notice(table, f"{counted(int(open_rows.sum()), 'attempt')} not handed in did not count.")
+        responses.scores[open_rows], responses.gaps[open_rows] = np.nan, Gap.NOT_GIVEN
+        if responses.chosen is not None:
+            responses.chosen[open_rows] = -1
+    return responses
