@@ -10,8 +10,10 @@ import pandas as pd
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.assessments.responses import Question, Responses, Students
 from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.notices import Notice
 from cdm_desktop.importing.frames import frame_scores
 from cdm_desktop.importing.responses.choices import Choices, stated_choices
+from cdm_desktop.reports.notices import sentences
 
 File = str | os.PathLike[str]
 
@@ -57,9 +59,10 @@ def frame_answers(frame: pd.DataFrame, choices: Choices) -> Answers:
     return Answers(*frame_scores(frame), frame.index, frame.columns)
 
 
-def read_answers(read: Responses, notices: tuple[str, ...] = ()) -> Answers:
+def read_answers(read: Responses, further: tuple[Notice, ...] = ()) -> Answers:
     rows, names = pd.Index(read.students.ids, name="student"), read.question_names
-    return Answers(read.scores, names, rows, pd.Index(names), read.notices + notices, read)
+    notices = tuple(sentences(read.notices + further, read.students))
+    return Answers(read.scores, names, rows, pd.Index(names), notices, read)
 
 
 def file_paths(responses: File | Sequence[File]) -> list[Path]:

@@ -20,7 +20,9 @@ from cdm_desktop.api.answers import (
     reading_choices,
 )
 from cdm_desktop.api.model import Model
+from cdm_desktop.api.remedies import naming_arguments
 from cdm_desktop.api.result import Result, cohort_frames, warm_workers
+from cdm_desktop.domain.assessments.gaps import gap_notices
 from cdm_desktop.domain.results.method import Method
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.qmatrix import QMatrix
@@ -121,8 +123,9 @@ def _paired(
     if isinstance(responses, pd.DataFrame):
         answers = frame_answers(responses, choices)
         return answers, pair_questions(qmatrix, answers.questions)
-    paired = pair(read_responses(file_paths(responses), choices=choices), qmatrix)
-    return read_answers(paired.responses, paired.notices), paired.qmatrix
+    with naming_arguments():
+        paired = pair(read_responses(file_paths(responses), choices=choices), qmatrix)
+    return read_answers(paired.responses, gap_notices(paired.responses) + paired.notices), paired.qmatrix
 
 
 def _qmatrix(qmatrix: File | pd.DataFrame) -> QMatrix:

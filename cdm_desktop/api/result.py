@@ -22,6 +22,7 @@ from cdm_desktop.api.answers import (
     read_answers,
     reading_choices,
 )
+from cdm_desktop.api.remedies import naming_arguments
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.assessments.assessment import Sitting
 from cdm_desktop.domain.assessments.marking import Marking
@@ -206,7 +207,8 @@ def scored_result(
     if isinstance(responses, pd.DataFrame):
         project, answers = _scored_frame(model, frame_answers(responses, choices))
     else:
-        project = with_model(Project(), model, read_for(model, file_paths(responses), None, choices))
+        with naming_arguments():
+            project = with_model(Project(), model, read_for(model, file_paths(responses), None, choices))
         answers = read_answers(project.inputs()[0])
     diagnosis, qmatrix = project.current_diagnosis(), project.inputs()[1]
     return Result(diagnosis, answers, skills, qmatrix, model.prerequisites, None, model)

@@ -48,6 +48,7 @@ def add(path: Path, responses: tuple[Path, ...], **reading: str) -> None:
     from cdm_desktop.importing.responses.choices import stated_choices
     from cdm_desktop.jobs.files import open_project, save_project
     from cdm_desktop.jobs.late import add_late_students
+    from cdm_desktop.reports.notices import sentence
     from cdm_desktop.storage.claims import Claim
 
     with refusing(), progress_bar() as task, Claim(path):
@@ -58,7 +59,7 @@ def add(path: Path, responses: tuple[Path, ...], **reading: str) -> None:
     old, new = before.inputs()[0], after.inputs()[0]
     for notice in new.notices:
         if notice not in old.notices:
-            click.echo(notice)
+            click.echo(sentence(notice, new.students))
     more = counted(int((~new.absent).sum() - (~old.absent).sum()), "late student")
     click.echo(f"Scored {more}, and saved {path}.")
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cdm_desktop.cli.remedies import notice_line, refusal_text
 from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.task import Progress, Task, TimeLeft
 
@@ -46,7 +47,10 @@ def tell_results(verb: str, project: "Project", checks: "Checks | None", out: Pa
     from cdm_desktop.jobs.unchecked import Unchecked
 
     answers, _ = project.inputs()
-    for notice in (*answers.notices, *project_cautions(project)):
+    for notice in (
+        *(notice_line(each, answers.students) for each in answers.notices),
+        *project_cautions(project),
+    ):
         click.echo(notice)
     if not project.current_diagnosis().converged:
         click.echo(UNSETTLED)
@@ -70,7 +74,7 @@ def refusing() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise Refusal(str(error)) from None
+        raise Refusal(refusal_text(error)) from None
 
 
 @contextmanager

@@ -1,24 +1,45 @@
 """Refused input, and the wording that its messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import islice
+
+from cdm_desktop.domain.notices import Remedy
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the file, the place and the remedy."""
+    """Input that cannot be used. The message names the file, the place and what to do.
+
+    It names no option, argument or control: each door offers the `remedies` in its own way.
+    """
+
+    def __init__(self, message: str, remedies: Iterable[Remedy] = ()) -> None:
+        super().__init__(message)
+        self.remedies = tuple(dict.fromkeys(remedies))
+
+    def naming(self, switches: Mapping[Remedy, str]) -> str:
+        """Return the message, followed by a door's switch for each remedy that it has one for."""
+        message, named = str(self), listed((switches[r] for r in self.remedies if r in switches), "or")
+        if not named:
+            return message
+        # A remedy may be for any of several faults, which have a line each.
+        return (
+            f"{message}\nThis may need {named}."
+            if "\n" in message
+            else f"{message.removesuffix('.')} ({named})."
+        )
 
 
-def quoted(names: Iterable[str], most: int = 5) -> str:
-    """Names for a message: '"A", "B" and 3 more'."""
-    return briefly((f'"{name}"' for name in names), most)
+def quoted(names: Iterable[str], most: int = 5, total: int | None = None) -> str:
+    """Return names for a message: '"A", "B" and 3 more'. Given their `total`, only those shown are read."""
+    return briefly((f'"{name}"' for name in names), most, total)
 
 
-def briefly(names: Iterable[str], most: int = 3) -> str:
-    """'A, B, C and 3 more'."""
-    everything = list(names)
-    shown = everything[:most]
-    if len(everything) > most:
-        shown.append(f"{len(everything) - most:,} more")
-    return listed(shown)
+def briefly(names: Iterable[str], most: int = 3, total: int | None = None) -> str:
+    """Return names for a message, unquoted: 'A, B, C and 3 more'."""
+    rest = iter(names)
+    shown = list(islice(rest, most))
+    more = sum(1 for _ in rest) if total is None else total - len(shown)
+    return listed([*shown, f"{more:,} more"] if more else shown)
 
 
 def listed(parts: Iterable[str], conjunction: str = "and") -> str:

@@ -1,6 +1,7 @@
 """Notices: what the program assumed, left out or needs to ask. `reports.notices` puts them into words."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
 
 
@@ -16,6 +17,15 @@ class Weight(IntEnum):
 class Remedy(Enum):
     """Something that the user can do about a notice or a refusal. Each door offers it in its own way."""
 
+    BLANKS_WRONG = auto()
+    BLANKS_MISSING = auto()
+    KEY_FILE = auto()
+    FORMS_SAME = auto()
+    FORMS_FILE = auto()
+    JOIN_STUDENTS = auto()
+    JOIN_QUESTIONS = auto()
+    OTHER_ATTEMPT = auto()
+
     USE_LIST_CLASSES = auto()
     USE_SHEET_CLASSES = auto()
     SETTLE_STUDENTS = auto()
@@ -25,6 +35,66 @@ class Remedy(Enum):
 
 class NoticeKind(Enum):
     """Project files store a kind by its name."""
+
+    # Of one table of responses.
+    TABLE_LEFT_OUT = auto()
+    LAYOUT_USED = auto()
+    TURNED = auto()
+    COLUMNS_LEFT_OUT = auto()
+    ROWS_LEFT_OUT = auto()
+    NUMBERED = auto()
+    READ_AS_RIGHT = auto()
+    READ_AS_NOT_GIVEN = auto()
+    PENALTIES_IGNORED = auto()
+    MAXIMA_GUESSED = auto()
+    NOT_HANDED_IN = auto()
+    POLLS_LEFT_OUT = auto()
+    REPEATED_ANSWERS = auto()
+    REPEATED_ANSWERS_UNDATED = auto()
+    KEY_FILE_UNUSED = auto()
+    KEY_PAIRED_BY_PLACE = auto()
+    FORMS_REORDERED = auto()
+    TOTALS_AGREE = auto()
+    TOTALS_DIFFER = auto()
+
+    # Of joining tables and rows.
+    FORMS_IN_ONE_ORDER = auto()
+    JOINED_AS_STUDENTS = auto()
+    JOINED_AS_QUESTIONS = auto()
+    ANOTHER_TEST = auto()
+    NAMES_UNDER_NEW_IDS = auto()
+    QUESTIONS_RENAMED = auto()
+    SAT_ONE_PART = auto()
+    RETAKES_SET_ASIDE = auto()
+    ABSENCE_REPLACED = auto()
+
+    # Of cells with no answer. `assessments.gaps` works these out, and they are never stored.
+    ABSENT = auto()
+    CELLS_NOT_GIVEN = auto()
+    BLANKS_WRONG = auto()
+    BLANKS_NOT_GIVEN = auto()
+    UNFINISHED_NOT_REACHED = auto()
+    UNFINISHED_WRONG = auto()
+
+    # Of a Q-matrix, and its pairing with the responses.
+    QMATRIX_SHEET_CHOSEN = auto()
+    QMATRIX_COLUMNS_LEFT_OUT = auto()
+    QMATRIX_ROWS_LEFT_OUT = auto()
+    COMMA_IN_SKILL = auto()
+    SKILLS_NOT_ASSESSED = auto()
+    PAIRED_BY_NUMBER = auto()
+    PAIRED_BY_TEXT = auto()
+    PAIRED_BY_PLACE = auto()
+    PAIRED_BY_HAND = auto()
+    UNANSWERED_LEFT_OUT = auto()
+    UNANSWERED_KEPT = auto()
+
+    # Of prerequisites and class lists.
+    FIRST_IS_PREREQUISITE = auto()
+    ROW_IS_PREREQUISITE = auto()
+    COLUMN_IS_PREREQUISITE = auto()
+    LIST_SHEET_LEFT_OUT = auto()
+    LIST_ROWS_REPEATED = auto()
 
     # Of who the students are.
     NOT_ON_LIST = auto()
@@ -52,6 +122,17 @@ class NoticeKind(Enum):
 
 
 _WARNINGS = {
+    NoticeKind.MAXIMA_GUESSED,
+    NoticeKind.KEY_PAIRED_BY_PLACE,
+    NoticeKind.TOTALS_DIFFER,
+    NoticeKind.NAMES_UNDER_NEW_IDS,
+    NoticeKind.SAT_ONE_PART,
+    NoticeKind.QMATRIX_SHEET_CHOSEN,
+    NoticeKind.COMMA_IN_SKILL,
+    NoticeKind.PAIRED_BY_PLACE,
+    NoticeKind.FIRST_IS_PREREQUISITE,
+    NoticeKind.ROW_IS_PREREQUISITE,
+    NoticeKind.COLUMN_IS_PREREQUISITE,
     NoticeKind.NOT_ON_LIST,
     NoticeKind.IN_CONFLICT,
     NoticeKind.HISTORY_UNCLEAR,
@@ -63,6 +144,14 @@ _WARNINGS = {
 }
 _QUESTIONS = {NoticeKind.CLASSES_DIFFER}
 _REMEDIES = {
+    NoticeKind.REPEATED_ANSWERS: (Remedy.OTHER_ATTEMPT,),
+    NoticeKind.REPEATED_ANSWERS_UNDATED: (Remedy.OTHER_ATTEMPT,),
+    NoticeKind.RETAKES_SET_ASIDE: (Remedy.OTHER_ATTEMPT,),
+    NoticeKind.FORMS_IN_ONE_ORDER: (Remedy.FORMS_FILE,),
+    NoticeKind.BLANKS_WRONG: (Remedy.BLANKS_MISSING,),
+    NoticeKind.BLANKS_NOT_GIVEN: (Remedy.BLANKS_WRONG,),
+    NoticeKind.UNFINISHED_NOT_REACHED: (Remedy.BLANKS_WRONG,),
+    NoticeKind.UNFINISHED_WRONG: (Remedy.BLANKS_MISSING,),
     NoticeKind.NOT_ON_LIST: (Remedy.OPEN_CLASS_LIST,),
     NoticeKind.IN_CONFLICT: (Remedy.SETTLE_STUDENTS,),
     NoticeKind.HISTORY_UNCLEAR: (Remedy.SETTLE_STUDENTS,),
@@ -82,7 +171,7 @@ class Notice:
     sources: tuple[str, ...] = ()
     """The files or sheets that it concerns."""
     cells: tuple[str, ...] = ()
-    """The addresses that it concerns in those sources, such as "C7"."""
+    """The addresses that it concerns in the first of those sources, such as "C7"."""
     count: int = 0
     values: tuple[str, ...] = ()
     """Whatever else its sentence quotes, such as the accepted answers."""
@@ -96,3 +185,16 @@ class Notice:
     @property
     def remedies(self) -> tuple[Remedy, ...]:
         return _REMEDIES.get(self.kind, ())
+
+
+def without_student(notices: Iterable[Notice], row: int) -> tuple[Notice, ...]:
+    """Return the notices for responses that this row has left. One about that student alone is dropped."""
+    return tuple(
+        replace(notice, students=tuple(at - (at > row) for at in notice.students if at != row))
+        for notice in notices
+        if notice.students != (row,)
+    )
+
+
+def stored_sentences(texts: Iterable[str]) -> tuple[Notice, ...]:
+    return tuple(Notice(NoticeKind.STORED_SENTENCE, values=(text,)) for text in texts)

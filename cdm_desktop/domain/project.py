@@ -11,11 +11,13 @@ import numpy as np
 from cdm_desktop.domain.assessments import adjustments
 from cdm_desktop.domain.assessments.adjustments import Amendment, Correction, Override, Status
 from cdm_desktop.domain.assessments.assessment import Recurrence, Shelf, Sitting
+from cdm_desktop.domain.assessments.gaps import gap_notices
 from cdm_desktop.domain.assessments.marking import Marking, in_force, marked
 from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.comments import comment
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.letterhead import Letterhead
+from cdm_desktop.domain.notices import stored_sentences
 from cdm_desktop.domain.results.criteria import Criteria
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
@@ -223,8 +225,11 @@ class Project:
         if responses and self._set_aside:
             responses = adjustments.set_aside(responses, self._set_aside)
         further = self.sitting.qmatrix.notices + self.sitting.pairing_notices if self.sitting.qmatrix else ()
-        further += self.prerequisites.notices + self._adjustment_notices
-        return replace(responses, notices=responses.notices + further) if responses and further else responses
+        further += self.prerequisites.notices + stored_sentences(self._adjustment_notices)
+        if responses is None or (read := self.sitting.responses) is None:
+            return None
+        notices = read.notices + gap_notices(read) + responses.notices[len(read.notices) :] + further
+        return responses if notices == responses.notices else replace(responses, notices=notices)
 
     def tag(self, row: int) -> Tag:
         """For a row of `responses`."""

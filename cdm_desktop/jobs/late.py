@@ -9,6 +9,7 @@ from cdm_desktop.domain.assessments.paper import Paper
 from cdm_desktop.domain.assessments.responses import Responses, Students
 from cdm_desktop.domain.errors import InputError, listed
 from cdm_desktop.domain.names import names_agree
+from cdm_desktop.domain.notices import stored_sentences
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.tags import Tag, retagged
 from cdm_desktop.domain.task import Task
@@ -41,7 +42,7 @@ def diagnosed_responses(project: Project) -> Responses:
 def review_late(project: Project, stored: Responses, late: Responses, choices: Choices) -> Reading:
     late = on_paper(late, Paper.of(stored), project.marking)
     notice = f"Late students from {listed(late.sources)} were scored with the model already fitted."
-    late = replace(late, notices=(notice, *late.notices))
+    late = replace(late, notices=stored_sentences([notice]) + late.notices)
     corrected = _corrected_details(project, stored, late.students)
     late = amended(late, _as_on_roster(project, stored, late.students))
     # Whichever attempt counts among the late files, an answer that has been diagnosed stays.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.notices import Notice
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.resources import resource
 from cdm_desktop.domain.skills.qmatrix import QMatrix
@@ -123,7 +124,7 @@ def _paired(
     qmatrix: QMatrix | None,
     by_hand: Mapping[str, int] | None = None,
 ) -> Project:
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
     if responses is not None and qmatrix is not None:
         paired = pair(responses, qmatrix, by_hand, project.sitting.marking.left_out)
         responses, qmatrix, notices = paired.responses, paired.qmatrix, paired.notices

@@ -16,6 +16,7 @@ from cdm_desktop.analysis.questions import QuestionResult, cell_errors, has_erro
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.task import Task
 from cdm_desktop.reports.csv_file import write_csv, write_texts
+from cdm_desktop.reports.notices import sentences
 
 
 def write_scores(project: Project, path: Path, task: Task) -> None:
@@ -99,7 +100,7 @@ def write_summary(
         "converged": bool(diagnosis.converged),
         "warning": None if diagnosis.converged else UNSETTLED,
         "seconds": float(diagnosis.seconds),
-        "notices": [*responses.notices, *project_cautions(project)],
+        "notices": [*sentences(responses.notices, responses.students), *project_cautions(project)],
         "checks": {name: figure for name, figure in figures.items() if np.isfinite(figure).all()},
         "findings": [finding.record for finding in findings],
         "not_checked": list(left_out),

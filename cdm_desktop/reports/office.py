@@ -20,6 +20,7 @@ from cdm_desktop.domain.project import Project
 from cdm_desktop.reports import tables
 from cdm_desktop.reports.classes import ADVICE_COLUMNS, advice_rows, class_advice
 from cdm_desktop.reports.cohort import NO_SCHOOL, Cohort
+from cdm_desktop.reports.notices import sentences
 from cdm_desktop.reports.progress import progress_sheets
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 from cdm_desktop.reports.students import MOST_STUDENTS, student_sheets
@@ -131,7 +132,7 @@ def _how_it_was_made(project: Project) -> Sheet:
         *(("Responses", source) for source in responses.sources),
         ("Q-matrix", qmatrix.source),
         ("Prerequisites", counted(len(project.prerequisites.arrows), "arrow")),
-        *(("Reading", notice) for notice in responses.notices),
+        *(("Reading", notice) for notice in sentences(responses.notices, responses.students)),
         ("Method", diagnosis.method.title),
         *tables.model_rows(project),
         ("Seed", diagnosis.method.seed),

@@ -20,6 +20,7 @@ from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.export import export_all, export_workbook
 from cdm_desktop.jobs.load import load_qmatrix, load_responses, sample_project
 from cdm_desktop.jobs.workers import Workers
+from tests.wording import said
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +48,7 @@ def test_files_pair_in_either_order_and_skills_that_stay_keep_their_work(tmp_pat
         assert loaded.qmatrix.needs.tolist() == [[1, 0, 1], [0, 1, 0]]
         assert loaded.skills == (*skills[:2], Skill("New"))
         assert loaded.prerequisites.arrows == (("Add", "Halve"),)
-        assert "by their numbers" in loaded.responses.notices[-1]
+        assert "by their numbers" in said(loaded.responses)[-1]
 
 
 def test_results_go_stale_when_the_questions_come_back_under_other_names(project, tmp_path):

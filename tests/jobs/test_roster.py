@@ -12,6 +12,7 @@ from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.templates import Template, write_template
 from cdm_desktop.jobs.workers import Workers
+from tests.wording import said
 
 ROSTER = """Year 5
 Student ID,First name,Last name,E-mail address,School,Class,Home language,Support
@@ -66,7 +67,7 @@ def test_a_misbubbled_id_takes_no_classmates_place_until_it_is_paired_by_hand(en
     project = enrolled("ID,Name", "007,Ana Muñoz", "011,Bo Li")
     assert project.enrolment.withheld.tolist() == [False, True, False, False, False, False]
     assert project.responses.absent[project.responses.students.names.index("Di Fox")]
-    assert any("conflict" in notice and "Di Fox" in notice for notice in project.responses.notices)
+    assert any("conflict" in notice and "Di Fox" in notice for notice in said(project.responses))
 
     save_project(load.pair_student(project, 1, 1), tmp_path / "p.cdm")
     top, headings, *lines = ROSTER.splitlines()
@@ -143,5 +144,5 @@ def test_a_class_that_the_list_overrules_is_reported(tmp_path):
     )
     (tmp_path / "list.csv").write_text("ID,Name,Class\n1,Ann Lee,5A\n2,Bob Roy,5A\n3,Cy Poe,5A\n")
     project = load.load_roster(load.load_responses(Project(), [tmp_path / "a.csv"]), tmp_path / "list.csv")
-    (notice,) = (each for each in project.responses.notices if "another class" in each)
+    (notice,) = (each for each in said(project.responses) if "another class" in each)
     assert notice.startswith("1 student") and "Ann Lee" in notice

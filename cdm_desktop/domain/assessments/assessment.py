@@ -10,6 +10,7 @@ from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.assessments.sent import Export, SentPage
 from cdm_desktop.domain.comments import Comment
 from cdm_desktop.domain.errors import counted, quoted
+from cdm_desktop.domain.notices import Notice
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.results.method import Method
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
@@ -70,8 +71,8 @@ class Sitting:
     """Once paired, its questions go by the names that they have in the responses."""
     method: Method = field(default_factory=Method)
     diagnosis: Diagnosis | None = None
-    pairing_notices: tuple[str, ...] = ()
-    """Sentences on how the questions were paired with the Q-matrix."""
+    pairing_notices: tuple[Notice, ...] = ()
+    """How the questions were paired with the Q-matrix."""
     pairs: tuple[HandPair, ...] = ()
     """The students whom the user matched to the roster."""
     marking: Marking = field(default_factory=Marking)

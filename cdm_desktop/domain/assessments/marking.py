@@ -8,6 +8,7 @@ import numpy as np
 from cdm_desktop.domain.assessments.responses import Gap, Responses
 from cdm_desktop.domain.caches import remember
 from cdm_desktop.domain.errors import quoted
+from cdm_desktop.domain.notices import stored_sentences
 
 STUDENTS_SEEN = 40
 SHARE_UNCHANGED = 0.75
@@ -100,10 +101,10 @@ def _marked(responses: Responses, wanted: Marking, keep_all: bool) -> Responses:
     marking = in_force(wanted, responses)
     lapsed = [key.question for key in wanted.keys if key not in marking.keys]
     lapsed += [name for name in wanted.flipped if name not in marking.flipped]
-    notices = responses.notices + marking.notices
+    notices = responses.notices + stored_sentences(marking.notices)
     if lapsed:
-        notices += (
-            f"The change of key for {quoted(dict.fromkeys(lapsed))} does not fit these answers: not used.",
+        notices += stored_sentences(
+            [f"The change of key for {quoted(dict.fromkeys(lapsed))} does not fit these answers: not used."]
         )
     for key in marking.keys:
         responses = responses.with_key(key.question, key.accepted, key.form)

@@ -5,11 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.notices import Notice
+
+Blanks = Literal["missing", "wrong"]
 
 
 @dataclass(frozen=True)
@@ -77,8 +81,8 @@ class Responses:
     """(students, questions), float32: the share of the points earned, NaN where not given."""
     sources: tuple[str, ...] = ()
     """The names of the files read, without their folders."""
-    notices: tuple[str, ...] = ()
-    """Sentences on what the reading assumed or left out."""
+    notices: tuple[Notice, ...] = ()
+    """What the reading assumed or left out, apart from what `gaps.gap_notices` works out."""
     gaps: Integers | None = None
     """(students, questions), int8: each cell's `Gap`."""
     chosen: Integers | None = None
@@ -88,6 +92,10 @@ class Responses:
     keys: tuple[AnswerKey, ...] = ()
     from_log: bool = False
     """Read from a row per answer, so a question that nobody answered leaves no trace."""
+    numbered: bool = False
+    """Some students' IDs are just their row numbers, since the file had no ID or name."""
+    blanks: Blanks | None = None
+    """What the user chose that every blank counts as. With None, that went by the layout."""
 
     @cached_property
     def question_names(self) -> tuple[str, ...]:

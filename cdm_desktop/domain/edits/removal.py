@@ -11,6 +11,7 @@ from cdm_desktop.domain.assessments.marking import Marking
 from cdm_desktop.domain.assessments.responses import Responses, Students
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.links import counterparts
+from cdm_desktop.domain.notices import Notice, without_student
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.students.matching import NOBODY
 from cdm_desktop.domain.students.roster import Identity, Roster, identity
@@ -128,7 +129,6 @@ def _sitting(view: Project, row: int | None, known: set[Identity], words: set[st
         diagnosis=diagnosis,
         pairs=tuple(pair for pair in pairs if not (pair.listed and is_theirs(pair.listed))),
         marking=_marking(sitting.marking, words, lost),
-        pairing_notices=tuple(map(scrub, sitting.pairing_notices)),
         dismissed=tuple(replace(each, subject=scrub(each.subject)) for each in sitting.dismissed),
         comments=tuple(replace(each, text=scrub(each.text)) for each in sitting.comments),
         statuses=tuple(replace(each, note=scrub(each.note)) for each in sitting.statuses),
@@ -167,7 +167,7 @@ def _responses(responses: Responses, rows: list[int], scrub: Scrub) -> Responses
         chosen=chosen,
         labels=labels,
         sources=tuple(map(scrub, responses.sources)),
-        notices=tuple(map(scrub, responses.notices)),
+        notices=_notices(without_student(responses.notices, rows[0]) if rows else responses.notices, scrub),
     )
 
 
@@ -180,7 +180,14 @@ def _roster(roster: Roster, rows: set[int], scrub: Scrub) -> Roster | None:
         languages=_without(roster.languages, rows),
         further=tuple(replace(each, values=_without(each.values, rows)) for each in roster.further),
         source=scrub(roster.source),
-        notices=tuple(map(scrub, roster.notices)),
+        notices=_notices(roster.notices, scrub),
+    )
+
+
+def _notices(notices: tuple[Notice, ...], scrub: Scrub) -> tuple[Notice, ...]:
+    return tuple(
+        replace(each, sources=tuple(map(scrub, each.sources)), values=tuple(map(scrub, each.values)))
+        for each in notices
     )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.notices import Notice
 
 Arrow = tuple[str, str]
 """(the prerequisite, the skill that needs it)"""
@@ -20,8 +21,8 @@ class Prerequisites:
     """Arrows between skills. A value with a cycle cannot be made."""
 
     arrows: tuple[Arrow, ...] = ()
-    notices: tuple[str, ...] = field(default=(), compare=False)
-    """Sentences on what was assumed in reading them from a file."""
+    notices: tuple[Notice, ...] = field(default=(), compare=False)
+    """What was assumed in reading them from a file."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "arrows", tuple(dict.fromkeys(self.arrows)))

@@ -7,6 +7,7 @@ import numpy as np
 
 from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.notices import Notice
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +22,8 @@ class QMatrix:
     """Each question's wording, if the file gave any."""
     labels: tuple[str, ...] = ()
     """Once paired: the name that each question had in the file, to pair it with other responses."""
-    notices: tuple[str, ...] = ()
-    """Sentences on what the reading assumed or left out."""
+    notices: tuple[Notice, ...] = ()
+    """What the reading assumed or left out."""
 
     def with_skills(self, skills: Sequence[str]) -> "QMatrix":
         return replace(self, skills=tuple(skills), needs=self.select(self.questions, skills).needs)

@@ -10,6 +10,7 @@ from cdm_desktop.domain.assessments.responses import Gap, Responses, Students
 from cdm_desktop.domain.caches import remember
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.names import plain
+from cdm_desktop.domain.notices import stored_sentences
 from cdm_desktop.domain.students.matching import NOBODY, match_students
 from cdm_desktop.domain.students.roster import HandPair, Identity, Roster, identity
 
@@ -73,14 +74,18 @@ def enrol(responses: Responses, roster: Roster, pairs: tuple[HandPair, ...] = ()
     enrolled = replace(
         responses,
         students=Students(**{field.name: column(field.name) for field in fields(Students)}),
-        notices=(*responses.notices, *roster.notices, *_notices(sat, roster, unlisted, absent, conflicts)),
+        notices=(
+            *responses.notices,
+            *roster.notices,
+            *stored_sentences(_notices(sat, roster, unlisted, absent, conflicts)),
+        ),
     )
     if moved := _moved(sat, enrolled.students):
         notice = (
             f"{counted(len(moved), 'student')} had another class in the responses than in {roster.source}, "
             f"whose class is used: {quoted(moved)}."
         )
-        enrolled = replace(enrolled, notices=(*enrolled.notices, notice))
+        enrolled = replace(enrolled, notices=(*enrolled.notices, *stored_sentences([notice])))
     if len(absent):
         gaps, chosen = responses.gaps, responses.chosen
         enrolled = replace(

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from cdm_desktop.domain.assessments.responses import Students
+from cdm_desktop.domain.notices import Notice
 
 
 class Identity(NamedTuple):
@@ -33,7 +34,7 @@ class Roster:
     further: tuple[FurtherColumn, ...] = ()
     """Such as support needs. They never reach a family's page."""
     source: str = ""
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from cdm_desktop.gui.widgets.controls import button
 from cdm_desktop.gui.widgets.file_faults import FileFaults
 from cdm_desktop.jobs.export import export_arrows
 from cdm_desktop.jobs.load import load_prerequisites
+from cdm_desktop.reports.notices import sentence
 
 LAID_OUT_AT_ONCE = 40
 """More new skills than this are laid out off the main thread."""
@@ -132,7 +133,7 @@ class PrerequisitesStep(Step):
             sentences.append("The results are out of date: diagnose again to see them here.")
         elif project.sitting.diagnosis:
             sentences.append("Blue is secure, yellow not sure yet, and orange needs practice.")
-        words = " ".join([*sentences, *graph.notices])
+        words = " ".join([*sentences, *map(sentence, graph.notices)])
         self.summary.setText(f"{words}\n{BADGES}" if self.scene.notes else words)
 
     def _choose(self) -> None:

@@ -72,7 +72,7 @@ def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
         responses = joined
     if source.new_test and source.retest is None and project.sitting.diagnosis and source.join != "questions":
         text = "The earlier test has results. A retest keeps them and shows progress."
-        return replace(draft, query=Query(RETEST, text, BESIDE_RESULTS, "own", None, "")), None
+        return replace(draft, query=Query(RETEST, text, BESIDE_RESULTS, "own", None)), None
     before = project
     try:
         if source.retest in ("same", "own"):
@@ -87,7 +87,7 @@ def settle(draft: Draft, project: Project) -> tuple[Draft, Project | None]:
         options = NEW_TEST, (BY_HAND, "The same test: pair the questions by hand")
         if source.join == "questions":
             options = ("new", "More questions: I will open a Q-matrix with all of them"), options[1]
-        query = Query(QMATRIX, text, options, "new", None, "")
+        query = Query(QMATRIX, text, options, "new", None)
         return replace(draft, source=replace(source, pairs=None), query=query, unpaired=responses), None
     if before.settled and _only_corrected(before, project):
         project = rescored(before, project)
@@ -127,4 +127,4 @@ def _joined(source: Source, stored: Responses, added: Responses) -> Responses | 
             return reading.accepted()
     except InputError as error:
         text = f"{error}\n\n{text}" if source.join else text
-    return Query(REPLACE, text, BESIDE_STORED, guess, None, "")
+    return Query(REPLACE, text, BESIDE_STORED, guess, None)

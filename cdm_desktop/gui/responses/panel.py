@@ -10,7 +10,7 @@ from cdm_desktop.gui.responses.draft import BY_HAND, QMATRIX, Draft, Source
 from cdm_desktop.gui.responses.fault_list import FaultList
 from cdm_desktop.gui.responses.importer import Importer
 from cdm_desktop.gui.responses.queries import QueryCard
-from cdm_desktop.gui.responses.wording import fault_lines, notice_lines
+from cdm_desktop.gui.responses.wording import fault_lines
 from cdm_desktop.gui.widgets.choosers import Chooser
 from cdm_desktop.gui.widgets.controls import ChoiceBox, button, captioned, label
 from cdm_desktop.importing.responses.tables.column_roles import Role
@@ -52,9 +52,8 @@ class Panel(QScrollArea):
             self._column.addWidget(part)
         self._column.addStretch(1)
 
-    def fill(self, draft: Draft | None, notices: Sequence[str]) -> None:
+    def fill(self, draft: Draft | None, sentences: Sequence[str]) -> None:
         """With no draft there is nothing to correct, and only the notices show."""
-        sentences = notice_lines(draft, notices)
         self.notices.setText("\n\n".join(sentences))
         self._heading.setVisible(bool(sentences))
         self.faults.fill(fault_lines(draft) if draft else ())

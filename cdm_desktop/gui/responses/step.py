@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout
 
+from cdm_desktop.domain.assessments.gaps import gap_notices
 from cdm_desktop.domain.assessments.responses import Gap, Responses
 from cdm_desktop.domain.errors import InputError, counted, quoted
 from cdm_desktop.domain.project import Project
@@ -15,6 +16,7 @@ from cdm_desktop.gui.responses.importer import Importer
 from cdm_desktop.gui.responses.panel import Panel
 from cdm_desktop.gui.responses.remembered_choices import Memory
 from cdm_desktop.gui.responses.table_editor import TableEditor
+from cdm_desktop.gui.responses.wording import notice_lines
 from cdm_desktop.gui.results.model_files import USE, use_model
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.shell.step import Step
@@ -75,7 +77,14 @@ class ResponsesStep(Step):
         if responses:
             scores = [_score_column(responses, number) for number in range(len(responses.questions))]
             self.table.fill(len(responses.students), student_columns(responses.students) + scores)
-        self.panel.fill(draft, waiting.reading.notices if waiting else stored.notices if stored else ())
+        if waiting:
+            self.panel.fill(draft, notice_lines(draft, waiting.reading.notices, waiting.reading.students))
+        elif stored and project.read:
+            self.panel.fill(
+                draft, notice_lines(draft, stored.notices + gap_notices(project.read), stored.students)
+            )
+        else:
+            self.panel.fill(draft, ())
         self._fill_tabs(draft, scores=responses is not None)
         self._discard.setVisible(waiting is not None)
         self._late.setVisible(project.sitting.diagnosis is not None and not project.stale)

@@ -2,23 +2,30 @@
 
 from collections.abc import Sequence
 
+from cdm_desktop.domain.assessments.responses import Students
 from cdm_desktop.domain.errors import listed
+from cdm_desktop.domain.notices import Notice
 from cdm_desktop.gui.responses.draft import Draft
+from cdm_desktop.reports.notices import sentence
 
 MOST_NOTICES = 60
 
 
-def notice_lines(draft: Draft | None, notices: Sequence[str]) -> list[str]:
-    lines = [*_users_part(draft), *_shortened(notices, draft)] if draft else list(notices)
+def notice_lines(draft: Draft | None, notices: Sequence[Notice], students: Students) -> list[str]:
+    """Return the panel's sentences. They leave out the file's name where only one sheet can be meant."""
+    lines, only = _users_part(draft) if draft else [], None
+    if draft and len(draft.reading.tables) == 1 and not draft.source.stored:
+        only = (draft.reading.tables[0].grid.title,)
+    for notice in sorted(notices, key=lambda notice: notice.sources == only):
+        lines.append(sentence(notice, students, with_source=notice.sources != only))
     more = len(lines) - MOST_NOTICES
     return [*lines[:MOST_NOTICES], f"And {more:,} more."] if more > 0 else lines
 
 
 def fault_lines(draft: Draft) -> list[str]:
     """Without the file's name, where there is only one sheet that it could be."""
-    first, *others = draft.reading.tables
-    start = "" if others else f"{first.grid.title}, cell "
-    return [fault.message.removeprefix(start) for fault in draft.faults]
+    alone = len(draft.reading.tables) == 1
+    return [fault.brief if alone and fault.brief else fault.message for fault in draft.faults]
 
 
 def _users_part(draft: Draft) -> list[str]:
@@ -30,13 +37,3 @@ def _users_part(draft: Draft) -> list[str]:
     if any(chosen.cells for chosen in source.choices.tables.values()):
         lines.append("What you typed here counts in the project. Your file itself is unchanged.")
     return lines
-
-
-def _shortened(notices: Sequence[str], draft: Draft) -> list[str]:
-    """Without the file's name, where there is only one that a notice could be about."""
-    first, *others = draft.reading.tables
-    if others or draft.source.stored:
-        return list(notices)
-    start = f"{first.grid.title}: "
-    own = [notice.removeprefix(start) for notice in notices if notice.startswith(start)]
-    return [each for each in notices if not each.startswith(start)] + [s[:1].upper() + s[1:] for s in own]

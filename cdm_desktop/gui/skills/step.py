@@ -22,6 +22,7 @@ from cdm_desktop.importing.qmatrix.pasted_ticks import paste_ticks
 from cdm_desktop.jobs.blueprint import export_qmatrix
 from cdm_desktop.jobs.load import UnpairedBlueprintError, load_qmatrix
 from cdm_desktop.jobs.templates import Template
+from cdm_desktop.reports.notices import sentences
 
 MOST_NOTICES = 4
 
@@ -75,7 +76,7 @@ class SkillsStep(Step):
         if left_out := project.marking.left_out:
             size += f" {counted(len(left_out), 'question')} left out."
         notices = read.notices if read else ()
-        self.show_body(" ".join((size, *project.sitting.pairing_notices, *notices[:MOST_NOTICES])))
+        self.show_body(" ".join((size, *sentences(project.sitting.pairing_notices + notices[:MOST_NOTICES]))))
 
     def take_files(self, paths: list[Path]) -> None:
         if path := self.only_file(paths):

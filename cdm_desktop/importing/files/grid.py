@@ -47,9 +47,13 @@ class Grid:
                 cells[row, column] = text.strip()
         return Grid(self.file, self.sheet, cells)
 
-    def place(self, row: int, column: int) -> str:
+    def address(self, row: int, column: int) -> str:
+        """Return the cell's address in the file, such as "C7"."""
         row, column = self.in_file(row, column)
-        return f"{self.title}, cell {_letters(column)}{row + 1}"
+        return f"{_letters(column)}{row + 1}"
+
+    def place(self, row: int, column: int) -> str:
+        return f"{self.title}, cell {self.address(row, column)}"
 
     def refusal(self, row: int, column: int, problem: str) -> InputError:
         return InputError(f"{self.place(row, column)}: {problem}")

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from cdm_desktop.domain.arrays import Floats
-from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.importing.files.grid import Texts, error_problem
 from cdm_desktop.importing.files.headed_grid import HeadedGrid, Problem, refuse
@@ -113,7 +114,7 @@ def read_listed(table: HeadedGrid, columns: list[int], texts: SkillTexts) -> QMa
     needs = np.zeros((len(questions), len(skills)), bool)
     needs[[row_of[question] for question, _ in pairs], [column_of[skill] for _, skill in pairs]] = True
     notices = [
-        f'{table.grid.file}: "{skill}" was read as one skill. If it is several, put ";" between them.'
+        Notice(NoticeKind.COMMA_IN_SKILL, names=(skill,), sources=(table.grid.file,))
         for skill in skills.values()
         if "," in skill and not one_each and plain(skill) not in texts
     ]
@@ -168,7 +169,10 @@ def read_ticked(table: HeadedGrid, texts: SkillTexts, *, turned: bool) -> QMatri
     unused = [table.headings[at] for at in others if at not in columns and at != text_column]
     unused = [heading for heading in unused if heading and not (turned and text_kind(heading))]
     passed_over = [cells[row, label] for row in sorted({*table.rows.tolist()} - {*rows})] if turned else []
-    left_out = {"columns": unused, "rows": [name for name in passed_over if name]}
+    left_out = {
+        NoticeKind.QMATRIX_COLUMNS_LEFT_OUT: tuple(unused),
+        NoticeKind.QMATRIX_ROWS_LEFT_OUT: tuple(filter(None, passed_over)),
+    }
     return QMatrix(
         tuple(cells[place] for place in questions),
         tuple(cells[place] for place in skills),
@@ -176,9 +180,7 @@ def read_ticked(table: HeadedGrid, texts: SkillTexts, *, turned: bool) -> QMatri
         grid.file,
         texts=() if text_column is None else tuple(cells[rows, text_column]),
         notices=tuple(
-            f"{grid.file}: the {lines} left out of the Q-matrix are {quoted(names)}."
-            for lines, names in left_out.items()
-            if names
+            Notice(kind, names=names, sources=(grid.file,)) for kind, names in left_out.items() if names
         ),
     )
 

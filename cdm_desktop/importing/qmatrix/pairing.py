@@ -8,17 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cdm_desktop.domain.assessments.responses import Question, Responses
-from cdm_desktop.domain.errors import InputError, counted, quoted
+from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.importing.vocabulary.headings import plain, question_number
 
-_BY_NUMBER = "Questions were paired with the Q-matrix by their numbers, since their names differ."
-_BY_TEXT = "Questions were paired with the Q-matrix by their wording."
-_BY_PLACE = (
-    "The responses give only each question's text, so the first column was paired with the Q-matrix's "
-    "question 1, the second with question 2, and so on, in order."
-)
-_BY_HAND = "Questions were paired with the Q-matrix by hand."
+_BY_NUMBER, _BY_TEXT = Notice(NoticeKind.PAIRED_BY_NUMBER), Notice(NoticeKind.PAIRED_BY_TEXT)
+_BY_PLACE, _BY_HAND = Notice(NoticeKind.PAIRED_BY_PLACE), Notice(NoticeKind.PAIRED_BY_HAND)
 _NUMBER_THEN_TEXT = re.compile(r"((?:q|question)? ?\d+[a-z]?)(?:[.):]| -) ", re.IGNORECASE)
 _SIGN_OF_TEXT = re.compile(r"[?？=+×÷…。]|\S+\s+\S+\s+\S")
 
@@ -32,7 +28,7 @@ class Paired:
     responses: Responses
     qmatrix: QMatrix
     """Its rows are the responses' questions, by their names and in their order."""
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
 
 
 def pair(
@@ -62,7 +58,7 @@ def pair(
     _require_whole(qmatrix, [question.name for question in answered], rows, spare=responses.from_log)
 
     if dropped := [question.name for question in asked if question.name not in rows]:
-        notices.append(f"Nobody answered {quoted(dropped)} and the Q-matrix has no such row: left out.")
+        notices.append(Notice(NoticeKind.UNANSWERED_LEFT_OUT, names=tuple(dropped)))
     if len(rows) < len(responses.questions):
         responses = responses.with_questions(tuple(name for name in responses.question_names if name in rows))
     labels, taken = file_names(qmatrix), set(rows.values())
@@ -72,10 +68,7 @@ def pair(
         if row not in taken
     }
     if unasked:
-        notices.append(
-            f"Nobody answered {counted(len(unasked), 'question')} of the Q-matrix, kept as not given: "
-            f"{quoted(unasked)}."
-        )
+        notices.append(Notice(NoticeKind.UNANSWERED_KEPT, names=tuple(unasked), count=len(unasked)))
         responses = responses.with_unanswered(tuple(unasked))
     return Paired(responses, _reordered(qmatrix, responses.question_names, rows | unasked), tuple(notices))
 
@@ -96,7 +89,7 @@ def file_names(qmatrix: QMatrix) -> tuple[str, ...]:
     return qmatrix.labels or qmatrix.questions
 
 
-def likely_rows(qmatrix: QMatrix, questions: Sequence[Question]) -> tuple[dict[str, int], list[str]]:
+def likely_rows(qmatrix: QMatrix, questions: Sequence[Question]) -> tuple[dict[str, int], list[Notice]]:
     """The row of each question that can be paired without asking, and sentences on how."""
     labels, names = file_names(qmatrix), [question.name for question in questions]
     wordings = [question.text or question.name for question in questions]
@@ -104,7 +97,7 @@ def likely_rows(qmatrix: QMatrix, questions: Sequence[Question]) -> tuple[dict[s
     notices = []
 
     def pair_by(
-        key: Callable[[str], str], ours: Sequence[str], theirs: Sequence[str], notice: str = ""
+        key: Callable[[str], str], ours: Sequence[str], theirs: Sequence[str], notice: Notice | None = None
     ) -> None:
         taken = set(rows.values())
         left = [(key(text), name) for text, name in zip(ours, names, strict=True) if name not in rows]

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.domain.skills.prerequisites import Arrow, Prerequisites
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid
@@ -72,31 +73,32 @@ class _ArrowReader:
         return len(columns) > 1 and named and ticks.size > 0 and np.isnan(ticks).mean() < 0.25
 
     def read(self) -> Prerequisites:
-        table, notice = self.table, ""
+        table, assumed = self.table, None
         if all(sides := self.sides()):
             before, after = sides
             spilt = [at for at in table.columns if at > max(before + after) and not table.headings[at]]
             (before if max(before) > max(after) else after).extend(spilt)
             self._read_pairs(table, before, after)
         elif self.is_square():
-            notice = self._read_square()
+            assumed = self._read_square()
         elif len(table.columns) == 2 and any(plain(heading) in self.known for heading in table.headings):
             self._read_pairs(HeadedGrid(self.grid, table.top - 1), table.columns[:1], table.columns[1:])
-            notice = "there are no headings, so the first skill in each row was read as the prerequisite"
+            assumed = NoticeKind.FIRST_IS_PREREQUISITE
         else:
             raise InputError(
                 f"{self.grid.title}, row {table.top + 1}: the headings do not say which skill comes first. "
                 'Head the column of prerequisites "from", and the column of skills that need them "to".'
             )
         refuse(self.grid, self.problems)
-        examples = [f'"{before}" comes before "{after}"' for before, after in self.places][:1]
-        notices = tuple(f"{self.grid.file}: {notice}: {example}." for example in examples if notice)
+        example = next(iter(self.places), ())
+        notices = (Notice(assumed, names=example, sources=(self.grid.file,)),) if assumed and example else ()
         try:
             return Prerequisites(tuple(self.places), notices)
         except InputError as error:
             assert isinstance(error.__context__, CycleError)
             cycle = pairwise(error.__context__.args[1])
-            refuse(self.grid, [(*self.places[arrow], f"t{str(error)[1:]}") for arrow in cycle])
+            problem = str(error)[:1].lower() + str(error)[1:]
+            refuse(self.grid, [(*self.places[arrow], problem) for arrow in cycle])
             raise
 
     def _read_pairs(self, table: HeadedGrid, before: list[int], after: list[int]) -> None:
@@ -114,7 +116,7 @@ class _ArrowReader:
             for (column, earlier), (_, later) in product(first, then):
                 self.places.setdefault((earlier, later), (row, column))
 
-    def _read_square(self) -> str:
+    def _read_square(self) -> NoticeKind:
         table, cells = self.table, self.grid.cells
         label, columns = self._square_columns()
         rows = [row for row in table.rows.tolist() if not self._is_aside(cells[row, label])]
@@ -133,8 +135,7 @@ class _ArrowReader:
                 self.problems.append((*place, not_a_tick(cells[place])))
             elif down[r] != across[c]:
                 self.places[(across[c], down[r]) if rows_need else (down[r], across[c])] = place
-        first, then = ("column", "row") if rows_need else ("row", "column")
-        return f"a tick was read as the {first}'s skill being a prerequisite of the {then}'s"
+        return NoticeKind.COLUMN_IS_PREREQUISITE if rows_need else NoticeKind.ROW_IS_PREREQUISITE
 
     def _names(self, row: int, column: int) -> list[str]:
         names = known_skills_in(self.grid.cells[row, column], self.known)

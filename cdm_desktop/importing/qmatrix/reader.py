@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.skills.skill import Skill
 from cdm_desktop.domain.task import Task
@@ -67,9 +68,11 @@ def read_blueprint(
     further = {plain(name): name for name in glossed if plain(name) not in tagged}
     qmatrix = qmatrix.with_skills((*qmatrix.skills, *further.values()))
     if idle := [qmatrix.skills[at] for at in np.flatnonzero(~qmatrix.needs.any(axis=0))]:
-        notices.append(f"{table.grid.file}: no question needs {quoted(idle)}. Such a skill is not assessed.")
+        notices.append(Notice(NoticeKind.SKILLS_NOT_ASSESSED, names=tuple(idle), sources=(table.grid.file,)))
     if rivals := [t.grid.sheet for t in tables if t is not table and _likeness(t) == _likeness(table)]:
-        notices.append(f"The Q-matrix was read from {table.grid.title}, and not from {quoted(rivals)}.")
+        notices.append(
+            Notice(NoticeKind.QMATRIX_SHEET_CHOSEN, sources=(table.grid.title,), values=tuple(rivals))
+        )
     return Blueprint(replace(qmatrix, notices=tuple(notices)), texts)
 
 

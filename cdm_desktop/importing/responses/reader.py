@@ -7,8 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from cdm_desktop.domain.assessments.responses import Responses
+from cdm_desktop.domain.assessments.gaps import gap_notices
+from cdm_desktop.domain.assessments.responses import Responses, Students
 from cdm_desktop.domain.errors import InputError, listed
+from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.reader import read_grids
@@ -16,12 +18,13 @@ from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.same_test import join
 from cdm_desktop.importing.responses.known_paper import paper_key, with_paper_maxima
 from cdm_desktop.importing.responses.marking.answer_keys import KeyFile, marked, read_key_file, with_key_file
-from cdm_desktop.importing.responses.marking.blanks import gap_notices, with_gaps_settled
+from cdm_desktop.importing.responses.marking.blanks import with_gaps_settled
 from cdm_desktop.importing.responses.marking.forms import ask_about_forms, chosen_map, in_map_order
 from cdm_desktop.importing.responses.marking.totals import check_totals
-from cdm_desktop.importing.responses.reading import Fault, Reading, ReadingLog, Table
+from cdm_desktop.importing.responses.reading import Reading, ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.detection import lay_out, layout_of
+from cdm_desktop.importing.responses.tables.row_roles import Known
 from cdm_desktop.importing.responses.tables.table_reader import read_table
 from cdm_desktop.importing.vocabulary.cell_values import is_yes_or_no, mostly
 
@@ -60,9 +63,11 @@ def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | N
         form_map = chosen_map(choices)
     tables = lay_out(grids, choices, key or known_key)
     used = [table for table in tables if table.used]
-    log.notices += [f"{table.grid.title} was left out." for table in tables if not table.used]
+    for table in tables:
+        if not table.used:
+            log.add(Notice(NoticeKind.TABLE_LEFT_OUT, sources=(table.grid.title,)))
     if not used:
-        log.faults.append(Fault("No file or sheet of responses was chosen. Choose at least one."))
+        log.refuse(None, "No file or sheet of responses was chosen. Choose at least one.")
 
     labels: dict[str, int] = {}
     by_table: list[ResponseRows] = []
@@ -80,7 +85,7 @@ def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | N
                 rows = with_paper_maxima(rows, choices.paper)
             by_table.append(rows)
 
-    responses = None
+    joined = responses = None
     new_tests: tuple[int, ...] = ()
     if by_table:
         with _noting(log):
@@ -88,11 +93,15 @@ def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | N
             joined, new_tests = join(by_table, tables, choices, log)
             if not log.blocked:
                 files = dict.fromkeys(table.grid.file for table in used if table.index not in new_tests)
-                responses = _responses(joined, tuple(files), tuple(labels), choices, log)
+                responses = _responses(joined, tuple(files), tuple(labels), choices)
     faults = sorted(
         log.faults, key=lambda fault: (-1 if fault.table is None else fault.table, fault.cell or ())
     )
-    return Reading(tables, tuple(log.notices), tuple(faults), tuple(log.queries), responses, new_tests)
+    notices, students = log.notices(joined), joined.students if joined else Students.of_ids(())
+    if responses:
+        responses = replace(responses, notices=notices)
+        notices += gap_notices(responses)
+    return Reading(tables, notices, students, tuple(faults), tuple(log.queries), responses, new_tests)
 
 
 @contextmanager
@@ -101,7 +110,7 @@ def _noting(log: ReadingLog, table: Table | None = None) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        log.refuse(table, str(error))
+        log.refuse(table, str(error), error.remedies)
 
 
 def as_responses(joined: ResponseRows, files: tuple[str, ...], labels: tuple[str, ...]) -> Responses:
@@ -118,18 +127,14 @@ def as_responses(joined: ResponseRows, files: tuple[str, ...], labels: tuple[str
         labels,
         joined.keys,
         joined.from_log,
+        bool((joined.known == Known.PLACE).any()),
     )
 
 
 def _responses(
-    joined: ResponseRows,
-    files: tuple[str, ...],
-    labels: tuple[str, ...],
-    choices: Choices,
-    log: ReadingLog,
+    joined: ResponseRows, files: tuple[str, ...], labels: tuple[str, ...], choices: Choices
 ) -> Responses:
     responses = as_responses(joined, files, labels)
     if responses.absent.all() and not choices.paper:
         raise InputError(f"{listed(files)}: no student has a score. Fill in the scores first.")
-    log.notices += gap_notices(responses, choices.blanks)
-    return replace(responses, notices=tuple(log.notices))
+    return replace(responses, blanks=choices.blanks)

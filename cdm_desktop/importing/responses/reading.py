@@ -1,10 +1,18 @@
 """What came of reading responses: all that the import step shows."""
 
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from cdm_desktop.domain.assessments.responses import Responses
-from cdm_desktop.domain.errors import InputError, briefly, counted
+import numpy as np
+import pandas as pd
+
+from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.assessments.responses import Responses, Students
+from cdm_desktop.domain.errors import InputError, counted
+from cdm_desktop.domain.notices import Notice, NoticeKind, Remedy
 from cdm_desktop.importing.files.grid import Grid
+from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role
 
 MOST_FAULTS = 5000
@@ -50,6 +58,9 @@ class Fault:
     table: int | None = None
     cell: tuple[int, int] | None = None
     """Row and column in `Table.grid`."""
+    brief: str = ""
+    """For a fault in a cell: the message without the file's name."""
+    remedies: tuple[Remedy, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,14 +75,19 @@ class Query:
     guess: str
     answer: str | None
     """The value in use: the user's, or a guess that is safe. None while it holds up the reading."""
-    remedy: str
-    """What to do where there is no window to answer in."""
+    advice: str = ""
+    """What a refusal says to do, where there is no window to answer in."""
+    remedies: tuple[Remedy, ...] = ()
+    """The choices that answer it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     tables: tuple[Table, ...]
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
+    """All that there is to tell, with what `gap_notices` says of the responses, if there are any."""
+    students: Students
+    """Those whose rows the notices give. They are here while the reading is held up, too."""
     faults: tuple[Fault, ...]
     queries: tuple[Query, ...]
     responses: Responses | None
@@ -83,23 +99,32 @@ class Reading:
         """The responses, or a refusal that gives the first faults or the first open query."""
         if self.responses is not None:
             return self.responses
-        lines = [fault.message for fault in self.faults[:_FAULTS_IN_A_MESSAGE]]
+        shown = self.faults[:_FAULTS_IN_A_MESSAGE]
+        if not shown:
+            query = next(query for query in self.queries if query.answer is None)
+            raise InputError(f"{query.text} {query.advice}", query.remedies)
+        lines = [fault.message for fault in shown]
         if more := len(self.faults) - len(lines):
             least = "at least " if len(self.faults) >= MOST_FAULTS else ""
             lines.append(f"And {least}{counted(more, 'more fault')}. The window marks each one's cell.")
-        unanswered = [f"{query.text} {query.remedy}" for query in self.queries if query.answer is None]
-        raise InputError("\n".join(lines or unanswered[:1]))
+        raise InputError("\n".join(lines), (remedy for fault in shown for remedy in fault.remedies))
 
 
 @dataclass
 class ReadingLog:
-    """Gathers, as the steps of a reading go by, what they have to tell."""
+    """The faults, queries and notices that the steps of one reading have found so far.
 
-    notices: list[str] = field(default_factory=list)
+    A student's row is not known until all is joined, so until then a notice goes by `ResponseRows.origins`.
+    """
+
     faults: list[Fault] = field(default_factory=list)
     queries: list[Query] = field(default_factory=list)
-    _said: dict[str, tuple[int, list[str]]] = field(default_factory=dict)
-    """For each sentence about a table, its place in `notices` and the tables that it holds for."""
+    _notices: list[Notice] = field(default_factory=list)
+    _origins: dict[int, list[Integers]] = field(default_factory=lambda: defaultdict(list))
+    """The rows that a notice concerns, by its place in `_notices`."""
+    _shared: dict[Notice, tuple[int, list[str]]] = field(default_factory=dict)
+    """For each notice of a whole table, its place in `_notices` and the tables that it holds for."""
+    _merges: list[tuple[Integers, Integers]] = field(default_factory=list)
 
     @property
     def blocked(self) -> bool:
@@ -108,19 +133,51 @@ class ReadingLog:
     def fault(self, table: Table, row: int, column: int, problem: str) -> None:
         if len(self.faults) < MOST_FAULTS:
             message = f"{table.grid.place(row, column)}: {problem}"
-            self.faults.append(Fault(message, table.index, (int(row), int(column))))
+            brief = f"{table.grid.address(row, column)}: {problem}"
+            self.faults.append(Fault(message, table.index, (int(row), int(column)), brief))
 
-    def refuse(self, table: Table | None, message: str) -> None:
-        """For a fault that lies in no one cell."""
-        self.faults.append(Fault(message, None if table is None else table.index))
+    def refuse(self, table: Table | None, message: str, remedies: tuple[Remedy, ...] = ()) -> None:
+        """Record a fault that lies in no one cell."""
+        self.faults.append(Fault(message, None if table is None else table.index, remedies=remedies))
 
-    def notice(self, table: Table, sentence: str) -> None:
-        """What holds for several tables is said once."""
-        at, names = self._said.setdefault(sentence, (len(self.notices), []))
+    def add(self, notice: Notice, origins: Integers | None = None) -> None:
+        """Record a notice about the students of the rows with these origins."""
+        if origins is not None:
+            self._origins[len(self._notices)].append(origins)
+        self._notices.append(notice)
+
+    def notice(self, table: Table, kind: NoticeKind, origins: Integers | None = None, **fields: Any) -> None:
+        """Record a notice about a whole table. One that holds for several tables is given once."""
+        notice = Notice(kind, **fields)
+        at, names = self._shared.setdefault(replace(notice, cells=()), (len(self._notices), []))
         names.append(table.grid.sheet or table.grid.file)
         if len(names) == 1:
-            self.notices.append(f"{table.grid.title}: {sentence}")
-        elif sentence.startswith("it "):
-            self.notices[at] = f"Each of {briefly(names)} {sentence.removeprefix('it ')}"
+            self._notices.append(replace(notice, sources=(table.grid.title,)))
         else:
-            self.notices[at] = f"In each of {briefly(names)}, {sentence}"
+            self._notices[at] = replace(self._notices[at], sources=tuple(names))
+        if origins is not None:
+            self._origins[at].append(origins)
+
+    def merge(self, origins: Integers, into: Integers) -> None:
+        """Record that each of these rows gave way to another row of the same student."""
+        self._merges.append((origins, into))
+
+    def notices(self, joined: ResponseRows | None) -> tuple[Notice, ...]:
+        """Return the notices with their students as rows of `joined`, which is None if joining failed.
+
+        A notice is dropped if none of its students is there, unless it has a count of its own to give.
+        """
+        notices = dict(enumerate(self._notices))
+        final = pd.Index(joined.origins if joined and self._origins else [])
+        merges = [(pd.Index(merged), into) for merged, into in self._merges]
+        for at, gathered in self._origins.items():
+            origins = np.concatenate(gathered)
+            for merged, into in merges:
+                places = merged.get_indexer(origins)
+                origins[places >= 0] = into[places[places >= 0]]
+            rows = final.get_indexer(origins)
+            students = tuple(np.flatnonzero(np.bincount(rows[rows >= 0])).tolist())
+            notices[at] = replace(notices[at], students=students)
+            if not (students or notices[at].count):
+                del notices[at]
+        return tuple(notices.values())

@@ -31,6 +31,11 @@ class ResponseRows:
     """NaN where the file numbers none."""
 
     @property
+    def origins(self) -> Integers:
+        """Return each row's table and its place there as one number, which outlasts joins: (rows,)."""
+        return self.tables.astype(np.int64) << 32 | self.rows
+
+    @property
     def forms_sat(self) -> set[str]:
         return set(np.array(self.students.forms, object)[(self.gaps == Gap.NONE).any(axis=1)])
 

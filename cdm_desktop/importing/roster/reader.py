@@ -9,7 +9,8 @@ import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.assessments.responses import Students
-from cdm_desktop.domain.errors import InputError, counted
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.domain.students.roster import FurtherColumn, Roster
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid, error_problem
@@ -36,12 +37,14 @@ def read_roster(file: Path | Sequence[Grid], task: Task | None = None) -> Roster
             f"{tables[0].grid.title} lists no students. Give it a row per student, "
             'under headings such as "Student ID", "Name" and "Class".'
         )
-    notices = [f"{t.grid.title} was left out: it lists no students." for t in tables if t not in lists]
+    notices = [
+        Notice(NoticeKind.LIST_SHEET_LEFT_OUT, sources=(t.grid.title,)) for t in tables if t not in lists
+    ]
     frames = [_frame(table, table.grid.sheet if len(lists) > 1 else "") for table in lists]
     everyone = pd.concat(frames, keys=range(len(frames))).fillna("")
     frame = everyone[~(everyone.duplicated() & ((everyone["id"] != "") | (everyone["email"] != "")))]
     if repeats := len(everyone) - len(frame):
-        notices.append(f"{tables[0].grid.file}: {counted(repeats, 'repeated row')} counted once.")
+        notices.append(Notice(NoticeKind.LIST_ROWS_REPEATED, sources=(tables[0].grid.file,), count=repeats))
     twice = frame[(frame["id"] != "") & frame.duplicated(["id", "school"], keep=False)].head(_MOST_FAULTS)
     for sheet, table in enumerate(lists):
         problems = [

@@ -23,6 +23,9 @@ _REMARK = re.compile(
     r"^[^\W\d]+( [^\W\d]+)?(:( |$)|：)|=|©|^\*| by |^(?i:(page|class|group|period) \w?\d)"
     r"|^(?i:end of|printed|generated|exported) "
 )
+_PLAIN_WORD = re.compile(
+    r"\d\d?[^\W\d]|\W*(class|correct|right|wrong|of|per|questions?|%)?\W*", re.IGNORECASE
+)
 
 
 def names_maxima(label: str) -> bool:
@@ -43,6 +46,14 @@ def names_summary(label: str) -> bool:
 def has_summing_word(label: str) -> bool:
     """ "5A average", "% correct". Unlike "Mean" or "Sum", these are nobody's name."""
     return bool(_SUMMING_WORD.search(label))
+
+
+def names_nobody(label: str) -> bool:
+    """Return whether a label has only stock words and classes, like "5A average", and so names no child."""
+    return bool(_SUMMARY.fullmatch(keyword(label))) or all(
+        _SUMMARY.fullmatch(keyword(word)) or _SUMMING_WORD.fullmatch(word) or _PLAIN_WORD.fullmatch(word)
+        for word in label.split()
+    )
 
 
 def is_remark(text: str) -> bool:

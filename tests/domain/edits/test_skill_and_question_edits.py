@@ -12,6 +12,7 @@ from cdm_desktop.jobs.blueprint import export_qmatrix
 from cdm_desktop.jobs.diagnose import diagnose_project
 from cdm_desktop.jobs.load import load_qmatrix, load_responses, sample_project
 from cdm_desktop.jobs.workers import Workers
+from tests.wording import said
 
 EQUIVALENT, COMPARING, ADDING = "Equivalent fractions", "Comparing fractions", "Adding fractions"
 
@@ -93,7 +94,7 @@ def test_a_question_left_out_needs_no_skill_and_can_be_put_back(diagnosed):
     project = question_edits.leave_out(skill_edits.tick(diagnosed, ["Q1"], [EQUIVALENT], False), ["Q1"])
     responses, qmatrix = project.inputs()
     assert responses.question_names == qmatrix.questions == diagnosed.question_names[1:]
-    assert 'Left out by choice: "Q1".' in responses.notices
+    assert 'Left out by choice: "Q1".' in said(responses)
     assert not skill_edits.tick(question_edits.put_back(project, ["Q1"]), ["Q1"], [EQUIVALENT]).stale
 
 
@@ -143,4 +144,4 @@ def test_a_file_that_has_been_corrected_is_not_corrected_again(read):
     ]
     corrected = read("ID,Q1,Q2\nKEY,C,\n1,A,1\n2,B,1\n3,C,0\n", project).responses
     assert corrected.scores.tolist() == [[0, 1], [0, 1], [1, 0]]
-    assert 'The change of key for "Q1" and "Q2" does not fit these answers: not used.' in corrected.notices
+    assert 'The change of key for "Q1" and "Q2" does not fit these answers: not used.' in said(corrected)

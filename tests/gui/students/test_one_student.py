@@ -33,6 +33,7 @@ from cdm_desktop.reports.family import family_reports, gets_page
 from cdm_desktop.reports.office import office_book
 from cdm_desktop.reports.workbook import write_book
 from tests.districts import class_reports, everything_in
+from tests.wording import said
 
 ROW = 3
 
@@ -193,7 +194,7 @@ def test_a_corrected_answer_follows_the_key_and_lapses_aloud_when_the_file_chang
     other = written(tmp_path, "new.csv", *(line.replace("5A,B,B", "5A,C,B") for line in PAPERS))
     again = load.load_responses(project, [other]).responses
     assert again.scores[1, 0] == 0
-    assert any("Zoe Quill" in notice and "not used" in notice for notice in again.notices)
+    assert any("Zoe Quill" in notice and "not used" in notice for notice in said(again))
 
 
 def test_a_correction_holds_over_the_roster_and_keeps_the_students_history(small, tmp_path):

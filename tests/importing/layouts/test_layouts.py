@@ -10,6 +10,7 @@ from cdm_desktop.importing.files.reader import read_grids
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.reader import read_responses
 from cdm_desktop.jobs.review import review_responses
+from tests.wording import said
 
 WIDE = [
     "plain.csv",
@@ -47,7 +48,7 @@ def assert_reads_as(grids, choices, expected):
     read = review_responses(grids, choices).accepted()
     assert read.students.ids == tuple(expected.index)
     np.testing.assert_allclose(read.scores, expected, atol=1e-4)
-    assert not [notice for notice in read.notices if "totals differ" in notice]
+    assert not [notice for notice in said(read) if "totals differ" in notice]
 
 
 @pytest.mark.parametrize("name", EXPORTS)

@@ -8,6 +8,8 @@ from cdm_desktop.importing.qmatrix.prerequisites import read_prerequisites
 from cdm_desktop.importing.qmatrix.reader import read_qmatrix
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.jobs.load import load_qmatrix, load_responses
+from cdm_desktop.reports.notices import sentence
+from tests.wording import said
 
 SKILLS = ("Adding", "Ratio, rate and scale", "Time")
 TAGS = [{SKILLS[0]}, {SKILLS[1]}, {SKILLS[0], SKILLS[1]}, {SKILLS[2], SKILLS[0]}]
@@ -78,7 +80,7 @@ def test_every_layout_gives_the_same_arrows(csv_file, text):
 
 def test_a_square_of_prerequisites_says_which_way_it_was_read(csv_file):
     (notice,) = read_prerequisites(csv_file(",Adding,Time\nAdding,0,1\nTime,0,0\n"), SKILLS).notices
-    assert '"Adding" comes before "Time"' in notice
+    assert '"Adding" comes before "Time"' in sentence(notice)
 
 
 def test_every_shared_qmatrix_pairs_with_every_export(shared):
@@ -103,10 +105,10 @@ def test_worded_questions_pair_in_order_and_the_qmatrix_still_pairs_with_numbere
     worded = csv_file("ID,What is 1 + 1?,How far is it?\n1,1,0\n2,0,1\n", "worded.csv")
     project = load_qmatrix(load_responses(Project(), [worded]), csv_file("Item,Skill\n2,B\n1,A\n"))
     assert tags(project.qmatrix) == [{"A"}, {"B"}]
-    assert any("in order" in notice for notice in project.responses.notices)
+    assert any("in order" in notice for notice in said(project.responses))
     project = load_responses(project, [csv_file("ID,Q2,Q1\n1,1,0\n2,0,1\n", "numbered.csv")])
     assert tags(project.qmatrix) == [{"B"}, {"A"}]
-    assert not any("in order" in notice for notice in project.responses.notices)
+    assert not any("in order" in notice for notice in said(project.responses))
 
 
 def test_wording_in_the_qmatrix_outweighs_the_order_of_columns(csv_file):
@@ -120,7 +122,7 @@ def test_a_question_that_nobody_in_a_log_answered_is_kept_as_not_given(csv_file)
     project = load_qmatrix(load_responses(Project(), [log]), csv_file("item,skill\nE1,A\nE2,B\nE3,A\n"))
     assert project.responses.question_names == ("E1", "E3", "E2")
     assert np.isnan(project.responses.scores[:, 2]).all()
-    assert any('not given: "E2"' in notice for notice in project.responses.notices)
+    assert any('not given: "E2"' in notice for notice in said(project.responses))
     assert load_qmatrix(project, csv_file("item,skill\nE1,A\nE3,A\n")).qmatrix.questions == ("E1", "E3")
     with pytest.raises(InputError, match='no row for "E3"'):
         load_qmatrix(project, csv_file("item,skill\nE1,A\nE2,A\n"))

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cdm_desktop import InputError
+from cdm_desktop.cli.terminal import Refusal, refusing
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid
@@ -14,6 +15,7 @@ from cdm_desktop.importing.responses.choices import Choices, TableChoices
 from cdm_desktop.importing.responses.tables.column_roles import Role
 from cdm_desktop.jobs.review import review_responses
 from cdm_desktop.storage.project_file import read_project, write_project
+from tests.wording import said
 
 NAN = np.nan
 LETTERS = "id,Q1,Q2,Q3,Q4\nKEY,A,B,C,D\na,A,,C,B\nb,A,,,\nc,,,,"
@@ -44,7 +46,7 @@ def test_skipped_not_reached_and_absent_stay_apart(blanks, skipped, ending):
 def test_codes_among_right_or_wrong_scores_are_no_scores_and_the_reading_says_so():
     reading = review("id,Q1,Q2\na,9,1\nb,0,-1\nc,99,0\nd,1,.")
     assert_scores(reading, [[NAN, 1], [0, NAN], [NAN, 0], [1, NAN]])
-    assert any('"-1", ".", "9" and "99"' in notice for notice in reading.notices)
+    assert any('"-1", ".", "9" and "99"' in notice for notice in said(reading))
 
 
 @pytest.mark.parametrize(("attempt", "scores"), [("first", [1, 0]), ("last", [0, 0]), ("best", [1, 1])])
@@ -91,7 +93,7 @@ def test_in_a_log_without_dates_the_order_of_rows_decides(attempt, score):
 
 
 def test_several_forms_are_refused_until_their_order_is_known(csv_file):
-    with pytest.raises(InputError, match="--forms"):
+    with pytest.raises(Refusal, match="--forms"), refusing():
         review(FORMS).accepted()
     assert_scores(review(FORMS, forms="same"), [[1, 0], [1, 0]])
     assert_scores(review(FORMS, forms=csv_file("Question,Form A,b\nQ1,1,2\nQ2,2,1\n")), [[1, 0], [0, 1]])
@@ -122,7 +124,7 @@ def test_a_second_paper_joins_by_who_sat_it_not_by_row():
 
 def test_equal_names_for_the_same_students_prove_nothing():
     files = ("id,Q1\na,1\nb,0", "id,Q1\nb,1\na,0")
-    with pytest.raises(InputError, match="--join"):
+    with pytest.raises(Refusal, match="--join"), refusing():
         review(*files).accepted()
     assert review(*files, join="questions").responses.question_names == ("Q1", "Q2")
     assert review(*files, answers={"join:1": "new"}).new_tests == (1,)
@@ -134,7 +136,7 @@ def test_files_with_different_keys_are_never_more_students():
 
 
 def test_a_total_that_differs_from_ours_is_reported():
-    notices = review("id,Q1,Q2,Total\na,1,1,2\nb,1,0,2").notices
+    notices = said(review("id,Q1,Q2,Total\na,1,1,2\nb,1,0,2"))
     assert any("cell D3: the file's total is 2, but the scores add up to 1" in notice for notice in notices)
 
 

@@ -7,6 +7,7 @@ from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.stored_responses import review_join
 from cdm_desktop.importing.responses.reader import read_responses
 from cdm_desktop.importing.responses.tables.column_roles import question_key
+from tests.wording import said
 
 CANVAS = "name,id,score,11: A?,1.0,12: B?,2.0\n{}Ana,1,3,x,1,y,2\nBo,2,2,z,0,y,2\n{}"
 LINKED = (
@@ -104,7 +105,7 @@ def test_a_late_row_without_its_zeros_or_its_id_is_no_second_child(csv_file, lat
 
 def test_what_holds_for_several_files_is_said_once(csv_file):
     files = [csv_file(f"ID,Q1,Q2,Comments\n{n},1,0,fine\n", f"{n}.csv") for n in range(5)]
-    (notice,) = (each for each in read_responses(files).notices if "Comments" in each)
+    (notice,) = (each for each in said(read_responses(files)) if "Comments" in each)
     assert notice.startswith("In each of 0.csv, 1.csv, 2.csv and 2 more, columns")
 
 
@@ -113,7 +114,7 @@ def test_the_same_names_under_new_ids_are_not_added_in_silence(csv_file):
         again = csv_file(
             "ID,Name,Q1,Q2\n" + "".join(f"9{n},{name},0,1\n" for n, name in enumerate(names)), "b.csv"
         )
-        return " ".join(read_responses([first, again]).notices)
+        return " ".join(said(read_responses([first, again])))
 
     first = csv_file("ID,Name,Q1,Q2\n1,Ann Lee,1,1\n2,Bob Roy,1,0\n3,Cy Poe,0,0\n")
     assert "add a retest" in notices("Ann Lee", "Bob Roy", "Di Fox")

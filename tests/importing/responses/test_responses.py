@@ -6,7 +6,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from cdm_desktop import InputError
+from cdm_desktop.importing.files.reader import read_grids
+from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.reader import read_responses
+from cdm_desktop.jobs.review import review_responses
+from tests.wording import said
 
 TABLE = (
     "Student ID,Name,Class,Q1,Q2,Total\n007,Ana Muñoz,5A,1,0,1\n008,NA,5A,,1,1\n009,Tom O'Neil,5B,abs,abs,\n"
@@ -39,8 +43,8 @@ def test_a_score_may_be_spelled_in_any_usual_way(csv_file):
 
 
 def test_the_reading_says_what_it_left_out_and_assumed(csv_file):
-    said = " ".join(read_responses([csv_file(TABLE)]).notices)
-    assert all(part in said for part in ('"Total"', '"abs"', "1 student had no score", "1 cell"))
+    text = " ".join(said(review_responses(read_grids(csv_file(TABLE)), Choices())))
+    assert all(part in text for part in ('"Total"', '"abs"', "1 student had no score", "1 cell"))
 
 
 def test_a_workbook_has_a_class_per_sheet_and_points_become_shares(xlsx_file):

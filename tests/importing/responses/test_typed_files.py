@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from cdm_desktop.cli.terminal import Refusal, refusing
 from cdm_desktop.domain.assessments.paper import Paper
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.importing.qmatrix.pairing import pair
@@ -12,6 +13,7 @@ from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.reader import read_responses
 from cdm_desktop.importing.roster.reader import read_roster
 from cdm_desktop.importing.vocabulary.headings import question_number
+from cdm_desktop.reports.notices import sentences
 
 ANA_AND_BO = [[1, 1], [0, 1]]
 ZIPGRADE_CUSTOM = "Student First Name,Student ID,Earned Points," + ",".join(
@@ -104,7 +106,7 @@ def test_parts_of_a_question_are_not_maxima(typed):
 
 def test_ticks_alone_need_a_rule_for_blanks(typed):
     file = typed("Name,Q1,Q2|Ana,✓,✓|Bo,,✓")
-    with pytest.raises(InputError, match="--blanks"):
+    with pytest.raises(Refusal, match="--blanks"), refusing():
         read_responses([file])
     assert read_responses([file], choices=Choices(blanks="wrong")).scores.tolist() == ANA_AND_BO
 
@@ -223,4 +225,4 @@ def test_subheadings_and_footnotes_in_a_class_list_are_not_students(typed):
 def test_a_row_left_out_of_a_qmatrix_with_a_row_per_skill_is_named(typed):
     read = read_qmatrix(typed("Skill,Q1,Q2,Q3|Add,1,0,0|Take away,0,1,1|Count,1,1,1"))
     assert read.skills == ("Add", "Take away")
-    assert read.notices == ('table.csv: the rows left out of the Q-matrix are "Count".',)
+    assert sentences(read.notices) == ['table.csv: the rows left out of the Q-matrix are "Count".']

@@ -10,8 +10,9 @@ import numpy as np
 
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question, Students
-from cdm_desktop.domain.errors import InputError, counted, quoted
+from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.names import names_agree, plain
+from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.importing.responses.joining.repeats import place_of
 from cdm_desktop.importing.responses.marking.form_map import misplaced, with_places_of
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
@@ -172,11 +173,10 @@ def more_questions(
     forms = {pair: "+".join(pair) if several else max(pair) for pair in dict.fromkeys(pairs)}
     keys = {form: AnswerKey(form, first.key(a) + added.key(b)) for (a, b), form in forms.items()}
 
-    log.notices.append(f"{title} was joined as more questions for the same students.")
-    if alone := [students.ids[at] for at in np.flatnonzero((left < 0) | (right < 0))]:
-        log.notices.append(
-            f'{counted(len(alone), "student")} sat one part only; the rest is "not given": {quoted(alone)}.'
-        )
+    log.merge(added.origins[partner >= 0], first.origins[partner[partner >= 0]])
+    log.add(Notice(NoticeKind.JOINED_AS_QUESTIONS, sources=(title,)))
+    if (alone := (left < 0) | (right < 0)).any():
+        log.add(Notice(NoticeKind.SAT_ONE_PART), np.concatenate([first.origins, added.origins[new]])[alone])
     return replace(
         first,
         students=replace(students, forms=tuple(forms[pair] for pair in pairs)),
@@ -195,7 +195,5 @@ def _renamed(
         return added
     start = max([len(earlier), *(int(name) for name in taken if name.isdecimal())])
     renamed = tuple(replace(question, name=f"Q{start + at}") for at, question in enumerate(added, 1))
-    log.notices.append(
-        f"{title}: its questions' names were taken, so they are now {renamed[0].name} to {renamed[-1].name}."
-    )
+    log.add(Notice(NoticeKind.QUESTIONS_RENAMED, names=(renamed[0].name, renamed[-1].name), sources=(title,)))
     return renamed

@@ -8,8 +8,8 @@ import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags, Integers
 from cdm_desktop.domain.assessments.responses import Gap
-from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.names import names_agree
+from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.attempts import counting_rows, moments
 from cdm_desktop.importing.responses.reading import Query, ReadingLog, Table
@@ -59,17 +59,14 @@ def one_row_each(
     groups = pd.factorize(groups)[0]
     earned = np.nan_to_num(responses.scores) @ np.array([question.points for question in responses.questions])
     kept = counting_rows(groups, answered, earned, responses.dates, responses.attempts, choices, log)
+    origins, aside = responses.origins, kept[groups] != np.arange(len(groups))
+    log.merge(origins[aside], origins[kept[groups[aside]]])
     if responses.from_log:
         _pool(responses, groups, kept, choices)
-    elif retakes := int(answered.sum() - answered[kept].sum()):
-        log.notices.append(
-            f"{counted(retakes, 'retake or repeated row', 'retakes or repeated rows')} set aside: "
-            f"the {choices.attempt} finished attempt counts."
-        )
-    if replaced := len(np.unique(groups[~answered & answered[kept][groups]])):
-        log.notices.append(
-            f"For {counted(replaced, 'student')}, a row with no answers gave way to a row with answers."
-        )
+    elif len(retakes := origins[aside & answered]):
+        log.add(Notice(NoticeKind.RETAKES_SET_ASIDE, count=len(retakes), values=(choices.attempt,)), retakes)
+    if len(replaced := origins[~answered & answered[kept][groups]]):
+        log.add(Notice(NoticeKind.ABSENCE_REPLACED), replaced)
     # A make-up sheet says when a child sat, and their first row says which class they are in.
     responses = replace(responses, students=replace(responses.students, ids=tuple(ids)))
     firsts, counting = np.unique(groups, return_index=True)[1], responses.take(kept)

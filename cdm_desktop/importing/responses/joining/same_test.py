@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from cdm_desktop.domain.assessments.responses import Gap
-from cdm_desktop.domain.errors import counted
+from cdm_desktop.domain.notices import Notice, NoticeKind, Remedy
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.concatenation import (
     differences,
@@ -21,10 +21,6 @@ from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.column_roles import question_key
 
 _OPTIONS = (("students", "More students"), ("questions", "More questions"), ("new", "A new test"))
-_RENUMBERED = (
-    "most names are there already under other IDs, and were added as further students. "
-    "If these are the same children, take them out again and add a retest."
-)
 
 
 @dataclass
@@ -87,7 +83,7 @@ def join(
         if answer == "students" and fitting:
             paper = papers[min(fitting, key=shared.__getitem__)]
             if paper.renumbered(responses):
-                log.notice(table, _RENUMBERED)
+                log.notice(table, NoticeKind.NAMES_UNDER_NEW_IDS)
             paper.add(responses)
         elif answer == "students" and (difference := papers[0].difference(responses)):
             other, found = difference
@@ -100,7 +96,7 @@ def join(
             papers.append(_PaperTables().add(responses))
         elif answer == "new":
             new_tests.append(table.index)
-            log.notice(table, "it is another test, and was left out of this one.")
+            log.notice(table, NoticeKind.ANOTHER_TEST)
     joined, *others = (
         one_row_each(_stacked(paper.by_table, tables, log), tables, choices, log) for paper in papers
     )
@@ -140,7 +136,8 @@ def _ask(
             _OPTIONS,
             guess,
             answer,
-            "Give --join students or --join questions, or diagnose a new test on its own.",
+            "Diagnose a new test on its own, or else say what it adds.",
+            (Remedy.JOIN_STUDENTS, Remedy.JOIN_QUESTIONS),
         )
     )
     return answer
@@ -153,5 +150,5 @@ def _stacked(paper: list[ResponseRows], tables: Sequence[Table], log: ReadingLog
         if grid.sheet and not any(each.students.classes) and sum(g.file == grid.file for g in grids) > 1:
             paper[at] = replace(each, students=replace(each.students, classes=(grid.sheet,) * len(each.rows)))
     if len(paper) > 1 and not tables[0].stored:
-        log.notices.append(f"{counted(len(paper), 'table')} were joined as more students of one test.")
+        log.add(Notice(NoticeKind.JOINED_AS_STUDENTS, count=len(paper)))
     return more_students(paper)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cdm_desktop.domain.assessments.gaps import gap_notices
 from cdm_desktop.domain.assessments.responses import Gap, Responses
 from cdm_desktop.domain.errors import briefly
 from cdm_desktop.domain.students.matching import NOBODY, match_students
@@ -15,7 +16,7 @@ from cdm_desktop.importing.responses.marking.forms import ask_about_forms
 from cdm_desktop.importing.responses.reader import as_responses
 from cdm_desktop.importing.responses.reading import Reading, ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
-from cdm_desktop.importing.responses.tables.row_roles import NUMBERED_IN_ORDER, Known
+from cdm_desktop.importing.responses.tables.row_roles import Known
 
 
 class _StoredGrid(Grid):
@@ -28,6 +29,9 @@ def review_join(first: Responses, added: Responses, how: Join | None, choices: C
     both, log = (first, added), ReadingLog()
     labels = tuple(dict.fromkeys(first.labels + added.labels))
     by_table = [_as_rows(each, index, labels) for index, each in enumerate(both)]
+    for each, rows in zip(both, by_table, strict=True):
+        for notice in each.notices:
+            log.add(notice, rows.origins[list(notice.students)] if notice.students else None)
     grids = [
         _StoredGrid(briefly(each.sources) or "The answers", "", np.empty((0, 0), object)) for each in both
     ]
@@ -40,10 +44,13 @@ def review_join(first: Responses, added: Responses, how: Join | None, choices: C
     if how == "students" and not by_table[1].forms_sat <= set(first.students.forms) | _mapped_forms(first):
         ask_about_forms(by_table, tables, choices, log)
     joined, _ = join(by_table, tables, choices, log)
-    notices = tuple(dict.fromkeys((*first.notices, *added.notices, *log.notices)))
-    files = tuple(dict.fromkeys(first.sources + added.sources))
-    responses = None if log.blocked else replace(as_responses(joined, files, labels), notices=notices)
-    return Reading(tables, notices, tuple(log.faults), tuple(log.queries), responses)
+    notices, responses = tuple(dict.fromkeys(log.notices(joined))), None
+    if not log.blocked:
+        responses = as_responses(joined, tuple(dict.fromkeys(first.sources + added.sources)), labels)
+        numbered = first.numbered or added.numbered
+        responses = replace(responses, notices=notices, numbered=numbered, blanks=first.blanks)
+        notices += gap_notices(responses)
+    return Reading(tables, notices, joined.students, tuple(log.faults), tuple(log.queries), responses)
 
 
 def _with_stored_ids(added: ResponseRows, stored: ResponseRows) -> ResponseRows:
@@ -86,12 +93,11 @@ def _as_rows(responses: Responses, index: int, labels: tuple[str, ...]) -> Respo
 
 def _known_by(responses: Responses) -> list[Known]:
     students = responses.students
-    numbered = any(notice.endswith(NUMBERED_IN_ORDER) for notice in responses.notices)
     return [
         Known.NAME
         if name and own.startswith(name)
         else Known.PLACE
-        if numbered and own == str(at)
+        if responses.numbered and own == str(at)
         else Known.ID
         for at, (own, name) in enumerate(zip(students.ids, students.names, strict=True), 1)
     ]

@@ -9,6 +9,7 @@ import numpy as np
 
 from cdm_desktop.domain.assessments.responses import AnswerKey, Gap
 from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.notices import NoticeKind, Remedy
 from cdm_desktop.importing.files.grid import Grid, error_problem
 from cdm_desktop.importing.files.reader import read_grids
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
@@ -113,12 +114,12 @@ def with_key_file(responses: ResponseRows, key: KeyFile, table: Table, log: Read
     """The file's keys in place of the table's own, for the questions that are still to be marked."""
     waiting = np.asarray(_unmarked(responses).any(axis=0))
     if not waiting.any():
-        log.notice(table, f"it is marked already, so {key.title} was not used.")
+        log.notice(table, NoticeKind.KEY_FILE_UNUSED, values=(key.title,))
         return responses
     names = [question_key(question.name) for question in responses.questions]
     listed = {name for answers in key.answers.values() for name in answers}
     if not listed & {*names} and listed == {str(at + 1) for at in range(len(names))}:
-        log.notice(table, f"its questions were paired with {key.title} by their places.")
+        log.notice(table, NoticeKind.KEY_PAIRED_BY_PLACE, values=(key.title,))
         names = [str(at + 1) for at in range(len(names))]
     keys = {own.form: own for own in responses.keys}
     for form, answers in key.answers.items():
@@ -167,7 +168,8 @@ def marked(responses: ResponseRows, labels: Sequence[str], table: Table, log: Re
         log.refuse(
             table,
             f"{table.grid.title} has answers with no key{which}: {quoted(keyless)}. Add a row named "
-            '"KEY", or give a file with the columns "Question" and "Answer" (--key FILE).',
+            '"KEY", or give a file with the columns "Question" and "Answer".',
+            (Remedy.KEY_FILE,),
         )
     return replace(responses, keys=tuple(key for key in keys if any(key.answers)))
 

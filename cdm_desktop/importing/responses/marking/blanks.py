@@ -4,9 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cdm_desktop.domain.assessments.responses import Gap, Responses
-from cdm_desktop.domain.errors import counted, quoted
-from cdm_desktop.importing.responses.choices import Blanks
+from cdm_desktop.domain.assessments.responses import Blanks, Gap
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.cell_parsing import EMPTY
 
@@ -34,24 +32,3 @@ def with_gaps_settled(responses: ResponseRows, blanks: Blanks | None) -> Respons
     scores[rows] = np.where(answered, scores[rows], np.where(wrong, np.float32(0), np.float32(np.nan)))
     gaps[rows] = some
     return replace(responses, scores=scores, gaps=gaps)
-
-
-def gap_notices(responses: Responses, blanks: Blanks | None) -> list[str]:
-    assert responses.gaps is not None
-    students, absent = responses.students, int(responses.absent.sum())
-    skipped = int((responses.gaps == Gap.SKIPPED).sum())
-    empty = int((responses.gaps == Gap.NOT_GIVEN).sum()) - absent * len(responses.questions)
-    stopped = [students.called(at) for at in np.flatnonzero(responses.unfinished).tolist()]
-    skip_rule = '"not given", not as wrong' if blanks == "missing" else "wrong"
-    end_rule = "wrong" if blanks == "wrong" else "not reached, not as wrong"
-    notices = [
-        (absent, f"{counted(absent, 'student')} had no score at all and counted as absent."),
-        (empty, f'{counted(empty, "cell")} had no score and counted as "not given", not as wrong.'),
-        (skipped, f"{counted(skipped, 'blank answer')} counted as {skip_rule}."),
-        (
-            len(stopped),
-            f"{counted(len(stopped), 'student')} left the paper unfinished: {quoted(stopped, 10)}. "
-            f"The questions after the last answer counted as {end_rule}.",
-        ),
-    ]
-    return [notice for count, notice in notices if count]

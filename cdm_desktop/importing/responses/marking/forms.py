@@ -9,6 +9,7 @@ import numpy as np
 
 from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question
 from cdm_desktop.domain.errors import InputError, briefly, counted, quoted
+from cdm_desktop.domain.notices import Notice, NoticeKind, Remedy
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.marking.form_map import FormMap, read_form_map
 from cdm_desktop.importing.responses.reading import Query, ReadingLog, Table
@@ -49,11 +50,12 @@ def ask_about_forms(
             (*_ORDERS, _AS_BEFORE) if earlier else _ORDERS,
             "map" if earlier else "same",
             answer,
-            "If so, give --forms same. If not, give --forms FILE with each question's place on each form.",
+            "Say so, or else give a file with each question's place on each form.",
+            (Remedy.FORMS_SAME, Remedy.FORMS_FILE),
         )
     )
     if answer == "same" and len(forms) > 1:
-        log.notices.append(f"The forms {quoted(forms)} were taken to ask the questions in one order.")
+        log.add(Notice(NoticeKind.FORMS_IN_ONE_ORDER, values=tuple(forms)))
 
 
 def _printed_numbers(questions: Sequence[Question]) -> list[str]:
@@ -107,6 +109,6 @@ def in_map_order(responses: ResponseRows, form_map: FormMap, table: Table, log: 
         for number, (each, at) in enumerate(zip(form_map.questions, columns, strict=True)):
             if at >= 0:
                 questions[number] = replace(responses.questions[at], name=each.name, places=each.places)
-    log.notice(table, f"each form's questions were put in the order of {form_map.title}.")
+    log.notice(table, NoticeKind.FORMS_REORDERED, values=(form_map.title,))
     known = tuple(key for key in keys if any(key.answers))
     return replace(responses, questions=tuple(questions), keys=known, scores=scores, gaps=gaps, chosen=chosen)

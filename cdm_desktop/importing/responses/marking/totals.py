@@ -3,7 +3,7 @@
 import numpy as np
 
 from cdm_desktop.domain.assessments.responses import Gap
-from cdm_desktop.domain.errors import counted
+from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.column_roles import Role
@@ -29,12 +29,17 @@ def check_totals(responses: ResponseRows, table: Table, log: ReadingLog) -> None
     if not outcomes:
         return
     differing, column, scaled, theirs = min(outcomes, key=lambda outcome: len(outcome[0]))
+    heading = (table.grid.header[column],)
     if not len(differing):
-        log.notice(table, f'the scores add up to its own "{table.grid.header[column]}".')
+        log.notice(table, NoticeKind.TOTALS_AGREE, names=heading)
         return
     at = differing[0]
-    log.notices.append(
-        f"{table.grid.place(responses.rows[at], column)}: the file's total is {theirs[at]:g}, but the scores "
-        f"add up to {round(scaled[at], 2):g}. The totals differ for {counted(len(differing), 'student')}. "
-        "Check the key, the maxima, and that no question was left out."
+    notice = Notice(
+        NoticeKind.TOTALS_DIFFER,
+        names=heading,
+        sources=(table.grid.title,),
+        cells=(table.grid.address(responses.rows[at], column),),
+        count=len(differing),
+        values=(f"{theirs[at]:g}", f"{round(scaled[at], 2):g}"),
     )
+    log.add(notice, responses.origins[differing])

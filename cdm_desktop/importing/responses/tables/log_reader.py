@@ -5,7 +5,8 @@ import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags, Integers
 from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question
-from cdm_desktop.domain.errors import InputError, counted, quoted
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.notices import NoticeKind
 from cdm_desktop.importing.files.grid import error_problem
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.attempts import counting_rows
@@ -100,7 +101,7 @@ def _questions(reader: CellReader) -> tuple[Integers, list[str]]:
             names.append(name)
         places.append(known.get(plain(name), -1))
     if unmarked:
-        reader.log.notice(table, f"what has no right answer was left out: {quoted(unmarked)}.")
+        reader.log.notice(table, NoticeKind.POLLS_LEFT_OUT, names=tuple(unmarked))
     return np.array(places)[codes], names
 
 
@@ -129,10 +130,8 @@ def _tell_repeats(
     else:
         later = len(entries) - entries["place"].nunique()
     if later:
-        order = "" if moments else ", going by the order of the rows"
-        reader.log.notice(
-            table, f"{counted(later, 'repeated answer')} set aside: the {choices.attempt} counts{order}."
-        )
+        kind = NoticeKind.REPEATED_ANSWERS if moments else NoticeKind.REPEATED_ANSWERS_UNDATED
+        reader.log.notice(table, kind, count=int(later), values=(choices.attempt,))
     if entries[named].drop_duplicates()["place"].duplicated().any():
         query = f"child:{table.index}"
         reader.log.queries.append(

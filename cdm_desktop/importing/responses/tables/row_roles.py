@@ -9,6 +9,7 @@ import pandas as pd
 
 from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.assessments.responses import Students
+from cdm_desktop.domain.notices import NoticeKind
 from cdm_desktop.importing.files.grid import Texts, error_problem
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
 from cdm_desktop.importing.responses.tables.column_roles import IDENTIFYING, PER_QUESTION, Role, form_name
@@ -19,6 +20,7 @@ from cdm_desktop.importing.vocabulary.row_labels import (
     is_remark,
     names_key,
     names_maxima,
+    names_nobody,
     names_summary,
 )
 
@@ -28,7 +30,6 @@ _OUT_OF = re.compile(r"/ ?[\d.,]+")
 _ROWS_AT_EITHER_END = 12
 _TYPED_ROWS = 1000
 """A sheet that somebody typed may also have headings and averages between its classes."""
-NUMBERED_IN_ORDER = "there is no column of IDs or names, so the students are numbered in order."
 
 
 class Known(IntEnum):
@@ -44,8 +45,8 @@ class RowRoles:
     students: Integers
     maxima: int | None
     keys: tuple[int, ...]
-    summaries: tuple[str, ...]
-    """The labels of the rows of averages, totals and remarks."""
+    summaries: dict[int, str]
+    """The rows of averages, totals and remarks, each with its label unless that might name a child."""
 
 
 def row_roles(table: Table) -> RowRoles:
@@ -53,7 +54,7 @@ def row_roles(table: Table) -> RowRoles:
     who, asking = table.having(*IDENTIFYING), table.having(*PER_QUESTION)
     before = range(min(asking, default=0))
     labelled = [at for at in sorted({*who, *before}) if table.columns[at].role is not Role.FORM]
-    maxima, keys, summaries = None, [], []
+    maxima, keys, summaries = None, [], {}
     others: list[int] = []
     above = grid.filled_rows[grid.filled_rows < grid.header_row]
     ends = [*above, *rows[:_ROWS_AT_EITHER_END], *rows[-_ROWS_AT_EITHER_END:]]
@@ -73,19 +74,19 @@ def row_roles(table: Table) -> RowRoles:
         elif _gives_maxima(table, row, label) or (not named and cells and all(map(_OUT_OF.fullmatch, cells))):
             maxima = row
         elif names_summary(label) or (has_summing_word(label) and not dated):
-            summaries.append(label)
+            summaries[row] = label if names_nobody(label) else ""
         elif not cells and is_remark(first):
-            summaries.append(first)
+            summaries[row] = first if names_nobody(first) else ""
         elif not named and cells and (all(map(_UNIT.fullmatch, cells)) or _gives_topics(table, row, cells)):
-            summaries.append(cells[0])
+            summaries[row] = cells[0]
         elif names_key(texts):
             keys.append(row)
         elif who and not named and row in rows[-3:] and _sums_up(table, row, rows[~np.isin(rows, others)]):
-            summaries.append(f"row {row + 1}")
+            summaries[row] = ""
         else:
             continue
         others.append(row)
-    return RowRoles(rows[~np.isin(rows, others)], maxima, tuple(keys), tuple(summaries))
+    return RowRoles(rows[~np.isin(rows, others)], maxima, tuple(keys), summaries)
 
 
 def _between_classes(table: Table) -> Integers:
@@ -202,7 +203,7 @@ def read_students(table: Table, rows: Integers, log: ReadingLog) -> tuple[Studen
     ids = _either(ids, names)
     who = table.having(Role.ID) + table.having(*IDENTIFYING - {Role.ID})
     if not who or (table.layout != "Table" and not any(ids)):
-        log.notice(table, NUMBERED_IN_ORDER)
+        log.notice(table, NoticeKind.NUMBERED)
         ids, known = np.arange(1, len(rows) + 1).astype(str).astype(object), np.zeros(len(rows), np.int8)
     for at in [at for at, text in enumerate(ids.tolist()) if not text or text[0] in "#E"]:
         problem = (

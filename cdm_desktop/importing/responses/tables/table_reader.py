@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question
-from cdm_desktop.domain.errors import InputError, counted, quoted
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.notices import NoticeKind, Remedy
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import error_problem
 from cdm_desktop.importing.responses.choices import Choices
@@ -60,30 +61,34 @@ def read_table(
         log.refuse(
             table,
             f"{grid.title} marks no answer wrong, so an empty cell may be wrong or not given. "
-            "Say what blanks count as (--blanks wrong or --blanks missing).",
+            "Say what blanks count as.",
+            (Remedy.BLANKS_WRONG, Remedy.BLANKS_MISSING),
         )
-
-    right = sorted(text for text in reader.marks if mark(text))
-    left_out = [grid.header[at] for at in table.having(Role.OTHER, Role.TOTAL) if grid.header[at]]
-    worth = sorted({question.points for question in responses.questions})
-    notices = [
-        (table.layout != "Table", f'it was read in the layout "{table.layout}".'),
-        (table.turned, "it has a column for each student, so it was turned."),
-        (left_out, f"columns that hold no question's scores were left out: {quoted(left_out, 8)}."),
-        (roles.summaries, f"rows that are no student's were left out: {quoted(roles.summaries)}."),
-        (right and table.layout == "Table", f"{quoted(right)} was read as a right answer, with no key."),
-        (reader.codes, f'{quoted(sorted(reader.codes))} was read as "not given".'),
-        (reader.penalties, f"{counted(reader.penalties, 'score')} below zero counted as 0."),
-        (
-            reader.guessed_maxima,
-            "it gives no maxima, so each question is taken to be worth the most that anyone earned on it "
-            f"({', '.join(f'{points:g}' for points in worth)}).",
-        ),
-    ]
-    for applies, sentence in notices:
-        if applies:
-            log.notice(table, sentence)
+    _note_assumptions(reader, roles, responses.questions)
     return responses
+
+
+def _note_assumptions(reader: CellReader, roles: RowRoles, questions: tuple[Question, ...]) -> None:
+    table, grid, log = reader.table, reader.table.grid, reader.log
+    if table.layout != "Table":
+        log.notice(table, NoticeKind.LAYOUT_USED, values=(table.layout,))
+    if table.turned:
+        log.notice(table, NoticeKind.TURNED)
+    if left_out := tuple(filter(None, (grid.header[at] for at in table.having(Role.OTHER, Role.TOTAL)))):
+        log.notice(table, NoticeKind.COLUMNS_LEFT_OUT, names=left_out)
+    if roles.summaries:
+        labels = tuple(label or f"row {row + 1}" for row, label in roles.summaries.items())
+        cells = tuple(grid.address(row, int(np.argmax(grid.cells[row] != ""))) for row in roles.summaries)
+        log.notice(table, NoticeKind.ROWS_LEFT_OUT, values=labels, cells=cells)
+    if table.layout == "Table" and (right := sorted(text for text in reader.marks if mark(text))):
+        log.notice(table, NoticeKind.READ_AS_RIGHT, values=tuple(right))
+    if reader.codes:
+        log.notice(table, NoticeKind.READ_AS_NOT_GIVEN, values=tuple(sorted(reader.codes)))
+    if reader.penalties:
+        log.notice(table, NoticeKind.PENALTIES_IGNORED, count=reader.penalties)
+    if reader.guessed_maxima:
+        worth = sorted({question.points for question in questions})
+        log.notice(table, NoticeKind.MAXIMA_GUESSED, values=tuple(f"{points:g}" for points in worth))
 
 
 def _read_rows(reader: CellReader, roles: RowRoles, task: Task) -> ResponseRows:
@@ -187,7 +192,7 @@ def _without_unfinished(table: Table, responses: ResponseRows, log: ReadingLog) 
             found &= ~(responses.scores > 0).any(axis=1) & (responses.chosen is None)
         open_rows |= found
     if open_rows.any():
-        log.notice(table, f"{counted(int(open_rows.sum()), 'attempt')} not handed in did not count.")
+        log.notice(table, NoticeKind.NOT_HANDED_IN, responses.origins[open_rows], count=int(open_rows.sum()))
         responses.scores[open_rows], responses.gaps[open_rows] = np.nan, Gap.NOT_GIVEN
         if responses.chosen is not None:
             responses.chosen[open_rows] = -1

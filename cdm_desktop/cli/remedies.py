@@ -1,0 +1,34 @@
+"""Remedies as the options of a command."""
+
+from typing import TYPE_CHECKING
+
+from cdm_desktop.domain.errors import InputError, listed
+from cdm_desktop.domain.notices import Notice, Remedy
+
+if TYPE_CHECKING:
+    from cdm_desktop.domain.assessments.responses import Students
+
+OPTIONS = {
+    Remedy.BLANKS_WRONG: "--blanks wrong",
+    Remedy.BLANKS_MISSING: "--blanks missing",
+    Remedy.KEY_FILE: "--key FILE",
+    Remedy.FORMS_SAME: "--forms same",
+    Remedy.FORMS_FILE: "--forms FILE",
+    Remedy.JOIN_STUDENTS: "--join students",
+    Remedy.JOIN_QUESTIONS: "--join questions",
+    Remedy.OTHER_ATTEMPT: "--attempt first|last|best",
+    Remedy.ACCEPT_KEYS: "--accept-keys",
+}
+"""A remedy that is not here needs the window, and goes unmentioned."""
+
+
+def refusal_text(error: InputError) -> str:
+    return error.naming(OPTIONS)
+
+
+def notice_line(notice: Notice, students: "Students") -> str:
+    """Return the notice's sentence, followed by the options that would change what it tells of."""
+    from cdm_desktop.reports.notices import sentence  # here, so that --help does not wait for numpy
+
+    text, options = sentence(notice, students), [OPTIONS[each] for each in notice.remedies if each in OPTIONS]
+    return f"{text} To change this, give {listed(options, 'or')}." if options else text
