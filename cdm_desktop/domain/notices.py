@@ -67,6 +67,7 @@ class NoticeKind(Enum):
     SAT_ONE_PART = auto()
     RETAKES_SET_ASIDE = auto()
     ABSENCE_REPLACED = auto()
+    ADDRESS_SHARED = auto()
 
     # Of cells with no answer. `assessments.gaps` works these out, and they are never stored.
     ABSENT = auto()
@@ -127,6 +128,7 @@ _WARNINGS = {
     NoticeKind.TOTALS_DIFFER,
     NoticeKind.NAMES_UNDER_NEW_IDS,
     NoticeKind.SAT_ONE_PART,
+    NoticeKind.ADDRESS_SHARED,
     NoticeKind.QMATRIX_SHEET_CHOSEN,
     NoticeKind.COMMA_IN_SKILL,
     NoticeKind.PAIRED_BY_PLACE,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from cdm_desktop.importing.files.headed_grid import HeadedGrid, Problem, below_h
 from cdm_desktop.importing.files.reader import grids_of
 from cdm_desktop.importing.responses.tables.column_roles import IDENTIFYING, Role, role_of
 from cdm_desktop.importing.responses.tables.row_roles import whole_names
+from cdm_desktop.importing.shared_addresses import shared_addresses
 from cdm_desktop.importing.vocabulary.cell_values import mostly
 from cdm_desktop.importing.vocabulary.headings import keyword
 from cdm_desktop.importing.vocabulary.row_labels import is_remark
@@ -58,11 +60,14 @@ def read_roster(file: Path | Sequence[Grid], task: Task | None = None) -> Roster
         ]
         refuse(table.grid, problems + _faulty_cells(table, frames[sheet]))
 
-    stand_in = frame["email"].where(frame["email"] != "", frame["name"])
-    ids = frame["id"].where(frame["id"] != "", stand_in)
     names, schools, classes, emails, languages = (tuple(frame[key].tolist()) for key in _OWN[1:])
+    ids, by_address = frame["id"].tolist(), np.flatnonzero((frame["id"] == "") & (frame["email"] != ""))
+    for children, _ in shared_addresses(names, emails, by_address):
+        for row in chain(*children):
+            ids[row] = names[row]
+    ids = [own or email or name for own, email, name in zip(ids, emails, names, strict=True)]
     return Roster(
-        Students(tuple(ids.tolist()), names, schools, classes, ("",) * len(frame), emails),
+        Students(tuple(ids), names, schools, classes, ("",) * len(frame), emails),
         languages,
         tuple(FurtherColumn(key[1:], tuple(frame[key].tolist())) for key in frame if key not in _OWN),
         tables[0].grid.file,

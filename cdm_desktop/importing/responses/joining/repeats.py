@@ -16,6 +16,7 @@ from cdm_desktop.importing.responses.reading import Query, ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.column_roles import IDENTIFYING, Role
 from cdm_desktop.importing.responses.tables.row_roles import Known
+from cdm_desktop.importing.shared_addresses import shared_addresses
 from cdm_desktop.importing.vocabulary.headings import plain
 
 
@@ -38,7 +39,12 @@ def one_row_each(
     responses: ResponseRows, tables: Sequence[Table], choices: Choices, log: ReadingLog
 ) -> ResponseRows:
     keys = identities(responses)
-    if len(set(keys)) == len(keys):
+    repeats = len(set(keys)) < len(keys)
+    # Stored siblings go by their names, so a late row under their address repeats no key.
+    if (repeats or tables[0].stored) and (apart := _with_siblings_apart(responses, tables, log)):
+        responses, keys = apart
+        repeats = len(set(keys)) < len(keys)
+    if not repeats:
         return responses
     groups = pd.factorize(np.array(keys, object))[0]
     repeated = pd.Series(groups).duplicated(keep=False).to_numpy()
@@ -51,7 +57,7 @@ def one_row_each(
         rows_of.setdefault(groups[at], []).append(at)
     spare = len(keys)
     for rows in rows_of.values():
-        if responses.known[rows[0]] == Known.ID:
+        if responses.known[rows[0]] == Known.ID or _have_one_address(responses, rows):
             _refuse_clashes(responses, rows, answered, ordered, tables, log)
         elif _ask_one_or_two(responses, rows, keys[rows[0]], tables, choices, log) != "one":
             for number, at in enumerate(rows[1:], 2):
@@ -73,6 +79,48 @@ def one_row_each(
     own = zip(firsts.tolist(), counting.students.classes, strict=True)
     classes = tuple(responses.students.classes[first] or name for first, name in own)
     return replace(counting, students=replace(counting.students, classes=classes))
+
+
+def _with_siblings_apart(
+    responses: ResponseRows, tables: Sequence[Table], log: ReadingLog
+) -> tuple[ResponseRows, list[str]] | None:
+    """Return the rows with names as IDs where an address is several children's, and their `identities`.
+
+    A stored student keeps the ID that they have. None is returned if no address is shared.
+    """
+    students, known = responses.students, responses.known.copy()
+    ids, emails = np.array(students.ids, object), np.array(students.emails, object)
+    without_id = np.flatnonzero((emails != "") & ((ids == emails) | (known == Known.NAME)))
+    stored = (responses.tables == 0) & tables[0].stored
+    siblings, new = [], []
+    for children, unclear in shared_addresses(students.names, students.emails, without_id):
+        siblings += children
+        if not all(stored[rows[0]] for rows in children):
+            new += [rows[0] for rows in children]
+        for at in unclear:
+            problem = "several children have this e-mail address. Type this one's full name."
+            log.fault(*place_of(responses, at, tables), problem)
+    if not siblings:
+        return None
+    for rows in siblings:
+        first = rows[0]
+        ids[rows], known[rows] = (
+            (ids[first], known[first]) if stored[first] else (students.names[first], Known.NAME)
+        )
+    if new:
+        log.add(Notice(NoticeKind.ADDRESS_SHARED), responses.origins[new])
+    responses = replace(responses, students=replace(students, ids=tuple(ids.tolist())), known=known)
+    keys = identities(responses)
+    # A make-up sheet need not give the class, which is part of a name's key.
+    for first, *later in siblings:
+        for at in later:
+            keys[at] = keys[first]
+    return responses, keys
+
+
+def _have_one_address(responses: ResponseRows, rows: list[int]) -> bool:
+    first, *others = {responses.students.emails[at].lower() for at in rows}
+    return bool(first) and not others
 
 
 def _refuse_clashes(
