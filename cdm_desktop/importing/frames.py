@@ -13,7 +13,7 @@ from cdm_desktop.importing.qmatrix.skill_texts import text_kind
 
 
 def frame_scores(frame: pd.DataFrame) -> tuple[Floats, tuple[str, ...]]:
-    """(students, questions) from 0 to 1 or NaN, and the questions' names."""
+    """Return the scores (students, questions), from 0 to 1 or NaN, and the questions' names."""
     questions = _names(frame.columns, "responses", "question")
     scores = _numbers(frame, "responses")
     remedy = "Scores run from 0 to 1, with NaN where a question was not given."

@@ -25,20 +25,20 @@ _TOP_ROWS = 50
 class Grid:
     file: str
     sheet: str
-    """Empty for a text file."""
+    """The sheet's name, which is empty for a text file."""
     cells: Texts
-    """(rows, columns) from cell A1 on, without spaces at either end."""
+    """The texts (rows, columns) from cell A1 on, without spaces at either end."""
 
     @property
     def title(self) -> str:
         return sheet_title(self.file, self.sheet)
 
     def in_file(self, row: int, column: int) -> tuple[int, int]:
-        """Where a cell stands in the file, should the grid have been rearranged."""
+        """Return a cell's row and column in the file, which differ if the grid has been rearranged."""
         return row, column
 
     def corrected(self, typed: Sequence[tuple[int, int, str]]) -> "Grid":
-        """With each (row, column, text) in place."""
+        """Return a copy with each (row, column, text) typed in."""
         if not typed:
             return self
         cells = self.cells.copy()
@@ -64,7 +64,7 @@ class Grid:
 
     @cached_property
     def header_row(self) -> int:
-        """The first row that is about as full as the table, which a title above it is not."""
+        """Return the first row that is about as full as the table, which a title above it is not."""
         top = self.filled_rows[:_TOP_ROWS]
         filled = (self.cells[top] != "").sum(axis=1)
         filled[[_is_filled_in(row) for row in self.cells[top]]] = 1
@@ -82,11 +82,11 @@ class Grid:
 
     @cached_property
     def filled_columns(self) -> list[int]:
-        """Those with anything in the header or below it."""
+        """Return the columns that hold anything in the header or below it."""
         return [at for at, column in enumerate(self.cells[self.header_row :].T) if any(column)]
 
     def names(self, places: Iterable[tuple[int, int]], noun: str) -> tuple[str, ...]:
-        """The names in these (row, column) places. A missing or repeated one is refused."""
+        """Return the names in these (row, column) places. A missing or repeated one is refused."""
         names: dict[str, str] = {}
         for row, column in places:
             name = self.cells[row, column]
@@ -103,7 +103,7 @@ def sheet_title(file: str, sheet: str) -> str:
 
 
 def error_problem(text: str) -> str:
-    """The problem and its remedy if a cell holds an error or a formula with no saved value; else empty."""
+    """Return what to tell the user if a cell holds an error or an unsaved formula, or else ""."""
     if text == UNSAVED_FORMULA:
         return "this formula has no saved value. Open the file in Excel and save it, or type the value in."
     if _ERROR.fullmatch(text):
@@ -112,7 +112,7 @@ def error_problem(text: str) -> str:
 
 
 def _is_filled_in(row: Texts) -> bool:
-    """Whether a row is like the head of a form: "Teacher:", "Lee", "Class:", "5A"."""
+    """Return whether a row is like the head of a form: "Teacher:", "Lee", "Class:", "5A"."""
     labels = [text.endswith(":") for text in row if text]
     return all(labels[::2]) and not any(labels[1::2])
 

@@ -14,7 +14,7 @@ from cdm_desktop.importing.vocabulary.headings import keyword
 from cdm_desktop.importing.vocabulary.row_labels import is_remark
 
 Problem = tuple[int, int, str]
-"""(row, column, what is wrong there and its remedy)"""
+"""A cell's row and column, and a sentence on what is wrong there and what to do."""
 
 _TOP_ROWS = 30
 _FOOTNOTES = 3
@@ -22,7 +22,7 @@ _FAULTS_IN_A_MESSAGE = 5
 
 
 class FaultyCellsError(InputError):
-    """The message gives the first few faults, and `faults` all of them, each with its (row, column)."""
+    """A refusal of cells. Its message gives the first few, and `faults` all, with their (row, column)."""
 
     def __init__(self, grid: Grid, problems: list[Problem]) -> None:
         self.grid = grid
@@ -44,7 +44,7 @@ class HeadedGrid:
 
     @cached_property
     def rows(self) -> Integers:
-        """Without a footnote: a remark in a cell of its own, below an empty row."""
+        """Return the filled rows below the headings, apart from footnotes that follow an empty row."""
         rows = self.grid.filled_rows[self.grid.filled_rows > self.top]
         for gap in np.flatnonzero(np.diff(rows) > 1)[-_FOOTNOTES:].tolist():
             lines = self.grid.cells[rows[gap + 1 :]]
@@ -54,19 +54,22 @@ class HeadedGrid:
 
     @cached_property
     def columns(self) -> list[int]:
-        """Those that hold anything."""
+        """Return the columns that hold anything, from the headings down."""
         return [at for at, column in enumerate(self.grid.cells[max(self.top, 0) :].T) if any(column)]
 
     def under(self, column: int) -> Texts:
         return self.grid.cells[self.rows, column]
 
     def headed(self, pattern: str) -> list[int]:
-        """The columns whose heading's keyword is of this pattern."""
+        """Return the columns whose heading's keyword matches this pattern."""
         return [at for at in self.columns if re.fullmatch(pattern, keyword(self.headings[at]))]
 
 
 def below_headings(grid: Grid, is_heading: Callable[[str], object]) -> HeadedGrid:
-    """The headings are the first row of several cells with a known one. "Class:" is part of a title."""
+    """Return the grid, headed by its first row of several cells that has a known heading.
+
+    A label such as "Class:" is part of a title, and is no heading.
+    """
     for row in grid.filled_rows[:_TOP_ROWS].tolist():
         texts = [text for text in grid.cells[row] if text]
         titled = len(texts) == 2 and row < grid.header_row and texts[1][0].isdigit()
@@ -76,6 +79,6 @@ def below_headings(grid: Grid, is_heading: Callable[[str], object]) -> HeadedGri
 
 
 def refuse(grid: Grid, problems: Iterable[Problem]) -> None:
-    """Raises all the problems at once, if there are any."""
+    """Raise one refusal for all the problems, if there are any."""
     if found := sorted(set(problems)):
         raise FaultyCellsError(grid, found)

@@ -6,13 +6,13 @@ from zipfile import ZipInfo
 from cdm_desktop.domain.errors import InputError
 
 MOST_BYTES = 1_000_000_000
-"""Of a file, and of all that a zip or a workbook unpacks to."""
+"""The limit on a file, and on all that a zip or a workbook unpacks to."""
 MOST_ROWS = 20_000_000
 MOST_COLUMNS = 16_384
 MOST_CELLS = 120_000_000
-"""From A1 to the last row and column, over all of a file's tables."""
+"""The limit on cells from A1 to the last row and column, over all of a file's tables."""
 MOST_WORKBOOK_CELLS = 20_000_000
-"""Fewer, since calamine holds a whole sheet, at some 70 bytes a cell."""
+"""The limit on a workbook's cells is lower, since calamine holds a whole sheet, at some 70 bytes a cell."""
 
 # Tables pack to a tenth or so; deflate's best, on one byte repeated, is about a thousandth.
 _MOST_SWELLING, _HARMLESS_BYTES = 200, 50_000_000
@@ -31,7 +31,7 @@ def check_bytes(title: str, size: int) -> None:
 
 
 def check_swelling(title: str, members: Sequence[ZipInfo]) -> None:
-    """By the stated sizes, past which zipfile never reads."""
+    """Refuse a zip that unpacks to too much, by its stated sizes, past which zipfile never reads."""
     unpacked = sum(member.file_size for member in members)
     check_bytes(f"{title}, once unpacked,", unpacked)
     if unpacked > max(_HARMLESS_BYTES, _MOST_SWELLING * sum(member.compress_size for member in members)):
@@ -42,7 +42,10 @@ def check_swelling(title: str, members: Sequence[ZipInfo]) -> None:
 
 
 def check_shape(title: str, rows: int, columns: int, filled: int) -> None:
-    """`filled` counts the cells that the file spells out; a far-away one makes the rest take memory too."""
+    """Refuse a table that is too large, or that is almost empty but for a far-away cell.
+
+    `filled` counts the cells that the file spells out. The empty ones between them take memory too.
+    """
     if rows * columns > max(_HARMLESS_CELLS, _MOST_CELLS_PER_FILLED * filled):
         raise InputError(
             f"{title} reaches row {rows:,} and column {columns:,} but is almost empty. Delete what stands "

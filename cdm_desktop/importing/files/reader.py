@@ -38,7 +38,7 @@ _OTHER_KINDS = {
 
 
 def read_grids(path: Path, task: Task | None = None) -> list[Grid]:
-    """One for each sheet that is visible and holds anything, or each table in a zip; at least one."""
+    """Return a grid for each visible sheet that holds anything, or each table in a zip: at least one."""
     path, task = Path(path), task or Task()
     task.report(f"Reading {path.name}", 0)
     try:
@@ -57,12 +57,12 @@ def read_grids(path: Path, task: Task | None = None) -> list[Grid]:
 
 
 def grids_of(file: Path | Sequence[Grid], task: Task | None = None) -> Sequence[Grid]:
-    """Of a file, unless they have been read already, and perhaps corrected."""
+    """Return a file's grids. Grids that were read already, and perhaps corrected, are passed through."""
     return file if isinstance(file, list | tuple) else read_grids(cast(Path, file), task)
 
 
 def pasted_grid(text: str, name: str = "Pasted cells", task: Task | None = None) -> Grid:
-    """Cells as a spreadsheet puts them on the clipboard, or the text of a CSV file."""
+    """Return the grid of cells that a spreadsheet put on the clipboard, or of a CSV file's text."""
     check_bytes(name, len(text))
     grid = read_pasted_text(name, text, task or Task())
     if not len(grid.filled_rows):
@@ -111,13 +111,13 @@ def _read_zip(name: str, data: bytes, task: Task, in_zip: bool) -> list[Grid]:
 
 
 def _is_table(member: ZipInfo) -> bool:
-    """Not the shadow that macOS packs beside each file, nor Excel's lock file."""
+    """Return whether a member is a table, which macOS's shadow files and Excel's lock files are not."""
     path = PurePosixPath(member.filename)
     return path.suffix.lower() in _TABLE_SUFFIXES and not path.name.startswith((".", "~$"))
 
 
 def _read_members(name: str, archive: ZipFile, members: list[ZipInfo], task: Task) -> list[Grid]:
-    """Several tables are named as the sheets of one workbook."""
+    """Return the grids of a zip's tables. Several are named as the sheets of one workbook."""
     paths = [PurePosixPath(member.filename) for member in members]
     stems_differ = len({path.stem for path in paths}) == len(paths)
     grids: list[Grid] = []

@@ -17,7 +17,7 @@ _INVISIBLE = "\ufeff\u200b\u200e\u200f"
 
 
 def stacked(title: str, rows: Iterable[list[str]], on_rows: Callable[[int], object]) -> Texts:
-    """(rows, longest row), with short rows filled out. `on_rows` hears how many have been read."""
+    """Return the cells (rows, longest row), with short rows padded. `on_rows` gets the count read so far."""
     blocks: deque[tuple[np.ndarray, np.ndarray, Texts]] = deque()
     height = width = count = 0
     for block in _blocks(rows):
@@ -42,7 +42,7 @@ def stacked(title: str, rows: Iterable[list[str]], on_rows: Callable[[int], obje
 
 
 def _tidy(text: str) -> str:
-    """Texts that look alike are made alike: macOS keeps accents apart from their letters."""
+    """Return the text trimmed and in one Unicode form, since macOS keeps accents apart from letters."""
     if text.isascii():
         return text.strip()
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip().strip(_INVISIBLE).strip()

@@ -54,7 +54,7 @@ def _grid(name: str, rows: Iterator[list[str]], task: Task, share_done: Callable
 
 
 def _check_size(name: str, file: IO[bytes], task: Task) -> None:
-    """By counting line ends and separators, before the file is held in memory."""
+    """Refuse too large a file before it is held in memory, by counting line ends and separators."""
     counts: Counter[str] = Counter()
     while chunk := file.read(_CHUNK_BYTES):
         task.check()
@@ -140,7 +140,7 @@ def _separator(lines: list[str]) -> str:
 
 
 def _stops_short(rows: list[list[str]]) -> bool:
-    """Whether the last row alone is short. Words in a single cell are a footnote."""
+    """Return whether the last row alone is short. Words in a single cell are a footnote."""
     if len(rows) < 3 or not any(cell.strip() for cell in rows[-1]):
         return False
     *above, last = rows

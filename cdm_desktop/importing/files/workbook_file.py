@@ -62,7 +62,7 @@ def read_old_workbook(name: str, data: bytes, task: Task) -> list[Grid]:
 
 
 def _rows(sheet: CalamineSheet, survey: Survey) -> Iterator[list[str]]:
-    """From A1 to the survey's last row and column."""
+    """Yield the sheet's rows as text, from A1 to the survey's last row and column."""
     number_text = lru_cache(maxsize=1024)(cell_text)
     count = 0
     if sheet.start:
@@ -82,7 +82,7 @@ def _protected(name: str) -> InputError:
 
 @contextmanager
 def _refusing_damage(name: str) -> Iterator[None]:
-    """The parsers raise whatever the damage leads to; calamine's panics are not even an Exception."""
+    """Turn whatever a parser raises into a refusal. calamine's panics are not even an Exception."""
     try:
         yield
     except (InputError, Cancelled, MemoryError, KeyboardInterrupt, SystemExit):

@@ -27,7 +27,7 @@ def _columns(grid: Grid) -> list[ColumnRole] | None:
 
 
 def _question_name(cell: str) -> str:
-    """The cell has the question's number and its kind: "3 Quiz"."""
+    """Return "Q3" for a cell such as "3 Quiz", and "" for a kind of question that is not marked."""
     match = re.match(r"\d+", cell)
     return "" if _UNMARKED.search(cell) else f"Q{match[0]}" if match else cell
 

@@ -16,7 +16,7 @@ _SAMPLE_ROWS = 1000
 class Layout:
     name: str
     columns: Callable[[Grid], list[ColumnRole] | None]
-    """One for each of the grid's columns, or None for a grid of another shape."""
+    """Returns a role for each of the grid's columns, or None for a grid of another shape."""
     skips: frozenset[str] = frozenset()
     """What stands in place of a score where a question was skipped and the platform counts it as zero."""
     hides_maxima: bool = False
@@ -26,23 +26,23 @@ class Layout:
     has_polls: bool = False
     """In a log, a question with no right answer, which nobody got right, was no question."""
     question_name: Callable[[str], str] = str
-    """In a log, from a question's cell to its name; to nothing for one that has no right answer."""
+    """In a log, returns the name for a question's cell, or "" for one that has no right answer."""
 
 
 def by_heading(heading: str, own: Mapping[str, Role] | None = None) -> ColumnRole:
-    """A platform's column that is no question's. `own` has the keywords that it uses in its own way."""
+    """Return the role of a platform's column that is no question's. `own` overrides it by keyword."""
     role = role_of(heading)
     return ColumnRole((own or {}).get(keyword(heading), Role.OTHER if role is Role.SCORE else role))
 
 
 def sample(grid: Grid, column: int) -> list[str]:
-    """The texts of a column's first rows, empty ones apart; its distinct texts where those are all empty."""
+    """Return the filled texts of a column's first rows or, if those are all empty, its distinct texts."""
     rows = grid.body_rows
     texts = [text for text in grid.cells[rows[:_SAMPLE_ROWS], column] if text]
     return texts or [text for text in pd.unique(grid.cells[rows, column]) if text][:_SAMPLE_ROWS]
 
 
 def worded(text: str, columns: list[ColumnRole]) -> str:
-    """The name of a question that has only its text, which an earlier question may share."""
+    """Return a name for a question that has only its text, numbered if an earlier one has that text too."""
     earlier = sum(column.role is Role.SCORE and column.text == text for column in columns)
     return f"{text} ({earlier + 1})" if earlier else text

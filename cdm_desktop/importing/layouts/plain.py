@@ -32,7 +32,7 @@ _TOPICS = ("time", "number", "mean", "average", "percent", "percentage")
 
 
 def question_column(heading: str, role: Role = Role.SCORE) -> ColumnRole:
-    """A heading may give its maximum: "Q3 (2 marks)", "Q3 /2"."""
+    """Return a question's column, with the maximum that its heading may give: "Q3 (2 marks)", "Q3 /2"."""
     match = _WITH_MAXIMUM.fullmatch(heading) if len(heading) < 200 else None
     if match and number(match[2]) > 0 and not re.search(r"[\s(]\d+/\d+\)?$", heading):
         return ColumnRole(role, match[1], number(match[2]))
@@ -80,13 +80,16 @@ def _columns(grid: Grid) -> list[ColumnRole]:
 
 
 def _named_for_topics(grid: Grid) -> list[int]:
-    """Beside "Fractions" and "Money", a "Time" of zeros and ones is a question too."""
+    """Return the columns such as "Time" or "Mean" that hold zeros and ones, and so are questions."""
     topics = [at for at, heading in enumerate(grid.header) if keyword(heading) in _TOPICS]
     return [at for at in topics if {*sample(grid, at)} == {"0", "1"}]
 
 
 def _with_bracketed_maxima(columns: list[ColumnRole], texts: dict[int, list[str]]) -> list[ColumnRole]:
-    """ "Q1 (2)" gives a maximum if all are so headed, none is a part of another, and scores pass 1."""
+    """Return the columns with "Q1 (2)" read as a maximum of 2.
+
+    That needs every question to be so headed, no two to share a name, and some score to pass 1.
+    """
     scored = [at for at, column in enumerate(columns) if column.role is Role.SCORE]
     found = {at: match for at in scored if (match := _BRACKETED.fullmatch(columns[at].question))}
     all_differ = len({match[1] for match in found.values()}) == len(scored)
@@ -101,7 +104,7 @@ def _is_meant_for_a_score(text: str) -> bool:
 
 
 def _tells_students_apart(heading: str, texts: list[str]) -> bool:
-    """For a first column whose heading is not a known one."""
+    """Return whether a first column with an unknown heading holds the students' IDs or names."""
     if not keyword(heading) or re.fullmatch(QUESTION_WORD + r"(s|no|number|id)?", keyword(heading)):
         return True
     if re.match(rf"(q|{QUESTION_WORD})?\d", keyword(heading)) or mostly(is_letters, texts):

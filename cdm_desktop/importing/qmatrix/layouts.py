@@ -18,7 +18,7 @@ from cdm_desktop.importing.vocabulary.headings import keyword, plain, question_n
 from cdm_desktop.importing.vocabulary.ticks import not_a_tick, ticks_in
 
 SkillTexts = dict[str, list[tuple[str, str]]]
-"""By a skill's plain name: the (heading, text) pairs that stand beside it."""
+"""The (heading, text) pairs that stand beside each skill, by its plain name."""
 
 QUESTION = "(question|item|problem|exercise|task|qn?)s?(id|name|no|nr|num|number|code|label)?"
 SKILL_NAME = f"(primary|secondary|main|first|second|third|other|required)?{SKILL}"
@@ -38,7 +38,7 @@ _MOSTLY = 0.7
 
 
 def question_column(table: HeadedGrid) -> int:
-    """Where "No." stands beside a "Question" that holds the wording, the number is the name."""
+    """Return the column of the questions' names: "No.", if the "Question" beside it holds the wording."""
     headed = table.headed(QUESTION)
     for at in headed + (table.headed("no|nr|number|id|") if headed else []):
         names = [name for name in table.under(at) if name]
@@ -53,7 +53,7 @@ def is_never_a_skill(heading: str) -> bool:
 
 
 def skill_columns(table: HeadedGrid) -> list[int]:
-    """Those that name skills. There are none in a table of ticks."""
+    """Return the columns whose cells name skills. A table of ticks has none."""
     others = [at for at in table.columns if at != question_column(table)]
     ticks = dict(zip(others, ticks_in(table.grid.cells[table.rows][:, others]).T, strict=True))
     worded = [at for at in others if np.isnan(ticks[at]).mean() > 1 - _MOSTLY]
@@ -74,7 +74,7 @@ def skill_columns(table: HeadedGrid) -> list[int]:
 
 
 def read_listed(table: HeadedGrid, columns: list[int], texts: SkillTexts) -> QMatrix:
-    """A row for each question with its skills, or for each pair of a question and a skill."""
+    """Return the Q-matrix of a table that names skills, in a row per question or per question and skill."""
     cells, label = table.grid.cells, question_column(table)
     rows = [row for row in table.rows.tolist() if not _is_aside(cells[row, label], cells[row, columns])]
     places = [(row, column) for row in rows for column in columns if not names_nothing(cells[row, column])]
@@ -190,7 +190,7 @@ def _text_column(table: HeadedGrid, label: int) -> int | None:
 
 
 def _is_aside(label: str, cells: Texts) -> bool:
-    """Whether a row holds totals, descriptions or the heading of a part."""
+    """Return whether a row holds totals, descriptions or the heading of a part."""
     if not label:
         counts = [text for text in cells if text]
         return all(text.isdecimal() for text in counts) and any(int(text) > 1 for text in counts)
@@ -201,7 +201,7 @@ def _is_aside(label: str, cells: Texts) -> bool:
 
 
 def _is_a_topic(name: str, cells: Texts) -> bool:
-    """A "Weight" or "Sum" that many questions lack is a topic in mathematics, and no figure of the test's."""
+    """Return whether a "Weight" or "Sum" is a topic in mathematics, as it is if many questions lack it."""
     if keyword(name) not in ("weight", "count", "sum", "points"):
         return False
     ticks = ticks_in(cells[:, None])
@@ -209,7 +209,7 @@ def _is_a_topic(name: str, cells: Texts) -> bool:
 
 
 def _is_extra(heading: str, cells: Texts, ticks: Floats) -> bool:
-    """Whether a column holds something else than ticks. One with a few slips among its ticks does not."""
+    """Return whether a column holds something other than ticks. A few slips among ticks do not count."""
     if (is_never_a_skill(heading) and not _is_a_topic(heading, cells)) or not (heading or any(cells)):
         return True
     strange = cells[np.isnan(ticks)]
@@ -233,7 +233,7 @@ def _name_problems(cells: Texts, places: Sequence[tuple[int, int]], noun: str) -
 
 
 def _questions_in(text: str, *, ranges: bool) -> list[str]:
-    """A skill's row may list its questions: "1, 5, 9". Elsewhere than in such lists, "1-3" is a name."""
+    """Return the questions that a cell lists, as in "1, 5, 9". Without `ranges`, "1-3" is one name."""
     parts = []
     for part in filter(None, map(str.strip, re.split("[,;，、]", text))):
         ends = [question_number(end) for end in re.split("[-–]", part)]
@@ -245,7 +245,7 @@ def _questions_in(text: str, *, ranges: bool) -> list[str]:
 
 
 def _gather_texts(table: HeadedGrid, skill_in_row: dict[int, str], texts: SkillTexts) -> None:
-    """A column that says different things of one skill describes the questions, and is passed over."""
+    """Add the table's descriptions of skills to `texts`. A column that varies within a skill is skipped."""
     for column in (at for at in table.columns if text_kind(table.headings[at])):
         said = {
             (skill, text) for row, skill in skill_in_row.items() if (text := table.grid.cells[row, column])

@@ -20,7 +20,7 @@ _SIGN_OF_TEXT = re.compile(r"[?？=+×÷…。]|\S+\s+\S+\s+\S")
 
 
 class UnpairedError(InputError):
-    """The names do not say which question is which."""
+    """A refusal because the names do not say which question is which row of the Q-matrix."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,10 @@ def pair(
     by_hand: Mapping[str, int] | None = None,
     left_out: Collection[str] = (),
 ) -> Paired:
-    """`by_hand` gives the Q-matrix's row for each question of the responses. Those `left_out` need none."""
+    """Return the responses and the Q-matrix with the same questions, or raise `UnpairedError`.
+
+    `by_hand` gives the Q-matrix's row for each question of the responses. Those `left_out` need none.
+    """
     answered = answered_questions(responses)
     asked = answered if responses.from_log else responses.questions
     rows, notices = likely_rows(qmatrix, asked) if by_hand is None else (dict(by_hand), [_BY_HAND])
@@ -74,7 +77,7 @@ def pair(
 
 
 def pair_questions(qmatrix: QMatrix, question_names: Sequence[str]) -> QMatrix:
-    """The Q-matrix with these questions as its rows, by these names and in this order."""
+    """Return the Q-matrix with these questions as its rows, by these names and in this order."""
     rows, _ = likely_rows(qmatrix, [Question(name) for name in question_names])
     _require_whole(qmatrix, question_names, rows, spare=False)
     return _reordered(qmatrix, question_names, rows)
@@ -90,7 +93,7 @@ def file_names(qmatrix: QMatrix) -> tuple[str, ...]:
 
 
 def likely_rows(qmatrix: QMatrix, questions: Sequence[Question]) -> tuple[dict[str, int], list[Notice]]:
-    """The row of each question that can be paired without asking, and sentences on how."""
+    """Return the row of each question that can be paired without asking, and notices of how."""
     labels, names = file_names(qmatrix), [question.name for question in questions]
     wordings = [question.text or question.name for question in questions]
     rows: dict[str, int] = {}
@@ -140,7 +143,7 @@ def _only_text(questions: Sequence[Question]) -> bool:
 
 
 def _require_whole(qmatrix: QMatrix, names: Sequence[str], rows: Mapping[str, int], *, spare: bool) -> None:
-    """`spare` allows rows of the Q-matrix that no question takes."""
+    """Refuse unless questions and rows pair one to one. `spare` allows rows that no question takes."""
     labels, taken = file_names(qmatrix), Counter(rows.values())
     problems = []
     if missing := [name for name in names if name not in rows]:

@@ -53,12 +53,12 @@ class _ArrowReader:
         self.places: dict[Arrow, tuple[int, int]] = {}
 
     def sides(self) -> tuple[list[int], list[int]]:
-        """The columns of prerequisites, and those of the skills that need them."""
+        """Return the columns of prerequisites, and those of the skills that need them."""
         before, after, either = map(self.table.headed, (_BEFORE, _AFTER, _EITHER))
         return before or (either if after else []), after or (either if before else [])
 
     def _square_columns(self) -> tuple[int, list[int]]:
-        """The column that names the rows, and those of ticks. Totals and remarks are neither."""
+        """Return the column that names the rows, and those of ticks. Totals and remarks are neither."""
         table = self.table
         label = max(table.columns, key=lambda at: sum(plain(text) in self.known for text in table.under(at)))
         return label, [at for at in table.columns if at != label and not self._is_aside(table.headings[at])]

@@ -46,7 +46,7 @@ def read_qmatrix(path: Path, task: Task | None = None) -> QMatrix:
 def read_blueprint(
     file: Path | Sequence[Grid], task: Task | None = None, questions: Sequence[str] = ()
 ) -> Blueprint:
-    """The responses' `questions` settle which way round a table is that does not say."""
+    """Return a file's Q-matrix and its words on each skill. `questions` help to tell its orientation."""
     tables = [_table(grid) for grid in grids_of(file, task)]
     table = max(tables, key=_likeness)
     if not len(table.rows) or len(table.columns) < 2:
@@ -96,7 +96,7 @@ def _is_glossary(table: HeadedGrid) -> bool:
 
 
 def _read_glossary(table: HeadedGrid, texts: SkillTexts) -> list[str]:
-    """Adds to the texts, and returns the names of the skills."""
+    """Add a sheet's descriptions of skills to `texts`, and return the names of those skills."""
     column = (table.headed(SKILL_NAME) or table.columns)[0]
     rows = [row for row in table.grid.cells[table.rows] if row[column]]
     for row in rows:
@@ -105,7 +105,7 @@ def _read_glossary(table: HeadedGrid, texts: SkillTexts) -> list[str]:
 
 
 def _is_turned(table: HeadedGrid, questions: Sequence[str]) -> bool:
-    """Whether the questions run across the top."""
+    """Return whether the questions run across the top."""
     asked = set(map(plain, questions))
 
     def mostly_questions(names: Sequence[str]) -> bool:

@@ -17,7 +17,7 @@ def names_nothing(text: str) -> bool:
 
 
 def known_skills_in(text: str, known: Collection[str]) -> list[str]:
-    """The names in a cell, keeping whole the longest that are known. `known` holds plain names."""
+    """Return the names in a cell, keeping whole the longest that are known. `known` holds plain names."""
     if plain(text) in known:
         return [text]
     names = []
@@ -31,7 +31,7 @@ def known_skills_in(text: str, known: Collection[str]) -> list[str]:
 
 
 def skills_in(cells: Sequence[str], described: Collection[str], *, one_each: bool) -> list[list[str]]:
-    """Each cell's skills. `one_each` says that the layout has a cell for each skill of a question."""
+    """Return each cell's skills. `one_each` says that the layout has a cell for each skill of a question."""
     pieces = [_pieces(cell) for cell in cells]
     distinct = {piece for cell in pieces for piece in cell}
     known = {*described, *(plain(piece) for piece in distinct if not _COMMA.search(piece))}
@@ -55,7 +55,7 @@ def _pieces(text: str) -> list[str]:
 
 
 def _inseparable(texts: Sequence[str]) -> set[str]:
-    """Runs of words between commas that only ever stand together, such as "ratio,rateandproportion"."""
+    """Return the runs of words between commas that always stand together: "ratio,rateandproportion"."""
     lists = [_COMMA.split(text) for text in texts]
     following, preceding = defaultdict(set), defaultdict(set)
     for parts in lists:

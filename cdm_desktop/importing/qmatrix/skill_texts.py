@@ -17,7 +17,7 @@ _LANGUAGE = re.compile(r"(.+?)\s*[(\[_:]\s*([^()\[\]]+?)[)\]]?")
 
 
 def text_kind(heading: str) -> tuple[str, str] | None:
-    """The field and the language that a heading such as "Try at home (es)" stands for."""
+    """Return the field and the language that a heading such as "Try at home (es)" stands for, or None."""
     readings = [(heading, "")]
     if match := _LANGUAGE.fullmatch(heading):
         readings.append((match[1], match[2]))
@@ -29,7 +29,7 @@ def text_kind(heading: str) -> tuple[str, str] | None:
 
 
 def described(skill: Skill, texts: Iterable[tuple[str, str]]) -> Skill:
-    """The skill with whatever these (heading, text) pairs say of it."""
+    """Return the skill with whatever these (heading, text) pairs say of it."""
     wordings = {"": SkillWording("", skill.description, skill.at_home)}
     wordings |= {wording.language: wording for wording in skill.translations}
     for heading, text in texts:

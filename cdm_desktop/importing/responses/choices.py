@@ -1,4 +1,4 @@
-"""All that a user can decide about how responses are read. None leaves a matter to the reading."""
+"""All that a user can decide about how responses are read. A choice of None is left to the readers."""
 
 import hashlib
 import os
@@ -22,7 +22,7 @@ Join = Literal["students", "questions"]
 
 @dataclass(frozen=True)
 class TableChoices:
-    """For one file or sheet. Rows and columns count from 0 in the table as shown, so after turning."""
+    """The user's choices for one file or sheet. Rows and columns count from 0, after any turning."""
 
     use: bool | None = None
     turned: bool | None = None
@@ -30,15 +30,15 @@ class TableChoices:
     roles: dict[int, Role] = field(default_factory=dict)
     maxima: dict[int, float] = field(default_factory=dict)
     cells: tuple[tuple[int, int, str], ...] = ()
-    """Corrections: row, column and text. These alone count as in the file: see `Grid.in_file`."""
+    """The corrected cells as (row, column, text), placed as in the file, before any turning."""
 
     def to_json(self) -> str:
-        """What holds for the next file with the same headers, which corrected cells do not."""
+        """Return the choices that hold for the next file with the same headers: all but corrected cells."""
         return msgspec.json.encode(replace(self, cells=())).decode()
 
     @staticmethod
     def from_json(text: str) -> "TableChoices":
-        """Raises `ValueError` for any other text."""
+        """Return the choices that `to_json` wrote. Any other text raises `ValueError`."""
         return msgspec.json.decode(text, type=TableChoices)
 
 
@@ -50,18 +50,18 @@ class Choices:
     blanks: Blanks | None = None
     attempt: Attempt = "first"
     join: Join | None = None
-    """For every added file whose own query has no answer."""
+    """How to join each added file whose own query has no answer."""
     answers: Mapping[str, str] = field(default_factory=dict)
-    """From a `Query.id` to the value of one of its options."""
+    """The value of the option that the user chose, by the ID of its query."""
     tables: Mapping[int, TableChoices] = field(default_factory=dict)
-    """By the place of the grid among all that are read."""
+    """Each table's choices, by the place of its grid among all that are read."""
     paper: Paper | None = None
     """The test that the answers are to, if it is known. It supplies a key or maxima that they lack."""
     earlier_map: FormMap | None = None
     """The map of forms that earlier answers needed."""
 
     def for_paper(self, paper: Paper) -> "Choices":
-        """For further answers to a known test, whose map of forms holds unless another is given."""
+        """Return the choices for more answers to a known test, with its map of forms unless one is given."""
         own = kept_map(paper.questions)
         return replace(self, paper=paper, earlier_map=own, forms=self.forms or ("before" if own else None))
 
@@ -82,7 +82,7 @@ def stated_choices(
     attempt: Any,
     join: Any,
 ) -> Choices:
-    """From the options of a command or a call."""
+    """Return the choices that the options of a command or a call state. An unknown value is refused."""
     for name, value, kind in (
         ("blanks", blanks, Blanks),
         ("attempt", attempt, Attempt),
@@ -97,5 +97,5 @@ def stated_choices(
 
 
 def signature(headings: Iterable[str]) -> str:
-    """Equal for equal headings in the same order. A digest, since headings may be children's names."""
+    """Return a key that is equal for equal headings in one order. It is a digest, as they may be names."""
     return hashlib.sha256("\n".join(map(plain, headings)).rstrip().encode()).hexdigest()

@@ -18,7 +18,7 @@ from cdm_desktop.importing.vocabulary.headings import plain
 
 
 def paper_places(questions: Sequence[Question], paper: Paper) -> list[int | None]:
-    """Each question's place on the paper, by its name or else its number."""
+    """Return each question's place on the paper, by its name or else its number, or None if it has none."""
     names = [question.name for question in questions]
     places: list[int | None] = [None] * len(names)
     for key in (str, plain, question_key):
@@ -30,7 +30,7 @@ def paper_places(questions: Sequence[Question], paper: Paper) -> list[int | None
 
 
 def paper_key(paper: Paper) -> KeyFile:
-    """For answers that come with no key."""
+    """Return the paper's own keys as a key file, for answers that come with no key."""
     names = [question_key(question.name) for question in paper.questions]
     answers = {key.form: dict(zip(names, key.answers, strict=True)) for key in paper.keys}
     if len(answers) == 1:
@@ -40,7 +40,7 @@ def paper_key(paper: Paper) -> KeyFile:
 
 
 def with_paper_maxima(responses: ResponseRows, paper: Paper) -> ResponseRows:
-    """For a layout that states no maxima: the most that a few students earned may be less than the most."""
+    """Return the rows scored out of the paper's maxima, which a few students' best may fall short of."""
     questions = list(responses.questions)
     for column, at in enumerate(paper_places(questions, paper)):
         if at is not None and len(paper.keys) < 2 and questions[column].points < paper.questions[at].points:
@@ -50,7 +50,7 @@ def with_paper_maxima(responses: ResponseRows, paper: Paper) -> ResponseRows:
 
 
 def on_paper(responses: Responses, paper: Paper, marking: Marking) -> Responses:
-    """With the paper's questions, in its order, ready for `marking`. Another test is refused."""
+    """Return the responses with the paper's questions, in its order. Another test is refused."""
     responses = _in_order(responses, paper, marking)
     _require_same_places(responses, paper)
     for own, known, earned in zip(
@@ -102,7 +102,7 @@ def _require_same_places(responses: Responses, paper: Paper) -> None:
 
 
 def _on_known_forms(responses: Responses, paper: Paper) -> Responses:
-    """A paper with one key has one form, whether or not a file names it."""
+    """Return the responses on the paper's forms. A paper with one key has one, whatever a file calls it."""
     students, known = responses.students, [key.form for key in paper.keys]
     unknown = [key for key in responses.keys if key.form not in known and key.form in students.forms]
     if not unknown or not known:
@@ -118,7 +118,7 @@ def _on_known_forms(responses: Responses, paper: Paper) -> Responses:
 
 
 def _with_paper_keys(responses: Responses, paper: Paper, marking: Marking) -> Responses:
-    """A changed key may come as it was or as it is now. It goes back to the paper's, under the change."""
+    """Return the responses marked by the paper's keys. A changed key may come as it was or as it is now."""
     changes = {(change.question, change.form): change for change in marking.keys}
     differing = []
     for key in paper.keys:

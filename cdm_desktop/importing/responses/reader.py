@@ -32,7 +32,7 @@ from cdm_desktop.importing.vocabulary.cell_values import is_yes_or_no, mostly
 def read_responses(
     paths: Sequence[Path], task: Task | None = None, choices: Choices | None = None
 ) -> Responses:
-    """With nobody to ask, a fault or an open query is refused."""
+    """Return the responses in these files. With nobody to ask, a fault or an open query is refused."""
     task = task or Task()
     loading = task.part(0, 0.6)
     grids = [
@@ -54,7 +54,7 @@ def read_tables(grids: Sequence[Grid], choices: Choices, task: Task) -> Reading:
 
 
 def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | None, task: Task) -> Reading:
-    """`known_key` marks the tables that have no key of their own."""
+    """Return the reading of these grids. `known_key` marks the tables that have no key of their own."""
     log = ReadingLog()
     key = form_map = None
     with _noting(log):
@@ -106,7 +106,7 @@ def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | N
 
 @contextmanager
 def _noting(log: ReadingLog, table: Table | None = None) -> Iterator[None]:
-    """A refusal ends a step, and the reading goes on to find the other faults."""
+    """Record a step's refusal as a fault, so that the reading goes on to find the others."""
     try:
         yield
     except InputError as error:

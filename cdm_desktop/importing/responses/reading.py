@@ -27,15 +27,15 @@ class Table:
     index: int
     """Its place among the grids, and its key in `Choices.tables`."""
     grid: Grid
-    """Corrected, and turned if need be. Its `header_row` is the one in use."""
+    """The cells, corrected and turned if need be. Its `header_row` is the one in use."""
     used: bool
     turned: bool
     layout: str
-    """Such as "Moodle"."""
+    """The layout's name, such as "Moodle"."""
     columns: tuple[ColumnRole, ...]
-    """One for each of the grid's columns."""
+    """The role of each of the grid's columns."""
     signature: str
-    """Of the headings as first found, whatever the choices: the name to remember `TableChoices` by."""
+    """A digest of the headings before any choice, under which the user's choices are remembered."""
 
     @property
     def header_row(self) -> int:
@@ -43,11 +43,11 @@ class Table:
 
     @property
     def stored(self) -> bool:
-        """It stands for answers that were read earlier, and has no cells."""
+        """Return whether it stands for answers that were read earlier, and so has no cells."""
         return not self.columns
 
     def having(self, *roles: Role) -> list[int]:
-        """The places of the columns with these roles."""
+        """Return the places of the columns with these roles."""
         return [at for at, column in enumerate(self.columns) if column.role in roles]
 
 
@@ -57,7 +57,7 @@ class Fault:
     """The file, the place, what is wrong and the remedy."""
     table: int | None = None
     cell: tuple[int, int] | None = None
-    """Row and column in `Table.grid`."""
+    """The row and column in the table's grid, if the fault lies in one cell."""
     brief: str = ""
     """For a fault in a cell: the message without the file's name."""
     remedies: tuple[Remedy, ...] = ()
@@ -65,13 +65,13 @@ class Fault:
 
 @dataclass(frozen=True)
 class Query:
-    """Something that the files do not say. It is still listed once answered, so that it can be changed."""
+    """A question that the files leave open. It is still listed once answered, so that it can be changed."""
 
     id: str
     """One of "forms", "dates", "join:…" and "child:…". A map of forms goes in `Choices.forms`."""
     text: str
     options: tuple[tuple[str, str], ...]
-    """Each one's value, and its wording."""
+    """Each option's value and wording."""
     guess: str
     answer: str | None
     """The value in use: the user's, or a guess that is safe. None while it holds up the reading."""
@@ -91,12 +91,12 @@ class Reading:
     faults: tuple[Fault, ...]
     queries: tuple[Query, ...]
     responses: Responses | None
-    """None while there is a fault or an unanswered query."""
+    """The responses, or None while there is a fault or an unanswered query."""
     new_tests: tuple[int, ...] = ()
     """The tables that the user called another test's. They are no part of `responses`."""
 
     def accepted(self) -> Responses:
-        """The responses, or a refusal that gives the first faults or the first open query."""
+        """Return the responses, or raise a refusal that gives the first faults or the first open query."""
         if self.responses is not None:
             return self.responses
         shown = self.faults[:_FAULTS_IN_A_MESSAGE]

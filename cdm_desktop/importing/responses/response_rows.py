@@ -1,4 +1,4 @@
-"""Responses on their way in: each row still knows where it came from."""
+"""Responses while they are being read, with the table and row that each student came from."""
 
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -17,18 +17,18 @@ class ResponseRows:
     keys: tuple[AnswerKey, ...]
     from_log: bool
     scores: Floats
-    """(rows, questions), as are the next two. See `Responses`."""
+    """The shares of the points (rows, questions). `gaps` and `chosen` have that shape too."""
     gaps: Integers
     chosen: Integers | None
     tables: Integers
-    """(rows,), as is all below: the index of the row's table."""
+    """The index of each row's table (rows,). The arrays below have that shape too."""
     rows: Integers
     """The row's place in its table."""
     known: Integers
     """What the student is `Known` by."""
     dates: Texts
     attempts: Floats
-    """NaN where the file numbers none."""
+    """The attempt's number, or NaN where the file gives none."""
 
     @property
     def origins(self) -> Integers:
@@ -56,7 +56,7 @@ def columns_of(students: Students) -> list[tuple[str, ...]]:
 
 
 def pick(array: np.ndarray, places: Integers, missing: float, axis: int) -> np.ndarray:
-    """A matrix's rows or columns at these places, and `missing` for a place of -1."""
+    """Return a matrix's rows or columns at these places, and `missing` for a place of -1."""
     picked = array.take(places, axis=axis)
     picked[(slice(None),) * axis + (places < 0,)] = missing
     return picked

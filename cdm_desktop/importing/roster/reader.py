@@ -80,7 +80,7 @@ def _columns(table: HeadedGrid, role: Role) -> list[int]:
 
 
 def _id_column(table: HeadedGrid) -> int | None:
-    """A bare "ID" gives way to a "Student ID". A column headed "Student" holds IDs if it holds digits."""
+    """Return the column of IDs: "Student ID" before a bare "ID", and then a "Student" that holds digits."""
     named = sorted(_columns(table, Role.ID), key=lambda at: keyword(table.headings[at]) == "id")
     numeric = [at for at in _columns(table, Role.STUDENT) if re.search(r"\d", "".join(table.under(at)[:20]))]
     return next(iter(named + numeric), None)
@@ -91,7 +91,7 @@ def _holds_codes(table: HeadedGrid, column: int) -> bool:
 
 
 def _frame(table: HeadedGrid, sheet_class: str) -> pd.DataFrame:
-    """Indexed by the grid's rows. A further column goes by "+" and its heading."""
+    """Return one sheet's students, indexed by the grid's rows. A further column is "+" and its heading."""
     used = set()
 
     def take(*columns: int | None, otherwise: str = "") -> np.ndarray:
@@ -102,7 +102,7 @@ def _frame(table: HeadedGrid, sheet_class: str) -> pd.DataFrame:
         return np.full(len(table.rows), otherwise, object)
 
     def headed(*roles: Role) -> list[int]:
-        """A school's name comes before its code."""
+        """Return the columns with these roles, those of names before those of codes."""
         found = [at for role in roles for at in _columns(table, role)]
         return sorted(found, key=lambda at: keyword(table.headings[at]).endswith(("id", "code")))
 
@@ -133,7 +133,7 @@ def _frame(table: HeadedGrid, sheet_class: str) -> pd.DataFrame:
 
 
 def _remarks(table: HeadedGrid) -> Flags:
-    """(rows,): a subheading or a footnote, alone in its row."""
+    """Return which rows hold only a subheading or a footnote: (rows,)."""
     cells = table.grid.cells[table.rows]
     remarks = (cells != "").sum(axis=1) == 1
     remarks[remarks] = [is_remark("".join(line)) for line in cells[remarks]]

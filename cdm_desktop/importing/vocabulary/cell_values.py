@@ -26,7 +26,7 @@ _LETTERS = re.compile(r"[(\[]?[a-z](\s*[,;+&\s]\s*[a-z])*[)\].]?|a?b?c?d?e?f?g?h
 
 
 def number(text: str) -> float:
-    """With a decimal point or comma; NaN for anything that is no number."""
+    """Return the value of a number (with a point or comma) or of a word for right or wrong, or else NaN."""
     if mixed := _WITH_FRACTION.fullmatch(text):
         return float(mixed[1] or 0) + unicodedata.numeric(mixed[2])
     text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").rstrip(EMOJI_STYLE)
@@ -34,20 +34,20 @@ def number(text: str) -> float:
 
 
 def mark(text: str) -> float:
-    """As `number`, in a table that `is_marked`. Among figures, "x" or "N" could mean anything."""
+    """Return `number`, but 1 for yes and 0 for no or a cross. It is only for a table that `is_marked`."""
     word = text.casefold().rstrip(EMOJI_STYLE)
     return 1.0 if word in YES else 0.0 if word in NO or word in CROSSES else number(text)
 
 
 def is_marked(texts: Collection[str]) -> bool:
-    """Whether these distinct cells say right and wrong by ticks and crosses, or by yes and no."""
+    """Return whether these distinct cells say right and wrong by ticks and crosses, or by yes and no."""
     marks = [mark(text) for text in texts if not any(map(str.isdigit, text)) and not holds_nothing(text)]
     figures = any(is_score(text) for text in texts if any(map(str.isdigit, text)))
     return not figures and 1 in marks and 2 * np.isnan(marks).sum() < len(marks)
 
 
 def out_of(text: str) -> tuple[str, float | None]:
-    """The points and the maximum of "1.00 / 2". Without its spaces it would be a fraction or a date."""
+    """Return the points and the maximum of "1.00 / 2". Without its spaces it is a fraction or a date."""
     if text.endswith("%") and number(percent := text[:-1].strip()) >= 0:
         return percent, 100
     points, _, maximum = text.partition(" / ")
@@ -63,30 +63,30 @@ def holds_nothing(text: str) -> bool:
 
 
 def is_letters(text: str) -> bool:
-    """One mark, or several: "b", "AC", "(A,C)"."""
+    """Return whether the text is one option's letter or several: "b", "AC", "(A,C)"."""
     return bool(text and _LETTERS.fullmatch(unicodedata.normalize("NFKC", text)))
 
 
 def answer_label(text: str) -> str:
-    """An answer as it is kept and compared."""
+    """Return an answer as it is kept: letters as sorted capitals, and words with single spaces."""
     if is_letters(text):
         return "".join(sorted(filter(str.isalpha, unicodedata.normalize("NFKC", text).upper())))
     return " ".join(text.split())
 
 
 def compared(label: str) -> str:
-    """Equal for "0.50" and ".5", for "True" and "T", and whatever the case."""
+    """Return a key that is equal for "0.50" and ".5", for "True" and "T", and whatever the case."""
     if re.fullmatch(r"-?\d{0,9}\.\d{1,6}", label):
         return f"{float(label):.15g}"
     return _INITIALS.get(label.casefold(), label.casefold())
 
 
 def is_yes_or_no(text: str) -> bool:
-    """Such a word may be an answer, or say whether an answer was right."""
+    """Return whether the text is yes, no, true or false, which may be either an answer or its score."""
     return compared(text) in _INITIALS.values()
 
 
 def mostly(test: Callable[[str], object], texts: Sequence[str]) -> bool:
-    """Whether there are texts, and half or more pass."""
+    """Return whether there are texts, and half or more of them pass the test."""
     passes = {text: bool(test(text)) for text in set(texts)}
     return bool(texts) and 2 * sum(passes[text] for text in texts) >= len(texts)

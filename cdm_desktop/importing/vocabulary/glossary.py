@@ -55,7 +55,7 @@ _NUMBERED = re.compile(r"第?(\D*)(\d*)(题?)")
 
 
 def in_english(word: str) -> str:
-    """ "question3" for "pregunta3" and "第3题". A word that is not listed stays as it is."""
+    """Return "question3" for "pregunta3" and "第3题". A word that is not listed stays as it is."""
     match = _NUMBERED.fullmatch(word if word.isascii() else unaccented(word))
     english = match and _ENGLISH.get(match[1] + match[3])
     return english + match[2] if match and english else word

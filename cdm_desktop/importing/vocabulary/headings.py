@@ -19,19 +19,19 @@ _BEFORE_A_NUMBER = re.compile(
 
 
 def keyword(heading: str) -> str:
-    """A heading in English and without punctuation, to look up: "Student_ID" and "学号" are "studentid"."""
+    """Return a heading in English and without punctuation: "studentid" for "Student_ID" and "学号"."""
     return in_english("".join(filter(str.isalnum, plain(heading))))
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """' Did you mean "X"?', or nothing when no known name is near."""
+    """Return ' Did you mean "X"?', or "" when no known name is near."""
     spellings = {plain(other): other for other in known}
     near = difflib.get_close_matches(plain(name), spellings, n=1)
     return f' Did you mean "{spellings[near[0]]}"?' if near else ""
 
 
 def question_number(name: str) -> str:
-    """ "3" for "Q3", "Question 03" and "Q. 3 /1.00"; empty for a name that is more than a number."""
+    """Return "3" for "Q3", "Question 03" and "Q. 3 /1.00", and "" for a name that is more than a number."""
     match = _NUMBERED.fullmatch(plain(name))
     if not match or not _BEFORE_A_NUMBER.fullmatch(in_english(match["word"] + match["after"])):
         return ""
@@ -39,5 +39,5 @@ def question_number(name: str) -> str:
 
 
 def without_point_zero(text: str) -> str:
-    """Programs that hold whole numbers as decimals write 1 as "1.0"."""
+    """Return "1" for "1.0", as it is written by programs that hold whole numbers as decimals."""
     return re.sub(r"^(\d+)[.,]0+$", r"\1", text)

@@ -33,7 +33,7 @@ def names_maxima(label: str) -> bool:
 
 
 def names_key(texts: list[str]) -> bool:
-    """A scanner's key sheet may have an ID, or "Answer" and "Key" for its two names."""
+    """Return whether a row's labels call it the key. A scanner may give it an ID, or two names."""
     if len(texts) != 1:
         return bool(_KEY_IN_TWO_CELLS.fullmatch(keyword(" ".join(texts))))
     return bool(_KEY.fullmatch(keyword(re.sub(r"(?i)(?<=key) \w:?$", "", texts[0]))))
@@ -44,7 +44,7 @@ def names_summary(label: str) -> bool:
 
 
 def has_summing_word(label: str) -> bool:
-    """ "5A average", "% correct". Unlike "Mean" or "Sum", these are nobody's name."""
+    """Return whether a label is like "5A average" or "% correct". "Mean" or "Sum" might be a name."""
     return bool(_SUMMING_WORD.search(label))
 
 
@@ -57,5 +57,5 @@ def names_nobody(label: str) -> bool:
 
 
 def is_remark(text: str) -> bool:
-    """A footnote or a subheading: "Note: 1 = right", "Marked by Ms Lee", "Class 5B"."""
+    """Return whether a text is a footnote or a subheading, such as "Note: 1 = right" or "Class 5B"."""
     return bool(_REMARK.search(text))

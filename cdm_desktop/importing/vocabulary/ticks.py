@@ -13,7 +13,7 @@ _UNTICKED = {*"-–—.☐□", "", *NO}
 
 
 def ticks_in(cells: Texts) -> Floats:
-    """Shaped as the cells: 1 for a tick, 0 for none, NaN for anything else."""
+    """Return 1 for a tick, 0 for none and NaN for anything else, in the shape of the cells."""
     codes, texts = pd.factorize(cells.ravel())
     codes, marks = codes.reshape(cells.shape), [text.casefold().replace(EMOJI_STYLE, "") for text in texts]
     ticks = np.array([_tick(mark) for mark in marks], float)[codes]

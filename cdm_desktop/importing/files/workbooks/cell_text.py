@@ -7,7 +7,7 @@ from python_calamine import CellError
 
 PERCENT = "0%"
 BUILT_IN_FORMATS = {9: PERCENT, 10: PERCENT}
-"""Those that change a cell's text, by their number in ECMA-376, 18.8.30."""
+"""The number formats that change a cell's text, by their number in ECMA-376, 18.8.30."""
 
 _LITERAL = r'"[^"]*"|\\.'
 _ID_FORMAT = re.compile(r'(?:(?:"[\w/-]*"|\\[\w/-]|-)*0)+')
@@ -28,7 +28,7 @@ def cell_text(value: object) -> str:
 
 
 def significant_format(code: str) -> str:
-    """PERCENT, an ID's pattern such as 000000 or "S"0000, or nothing for a format that only decorates."""
+    """Return PERCENT, an ID's pattern such as 000000 or "S"0000, or "" for a format that only decorates."""
     positive = code.split(";")[0]
     if "%" in re.sub(_LITERAL, "", positive):
         return PERCENT
@@ -36,7 +36,7 @@ def significant_format(code: str) -> str:
 
 
 def formatted(text: str, code: str) -> str:
-    """`code` is a significant format."""
+    """Return a cell's text as shown by `code`, which is a result of `significant_format`."""
     if code == PERCENT:
         return f"{float(text) * 100:.14g}%" if _NUMBER.fullmatch(text) else text
     if not text.isdecimal():

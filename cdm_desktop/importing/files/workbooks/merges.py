@@ -6,7 +6,7 @@ from cdm_desktop.importing.files.grid import Grid, Texts
 
 
 class Merge(NamedTuple):
-    """Its first and last rows and columns."""
+    """A range of merged cells, given by its first and last rows and columns."""
 
     top: int
     left: int
@@ -15,7 +15,7 @@ class Merge(NamedTuple):
 
 
 def unmerge(cells: Texts, merges: list[Merge]) -> None:
-    """A class merged down its students' rows is each one's, and a header of two tiers becomes one row.
+    """Copy each merged cell's text down its rows, and make a header of two tiers one row, in place.
 
     Nothing is spread sideways, or a title would pass for the header.
     """
@@ -44,7 +44,7 @@ def unmerge(cells: Texts, merges: list[Merge]) -> None:
 
 
 def _qualify(cells: Texts, header: int, groups: list[Merge]) -> None:
-    """Parts "a" and "b" under both "Q1" and "Q2" become "Q1 a" to "Q2 b"."""
+    """Rename parts "a" and "b" that stand under both "Q1" and "Q2" as "Q1 a" to "Q2 b"."""
     parts = [part for group in groups for part in cells[header, group.left : group.right + 1] if part]
     if len(set(parts)) < len(parts):
         for top, left, _, right in groups:

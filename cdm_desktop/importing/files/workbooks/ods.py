@@ -67,7 +67,7 @@ def _note_row(survey: Survey, cells: Any, rows: range) -> None:
 
 
 def _id_shown(cell: Any) -> str:
-    """The text of a whole number that is shown with zeros or letters before it."""
+    """Return the text of a whole number that is shown with zeros or letters before it, or else ""."""
     value, shown = cell.get(f"{_OFFICE}value", ""), (cell[-1].text if len(cell) else None) or ""
     padded = shown != value and value.isdecimal() and re.sub(r"\D", "", shown).endswith(value)
     return shown if padded and _ID.fullmatch(shown) else ""

@@ -20,7 +20,7 @@ _STEP = 50_000
 
 @dataclass
 class Survey:
-    """Filled in as a sheet is walked. Rows and columns count from 0."""
+    """A sheet's extent, merges and number formats, noted as it is walked. Rows and columns count from 0."""
 
     file: str
     sheet: str

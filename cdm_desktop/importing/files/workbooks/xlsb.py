@@ -41,7 +41,7 @@ def _note_cells(survey: Survey, data: bytes, formats: dict[int, str], task: Task
 
 
 def _formats(archive: ZipFile) -> dict[int, str]:
-    """The significant format of each style, by the style's number."""
+    """Return the significant format of each style, by the style's number."""
     codes, styles = dict(BUILT_IN_FORMATS), []
     for kind, body in _records(
         archive.read("xl/styles.bin") if "xl/styles.bin" in archive.namelist() else b""
@@ -65,7 +65,7 @@ def _records(data: bytes) -> Iterator[tuple[int, bytes]]:
 
 
 def _number(data: bytes, at: int) -> tuple[int, int]:
-    """Seven bits to a byte, lowest first; and where it ends."""
+    """Return the number at this offset (seven bits to a byte, lowest first) and the offset after it."""
     if data[at] < 0x80:
         return data[at], at + 1
     higher, end = _number(data, at + 1)

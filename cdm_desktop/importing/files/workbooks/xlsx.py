@@ -45,7 +45,7 @@ def surveys(name: str, archive: ZipFile, task: Task) -> Iterator[Survey]:
 
 
 def related_parts(archive: ZipFile, book: str) -> dict[str, str]:
-    """The archive's member for each of the workbook's links."""
+    """Return the archive's member for each of the workbook's links."""
     members = {member.lower(): member for member in archive.namelist()}
     links = ElementTree.fromstring(archive.read(f"xl/_rels/{book}.rels"))
     paths = {link.attrib["Id"]: posixpath.join("/xl", link.attrib["Target"]) for link in links}
@@ -53,7 +53,7 @@ def related_parts(archive: ZipFile, book: str) -> dict[str, str]:
 
 
 def _formats(archive: ZipFile) -> dict[str, str]:
-    """The significant format of each style that has one, by the style's number."""
+    """Return the significant format of each style that has one, by the style's number."""
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
@@ -66,7 +66,7 @@ def _formats(archive: ZipFile) -> dict[str, str]:
 
 
 def _chunks(file: IO[bytes]) -> Iterator[str]:
-    """Whole rows, in one spelling of the XML. Only its markup matters here, and that is ASCII."""
+    """Yield the XML in whole rows, without prefixes. Only its markup matters here, and that is ASCII."""
     held: list[str] = []
     while data := file.read(_CHUNK_BYTES):
         rows, end, rest = data.decode("latin_1").replace("'", '"').rpartition("row>")
@@ -78,7 +78,7 @@ def _chunks(file: IO[bytes]) -> Iterator[str]:
 
 
 def _addressed(chunks: Iterator[str]) -> Iterator[str]:
-    """With each cell's address as its first attribute; a file may put it later, or leave it out."""
+    """Yield the XML with each cell's address as its first attribute. A file may put it later, or omit it."""
     row = column = 0
 
     def address(tag: re.Match[str]) -> str:
@@ -110,7 +110,7 @@ def _note_cells(survey: Survey, xml: str, formats: dict[str, str]) -> None:
 
 
 def _note_formulas(survey: Survey, xml: str, uncalculated: bool) -> None:
-    """calamine reads a formula with no saved value as a blank. Empty text is a value."""
+    """Note each formula with no saved value, which calamine reads as a blank. Empty text is a value."""
     for letters, number, attributes, saved in _FORMULA.findall(xml) if "<f" in xml else ():
         value = saved.partition(">")[2].strip()
         if not (value or (saved and 't="str"' in attributes)) or (uncalculated and value == "0"):

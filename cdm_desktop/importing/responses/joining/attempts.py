@@ -29,7 +29,7 @@ def counting_rows(
     choices: Choices,
     log: ReadingLog,
 ) -> Integers:
-    """(groups,): the row that counts in each, in the order of the groups' numbers. The rest are (rows,)."""
+    """Return the row of the attempt that counts in each group: (groups,). The arrays given are (rows,)."""
     repeated = pd.Series(groups).duplicated(keep=False).to_numpy()
 
     def best(moments: Floats) -> Integers:
@@ -62,7 +62,7 @@ def counting_rows(
 
 
 def moments(dates: Texts, wanted: Flags) -> dict[str, Floats]:
-    """(rows,) times, NaN where unread: with the "month" first, the "day" first, or both if either may be."""
+    """Return the dates as times (rows,), NaN if unread, under "month" first, "day" first, or both."""
     codes, texts = pd.factorize(dates)
     matches = [match for text in texts if (match := _DAY_AND_MONTH.fullmatch(text))]
     orders = ["month", "day"]
@@ -91,7 +91,7 @@ def _unambiguous(text: str, order: str) -> str:
 
 
 def _times(texts: pd.Series) -> Floats:
-    """A number stands for itself, as Excel's days and Unix seconds do."""
+    """Return the texts as times. A number stands for itself, as Excel's days and Unix seconds do."""
     times = pd.to_numeric(texts, errors="coerce").astype(float)
     with warnings.catch_warnings(action="ignore"):
         for spelling in ("ISO8601", "mixed"):

@@ -24,7 +24,7 @@ _MISSING = {"scores": np.nan, "gaps": Gap.NOT_GIVEN, "chosen": -1}
 
 
 def differences(first: ResponseRows, second: ResponseRows) -> str:
-    """What shows that two parts are not of one test; empty if nothing does."""
+    """Return a phrase for what shows that two tables are not of one test, or "" if nothing does."""
     here, there = (_places(each.questions) for each in (first, second))
     pairs = [(at, there[name]) for name, at in here.items() if name in there]
     lacking = [first.questions[at].name for name, at in here.items() if name not in there]
@@ -59,7 +59,7 @@ def _places(questions: Sequence[Question]) -> dict[str, int]:
 
 
 def more_students(by_table: Sequence[ResponseRows]) -> ResponseRows:
-    """The questions go by the names and the order of the first part."""
+    """Return the tables' rows one below another, with the first table's names and order of questions."""
     if len(by_table) == 1:
         return by_table[0]
     questions: dict[str, Question] = {}
@@ -189,7 +189,7 @@ def more_questions(
 def _renamed(
     added: tuple[Question, ...], earlier: tuple[Question, ...], title: str, log: ReadingLog
 ) -> tuple[Question, ...]:
-    """Where both parts have a "Q1", the later one's numbers carry on from the earlier one's."""
+    """Return the added questions, numbered on from the earlier ones if both papers have, say, a "Q1"."""
     taken = _places(earlier).keys()
     if not taken & _places(added).keys():
         return added

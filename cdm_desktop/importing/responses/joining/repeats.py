@@ -21,7 +21,7 @@ from cdm_desktop.importing.vocabulary.headings import plain
 
 
 def identities(responses: ResponseRows) -> list[str]:
-    """An ID is one child's. A name that stands in for one need only be unique in its class."""
+    """Return a key for each row, equal for rows with one ID or, lacking IDs, one name, school and class."""
     students = responses.students
     keys = [text.lower() if "@" in text else text for text in students.ids]
     for at in np.flatnonzero(responses.known == Known.NAME).tolist():
@@ -30,7 +30,7 @@ def identities(responses: ResponseRows) -> list[str]:
 
 
 def place_of(responses: ResponseRows, at: int, tables: Sequence[Table]) -> tuple[Table, int, int]:
-    """The cell that says who a row is."""
+    """Return the table, row and column of the cell that holds a row's ID or name."""
     table = tables[responses.tables[at]]
     return table, int(responses.rows[at]), [*table.having(Role.ID), *table.having(*IDENTIFYING), 0][0]
 
@@ -184,7 +184,7 @@ def _ask_one_or_two(
 
 
 def _pool(responses: ResponseRows, groups: Integers, kept: Integers, choices: Choices) -> None:
-    """A child's answers in two logs add up: the rows that do not count fill the gaps of the one that does."""
+    """Fill the gaps in each child's counting row from their rows in other logs, in place."""
     for at in np.setdiff1d(np.arange(len(groups)), kept):
         into = kept[groups[at]]
         open_cells = (responses.gaps[into] != Gap.NONE) & (responses.gaps[at] == Gap.NONE)

@@ -25,11 +25,11 @@ _OPTIONS = (("students", "More students"), ("questions", "More questions"), ("ne
 
 @dataclass
 class _PaperTables:
-    """Tables with the same questions. A workbook may have hundreds, so each is looked at only once."""
+    """The tables with the same questions. A workbook may have hundreds, so each is looked at only once."""
 
     by_table: list[ResponseRows] = field(default_factory=list)
     examples: dict[tuple[str, ...], ResponseRows] = field(default_factory=dict)
-    """One part for each set of forms with a key."""
+    """One table for each set of forms with a key."""
     sat: int = 0
     seen: set[str] = field(default_factory=set)
 
@@ -42,7 +42,7 @@ class _PaperTables:
         return self
 
     def shared(self, responses: ResponseRows) -> float:
-        """The share of the smaller side's students who have answers on both. Two IDs outweigh one name."""
+        """Return the share of the smaller side's students who answered on both. Two IDs outweigh one name."""
         both = sum(
             number in self.seen or email in self.seen or (f"?{name}" if number else name) in self.seen
             for number, email, name in _who_sat(responses)
@@ -50,7 +50,7 @@ class _PaperTables:
         return both / min(len(responses.rows), self.sat)
 
     def renumbered(self, responses: ResponseRows) -> bool:
-        """Whether most of a part's names are here already, under other IDs."""
+        """Return whether most of a table's names are here already, under other IDs."""
         again = sum(
             bool(number) and name in self.seen and number not in self.seen
             for number, _, name in _who_sat(responses)
@@ -71,7 +71,7 @@ def _who_sat(responses: ResponseRows) -> Iterator[tuple[str, str, str]]:
 def join(
     by_table: Sequence[ResponseRows], tables: Sequence[Table], choices: Choices, log: ReadingLog
 ) -> tuple[ResponseRows, tuple[int, ...]]:
-    """All as one, and the indices of the tables that are another test's."""
+    """Return the tables joined into one, with a row per child, and the indices of those of another test."""
     if len(by_table) == 1:
         return one_row_each(by_table[0], tables, choices, log), ()
     papers, new_tests = [_PaperTables().add(by_table[0])], []
@@ -144,7 +144,7 @@ def _ask(
 
 
 def _stacked(paper: list[ResponseRows], tables: Sequence[Table], log: ReadingLog) -> ResponseRows:
-    """A sheet among several is a class, unless it names its students' classes itself."""
+    """Return one paper's tables as one. Each of a workbook's sheets is a class, unless it names classes."""
     grids = [tables[each.tables[0]].grid for each in paper]
     for at, (each, grid) in enumerate(zip(paper, grids, strict=True)):
         if grid.sheet and not any(each.students.classes) and sum(g.file == grid.file for g in grids) > 1:

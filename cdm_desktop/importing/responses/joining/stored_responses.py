@@ -25,7 +25,10 @@ class _StoredGrid(Grid):
 
 
 def review_join(first: Responses, added: Responses, how: Join | None, choices: Choices) -> Reading:
-    """By the rules for several files. With no `how`, the first query's guess is the likeliest way."""
+    """Return the reading that joins two sets of responses by the rules for several files.
+
+    With no `how`, the guess of its first query is the likeliest way to join them.
+    """
     both, log = (first, added), ReadingLog()
     labels = tuple(dict.fromkeys(first.labels + added.labels))
     by_table = [_as_rows(each, index, labels) for index, each in enumerate(both)]

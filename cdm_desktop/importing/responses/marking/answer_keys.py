@@ -40,7 +40,7 @@ _POINTS = re.compile("(max)?(points|marks?)|pointvalue|weight|max(imum)?")
 class KeyFile:
     title: str
     answers: dict[str, dict[str, tuple[str, ...]]]
-    """By form ("" for every form), then by `question_key`."""
+    """The accepted answers by form ("" for every form), and then by `question_key`."""
     points: dict[str, float]
 
     def first(self, question: str) -> str:
@@ -49,7 +49,7 @@ class KeyFile:
 
 
 def accepted_answers(text: str) -> tuple[str, ...]:
-    """Either letter of "A/C" or "A or C" is right; "AC" and "A,C" need both."""
+    """Return the answers that a key's cell accepts: either letter of "A/C" or "A or C", both of "A,C"."""
     either = re.split(r"\s*(?:[/|]|\bor\b)\s*", text, flags=re.IGNORECASE)
     if all(map(is_letters, either)):
         return tuple(map(answer_label, either))
@@ -57,7 +57,10 @@ def accepted_answers(text: str) -> tuple[str, ...]:
 
 
 def read_key_file(path: Path) -> KeyFile:
-    """A row or a column for each question; for several forms, a key each or a column that names them."""
+    """Return the keys in a file that has a row or a column for each question.
+
+    Several forms may have a key each, or a column that names them.
+    """
     grid = max(read_grids(path), key=_is_headed_as_a_key)
     rows, columns = grid.filled_rows[grid.filled_rows >= grid.header_row].tolist(), grid.filled_columns
     places = np.array([[(row, column) for column in columns] for row in rows])
@@ -111,7 +114,7 @@ def _add(
 
 
 def with_key_file(responses: ResponseRows, key: KeyFile, table: Table, log: ReadingLog) -> ResponseRows:
-    """The file's keys in place of the table's own, for the questions that are still to be marked."""
+    """Return the rows with the file's keys in place of their own, for the questions still to be marked."""
     waiting = np.asarray(_unmarked(responses).any(axis=0))
     if not waiting.any():
         log.notice(table, NoticeKind.KEY_FILE_UNUSED, values=(key.title,))
@@ -135,7 +138,7 @@ def with_key_file(responses: ResponseRows, key: KeyFile, table: Table, log: Read
 
 
 def marked(responses: ResponseRows, labels: Sequence[str], table: Table, log: ReadingLog) -> ResponseRows:
-    """With a score for every answer, and a key under each form's own name."""
+    """Return the rows with a score for every answer, and a key under each form's own name."""
     if responses.chosen is None:
         return responses
     waiting, forms = _unmarked(responses), np.array(responses.students.forms, object)
@@ -175,7 +178,7 @@ def marked(responses: ResponseRows, labels: Sequence[str], table: Table, log: Re
 
 
 def _refuse_another_kind(keys: list[AnswerKey], given: list[str], table: Table, log: ReadingLog) -> None:
-    """A key of numbers would mark every letter wrong, and a key of letters every word."""
+    """Record a fault if only one of the key and the answers is letters, so that none could be right."""
     accepted = [label for key in keys for answers in key.answers for label in answers]
     if mostly(is_letters, [*map(compared, accepted)]) != mostly(is_letters, [*map(compared, given)]):
         log.refuse(
@@ -186,7 +189,7 @@ def _refuse_another_kind(keys: list[AnswerKey], given: list[str], table: Table, 
 
 
 def _unmarked(responses: ResponseRows) -> np.ndarray:
-    """(rows, questions)."""
+    """Return which cells hold an answer that has no score yet: (rows, questions)."""
     if responses.chosen is None:
         return np.zeros(responses.scores.shape, bool)
     return np.asarray((responses.chosen >= 0) & (responses.gaps == Gap.NONE) & np.isnan(responses.scores))

@@ -12,7 +12,7 @@ _NOT_REACHED_FROM = 3
 
 
 def with_gaps_settled(responses: ResponseRows, blanks: Blanks | None) -> ResponseRows:
-    """Needs the questions in the order in which each student met them."""
+    """Return the rows with each blank's `Gap` and score. Questions must be in the order as they were sat."""
     scores, gaps = responses.scores, responses.gaps
     rows = np.flatnonzero(gaps.any(axis=1))
     some = gaps[rows]

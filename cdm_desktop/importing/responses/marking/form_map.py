@@ -15,25 +15,25 @@ from cdm_desktop.importing.vocabulary.cell_values import holds_nothing
 class FormMap:
     title: str
     questions: tuple[Question, ...]
-    """With their names and places only."""
+    """The questions, with their names and places only."""
 
     @property
     def forms(self) -> set[str]:
         return {form for question in self.questions for form, _ in question.places}
 
     def reorders(self, forms: Collection[str]) -> bool:
-        """Whether any of these forms would be misread without the map."""
+        """Return whether any of these forms would be misread without the map."""
         return any(misplaced(Question(each.name), each, forms) for each in self.questions)
 
 
 def kept_map(questions: Sequence[Question]) -> FormMap | None:
-    """The map that these questions were read by, if any."""
+    """Return the map of forms that these questions were read by, if any."""
     placed = tuple(Question(each.name, places=each.places) for each in questions if each.places)
     return FormMap("the map of forms that was given before", placed) if placed else None
 
 
 def misplaced(own: Question, known: Question, forms: Collection[str]) -> bool:
-    """Whether `own` was read from another place than `known` has on one of these forms."""
+    """Return whether `own` was read from another place than `known` has on one of these forms."""
     read_from = {form: str(place) for form, place in own.places}
     return any(
         read_from.get(form, question_key(own.name)) != str(place)
@@ -43,7 +43,7 @@ def misplaced(own: Question, known: Question, forms: Collection[str]) -> bool:
 
 
 def with_places_of(question: Question, other: Question) -> Question:
-    """With its places on the forms that only `other` knows of as well."""
+    """Return the question with its places on the forms that only `other` knows of added."""
     return replace(question, places=tuple(sorted((dict(other.places) | dict(question.places)).items())))
 
 

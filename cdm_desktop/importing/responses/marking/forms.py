@@ -29,7 +29,7 @@ def chosen_map(choices: Choices) -> FormMap | None:
 def ask_about_forms(
     by_table: Sequence[ResponseRows], tables: Sequence[Table], choices: Choices, log: ReadingLog
 ) -> None:
-    """One form is asked about too, if it had an order of its own before."""
+    """Add a query on the order of the questions if there are several forms, or one that had a map before."""
     with_forms = [each for each in by_table if any(each.students.forms) and not each.from_log]
     forms, earlier = (sorted({form for each in with_forms for form in each.forms_sat}), choices.earlier_map)
     if len(forms) > 1:
@@ -59,7 +59,7 @@ def ask_about_forms(
 
 
 def _printed_numbers(questions: Sequence[Question]) -> list[str]:
-    """By the headings where they count the questions, so that the order of the columns does not matter."""
+    """Return each question's number on the paper: by its heading if all have one, and else by its column."""
     numbers = [question_key(question.name) for question in questions]
     if all(number.isdecimal() for number in numbers):
         return numbers
@@ -69,7 +69,7 @@ def _printed_numbers(questions: Sequence[Question]) -> list[str]:
 
 
 def in_map_order(responses: ResponseRows, form_map: FormMap, table: Table, log: ReadingLog) -> ResponseRows:
-    """A key that is for no form in particular is taken to follow the map's own questions."""
+    """Return the rows with each form's questions in the map's order. A key for no form follows the map."""
     if not table.having(Role.FORM):
         raise InputError(
             f"{table.grid.title} does not say who sat which form, so {form_map.title} cannot be used. "

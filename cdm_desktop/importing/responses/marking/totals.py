@@ -1,4 +1,4 @@
-"""Our totals against the file's own."""
+"""Checks the sums of the scores against the file's own column of totals."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from cdm_desktop.importing.responses.tables.column_roles import Role
 from cdm_desktop.importing.responses.tables.row_roles import numbers_in
 
 _ROUNDING = 0.005
-"""Of one figure with two decimals."""
+"""The most by which a figure with two decimals has been rounded."""
 
 
 def check_totals(responses: ResponseRows, table: Table, log: ReadingLog) -> None:

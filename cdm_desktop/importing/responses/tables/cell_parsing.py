@@ -29,15 +29,15 @@ from cdm_desktop.importing.vocabulary.cell_values import (
 _CODES = {9.0, 99.0, -1.0}
 _SAMPLE_ROWS = 200
 EMPTY = max(Gap) + 1
-"""Beside the `Gap`s until the rule for blanks has been applied: an empty cell where a score would be."""
+"""The code for an empty cell among scores, until the rule for blanks turns it into a `Gap`."""
 
 
 @dataclass(frozen=True, eq=False)
 class ParsedCells:
-    """Each array has an entry for each row."""
+    """The scores and answers in one question's columns, or a whole log's. Each array is (rows,)."""
 
     shares: Floats
-    """NaN where there is no score, as for an answer that is still to be marked."""
+    """The share of the points, or NaN where there is no score, as for an answer not yet marked."""
     gaps: Integers
     chosen: Integers | None
     right: Integers | None
@@ -53,13 +53,13 @@ class CellReader:
     """Each answer's code. It grows, and is shared by all tables, so that their codes agree."""
     log: ReadingLog
     codes: set[str] = field(default_factory=set)
-    """What was taken for "not given"."""
+    """The texts that were read as "not given"."""
     penalties: int = 0
     guessed_maxima: bool = False
 
     @cached_property
     def marks(self) -> set[str]:
-        """The ticks or words that stand for right and wrong, in a table that has no figures for them."""
+        """Return the ticks or words that stand for right and wrong, if the table has no figures for them."""
         texts: set[str] = set()
         for column in self.table.having(Role.SCORE):
             texts.update(self.table.grid.cells[self.rows[:_SAMPLE_ROWS], column])
@@ -95,13 +95,13 @@ class CellReader:
         return ParsedCells(shares, score_gaps, chosen, right, float(np.max(most, initial=0)) or 1)
 
     def numbers(self, role: Role) -> Floats:
-        """(rows,): what the first column with this role holds; NaN for anything but a number."""
+        """Return the first column with this role as numbers, NaN for anything else: (rows,)."""
         if not (columns := self.table.having(role)):
             return np.full(len(self.rows), np.nan)
         return numbers_in(self.table, self.rows, columns[0])
 
     def _distinct(self, column: int) -> tuple[Integers, list[str]]:
-        """(rows,) places in the list of the column's distinct texts."""
+        """Return each row's place (rows,) among the column's distinct texts, and those texts."""
         codes, texts = pd.factorize(self.table.grid.cells[:, column][self.rows])
         return codes, texts.tolist()
 
@@ -164,7 +164,7 @@ class CellReader:
         chosen: Integers | None,
         right: Integers | None,
     ) -> Floats:
-        """One number, or (rows,)."""
+        """Return the points that the question is worth: one number, or (rows,) where that varies."""
         if stated is None and Role.MAXIMUM in columns:
             most = numbers_in(self.table, self.rows, columns[Role.MAXIMUM])
             problem = "this is no maximum. Type the points that the question is worth."
@@ -199,7 +199,7 @@ class CellReader:
 
 
 def _missing_codes(points: Floats) -> set[float]:
-    """Among right-or-wrong scores, 9, 99 and -1 are codes. With no 0 beside it, -1 may mean wrong."""
+    """Return the codes for "not given" among right-or-wrong scores: 9, 99 and, if there is a 0, -1."""
     values = set(points[~np.isnan(points)].tolist())
     scores = values - _CODES
     if not scores or not scores <= {0, 1}:

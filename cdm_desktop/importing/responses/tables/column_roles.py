@@ -8,7 +8,7 @@ from cdm_desktop.importing.vocabulary.headings import keyword, plain, question_n
 
 
 class Role(Enum):
-    """Each value is the role's name on screen."""
+    """What a column of responses holds. Each value is the role's name on screen."""
 
     ID = "Student ID"
     STUDENT = "Student (ID or name)"
@@ -43,7 +43,7 @@ class ColumnRole:
     question: str = ""
     """The name of the question that it belongs to."""
     maximum: float | None = None
-    """Of a score or a total, where known."""
+    """The most that a score or a total can be, where that is known."""
     text: str = ""
     """The question's wording."""
 
@@ -77,7 +77,7 @@ _ASKING = re.compile("^(whati?s|(please)?(enter|type|write|select|choose))(?=you
 
 
 def role_of(heading: str) -> Role:
-    """A heading that is not a known one is taken for a question's."""
+    """Return the role that a heading suggests. An unknown heading is taken for a question's score."""
     if heading in ("%", "#") or (
         "%" in heading and re.fullmatch("total|score|marks?|correct", keyword(heading))
     ):
@@ -87,11 +87,11 @@ def role_of(heading: str) -> Role:
 
 
 def question_key(name: str) -> str:
-    """Equal for "Q3" and "Question 03"."""
+    """Return a key that is equal for "Q3" and "Question 03"."""
     return question_number(name) or plain(name)
 
 
 def form_name(text: str) -> str:
-    """Equal for "b", "Form B" and "Key version B"."""
+    """Return "B" for "b", "Form B" and "Key version B"."""
     name = re.sub(r"^((test|key|answer|form|version|booklet)[\s_]*)+(?=\w)", "", text, flags=re.IGNORECASE)
     return without_point_zero(name).upper()

@@ -120,7 +120,7 @@ def _table(index: int, source: Grid, chosen: TableChoices, key: KeyFile | None) 
 
 
 def _header_row(grid: Grid) -> int:
-    """Rows of topics or maxima may stand above the one that heads the students' names."""
+    """Return the row that heads the students' names, above which may stand rows of topics or maxima."""
     rows = [grid.header_row, *grid.body_rows[: 2 * _ROWS_ABOVE].tolist()]
     naming = [row for row in rows if any(role_of(text) in IDENTIFYING for text in set(grid.cells[row]))]
     if len(naming) != 1 or naming[0] not in rows[: _ROWS_ABOVE + 1]:
@@ -134,7 +134,7 @@ def _header_row(grid: Grid) -> int:
 
 
 def _column_of_questions(grid: Grid) -> int | None:
-    """Where the questions go down a column, and not along the header."""
+    """Return the column that the questions go down, or None if they go along the header."""
 
     def is_question(text: str) -> object:
         return re.match(rf"(q|{QUESTION_WORD})\d", keyword(text))
@@ -159,7 +159,7 @@ def _column_of_questions(grid: Grid) -> int | None:
 
 
 def _by_content(grid: Grid, columns: list[ColumnRole]) -> list[ColumnRole]:
-    """Settles the headings that mean different things in different files."""
+    """Return the roles, with headings that mean different things in different files settled by the cells."""
     roles = Counter(column.role for column in columns)
     settled = list(columns)
     for at, column in enumerate(columns):
@@ -180,7 +180,10 @@ def _by_content(grid: Grid, columns: list[ColumnRole]) -> list[ColumnRole]:
 
 
 def _by_key_and_maxima(table: Table, key: KeyFile | None) -> list[ColumnRole]:
-    """A column with a key holds answers, even in digits or words. Scores under a key of letters do not."""
+    """Return the roles, with keyed columns as answers and scaled scores left out.
+
+    Answers may be digits or words, but scores under a key of letters stay scores.
+    """
     grid, columns = table.grid, list(table.columns)
     roles = row_roles(table)
     asking = table.having(Role.SCORE, Role.ANSWER)
@@ -230,7 +233,7 @@ def _as_chosen(grid: Grid, found: list[ColumnRole], chosen: TableChoices) -> tup
 
 
 def _gather(columns: list[ColumnRole], changed: set[int]) -> None:
-    """Gives a run of neighbouring columns in different roles, such as answer, key and score, one question."""
+    """Give neighbouring columns in different roles, such as answer, key and score, one question's name."""
     runs: list[list[int]] = []
     for at, column in enumerate(columns):
         if column.role in PER_QUESTION:

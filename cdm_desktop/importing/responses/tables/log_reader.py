@@ -19,7 +19,7 @@ from cdm_desktop.importing.responses.tables.row_roles import Known, first_filled
 from cdm_desktop.importing.vocabulary.headings import plain
 
 MOST_CELLS = 200_000_000
-"""Students times questions. A short log can stand for a table that no memory holds."""
+"""The limit on students times questions. A short log can stand for a table that no memory holds."""
 
 
 def read_log(reader: CellReader, choices: Choices) -> ResponseRows:
@@ -79,7 +79,7 @@ def read_log(reader: CellReader, choices: Choices) -> ResponseRows:
 
 
 def _questions(reader: CellReader) -> tuple[Integers, list[str]]:
-    """(rows,): each row's place among the names, or -1 for a row to leave out; and the names."""
+    """Return each row's question (rows,), or -1 for a row to leave out, and the questions' names."""
     table, column = reader.table, reader.table.having(Role.QUESTION)[0]
     codes, texts = pd.factorize(table.grid.cells[reader.rows, column])
     known: dict[str, int] = {}
@@ -106,7 +106,7 @@ def _questions(reader: CellReader) -> tuple[Integers, list[str]]:
 
 
 def _students(reader: CellReader) -> Integers:
-    """(rows,): equal for the rows of one child. One ID under two names makes two, to be refused later."""
+    """Return a code (rows,) that is equal for one child's rows. One ID under two names gets two codes."""
     table = reader.table
     columns = table.having(*IDENTIFYING)
     if not table.having(Role.ID, Role.EMAIL):

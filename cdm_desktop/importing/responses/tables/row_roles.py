@@ -33,7 +33,7 @@ _TYPED_ROWS = 1000
 
 
 class Known(IntEnum):
-    """What a student is known by."""
+    """What a student's ID is: their row's number, their name, or a real ID or e-mail address."""
 
     PLACE = 0
     NAME = 1
@@ -90,7 +90,7 @@ def row_roles(table: Table) -> RowRoles:
 
 
 def _between_classes(table: Table) -> Integers:
-    """The rows that may be headings, averages or spare lines, wherever they stand."""
+    """Return the rows that may be headings, averages or spare lines, wherever they stand."""
     grid, rows = table.grid, table.grid.body_rows[:_TYPED_ROWS]
     cells, who = grid.cells[rows], table.having(*IDENTIFYING)
     unanswered = (cells[:, table.having(*PER_QUESTION)] == "").all(axis=1)
@@ -100,12 +100,12 @@ def _between_classes(table: Table) -> Integers:
 
 
 def _is_an_answer(table: Table, row: int) -> bool:
-    """In a log, whatever the player is called. Only its last row may sum up the questions' numbers."""
+    """Return whether a row is an answer in a log, whatever its name. Only the last row may be a summary."""
     return any(table.grid.cells[row, table.having(Role.QUESTION)]) and row not in table.grid.filled_rows[-1:]
 
 
 def _gives_topics(table: Table, row: int, cells: list[str]) -> bool:
-    """Words where scores would be, in a second row of headings."""
+    """Return whether a row is a second row of headings, with words where the scores would be."""
     worded = not any(is_score(text) or is_letters(text) or error_problem(text) for text in cells)
     return worded and row in table.grid.body_rows[:1] and not table.having(Role.ANSWER)
 
@@ -118,7 +118,7 @@ def _gives_maxima(table: Table, row: int, label: str) -> bool:
 
 
 def _sums_up(table: Table, row: int, rows: Integers) -> bool:
-    """Whether a row holds the totals or averages of those above it, and so is no child who gave no name."""
+    """Return whether a row holds the totals or averages of those above it, and so is no nameless child."""
     above, columns = rows[rows < row], table.having(Role.SCORE)
     if len(above) < 2 or not columns:
         return False
@@ -130,7 +130,7 @@ def _sums_up(table: Table, row: int, rows: Integers) -> bool:
 
 
 def numbers_in(table: Table, rows: Integers, column: int) -> Floats:
-    """(rows,): NaN for anything but a number."""
+    """Return these rows of a column as numbers, NaN for anything else: (rows,)."""
     codes, texts = pd.factorize(table.grid.cells[rows, column])
     values = [float(text) if text.isdecimal() else number(out_of(text)[0]) for text in texts]
     return np.array(values, float)[codes]
@@ -144,7 +144,7 @@ def _is_a_child_called_max(table: Table, row: int, label: str) -> bool:
 
 
 def check_ambiguous_max(table: Table, roles: RowRoles, log: ReadingLog) -> None:
-    """At either end of a turned table, "Max" over nothing but ones may be the maxima or a child."""
+    """Record a fault where a turned table's first or last "Max", all ones, may be the maxima or a child."""
     who, scores = table.having(*IDENTIFYING), table.having(Role.SCORE)
     if not (table.turned and who and scores) or roles.maxima is not None:
         return
@@ -159,7 +159,7 @@ def check_ambiguous_max(table: Table, roles: RowRoles, log: ReadingLog) -> None:
 
 
 def first_filled(table: Table, rows: Integers, columns: list[int]) -> Texts:
-    """(rows,): each row's first text in these columns that is not empty."""
+    """Return each row's first text in these columns that is not empty: (rows,)."""
     texts = np.full(len(rows), "", object)
     for done, column in enumerate(columns):
         found = table.grid.cells[rows, column]
@@ -174,7 +174,7 @@ def _either(first: Texts, second: Texts) -> Texts:
 
 
 def whole_names(names: Texts, first: Texts, last: Texts) -> Texts:
-    """Beside a surname or a first name alone, "Name" is the other; but it may also be the whole of it."""
+    """Return full names. Beside a surname or a first name alone, "Name" is the other one or the whole."""
 
     def whole(name: str, first: str, last: str) -> str:
         if first and last:
@@ -186,7 +186,7 @@ def whole_names(names: Texts, first: Texts, last: Texts) -> Texts:
 
 
 def read_students(table: Table, rows: Integers, log: ReadingLog) -> tuple[Students, Integers]:
-    """Who each row is, and (rows,) what they are `Known` by."""
+    """Return the students in these rows, and what each is `Known` by: (rows,)."""
 
     def texts(role: Role) -> Texts:
         return first_filled(table, rows, table.having(role))

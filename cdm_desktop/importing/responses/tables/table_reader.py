@@ -1,4 +1,4 @@
-"""From one table to its part of the responses, going by its columns' roles alone."""
+"""From one table to its rows of responses, going by its columns' roles alone."""
 
 import re
 
@@ -133,7 +133,7 @@ def _read_rows(reader: CellReader, roles: RowRoles, task: Task) -> ResponseRows:
 
 
 def _question_columns(table: Table, log: ReadingLog) -> dict[str, dict[Role, int]]:
-    """Each question's columns, in the order of the file."""
+    """Return each question's columns by role, in the order of the file."""
     names: dict[str, str] = {}
     asked: dict[str, dict[Role, int]] = {}
     for at in table.having(*PER_QUESTION):
@@ -160,7 +160,7 @@ def _maximum(reader: CellReader, roles: RowRoles, column: int) -> float | None:
 
 
 def _right_answer(cells: ParsedCells, on_form: np.ndarray, reader: CellReader) -> tuple[str, ...]:
-    """None where it differs from student to student, as with numbers drawn at random."""
+    """Return one form's right answer, or () if it differs between students, as with random numbers."""
     if cells.right is None:
         return ()
     codes = np.unique(cells.right[on_form & (cells.right >= 0)])
@@ -180,7 +180,7 @@ def _key_row(reader: CellReader, row: int, asked: dict[str, dict[Role, int]]) ->
 
 
 def _without_unfinished(table: Table, responses: ResponseRows, log: ReadingLog) -> ResponseRows:
-    """An attempt that was never handed in is an absence, which a finished attempt replaces."""
+    """Return the rows with each attempt that was never handed in made an absence."""
     open_rows = np.zeros(len(responses.rows), bool)
     for column in table.having(Role.STATE):
         cells, word = table.grid.cells[responses.rows, column], keyword(table.grid.header[column])
