@@ -63,8 +63,8 @@ TEMPLATES = {
     Kind.RETAKES_SET_ASIDE: "{count:retake or repeated row|retakes or repeated rows} set aside: the "
     "{values[0]} finished attempt counts.",
     Kind.ABSENCE_REPLACED: "For {number:student}, a row with no answers gave way to a row with answers.",
-    Kind.ADDRESS_SHARED: "An e-mail address that stands beside different names was taken for different "
-    "children's, who go by their names: {students}. If two are one child, spell the name alike.",
+    Kind.ADDRESS_SHARED: "Children who share an e-mail address were told apart by their names: {students}. "
+    "If two of these are one child, spell the name alike.",
     # Of cells with no answer.
     Kind.ABSENT: "{number:student} had no score at all and counted as absent.",
     Kind.CELLS_NOT_GIVEN: '{count:cell} had no score and counted as "not given", not as wrong.',
