@@ -12,6 +12,14 @@ import numpy as np
 import pandas as pd
 import psutil
 
+from cdm_desktop.domain.assessments.responses import Responses
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.assessment_edits import new_project, with_answers
+from cdm_desktop.domain.edits.question_edits import with_qmatrix
+from cdm_desktop.domain.edits.skill_edits import with_skills
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.skills.skill import Skill
+
 
 def shared(name: str) -> Path:
     """A file or folder of the public data, which does not ship with the project."""
@@ -58,6 +66,12 @@ def assessment(name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     return pd.read_csv(folder / "responses.csv", index_col=0), pd.read_csv(
         folder / "qmatrix.csv", index_col=0
     )
+
+
+def assembled(responses: Responses, qmatrix: QMatrix, skills: Sequence[Skill] = ()) -> AssessmentView:
+    """Return a new project's test with these answers and ticks. Its skills are by default the Q-matrix's."""
+    test = with_skills(new_project(), skills or [Skill(name) for name in qmatrix.skills])
+    return with_answers(with_qmatrix(test, qmatrix), responses)
 
 
 @dataclass

@@ -16,7 +16,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.bench import print_table
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.gui.prerequisites.picture import KINDS
 from cdm_desktop.gui.shell.window import MainWindow
 from cdm_desktop.gui.widgets.theme import LIGHT, apply_theme
@@ -62,13 +62,13 @@ def drag(step, view):
 
 def main(folder: Path, scratch: Path) -> None:
     apply_theme(QApplication([]), LIGHT)
-    project = load_prerequisites(
-        load_qmatrix(Project(), folder / "qmatrix.csv"), folder / "prerequisites.csv"
+    test = load_prerequisites(
+        load_qmatrix(new_project(), folder / "qmatrix.csv"), folder / "prerequisites.csv"
     )
     window = MainWindow(QSettings(str(scratch / "settings.ini"), QSettings.Format.IniFormat), Workers())
     window.resize(1366, 768)
     window.show()
-    window.document.replace(project)
+    window.document.replace(test)
     timed("", QApplication.processEvents)
     step = window.prerequisites
     (tidy,) = (action for action in step.editor.actions() if action.text() == "Tidy")
@@ -78,7 +78,7 @@ def main(folder: Path, scratch: Path) -> None:
     for suffix, export in zip(KINDS, step.exports.actions()[1:], strict=True):
         with patch.object(window.services.chooser, "new", return_value=scratch / f"graph{suffix}"):
             rows.append(timed(f"Export as {KINDS[suffix]}", export.trigger, lambda: not window.runner.busy))
-    title = f"{len(project.skills)} skills, {len(project.prerequisites.arrows)} arrows"
+    title = f"{len(test.skills)} skills, {len(test.prerequisites.arrows)} arrows"
     print_table(title, ["", "Seconds", "Longest pause"], [(t, f"{a:.3f}", f"{b:.3f}") for t, a, b in rows])
     window.document.mark_saved(window.document.project, None)
     window.close()

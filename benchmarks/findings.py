@@ -7,15 +7,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.bench import print_table
+from benchmarks.bench import assembled, print_table
 from benchmarks.designs import Design
 from cdm_desktop.analysis.findings.search import find_faults
-from cdm_desktop.domain.assessments.assessment import Sitting
-from cdm_desktop.domain.assessments.responses import Question, Responses, Students
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.responses import Question, Responses
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.skill_edits import with_prerequisites
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.qmatrix import QMatrix
-from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.details import Students
 from cdm_desktop.domain.task import Task
 
 KINDS = ("wrong_key", "retag_item", "doubtful_arrow")
@@ -26,7 +26,7 @@ REPEATS = 12
 
 def trials(
     model: str, students: int, faulty: bool, repeats: int
-) -> Iterator[tuple[Project, set[tuple[str, str]]]]:
+) -> Iterator[tuple[AssessmentView, set[tuple[str, str]]]]:
     """Tests of 28 questions on 4 skills, each with the kinds and subjects of its faults."""
     random = np.random.default_rng(students)
     design = Design(model, 4, 28, alone=3, mastery=(0.65, 0.8), correlation=0.3, true_arrows=ARROWS)
@@ -42,19 +42,16 @@ def trials(
             planted = set(
                 zip(KINDS, (QUESTIONS[key], QUESTIONS[tag], " -> ".join(arrows[turned])), strict=True)
             )
-        who = Students.of_ids(range(students))
-        sitting = Sitting(
-            responses=Responses(who, tuple(map(Question, QUESTIONS)), scores),
-            qmatrix=QMatrix(QUESTIONS, SKILLS, needs),
-        )
-        yield Project(tuple(map(Skill, SKILLS)), Prerequisites(tuple(arrows)), (sitting,)), planted
+        responses = Responses(Students.of_ids(range(students)), tuple(map(Question, QUESTIONS)), scores)
+        test = assembled(responses, QMatrix(QUESTIONS, SKILLS, needs))
+        yield with_prerequisites(test, Prerequisites(tuple(arrows))), planted
 
 
 def rates(model: str, students: int, faulty: bool, repeats: int) -> tuple[list[float], float]:
     """The share of each kind of planted fault that is found, and the sound subjects accused per test."""
     found, alarms = np.zeros(len(KINDS)), 0
-    for project, planted in trials(model, students, faulty, repeats):
-        raised = {(each.kind, each.subject) for each in find_faults(project, Task()).search.findings}
+    for test, planted in trials(model, students, faulty, repeats):
+        raised = {(each.kind, each.subject) for each in find_faults(test, Task()).search.findings}
         found += [any(kind == hit[0] for hit in raised & planted) for kind in KINDS]
         alarms += len({subject for _, subject in raised} - {subject for _, subject in planted})
     return list(found / repeats), alarms / repeats

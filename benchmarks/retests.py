@@ -4,7 +4,6 @@ Usage: python -m benchmarks.retests
 """
 
 import datetime
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -12,14 +11,17 @@ import numpy as np
 from benchmarks.bench import print_table, random_qmatrix
 from cdm_desktop.analysis.progress import Change, History, history
 from cdm_desktop.domain.arrays import Flags, Floats
-from cdm_desktop.domain.assessments.assessment import Recurrence
-from cdm_desktop.domain.assessments.responses import Question, Responses, Students
-from cdm_desktop.domain.edits.assessment_edits import add_retest, with_recurring
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.assessment import Anchor
+from cdm_desktop.domain.assessments.responses import Question, Responses
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.assessment_edits import add_retest, new_project, with_answers
+from cdm_desktop.domain.edits.question_edits import with_anchors, with_qmatrix
+from cdm_desktop.domain.edits.skill_edits import with_skills
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.details import Students
 from cdm_desktop.engine.simulation import draw_correlated_profiles
-from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.diagnose import diagnose
 from cdm_desktop.jobs.workers import Workers
 
 REPEATS = {30: 60, 300: 10}
@@ -29,23 +31,23 @@ Paper = tuple[Flags, Floats, Floats]
 """Needs (questions, skills), then guess and slip (questions,)."""
 
 
-def paper(noise: str, random: np.random.Generator) -> Paper:
+def drawn_paper(noise: str, random: np.random.Generator) -> Paper:
     drawn = random_qmatrix(QUESTIONS - len(SKILLS), len(SKILLS), int(random.integers(2**31)))
     guess, slip = random.uniform(*NOISE[noise], (2, QUESTIONS))
     return np.vstack([np.eye(len(SKILLS)), drawn.to_numpy()]).astype(bool), guess, slip
 
 
-def sat(project: Project, test: Paper, profiles: Flags, random: np.random.Generator) -> Project:
-    needs, guess, slip = test
+def sat(test: AssessmentView, paper: Paper, profiles: Flags, random: np.random.Generator) -> AssessmentView:
+    needs, guess, slip = paper
     right = random.random((len(profiles), QUESTIONS)) < np.where(~profiles @ needs.T, guess, 1 - slip)
     names = tuple(f"Q{n:02}" for n in range(QUESTIONS))
     students = Students.of_ids(range(len(profiles)))
     responses = Responses(students, tuple(map(Question, names)), right.astype(np.float32))
-    return project.with_sitting(responses=responses, qmatrix=QMatrix(names, SKILLS, needs))
+    return with_answers(with_qmatrix(test, QMatrix(names, SKILLS, needs)), responses)
 
 
-def diagnosed(project: Project) -> Project:
-    return project.with_sitting(diagnosis=diagnose_project(project, Workers(1)))
+def diagnosed(test: AssessmentView) -> AssessmentView:
+    return diagnose(test, Workers(1))
 
 
 def retests(students: int, same: bool, noise: str, seed: int, *learnt: float) -> list[tuple[History, Flags]]:
@@ -54,15 +56,15 @@ def retests(students: int, same: bool, noise: str, seed: int, *learnt: float) ->
     before = draw_correlated_profiles(
         np.zeros((count, count), bool), np.full(count, 0.5), 0.4, students, random
     )
-    first = paper(noise, random)
-    project = replace(Project(), skills=tuple(map(Skill, SKILLS))).with_sitting(
-        date=datetime.date(2026, 1, 1)
-    )
-    project, outcomes = add_retest(diagnosed(sat(project, first, before, random))), []
+    first = drawn_paper(noise, random)
+    test = with_skills(new_project().changed(date=datetime.date(2026, 1, 1)), tuple(map(Skill, SKILLS)))
+    test = diagnosed(sat(test, first, before, random))
+    anchors = {name: Anchor(test.key, key) for name, key in test.assessment.question_keys.items()}
+    test, outcomes = add_retest(test), []
     for share in learnt:
         gains = ~before & (random.random(before.shape) < share)
-        retest = sat(project, first if same else paper(noise, random), before | gains, random)
-        retest = with_recurring(retest, [Recurrence(name, 0, name) for name in retest.question_names if same])
+        retest = sat(test, first if same else drawn_paper(noise, random), before | gains, random)
+        retest = with_anchors(retest, anchors if same else {})
         past = history(diagnosed(retest))
         assert past
         outcomes.append((past, gains))

@@ -7,9 +7,9 @@ from zipfile import ZipFile
 import numpy as np
 from pypdf import PdfReader
 
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.jobs import load
-from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.diagnose import diagnose
 from cdm_desktop.jobs.workers import Workers
 from cdm_desktop.reports.classes import class_report
 from cdm_desktop.reports.cohort import Cohort
@@ -44,14 +44,14 @@ def district(folder, wrong_key=False):
     ]
     roster = [["Student ID", "Name", "School", "Class", "Language", "Support"]]
     roster += [[IDS[n], NAMES[n], *SEATS[n], "es" * (n == 1), SUPPORT[n]] for n in range(len(NAMES))]
-    project = load.load_responses(Project(), [write_rows(folder / "answers.csv", answers)])
-    project = load.load_qmatrix(project, write_rows(folder / "skills.csv", skills))
-    project = load.load_roster(project, write_rows(folder / "roster.csv", roster))
-    return project.with_sitting(diagnosis=diagnose_project(project, Workers(1)))
+    test = load.load_responses(new_project(), [write_rows(folder / "answers.csv", answers)])
+    test = load.load_qmatrix(test, write_rows(folder / "skills.csv", skills))
+    test = load.load_roster(test, write_rows(folder / "roster.csv", roster))
+    return diagnose(test, Workers(1))
 
 
-def class_reports(project):
-    cohort = Cohort(project)
+def class_reports(test):
+    cohort = Cohort(test)
     return [class_report(cohort, each) for each in cohort.all_classes]
 
 

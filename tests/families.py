@@ -1,23 +1,26 @@
 """Diagnosed projects with chosen answers and probabilities, for the tests of family reports."""
 
 import datetime
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from cdm_desktop.domain.assessments.assessment import Sitting
-from cdm_desktop.domain.assessments.responses import Question, Responses, Students
-from cdm_desktop.domain.project import Project
+from benchmarks.bench import assembled
+from cdm_desktop.domain.assessments.responses import Question, Responses
+from cdm_desktop.domain.edits.assessment_edits import with_diagnosis
+from cdm_desktop.domain.edits.class_list_edits import with_class_list
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.results.method import Method
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.details import Students
 from cdm_desktop.domain.students.roster import Roster
+from tests.views import configured, dated
 
 
+@dataclass
 class _Model:
-    def __init__(self, qmatrix):
-        self.qmatrix = qmatrix
+    qmatrix: QMatrix
 
 
 def students(names):
@@ -26,7 +29,9 @@ def students(names):
     return Students(tuple(f"0{n}" for n in range(count)), tuple(names), blank, ("5A",) * count, blank, blank)
 
 
-def diagnosed(mastery, scores, skills=("Adding", "Halving"), names=None, needs=None, gaps=None, **fields):
+def diagnosed(
+    mastery, scores, skills=("Adding", "Halving"), names=None, needs=None, gaps=None, roster=None, **fields
+):
     """Without `needs`, each skill has three questions of its own."""
     skills = tuple(Skill(skill) if isinstance(skill, str) else skill for skill in skills)
     needs = np.repeat(np.eye(len(skills), dtype=bool), 3, axis=0) if needs is None else np.array(needs, bool)
@@ -34,10 +39,10 @@ def diagnosed(mastery, scores, skills=("Adding", "Halving"), names=None, needs=N
     qmatrix = QMatrix(questions, tuple(skill.name for skill in skills), needs)
     who = students(names or ["Ana"] * len(scores))
     responses = Responses(who, tuple(map(Question, questions)), np.array(scores, np.float32), gaps=gaps)
-    sitting = Sitting("Autumn test", datetime.date(2026, 10, 5), responses, qmatrix)
-    project = Project(skills, sittings=(sitting,), **fields)
+    test = dated(assembled(responses, qmatrix, skills), datetime.date(2026, 10, 5))
+    test = configured(test.changed(title="Autumn test"), **fields)
     diagnosis = Diagnosis(Method(), _Model(qmatrix), qmatrix.skills, mastery, mastery > 0.5, 0, True, 0)
-    return project.with_sitting(diagnosis=replace(diagnosis, fingerprint=project.fingerprint))
+    return with_diagnosis(with_class_list(test, roster) if roster else test, diagnosis)
 
 
 def speaking(*languages, **fields):

@@ -6,13 +6,13 @@ from benchmarks.findings import trials
 
 
 def faulty_project():
-    """The project, and the subject of each kind of fault."""
-    project, planted = next(trials("dina", 600, True, 1))
-    return project, dict(planted)
+    """Return the test, and the subject of each kind of fault."""
+    test, planted = next(trials("dina", 600, True, 1))
+    return test, dict(planted)
 
 
-def frames(project):
-    responses, qmatrix = project.inputs()
+def frames(test):
+    responses, qmatrix = test.inputs()
     students = pd.Index([f"S{number}" for number in responses.students.ids], name="student")
     return (
         pd.DataFrame(responses.scores.astype(int), students, responses.question_names),

@@ -1,13 +1,12 @@
 """The sample as a scanner would give it: letters under a key of all A."""
 
-from dataclasses import replace
-
 import pandas as pd
 
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.edits.assessment_edits import new_project
+from cdm_desktop.domain.edits.skill_edits import change_skills
 from cdm_desktop.domain.resources import resource
 from cdm_desktop.jobs import load
-from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.diagnose import diagnose
 from cdm_desktop.jobs.workers import Workers
 
 QUESTIONS = [f"Q{number}" for number in range(1, 31)]
@@ -34,10 +33,9 @@ def write(path, table, *, keyed=True, **other_keys):
     return path
 
 
-def diagnosed(folder, edit=lambda project: project):
-    project = load.load_responses(Project(), [write(folder / "first.csv", letters())])
-    project = load.load_qmatrix(project, resource("sample", "qmatrix.csv"))
-    project = load.load_prerequisites(project, resource("sample", "prerequisites.csv"))
-    skills = (replace(project.skills[0], description="Sees that 1/2 is 2/4"), *project.skills[1:])
-    project = edit(replace(project, skills=skills))
-    return project.with_sitting(diagnosis=diagnose_project(project, Workers(1)))
+def diagnosed(folder, edit=lambda test: test):
+    test = load.load_responses(new_project(), [write(folder / "first.csv", letters())])
+    test = load.load_qmatrix(test, resource("sample", "qmatrix.csv"))
+    test = load.load_prerequisites(test, resource("sample", "prerequisites.csv"))
+    test = change_skills(test, {test.skill_names[0]: {"description": "Sees that 1/2 is 2/4"}})
+    return diagnose(edit(test), Workers(1))

@@ -9,11 +9,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from cdm_desktop.analysis.states import verdicts
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.edits.assessment_edits import new_project, with_diagnosis
+from cdm_desktop.domain.edits.skill_edits import with_prerequisites, with_skills
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.skill import Skill, SkillWording
 from cdm_desktop.jobs import load
-from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.diagnose import fit_model
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.workers import Workers
 from cdm_desktop.storage.project_file import FORMAT_VERSION
@@ -45,13 +46,14 @@ def rich_project():
     with TemporaryDirectory() as folder:
         for name, lines in files.items():
             Path(folder, name).write_text("\n".join(lines) + "\n", encoding="utf-8")
-        project = Project(SKILLS, Prerequisites((("Add", "Halve"), ("Halve", "Share"))))
-        project = load.load_responses(project, [Path(folder, "answers.csv")])
-        project = load.load_qmatrix(project, Path(folder, "skills.csv"))
-        project = load.load_roster(project, Path(folder, "roster.csv"))
+        test = with_prerequisites(
+            with_skills(new_project(), SKILLS), Prerequisites((("Add", "Halve"), ("Halve", "Share")))
+        )
+        test = load.load_responses(test, [Path(folder, "answers.csv")])
+        test = load.load_qmatrix(test, Path(folder, "skills.csv"))
+        test = load.load_roster(test.changed(date=datetime.date(2026, 3, 4)), Path(folder, "roster.csv"))
     with Workers(1) as workers:
-        diagnosis = replace(diagnose_project(project, workers), seconds=0.0)
-    return project.with_sitting(title="Año 5", date=datetime.date(2026, 3, 4), diagnosis=diagnosis)
+        return with_diagnosis(test.changed(title="Año 5"), replace(fit_model(test, workers), seconds=0.0))
 
 
 def contents(value):
@@ -60,6 +62,8 @@ def contents(value):
         return {field.name: contents(getattr(value, field.name)) for field in fields(value)}
     if isinstance(value, np.ndarray):
         return value.dtype, value.shape, value.tobytes()
+    if isinstance(value, dict):
+        return [(key, contents(each)) for key, each in value.items()]
     return tuple(map(contents, value)) if isinstance(value, tuple) else value
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from cdm_desktop.analysis.states import USUAL
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import counted, quoted
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.results.criteria import Criteria
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 
@@ -24,7 +24,7 @@ class Coverage:
     def __init__(self, qmatrix: QMatrix) -> None:
         self._qmatrix, needs = qmatrix, qmatrix.needs
         self.questions: Integers = needs.sum(axis=0)
-        """(skills,): how many need each."""
+        """(skills,): how many questions need each skill."""
         self.unasked: Flags = self.questions == 0
         self.thin: Flags = ~self.unasked & (self.questions < FEW_QUESTIONS)
         self.never_alone: Flags = ~self.unasked & ~needs[needs.sum(axis=1) == 1].any(axis=0)
@@ -32,14 +32,14 @@ class Coverage:
         for skill in np.flatnonzero(self.questions):
             asked_with[needs[:, skill].tobytes()].append(qmatrix.skills[skill])
         self.together = [skills for skills in asked_with.values() if len(skills) > 1]
-        """The sets of skills that just the same questions need."""
+        """The groups of skills that are needed by exactly the same questions."""
 
     def named(self, marked: Flags) -> list[str]:
         return [self._qmatrix.skills[skill] for skill in np.flatnonzero(marked)]
 
     @property
     def sentences(self) -> list[str]:
-        """One for each kind of warning, naming the first few that it holds for."""
+        """Return a warning of each kind, naming the first few questions or skills that it holds for."""
         untagged = self._qmatrix.untagged
         lacking = [f"No skill is ticked for {quoted(untagged, MOST_NAMED)}."] if untagged else []
         return lacking + self._warnings(np.ones(len(self.questions), bool), self.together)
@@ -74,7 +74,10 @@ def cautions(
     criteria: Criteria = USUAL,
     fitted_to: int | None = None,
 ) -> list[str]:
-    """From scores (students, questions) and mastery (students, skills), both in the Q-matrix's order."""
+    """Return sentences on where the results can say little.
+
+    `scores` is (students, questions) and `mastery` is (students, skills), in the Q-matrix's order.
+    """
     missing = np.isnan(scores)
     coverage = Coverage(
         qmatrix.without({qmatrix.questions[at] for at in np.flatnonzero(missing.all(axis=0))})
@@ -105,7 +108,7 @@ def cautions(
     return sentences
 
 
-def project_cautions(project: Project) -> list[str]:
-    responses, qmatrix = project.inputs()
-    diagnosis = project.current_diagnosis()
-    return cautions(responses.scores, qmatrix, diagnosis.mastery, project.criteria, diagnosis.fitted_to)
+def assessment_cautions(test: AssessmentView) -> list[str]:
+    responses, qmatrix = test.inputs()
+    diagnosis = test.current_diagnosis()
+    return cautions(responses.scores, qmatrix, diagnosis.mastery, test.project.criteria, diagnosis.fitted_to)

@@ -18,7 +18,7 @@ class ClassResult:
     name: str
     """Empty for a whole school, and for students with no class."""
     rows: Integers
-    """Of its students in the responses."""
+    """Its students' rows in the responses."""
     took_part: int
     correct: float
     """The mean share of the points among those who took part; NaN if nobody did."""
@@ -31,7 +31,7 @@ class ClassResult:
 
 
 def class_results(responses: Responses, verdicts: Verdicts) -> list[ClassResult]:
-    """In order of school and class."""
+    """Return each class's results, in order of school and class."""
     return _side_by_side(responses, verdicts, responses.students.classes)
 
 

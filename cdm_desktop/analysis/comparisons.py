@@ -1,4 +1,4 @@
-"""Results by the roster's columns, for each school and the district, with small groups withheld."""
+"""Results by the class list's columns, for each school and the district, with small groups withheld."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,34 +11,36 @@ from cdm_desktop.analysis.states import State, Verdicts
 from cdm_desktop.analysis.suppression import FEWEST, safe_to_show
 from cdm_desktop.analysis.totals import totals
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.names import plain, reading_order
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.students.enrolment import list_columns
 
 DISTRICT = -1
 MOST_GROUPS = 30
-"""Of one column. More are no comparison to read, and slow to check against each other."""
+"""The most groups of one column. More are too many to read, and slow to check against each other."""
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Each array starts (schools + 1, groups), with the district last, and is NaN where withheld."""
+    """Results by one class-list column.
+
+    Each array starts (schools + 1, groups), with the district last, and is NaN where withheld.
+    """
 
     heading: str
     groups: tuple[str, ...]
     took_part: Floats
     correct: Floats
     secure: Floats
-    """(..., skills): the share of those assessed."""
+    """(schools + 1, groups, skills): the share that is secure among those assessed."""
     incomplete: Flags
     """(schools + 1,): some group is withheld."""
 
 
-def comparisons(project: Project, judged: Verdicts, classes: Sequence[ClassResult]) -> list[Comparison]:
-    """`classes` are all of them, in order of school."""
-    if project.enrolment is None:
-        return []
-    responses, _ = project.inputs()
-    present, columns = ~responses.absent, project.enrolment.columns
+def comparisons(test: AssessmentView, judged: Verdicts, classes: Sequence[ClassResult]) -> list[Comparison]:
+    """Return a comparison for each class-list column. `classes` holds every class, in order of school."""
+    responses, _ = test.inputs()
+    present, columns = ~responses.absent, list_columns(test)
     grouped = {heading: _groups(values, present) for heading, values in columns.items() if any(values)}
     if not grouped:
         return []
@@ -46,7 +48,7 @@ def comparisons(project: Project, judged: Verdicts, classes: Sequence[ClassResul
     for at, each in enumerate(classes):
         classroom[each.rows] = at
     school = pd.factorize(np.array([each.school for each in classes], object))[0][classroom]
-    # Every roster column's groups side by side, each followed by its unnamed rest.
+    # Every class-list column's groups side by side, each followed by its unnamed rest.
     member = np.hstack([group[:, None] == np.arange(len(names) + 1) for names, group in grouped.values()])
     ends = np.cumsum([len(names) + 1 for names, _ in grouped.values()]).tolist()
     students, groups = np.nonzero(member)
@@ -79,7 +81,7 @@ def comparisons(project: Project, judged: Verdicts, classes: Sequence[ClassResul
 
 
 def _groups(values: Sequence[str], present: Flags) -> tuple[tuple[str, ...], Integers]:
-    """The groups large enough to name, and each student's place in them; one past the end for the rest."""
+    """Return the groups large enough to name, and each student's place in them, or one past the end."""
     typed, spellings = pd.factorize(np.array(values, object))
     same, _ = pd.factorize(np.array([plain(spelling) for spelling in spellings], object))
     names, code = spellings[np.unique(same, return_index=True)[1]], same[typed]

@@ -8,8 +8,8 @@ import numpy as np
 
 from cdm_desktop.analysis.states import State, Verdicts, excused, mostly_right
 from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import counted, listed
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.results.criteria import Criteria
 
 MOST_NAMED = 3
@@ -28,9 +28,9 @@ class VerdictKind(Enum):
 class Answer:
     question: str
     score: float
-    """The share of its points."""
+    """The share of the question's points that was earned."""
     put_down_to: tuple[str, ...]
-    """Empty if it is evidence on this skill."""
+    """The other skills that a miss is put down to. It is empty if the answer is evidence on this skill."""
 
 
 @dataclass(frozen=True)
@@ -46,17 +46,17 @@ class Evidence:
 
     @property
     def put_down_to(self) -> tuple[str, ...]:
-        """The other skills, the one behind most questions first."""
+        """Return the other skills that misses are put down to, the one behind most misses first."""
         others = Counter(skill for answer in self.answers for skill in answer.put_down_to)
         return tuple(skill for skill, _ in others.most_common())
 
     @property
     def conjunction(self) -> str:
-        """Joins `put_down_to`: "and" if each of those questions needed them all, else "or"."""
+        """Return the word that joins `put_down_to`: "and" if each miss needed them all, else "or"."""
         return "and" if len({answer.put_down_to for answer in self.answers} - {()}) == 1 else "or"
 
     @property
-    def reading(self) -> VerdictKind:
+    def kind(self) -> VerdictKind:
         if self.overridden:
             return VerdictKind.BY_TEACHER
         if self.state == State.SECURE and self.put_down > self.asked:
@@ -72,7 +72,7 @@ class Evidence:
             VerdictKind.ON_ITS_OWN: f"{word} on its own, not yet together with {self._others('and')}",
             VerdictKind.ALL_RIGHT_SO_FAR: "All right so far",
             VerdictKind.BY_TEACHER: f"{word} (teacher's judgement)",
-        }[self.reading]
+        }[self.kind]
 
     @property
     def counts(self) -> str:
@@ -93,9 +93,9 @@ def some_of(skills: tuple[str, ...], conjunction: str = "and") -> str:
     return listed([*skills[:MOST_NAMED], *rest], conjunction)
 
 
-def student_evidence(project: Project, judged: Verdicts, student: int) -> list[Evidence]:
-    """For each skill, in the project's order."""
-    responses, qmatrix = project.inputs()
+def student_evidence(test: AssessmentView, judged: Verdicts, student: int) -> list[Evidence]:
+    """Return the student's evidence on each skill, in the test's order."""
+    responses, qmatrix = test.inputs()
     scores, likely, needs = responses.scores[student], judged.likely[student], qmatrix.needs
     lacking = {
         question: tuple(qmatrix.skills[other] for other in np.flatnonzero(needs[question] & ~likely))
@@ -107,7 +107,7 @@ def student_evidence(project: Project, judged: Verdicts, student: int) -> list[E
         question = int(given[at])
         others = lacking.get(question, ()) if likely[skill] else ()
         answers[skill].append(Answer(qmatrix.questions[question], float(scores[question]), others))
-    right = _printed(judged.right[student], judged.asked[student], project.criteria)
+    right = _printed(judged.right[student], judged.asked[student], test.project.criteria)
     columns = judged.states[student], right, judged.asked[student], judged.put_down[student]
     lists = (column.tolist() for column in (*columns, judged.overridden[student]))
     rows = zip(qmatrix.skills, answers, *lists, strict=True)
@@ -118,7 +118,10 @@ def student_evidence(project: Project, judged: Verdicts, student: int) -> list[E
 
 
 def _printed(right: Floats, asked: Integers, criteria: Criteria) -> Floats:
-    """To hundredths, never across the share that decides: 1.33 of 2 is under two thirds, and 1⅓ is not."""
+    """Return the counts of right answers to hundredths, never rounded across the share that decides.
+
+    1⅓ of 2 reaches two thirds and 1.33 of 2 does not, so it is shown as 1.34.
+    """
     near = right.astype(float).round(2)
     lost = mostly_right(right, asked, criteria).astype(int) - mostly_right(near, asked, criteria)
     return np.asarray(near + lost / 100).round(2)

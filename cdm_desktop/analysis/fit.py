@@ -8,7 +8,7 @@ UNSETTLED = (
 
 
 def fit_figures(diagnosis: Diagnosis) -> dict[str, float]:
-    """By their titles, without those that do not apply to the method."""
+    """Return the figures of fit that apply to the diagnosis's method, by title."""
     figures = {
         "Log-likelihood": diagnosis.log_likelihood,
         "Parameters": diagnosis.parameters,

@@ -22,7 +22,10 @@ class Mistake:
 
 
 def common_mistakes(responses: Responses, rows: Integers) -> list[Mistake]:
-    """For each question and form, the most often given first. A letter means another answer on each form."""
+    """Return these students' commonest wrong answer to each question, the most often given first.
+
+    Forms are counted apart, since a letter means another answer on each.
+    """
     if responses.chosen is None:
         return []
     forms = np.array([responses.students.forms[row] for row in rows.tolist()], object)

@@ -1,13 +1,12 @@
 """What each student is ready to learn, prerequisites first."""
 
 from dataclasses import dataclass
-from graphlib import TopologicalSorter
 
 import numpy as np
 
 from cdm_desktop.analysis.states import State, Verdicts, mostly_right
 from cdm_desktop.domain.arrays import Flags, Integers, blocks
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 
 NO_STEP = -1
 MOST_STEPS = 3
@@ -26,12 +25,12 @@ class Readiness:
     """(students,): finished the paper, and is secure in every skill assessed or has full marks."""
 
     def next_steps(self, student: int, most: int | None = MOST_STEPS) -> list[int]:
-        """The places of the skills, in the order to take them."""
+        """Return the places of the student's next skills, in the order to learn them."""
         order = np.argsort(self._turns(student), kind="stable")
         return order[self.ready[student, order]][:most].tolist()
 
     def first_steps(self, students: Integers) -> Integers:
-        """(len(students),): the first of each one's next steps, or `NO_STEP`."""
+        """Return each student's first next step, or `NO_STEP`: (len(students),)."""
         first = np.empty(len(students), int)
         for part in blocks(len(students), len(self.depth)):
             turns = self._turns(students[part])
@@ -39,17 +38,17 @@ class Readiness:
         return first
 
     def _turns(self, students: int | Integers) -> Integers:
-        """Prerequisites go first, and at one depth a clear need goes before a doubt."""
+        """Return a sort key for each skill: prerequisites first, and a clear need before a doubt."""
         doubt = self.states[students] != State.NEEDS_PRACTICE.value
         return np.where(self.ready[students], 2 * self.depth + doubt, _NOT_READY)
 
 
-def readiness(project: Project, judged: Verdicts) -> Readiness:
-    responses, _ = project.inputs()
-    parents = [np.flatnonzero(row).tolist() for row in project.prerequisites.parents(project.skill_names)]
+def readiness(test: AssessmentView, judged: Verdicts) -> Readiness:
+    responses, _ = test.inputs()
+    parents = [np.flatnonzero(row).tolist() for row in test.prerequisites.parents(test.skill_names)]
     weak = np.ascontiguousarray((judged.states == State.NEEDS_PRACTICE.value).T)
     held_up, depth = np.zeros_like(weak), np.zeros(len(parents), np.int32)
-    for skill in TopologicalSorter(dict(enumerate(parents))).static_order():
+    for skill in map(test.skill_names.index, test.prerequisites.in_order()):
         for parent in parents[skill]:
             held_up[skill] |= weak[parent] | held_up[parent]
             depth[skill] = max(depth[skill], depth[parent] + 1)
@@ -57,7 +56,9 @@ def readiness(project: Project, judged: Verdicts) -> Readiness:
     ready, settled = np.empty(judged.states.shape, bool), np.empty(len(judged.states), bool)
     for rows in blocks(len(ready), len(parents)):
         states, given = judged.states[rows], judged.asked[rows] + judged.put_down[rows]
-        shaky = (states == State.NOT_SURE.value) & ~mostly_right(judged.right[rows], given, project.criteria)
+        shaky = (states == State.NOT_SURE.value) & ~mostly_right(
+            judged.right[rows], given, test.project.criteria
+        )
         ready[rows] = (weak.T[rows] | shaky) & ~held_up.T[rows]
         settled[rows] = ((states == State.SECURE.value) | (given == 0)).all(axis=1)
     full_marks = ~(responses.scores < 1).any(axis=1)

@@ -1,4 +1,4 @@
-"""The whole sitting at a glance."""
+"""The whole test at a glance."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,8 @@ from cdm_desktop.analysis.participation import absence_sentence
 from cdm_desktop.analysis.skills import SkillResult
 from cdm_desktop.analysis.states import State, Verdicts
 from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import counted, quoted
-from cdm_desktop.domain.project import Project
 
 MOST_PROFILES = 8
 
@@ -22,11 +22,11 @@ class Profile:
     """Its students are secure in these skills and no others."""
     students: int
     share: float
-    """Of those who took part."""
+    """Its share of the students who took part."""
 
 
-def commonest_profiles(project: Project, judged: Verdicts) -> list[Profile]:
-    names, present = project.skill_names, ~project.inputs()[0].absent
+def commonest_profiles(test: AssessmentView, judged: Verdicts) -> list[Profile]:
+    names, present = test.skill_names, ~test.inputs()[0].absent
     packed = np.packbits(judged.states == State.SECURE.value, axis=1)[present]
     profiles = []
     for bits, students in Counter(map(bytes, packed)).most_common(MOST_PROFILES):
@@ -35,17 +35,17 @@ def commonest_profiles(project: Project, judged: Verdicts) -> list[Profile]:
     return profiles
 
 
-def overview_sentences(project: Project, skills: Sequence[SkillResult]) -> Iterator[str]:
-    return sentences_among(project, skills, np.arange(len(project.inputs()[0].students)))
+def overview_sentences(test: AssessmentView, skills: Sequence[SkillResult]) -> Iterator[str]:
+    return sentences_among(test, skills, np.arange(len(test.inputs()[0].students)))
 
 
-def sentences_among(project: Project, skills: Sequence[SkillResult], rows: Integers) -> Iterator[str]:
-    """For some of the students."""
-    responses, _ = project.inputs()
+def sentences_among(test: AssessmentView, skills: Sequence[SkillResult], rows: Integers) -> Iterator[str]:
+    """Yield the sentences that sum up the test for the students in these rows."""
+    responses, _ = test.inputs()
     yield (
         f"{counted(int((~responses.absent[rows]).sum()), 'student')} took a test of "
         f"{counted(len(responses.questions), 'question')} on {counted(len(skills), 'skill')}."
-        f" {absence_sentence(project, rows)}"
+        f" {absence_sentence(test, rows)}"
     ).rstrip()
     for state, lead in (
         (State.SECURE, "Students did best in"),
@@ -53,5 +53,5 @@ def sentences_among(project: Project, skills: Sequence[SkillResult], rows: Integ
     ):
         if most := max((skill.share(state) for skill in skills if skill.students[state]), default=0):
             names = quoted(skill.name for skill in skills if skill.share(state) == most)
-            word = project.criteria.words[state]
+            word = test.project.criteria.words[state]
             yield f'{lead} {names}, where {most:.0%} of those assessed are at "{word}".'

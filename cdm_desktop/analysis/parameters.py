@@ -14,7 +14,7 @@ from cdm_desktop.engine.fitting import places
 def question_cells(
     model: FittedModel, questions: Sequence[str], skills: Sequence[str]
 ) -> Iterator[tuple[int, list[int], int]]:
-    """For each cell: its question's place, the places of the skills held, and its place in `success`."""
+    """Yield for each cell its question's place, the places of the skills held and its place in `success`."""
     columns = places(model.qmatrix.skills, skills)
     for question, row in enumerate(places(questions, model.qmatrix.questions)):
         needed = columns[model.qmatrix.needs[row]]
@@ -23,7 +23,7 @@ def question_cells(
 
 
 def profile_chances(model: FittedModel, skills: Sequence[str]) -> tuple[Flags, Floats]:
-    """Every profile (profiles, skills) in dictionary order, and its probability (profiles,)."""
+    """Return every profile (profiles, skills) in dictionary order, and its probability (profiles,)."""
     if not model.lists_profiles:
         raise InputError(
             f"With {len(skills)} skills the profiles are not listed. Use simulate() to draw some."

@@ -1,22 +1,24 @@
-"""What has changed since the earlier sittings, for each child and for groups of them."""
+"""What has changed since the earlier tests, for each child and for groups of them."""
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
 from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
-from cdm_desktop.domain.assessments.assessment import Sitting
+from cdm_desktop.domain.assessments.assessment import Assessment
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.caches import remember
-from cdm_desktop.domain.links import links
-from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.students.matching import NOBODY
+from cdm_desktop.domain.keys import NOBODY
+from cdm_desktop.domain.notices import Notice, NoticeKind
+from cdm_desktop.domain.students.enrolment import withheld
 
 SURE_OF_CHANGE = 0.9
-"""The least probability, from both sittings together, that the skill was held at just one of them."""
+"""The least probability, from both tests together, that the skill was held at just one of them."""
 STANDARD_ERRORS, LEAST_SHIFT = 2.0, 0.1
-"""A group has moved if it is this far beyond chance, and by this share of the way between the end states."""
+"""A group has moved if its shift exceeds this many standard errors, and this share of the greatest shift."""
 
 
 class Change(IntEnum):
@@ -46,11 +48,11 @@ MEANING = (
 
 @dataclass(frozen=True)
 class GroupChange:
-    """Among the students who were assessed both times."""
+    """How one skill changed among a group's students who were assessed on it both times."""
 
     skill: str
     counts: tuple[int, ...]
-    """One for each of `COMPARED`."""
+    """How many students had each change of `COMPARED`."""
     secure_before: float
     secure_now: float
     trend: str
@@ -58,42 +60,46 @@ class GroupChange:
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """Every array is (students, skills), as in the sitting in hand."""
+    """Each child's states on `test` beside their earlier ones. Every array is (students, skills)."""
 
-    project: Project
+    test: AssessmentView
     now: Integers
     before: Integers
-    """The state at the last earlier sitting that assessed the child on the skill."""
+    """The state at the last earlier test that assessed the child on the skill."""
     since: Integers
-    """That sitting's number, or `NOBODY`."""
+    """The place in `test.earlier` of the test that gave `before`, or `NOBODY`."""
     changes: Integers
     by_teacher: Flags
     """Whether a teacher's judgement is one of the states behind the change."""
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
 
-    def sitting(self, student: int, skill: int) -> Sitting:
-        return self.project.sittings[self.since.item(student, skill)]
+    def earlier(self, student: int, skill: int) -> Assessment:
+        return self._earlier[self.since.item(student, skill)]
+
+    @cached_property
+    def _earlier(self) -> list[Assessment]:
+        return self.test.earlier
 
     def caption(self, student: int, skill: int) -> str:
         change = Change(self.changes.item(student, skill))
         mark = " (teacher)" if self.by_teacher[student, skill] and change is not Change.NO_HISTORY else ""
         if change is not Change.CARRIED:
             return change.word + mark
-        word = self.project.criteria.words[self.before.item(student, skill)]
-        return f"{word} on {self.sitting(student, skill).date.isoformat()}{mark}"
+        word = self.test.project.criteria.words[self.before.item(student, skill)]
+        return f"{word} on {self.earlier(student, skill).date.isoformat()}{mark}"
 
     def still_open(self, student: int) -> list[int]:
-        """The skills that needed practice, and were not assessed again."""
+        """Return the places of the skills that needed practice, and were not assessed again."""
         carried = self.changes[student] == Change.CARRIED.value
         return np.flatnonzero(carried & (self.before[student] == State.NEEDS_PRACTICE.value)).tolist()
 
     def among(self, rows: Integers) -> list[GroupChange]:
-        """For each skill that some of these students were assessed on twice, and first for all together."""
+        """Return these students' change on all skills together, then on each that was assessed twice."""
         changes, before, now = self.changes[rows], self.before[rows], self.now[rows]
         # A new model's error moves everyone one way, the more so in a small cohort, unless questions recur.
-        doubt = (1 - len(self.project.recurring) / len(self.project.inputs()[1].questions)) / len(self.now)
-        parts = [("All skills", slice(None))] if len(self.project.skills) > 1 else []
-        parts += [(name, slice(at, at + 1)) for at, name in enumerate(self.project.skill_names)]
+        doubt = (1 - len(self.test.anchors) / len(self.test.inputs()[1].questions)) / len(self.now)
+        parts = [("All skills", slice(None))] if len(self.test.skills) > 1 else []
+        parts += [(name, slice(at, at + 1)) for at, name in enumerate(self.test.skill_names)]
         return [
             _group_change(name, changes[:, part], before[:, part], now[:, part], doubt)
             for name, part in parts
@@ -102,34 +108,35 @@ class History:
 
 
 @remember(latest=1)
-def history(project: Project) -> History | None:
-    """None for a first sitting. Cached, since every report of an export asks."""
-    if not project.earlier:
+def history(test: AssessmentView) -> History | None:
+    """Return the changes since earlier tests, or None for a first. Cached, as every report asks for it."""
+    if not test.earlier:
         return None
-    now, chances, overridden = _standing(project)
+    now, chances, overridden = _results(test)
     by_teacher = np.zeros_like(overridden)
     before = np.full(now.shape, State.NOT_ASSESSED.value, np.int8)
     since, chances_before = np.full(now.shape, NOBODY, np.int16), np.zeros_like(chances)
-    linked, notices = links(project), []
-    for number in project.earlier:
-        view = project.at(number)
-        if number not in linked or view.sitting.diagnosis is None or view.stale:
-            notices.append(f"{view.sitting.caption} has no current results, so it is left out. Diagnose it.")
+    notices = []
+    for place, earlier in enumerate(test.earlier):
+        view = test.at(earlier.key)
+        if not view.diagnosed:
+            notices.append(Notice(NoticeKind.EARLIER_TEST_LEFT_OUT, values=(earlier.caption,)))
             continue
-        states, probabilities, theirs = _standing(view)
-        rows = np.flatnonzero(linked[number].rows != NOBODY)
-        _, skills, places = np.intersect1d(project.skill_names, view.skill_names, return_indices=True)
-        here, there = np.ix_(rows, skills), np.ix_(linked[number].rows[rows], places)
+        states, probabilities, theirs = _results(view)
+        rows_then = earlier.enrolment.rows(test.assessment.enrolment.keys)
+        rows = np.flatnonzero((rows_then != NOBODY) & ~withheld(test) & ~withheld(view)[rows_then])
+        _, skills, places = np.intersect1d(test.assessment.skills, earlier.skills, return_indices=True)
+        here, there = np.ix_(rows, skills), np.ix_(rows_then[rows], places)
         assessed = states[there] != State.NOT_ASSESSED.value
-        since[here] = np.where(assessed, number, since[here])
+        since[here] = np.where(assessed, place, since[here])
         for array, new in ((before, states), (chances_before, probabilities), (by_teacher, theirs)):
             array[here] = np.where(assessed, new[there], array[here])
     changes = compare(before, chances_before, now, chances)
-    return History(project, now, before, since, changes, by_teacher | overridden, tuple(notices))
+    return History(test, now, before, since, changes, by_teacher | overridden, tuple(notices))
 
 
 def compare(before: Integers, chances_before: Floats, now: Integers, chances: Floats) -> Integers:
-    """The values of `Change`, from states and probabilities of mastery that are all of one shape."""
+    """Return the values of `Change`, from states and probabilities of mastery that are all of one shape."""
     was_secure, secure = before == State.SECURE.value, now == State.SECURE.value
     was_weak, weak = before == State.NEEDS_PRACTICE.value, now == State.NEEDS_PRACTICE.value
     rules = [
@@ -143,9 +150,9 @@ def compare(before: Integers, chances_before: Floats, now: Integers, chances: Fl
     return np.select([when for when, _ in rules], [np.int8(c) for _, c in rules], np.int8(Change.UNCLEAR))
 
 
-def _standing(project: Project) -> tuple[Integers, Floats, Flags]:
-    """States, probabilities, and which are a teacher's. A teacher's judgement is taken as certain."""
-    judged, mastery = verdicts(project), project.current_diagnosis().mastery
+def _results(test: AssessmentView) -> tuple[Integers, Floats, Flags]:
+    """Return the states, the probabilities and which states are a teacher's, which count as certain."""
+    judged, mastery = verdicts(test), test.current_diagnosis().mastery
     chances = np.where(judged.overridden, judged.states == State.SECURE.value, mastery)
     return judged.states, chances, judged.overridden
 
@@ -153,7 +160,7 @@ def _standing(project: Project) -> tuple[Integers, Floats, Flags]:
 def _group_change(
     skill: str, changes: Integers, before: Integers, now: Integers, doubt: float
 ) -> GroupChange:
-    """Every step between states counts here: many that are each unclear can together be clear."""
+    """Return a group's change. Its trend counts unclear moves too, since many can together be clear."""
     both = changes < Change.CARRIED.value
     steps = np.where(both, before - now, 0).sum(axis=1, dtype=float)  # a student's skills move together
     shared = doubt * (changes == Change.UNCLEAR.value).sum() * both.sum()

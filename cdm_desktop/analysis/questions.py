@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdm_desktop.domain.arrays import Floats
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.fitting import places, success_errors
@@ -18,7 +18,7 @@ class QuestionResult:
     skills: tuple[str, ...]
     answered: int
     share_right: float
-    """Among those who answered; NaN if nobody did."""
+    """The share of the points among those who answered; NaN if nobody did."""
     guess: float
     slip: float
     guess_se: float
@@ -31,30 +31,30 @@ def has_errors(diagnosis: Diagnosis) -> bool:
 
 
 def cell_errors(diagnosis: Diagnosis, scores: Floats, questions: Sequence[str], task: Task) -> Floats:
-    """(cells,): the standard errors of the model's `success`. It takes a pass over the answers."""
+    """Return the standard errors (cells,) of the model's `success`. It takes a pass over the answers."""
     if not has_errors(diagnosis):
         return np.full(len(diagnosis.model.success), np.nan)
     return success_errors(diagnosis, scores, questions, task)
 
 
 def guess_and_slip(diagnosis: Diagnosis, errors: Floats, questions: Sequence[str]) -> Floats:
-    """(questions, 4): guess, slip and the standard error of each, given those of all cells."""
+    """Return guess, slip and their standard errors (questions, 4), given the `errors` of all cells."""
     model = diagnosis.model
     columns = [model.guess, model.slip, errors[model.offsets[:-1]], errors[model.offsets[1:] - 1]]
     return np.column_stack(columns)[places(questions, model.qmatrix.questions)]
 
 
 def answered_and_right(scores: Floats) -> tuple[Floats, Floats]:
-    """Each (questions,): how many answered, and their share of the points."""
+    """Return how many answered each question and their share of its points, both (questions,)."""
     given = ~np.isnan(scores)
     answered = given.sum(axis=0)
     return answered, scores.sum(axis=0, where=given, dtype=float) / np.where(answered, answered, np.nan)
 
 
-def question_results(project: Project, task: Task) -> list[QuestionResult]:
-    """In the order of the responses."""
-    diagnosis = project.current_diagnosis()
-    responses, qmatrix = project.inputs()
+def question_results(test: AssessmentView, task: Task) -> list[QuestionResult]:
+    """Return each question's figures, in the order of the responses."""
+    diagnosis = test.current_diagnosis()
+    responses, qmatrix = test.inputs()
     answered, share = answered_and_right(responses.scores)
     errors = cell_errors(diagnosis, responses.scores, qmatrix.questions, task)
     chances = guess_and_slip(diagnosis, errors, qmatrix.questions).tolist()

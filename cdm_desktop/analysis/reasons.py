@@ -8,8 +8,8 @@ from scipy.special import logit
 
 from cdm_desktop.analysis.evidence import Evidence, student_evidence
 from cdm_desktop.analysis.states import Verdicts, mostly_right
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.fitting import mastery_given
 
@@ -32,27 +32,27 @@ class Ground(Enum):
 
 @dataclass(frozen=True)
 class Reasons:
-    """A pull is from -3, strongly against the skill, to 3, strongly for it."""
+    """What led to one verdict. A pull runs from -3, strongly against mastery, to 3, strongly for it."""
 
     evidence: Evidence
     pulls: tuple[int, ...]
-    """Of each of `evidence.answers`."""
+    """The pull of each of `evidence.answers`."""
     prerequisites: tuple[Evidence, ...]
-    """The direct ones."""
+    """The evidence on the skill's direct prerequisites."""
     from_prerequisites: int | None
-    """Of the other questions on all that the skill builds on. None if the student was given none."""
+    """The pull of the other questions on all that the skill builds on. None if the student had none."""
     from_rest: int | None
     usual: float
     """The probability of mastery before any answer."""
     ground: Ground
 
 
-def reasons(project: Project, judged: Verdicts, student: int, skill: str, task: Task) -> Reasons:
-    responses, qmatrix = project.inputs()
+def reasons(test: AssessmentView, judged: Verdicts, student: int, skill: str, task: Task) -> Reasons:
+    responses, qmatrix = test.inputs()
     if responses.absent[student]:
         raise InputError("This student has no answers that count, so there is no result to explain.")
-    at, scores = project.skill_names.index(skill), responses.scores[student]
-    given, earlier = ~np.isnan(scores), project.prerequisites.before([skill])
+    at, scores = test.skill_names.index(skill), responses.scores[student]
+    given, earlier = ~np.isnan(scores), test.prerequisites.before([skill])
     own = given & qmatrix.needs[:, at]
     builds_on = np.array([name in earlier for name in qmatrix.skills])
     before = given & ~own & qmatrix.needs[:, builds_on].any(axis=1)
@@ -62,13 +62,13 @@ def reasons(project: Project, judged: Verdicts, student: int, skill: str, task: 
     rest = given & ~own & ~before
     singly = np.flatnonzero(own)[:, None] == np.arange(len(scores))
     left_out = np.vstack([given, np.zeros_like(given), before, rest, singly])
-    model = project.current_diagnosis().model
+    model = test.current_diagnosis().model
     mastery = mastery_given(model, np.where(left_out, np.nan, scores), qmatrix.questions, skill, task)
     odds = logit(mastery.astype(float).clip(_CERTAIN, 1 - _CERTAIN))
     shifts = odds[1] - odds[2:]
     by_before, by_rest, *pulls = (np.sign(shifts) * np.digitize(abs(shifts), _STRENGTHS)).astype(int).tolist()
-    evidence = student_evidence(project, judged, student)
-    direct = {first for first, then in project.prerequisites.arrows if then == skill}
+    evidence = student_evidence(test, judged, student)
+    direct = {first for first, then in test.prerequisites.arrows if then == skill}
     return Reasons(
         evidence[at],
         tuple(pulls),
@@ -76,12 +76,12 @@ def reasons(project: Project, judged: Verdicts, student: int, skill: str, task: 
         by_before if before.any() else None,
         by_rest if rest.any() else None,
         float(mastery[0]),
-        _ground(project, judged, student, at),
+        _ground(test, judged, student, at),
     )
 
 
-def _ground(project: Project, judged: Verdicts, student: int, skill: int) -> Ground:
-    criteria, cell = project.criteria, (student, skill)
+def _ground(test: AssessmentView, judged: Verdicts, student: int, skill: int) -> Ground:
+    criteria, cell = test.project.criteria, (student, skill)
     if judged.asked[cell] + judged.put_down[cell] == 0:
         return Ground.NO_QUESTIONS
     if judged.asked[cell] < criteria.fewest_questions:
@@ -89,6 +89,6 @@ def _ground(project: Project, judged: Verdicts, student: int, skill: int) -> Gro
     enough = mostly_right(judged.right[student], judged.asked[student], criteria)[skill]
     if judged.likely[cell]:
         return Ground.SECURE if enough else Ground.COUNT_TOO_LOW
-    if project.current_diagnosis().mastery[cell] <= criteria.practice_up_to:
+    if test.current_diagnosis().mastery[cell] <= criteria.practice_up_to:
         return Ground.COUNT_TOO_HIGH if enough else Ground.PRACTICE
     return Ground.MIXED

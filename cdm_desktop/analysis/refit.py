@@ -6,12 +6,12 @@ import numpy as np
 
 from cdm_desktop.analysis.states import judge, overruled, verdicts
 from cdm_desktop.domain.arrays import Integers
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 
 
 @dataclass(frozen=True, eq=False)
 class Changes:
-    """Each array is (changed verdicts,), in the order of the students."""
+    """The verdicts that differ between two fits. Each array is (changed verdicts,), in order of student."""
 
     students: Integers
     skills: Integers
@@ -20,15 +20,18 @@ class Changes:
     compared: int
 
 
-def changed_verdicts(old: Project, new: Project) -> Changes | None:
-    """None where the old results are not of the same students and skills."""
-    diagnosis, (responses, qmatrix) = old.sitting.diagnosis, old.inputs()
-    if diagnosis is None or responses.students != new.inputs()[0].students:
+def changed_verdicts(old: AssessmentView, new: AssessmentView) -> Changes | None:
+    """Return the verdicts that differ, or None where the old results are of other students or skills."""
+    fit, (responses, qmatrix) = old.assessment.fit, old.inputs()
+    if fit is None or responses.students != new.inputs()[0].students or fit.skills != new.assessment.skills:
         return None
-    if not old.stale and old.skill_names == new.skill_names:
+    if not old.stale:
         was = verdicts(old).states
-    elif diagnosis.skills == new.skill_names and len(diagnosis.mastery) == len(responses.students):
-        was = overruled(new, judge(diagnosis.mastery, responses.scores, qmatrix.needs, old.criteria)).states
+    elif (
+        len(mastery := fit.diagnosis.mastery) == len(responses.students)
+        and fit.skills == old.assessment.skills
+    ):
+        was = overruled(new, judge(mastery, responses.scores, qmatrix.needs, old.project.criteria)).states
     else:
         return None
     now = verdicts(new).states

@@ -9,9 +9,9 @@ MOST_ANSWERS = 4_000_000
 
 
 def sampled_rows(responses: Responses, most: int | None = None) -> Integers:
-    """The rows of the students who answered, or of a fixed random choice of `most` of them.
+    """Return the rows of the students who answered, or of a fixed random choice of `most` of them.
 
-    By default, of as many as give `MOST_ANSWERS`.
+    By default, `most` is as many students as give `MOST_ANSWERS` answers.
     """
     most = MOST_ANSWERS // len(responses.questions) if most is None else most
     rows = np.flatnonzero(~responses.absent)

@@ -6,7 +6,7 @@ import numpy as np
 
 from cdm_desktop.analysis.states import State, Verdicts
 from cdm_desktop.domain.arrays import Floats, Integers
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 
 
@@ -23,17 +23,17 @@ class SkillResult:
         return sum(self.students.values()) - self.students[State.NOT_ASSESSED]
 
     def share(self, state: State) -> float:
-        """Of the students assessed; NaN if there are none."""
+        """Return the share of the students assessed who are in this state, or NaN if none were assessed."""
         return self.students[state] / self.assessed if self.assessed else np.nan
 
 
-def skill_results(project: Project, verdicts: Verdicts) -> list[SkillResult]:
-    """In the project's order."""
-    return skills_among(project.inputs()[1], verdicts.states, project.current_diagnosis().mastery)
+def skill_results(test: AssessmentView, verdicts: Verdicts) -> list[SkillResult]:
+    """Return the results of each skill, in the test's order."""
+    return skills_among(test.inputs()[1], verdicts.states, test.current_diagnosis().mastery)
 
 
 def skills_among(qmatrix: QMatrix, states: Integers, chances: Floats) -> list[SkillResult]:
-    """For some students' states and probabilities of mastery, both (students, skills)."""
+    """Return each skill's results from states and probabilities of mastery, both (students, skills)."""
     assessed = states != State.NOT_ASSESSED.value
     total = chances.sum(axis=0, where=assessed, dtype=float)
     mastery = total / np.where(assessed.any(axis=0), assessed.sum(axis=0), np.nan)

@@ -6,8 +6,8 @@ from enum import IntEnum
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers, blocks
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.results.criteria import SHARES, Criteria
 
 USUAL = Criteria()
@@ -23,7 +23,7 @@ class State(IntEnum):
 
     @property
     def word(self) -> str:
-        """The usual one. The office's own are in its `Criteria`."""
+        """Return the usual word for the state. The office's own words are in its `Criteria`."""
         return USUAL.words[self]
 
     def caption(self, criteria: Criteria) -> str:
@@ -47,7 +47,7 @@ class State(IntEnum):
 
     @property
     def colour(self) -> str:
-        """A fill for black text, from Paul Tol's colour-blind-safe light scheme."""
+        """Return a fill for black text, from Paul Tol's colour-blind-safe light scheme."""
         return ("#77AADD", "#EEDD88", "#EE8866", "#DDDDDD")[self]
 
 
@@ -66,7 +66,7 @@ class ByTeacher:
 
 @dataclass(frozen=True, eq=False)
 class Verdicts:
-    """Every array is (students, skills), with the skills in the project's order."""
+    """Each student's state on each skill, and its evidence. Every array is (students, the test's skills)."""
 
     states: Integers
     """The values of `State`."""
@@ -82,24 +82,27 @@ class Verdicts:
     """Whether the state is a teacher's."""
 
 
-def verdicts(project: Project) -> Verdicts:
-    mastery = project.current_diagnosis().mastery
-    responses, qmatrix = project.inputs()
-    return overruled(project, judge(mastery, responses.scores, qmatrix.needs, project.criteria))
+def verdicts(test: AssessmentView) -> Verdicts:
+    mastery = test.current_diagnosis().mastery
+    responses, qmatrix = test.inputs()
+    return overruled(test, judge(mastery, responses.scores, qmatrix.needs, test.project.criteria))
 
 
-def overruled(project: Project, judged: Verdicts) -> Verdicts:
-    """With the teachers' states in place of the test's."""
-    if not project.overrides:
+def overruled(test: AssessmentView, judged: Verdicts) -> Verdicts:
+    """Return the verdicts with the teachers' judgements in place of the test's states."""
+    if not test.judgements:
         return judged
     states, overridden = judged.states.copy(), judged.overridden.copy()
-    for cell, override in project.overrides.items():
-        states[cell], overridden[cell] = override.state, True
+    for cell, judgement in test.judgements.items():
+        states[cell], overridden[cell] = judgement.state, True
     return replace(judged, states=states, overridden=overridden)
 
 
 def judge(mastery: Floats, scores: Floats, needs: Flags, criteria: Criteria = USUAL) -> Verdicts:
-    """From mastery (students, skills), scores (students, questions) and needs (questions, skills)."""
+    """Return the verdicts that the criteria give.
+
+    `mastery` is (students, skills), `scores` is (students, questions) and `needs` is (questions, skills).
+    """
     kinds = (np.int8, np.float32, np.int32, np.int32)
     states, right, asked, put_down = (np.empty(mastery.shape, kind) for kind in kinds)
     weights, likely = needs.astype(np.float32), mastery >= criteria.secure_from
@@ -121,12 +124,12 @@ def mostly_right(right: Floats, asked: Integers, criteria: Criteria) -> Flags:
 
 
 def excused(likely: Flags, scores: Floats, needs: Floats | Flags) -> Flags:
-    """Shaped as `scores`: missed, and needing an unlikely skill, so no likely skill is blamed for it."""
+    """Mark the misses that need an unlikely skill, and so count against no likely one. Shaped as `scores`."""
     return (scores < 1) & (~likely @ needs.T > 0)
 
 
 def _evidence(likely: Flags, scores: Floats, needs: Floats) -> tuple[Floats, Floats, Floats]:
-    """Questions right, asked and put down to another skill, each (students, skills)."""
+    """Return the counts of questions right, asked and put down to another skill, each (students, skills)."""
     earned, missed = np.nan_to_num(scores), excused(likely, scores, needs)
     put_down = (missed @ needs) * likely
     right = np.where(likely, (earned * ~missed) @ needs, earned @ needs)

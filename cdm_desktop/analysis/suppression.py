@@ -19,7 +19,7 @@ _ROUNDING = 1e-6
 
 
 def safe_to_show(member: Flags, school: Integers, classroom: Integers, wanted: Flags) -> Flags:
-    """Of the `wanted` figures, (schools + 1, groups) with the district last.
+    """Return which of the `wanted` figures are safe to show: (schools + 1, groups), the district last.
 
     `member` is (students, groups). The district's figures are chosen first, and larger groups before smaller.
     """
@@ -54,7 +54,7 @@ def safe_to_show(member: Flags, school: Integers, classroom: Integers, wanted: F
 
 
 def _choose(own: Floats, groups: list[int], others: Floats, kept: Integers) -> tuple[list[int], Floats]:
-    """A school's groups that are safe beside the district's `kept` ones, and the scatter that they leave."""
+    """Return a school's groups that are safe beside the district's `kept` ones, and the scatter left."""
     chosen = []
     for group in groups:
         if _alike(own[..., group, group] > _ROUNDING):
@@ -66,7 +66,7 @@ def _choose(own: Floats, groups: list[int], others: Floats, kept: Integers) -> t
 
 
 def _deal(member: Flags, school: Integers, unit: Integers) -> Integers:
-    """Each student's hand. Any deal is safe; an even one, rarest students first, lets more be shown.
+    """Return each student's hand. Any deal is safe; an even one, rarest first, lets more be shown.
 
     A trait is being in a group within the district, a school or a unit, or being in a unit at all.
     Each student goes to the hand that so far has least of their traits, with rare traits weighing most.
@@ -98,7 +98,7 @@ def _deal(member: Flags, school: Integers, unit: Integers) -> Integers:
 
 
 def _scatter(member: Flags, unit: Integers, hand: Integers) -> Floats:
-    """(FEWEST + 1, groups, groups): how membership varies within units, in each hand and lastly in all."""
+    """Return how membership varies within units, by hand and then in all: (FEWEST + 1, groups, groups)."""
     units, unit = np.unique(unit, return_inverse=True)
     shape, seat = (FEWEST, len(units), member.shape[1]), hand * len(units) + unit
     students, groups = np.nonzero(member)
@@ -112,16 +112,16 @@ def _scatter(member: Flags, unit: Integers, hand: Integers) -> Floats:
 
 
 def _told_by(scatter: Floats, group: int) -> Floats:
-    """The part of each matrix that this group's figure explains: one step of Gaussian elimination."""
+    """Return the part of each matrix that this group's figure explains: one step of Gaussian elimination."""
     column, pivot = scatter[..., group, None], scatter[..., group, group, None, None]
     return np.asarray(column * column.swapaxes(-1, -2) / np.where(pivot > _ROUNDING, pivot, np.inf))
 
 
 def _spread(scatter: Floats, groups: Integers) -> bool:
-    """Whether these groups have the same rank in each hand as among everybody."""
+    """Say whether these groups have the same rank in each hand as among everybody."""
     return _alike((np.linalg.eigvalsh(scatter[..., groups[:, None], groups]) > _ROUNDING).sum(axis=-1))
 
 
 def _alike(ranks: Integers | Flags) -> bool:
-    """From (deals, FEWEST + 1), with everybody's last."""
+    """Say whether each hand has everybody's rank. `ranks` is (deals, FEWEST + 1), with everybody's last."""
     return bool((ranks == ranks[:, -1:]).all())

@@ -19,14 +19,14 @@ LARGEST_GROUP = 8
 @dataclass(frozen=True, eq=False)
 class Group:
     skill: int
-    """Its place among the project's skills."""
+    """Its place among the test's skills."""
     students: Integers
     """Their rows in the responses."""
 
 
 @dataclass(frozen=True, eq=False)
 class TeachingPlan:
-    """Each list has prerequisites first."""
+    """What to teach one class next. Each list has prerequisites first."""
 
     result: ClassResult
     reteach: list[Group]
@@ -65,11 +65,11 @@ def class_plan(result: ClassResult, steps: Readiness) -> TeachingPlan:
 
 
 def left_open(past: History | None, steps: Readiness, row: int) -> list[int]:
-    """The first skill, if any, that needed practice at an earlier sitting and was not assessed again."""
+    """Return the first skill, if any, that needed practice on an earlier test and was not assessed again."""
     return sorted(past.still_open(row), key=steps.depth.item)[:1] if past else []
 
 
 def by_open_skill(past: History | None, steps: Readiness, rows: Integers) -> list[Group]:
-    """Those who move on, by the next step that their family's page names, or `NO_STEP`."""
+    """Group the students who move on by the open skill that their family's page names, or by `NO_STEP`."""
     first = np.array([next(iter(left_open(past, steps, row)), NO_STEP) for row in rows.tolist()], int)
     return [Group(skill, rows[first == skill]) for skill in np.unique(first).tolist()]

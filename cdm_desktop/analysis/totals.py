@@ -10,7 +10,7 @@ from cdm_desktop.domain.assessments.responses import Responses
 
 @dataclass(frozen=True, eq=False)
 class Totals:
-    """Every array is (students,), and NaN for an absent student."""
+    """Each student's points. Every array is (students,), and NaN for an absent student."""
 
     points: Floats
     out_of: Floats

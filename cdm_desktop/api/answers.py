@@ -8,9 +8,10 @@ from typing import NamedTuple, TypedDict
 import pandas as pd
 
 from cdm_desktop.domain.arrays import Floats
-from cdm_desktop.domain.assessments.responses import Question, Responses, Students
+from cdm_desktop.domain.assessments.responses import Question, Responses
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.notices import Notice
+from cdm_desktop.domain.students.details import Students
 from cdm_desktop.importing.frames import frame_scores
 from cdm_desktop.importing.responses.choices import Choices, stated_choices
 from cdm_desktop.reports.notices import sentences
@@ -59,10 +60,9 @@ def frame_answers(frame: pd.DataFrame, choices: Choices) -> Answers:
     return Answers(*frame_scores(frame), frame.index, frame.columns)
 
 
-def read_answers(read: Responses, further: tuple[Notice, ...] = ()) -> Answers:
+def read_answers(read: Responses, notices: Sequence[Notice]) -> Answers:
     rows, names = pd.Index(read.students.ids, name="student"), read.question_names
-    notices = tuple(sentences(read.notices + further, read.students))
-    return Answers(read.scores, names, rows, pd.Index(names), notices, read)
+    return Answers(read.scores, names, rows, pd.Index(names), tuple(sentences(notices, read.students)), read)
 
 
 def file_paths(responses: File | Sequence[File]) -> list[Path]:

@@ -125,7 +125,8 @@ def _paired(
         return answers, pair_questions(qmatrix, answers.questions)
     with naming_arguments():
         paired = pair(read_responses(file_paths(responses), choices=choices), qmatrix)
-    return read_answers(paired.responses, gap_notices(paired.responses) + paired.notices), paired.qmatrix
+    notices = paired.responses.notices + gap_notices(paired.responses) + paired.notices
+    return read_answers(paired.responses, notices), paired.qmatrix
 
 
 def _qmatrix(qmatrix: File | pd.DataFrame) -> QMatrix:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cdm_desktop.analysis.cautions import cautions
+from cdm_desktop.analysis.notices import assessment_notices
 from cdm_desktop.analysis.parameters import profile_chances, question_cells
 from cdm_desktop.analysis.quality.section import Section
 from cdm_desktop.analysis.questions import cell_errors, guess_and_slip
@@ -24,10 +25,12 @@ from cdm_desktop.api.answers import (
 )
 from cdm_desktop.api.remedies import naming_arguments
 from cdm_desktop.domain.arrays import Flags, Floats
-from cdm_desktop.domain.assessments.assessment import Sitting
-from cdm_desktop.domain.assessments.marking import Marking
+from cdm_desktop.domain.assessments.marking import Marking, QuestionMarking
 from cdm_desktop.domain.assessments.paper import Paper
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.assessment_edits import new_project, with_answers, with_diagnosis
+from cdm_desktop.domain.edits.question_edits import with_qmatrix
+from cdm_desktop.domain.edits.skill_edits import with_prerequisites, with_skills
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.results.model import FittedModel
 from cdm_desktop.domain.results.shared_model import SharedModel
@@ -37,7 +40,7 @@ from cdm_desktop.domain.skills.skill import Skill
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.responses.known_paper import paper_places
 from cdm_desktop.jobs.borrow import read_for, save_model, with_model
-from cdm_desktop.jobs.check import Checks, check_project, compare_methods, sensitivity
+from cdm_desktop.jobs.check import Checks, check_assessment, compare_methods, sensitivity
 from cdm_desktop.jobs.diagnose import predict_scores
 from cdm_desktop.jobs.simulate import simulate_fitted
 from cdm_desktop.jobs.workers import Workers
@@ -148,7 +151,7 @@ class Result:
 
     def compare(self) -> pd.DataFrame:
         """A row for each method, fitted afresh. `attrs["sentence"]` sums it up."""
-        return _frame(compare_methods(self._project, warm_workers(self._cores)))
+        return _frame(compare_methods(self._test, warm_workers(self._cores)))
 
     def sensitivity(
         self, question: object = None, arrow: tuple[object, object] | None = None
@@ -156,19 +159,19 @@ class Result:
         """The verdicts that change without this question or arrow; given neither, under other priors."""
         name = None if question is None else str(question)
         ends = None if arrow is None else (str(arrow[0]), str(arrow[1]))
-        return _frame(sensitivity(self._project, warm_workers(self._cores), question=name, arrow=ends))
+        return _frame(sensitivity(self._test, warm_workers(self._cores), question=name, arrow=ends))
 
     @cached_property
     def _checks(self) -> Checks:
-        return check_project(self._project, warm_workers(self._cores))
+        return check_assessment(self._test, warm_workers(self._cores))
 
     @cached_property
-    def _project(self) -> Project:
-        sitting = Sitting(
-            responses=self._answers.responses(), qmatrix=self._qmatrix, method=self._diagnosis.method
+    def _test(self) -> AssessmentView:
+        test = with_skills(new_project(), [*map(Skill, self._qmatrix.skills)]).changed(
+            method=self._diagnosis.method
         )
-        project = Project(tuple(map(Skill, self._qmatrix.skills)), self._prerequisites, (sitting,))
-        return project.with_sitting(diagnosis=replace(self._diagnosis, fingerprint=project.fingerprint))
+        test = with_qmatrix(with_prerequisites(test, self._prerequisites), self._qmatrix)
+        return with_diagnosis(with_answers(test, self._answers.responses()), self._diagnosis)
 
     def predict(self) -> pd.DataFrame:
         """Students by questions: the chance of a right answer, for questions not given too."""
@@ -189,7 +192,7 @@ class Result:
 
     @cached_property
     def _shared(self) -> SharedModel:
-        return self._scored_by or SharedModel.of(self._project)
+        return self._scored_by or SharedModel.of(self._test)
 
     def simulate(self, students: int, seed: int = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
         """New students drawn from the fitted model: their answers, and their true profiles."""
@@ -205,25 +208,24 @@ def scored_result(
 ) -> Result:
     choices = reading_choices(reading)
     if isinstance(responses, pd.DataFrame):
-        project, answers = _scored_frame(model, frame_answers(responses, choices))
+        test, answers = _scored_frame(model, frame_answers(responses, choices))
     else:
         with naming_arguments():
-            project = with_model(Project(), model, read_for(model, file_paths(responses), None, choices))
-        answers = read_answers(project.inputs()[0])
-    diagnosis, qmatrix = project.current_diagnosis(), project.inputs()[1]
+            test = with_model(new_project(), model, read_for(model, file_paths(responses), None, choices))
+        answers = read_answers(test.inputs()[0], assessment_notices(test))
+    diagnosis, qmatrix = test.current_diagnosis(), test.inputs()[1]
     return Result(diagnosis, answers, skills, qmatrix, model.prerequisites, None, model)
 
 
-def _scored_frame(model: SharedModel, given: Answers) -> tuple[Project, Answers]:
+def _scored_frame(model: SharedModel, given: Answers) -> tuple[AssessmentView, Answers]:
     """A frame holds shares of the points as they count, so the model's points and keys do not apply."""
     read, paper = given.responses(), Paper(tuple(replace(each, points=1) for each in model.paper.questions))
-    project = with_model(
-        Project(), replace(model, paper=paper, marking=Marking(model.marking.left_out)), read
-    )
-    counting, places = project.inputs()[0], paper_places(read.questions, paper)
+    left_out = Marking.of((name, QuestionMarking(left_out=True)) for name in model.marking.left_out)
+    test = with_model(new_project(), replace(model, paper=paper, marking=left_out), read)
+    counting, places = test.inputs()[0], paper_places(read.questions, paper)
     column = {paper.questions[at].name: own for own, at in enumerate(places) if at is not None}
     labels = given.columns[[column[name] for name in counting.question_names]]
-    return project, Answers(counting.scores, counting.question_names, given.rows, labels, (), counting)
+    return test, Answers(counting.scores, counting.question_names, given.rows, labels, (), counting)
 
 
 def cohort_frames(

@@ -6,14 +6,15 @@ import sys
 import click
 
 from cdm_desktop import __version__
-from cdm_desktop.cli.diagnose import diagnose
+from cdm_desktop.cli.diagnose import add_test, diagnose
+from cdm_desktop.cli.export import export
 from cdm_desktop.cli.report import report
 from cdm_desktop.cli.score import add, export_model, score
 from cdm_desktop.storage.trouble_log import keep_log_in, record, users_folder
 
 
 @click.group(
-    commands=[diagnose, score, add, export_model, report],
+    commands=[diagnose, add_test, score, add, export, export_model, report],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)

@@ -6,7 +6,7 @@ from cdm_desktop.domain.errors import InputError, listed
 from cdm_desktop.domain.notices import Notice, Remedy
 
 if TYPE_CHECKING:
-    from cdm_desktop.domain.assessments.responses import Students
+    from cdm_desktop.domain.students.details import Students
 
 OPTIONS = {
     Remedy.BLANKS_WRONG: "--blanks wrong",
@@ -17,6 +17,7 @@ OPTIONS = {
     Remedy.JOIN_STUDENTS: "--join students",
     Remedy.JOIN_QUESTIONS: "--join questions",
     Remedy.OTHER_ATTEMPT: "--attempt first|last|best",
+    Remedy.USE_SHEET_CLASSES: "--classes sheet",
     Remedy.ACCEPT_KEYS: "--accept-keys",
 }
 """A remedy that is not here needs the window, and goes unmentioned."""
@@ -31,4 +32,6 @@ def notice_line(notice: Notice, students: "Students") -> str:
     from cdm_desktop.reports.notices import sentence  # here, so that --help does not wait for numpy
 
     text, options = sentence(notice, students), [OPTIONS[each] for each in notice.remedies if each in OPTIONS]
+    if Remedy.SETTLE_STUDENTS in notice.remedies:
+        return f"{text} Correct the file, or open the project in the window and choose Match students."
     return f"{text} To change this, give {listed(options, 'or')}." if options else text

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from cdm_desktop.cli.terminal import PATH, progress_bar, refusing
+from cdm_desktop.cli.options import PATH, test_option
+from cdm_desktop.cli.terminal import progress_bar, refusing
 from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.letterhead import PAPERS
 
@@ -13,6 +14,7 @@ from cdm_desktop.domain.letterhead import PAPERS
 @click.command()
 @click.argument("path", metavar="PROJECT", type=PATH)
 @click.option("--out", type=PATH, metavar="DIR", required=True, help="The folder for the reports.")
+@test_option()
 @click.option("--changed", is_flag=True, help="Only the family pages that have changed or were not sent.")
 @click.option("--language", metavar="en|es|zh", help="For each child to whom the class list gives none.")
 @click.option("--one-language", is_flag=True, help="Use that language for all, whatever the class list says.")
@@ -27,6 +29,7 @@ from cdm_desktop.domain.letterhead import PAPERS
 def report(
     path: Path,
     out: Path,
+    title: str | None,
     changed: bool,
     one_language: bool,
     accept_keys: bool,
@@ -40,16 +43,18 @@ def report(
     from cdm_desktop.jobs.files import open_project, save_over
     from cdm_desktop.jobs.load import load_comments
     from cdm_desktop.jobs.report import read_logo, write_reports
+    from cdm_desktop.jobs.sent import recorded
     from cdm_desktop.jobs.workers import Workers
+    from cdm_desktop.jobs.year import titled
     from cdm_desktop.reports.order import Order
-    from cdm_desktop.reports.sent import recorded
     from cdm_desktop.storage.claims import stamp
 
     with refusing(), progress_bar() as task, Workers(workers) as pool:
-        as_opened, project = stamp(path), open_project(path, task.part(0, 0.02))
-        letterhead, sitting = project.letterhead, project.sitting
-        if changed and sitting.sent:  # a correction looks like the page that it replaces
-            last = sitting.exports[sitting.sent[-1].export]
+        as_opened, opened = stamp(path), open_project(path, task.part(0, 0.02))
+        test = titled(opened, title)
+        letterhead, assessment = test.project.letterhead, test.assessment
+        if changed and assessment.sent:  # a correction looks like the page that it replaces
+            last = assessment.exports[assessment.sent[-1].export]
             letterhead, one_language = last.letterhead, one_language or last.one_language
         stated = {
             **heading,
@@ -58,9 +63,10 @@ def report(
         }
         letterhead = replace(letterhead, **{k: v for k, v in stated.items() if v is not None})  # type: ignore[arg-type]
         if comments:
-            project = load_comments(project, comments)
+            test = load_comments(test, comments)
         order = Order(one_language=one_language, accept_keys=accept_keys, changed=changed)
-        written = write_reports(replace(project, letterhead=letterhead), out, pool, task.part(0.02, 1), order)
+        headed = test.within(replace(test.project, letterhead=letterhead))
+        written = write_reports(headed, out, pool, task.part(0.02, 1), order)
 
     for notice in written.notices:
         click.echo(notice)
@@ -68,10 +74,10 @@ def report(
         click.echo("No page has changed since it was sent, so nothing was written.")
         return
     try:
-        save_over(recorded(project, written.export, written.pages), path, as_opened)
+        save_over(recorded(test, written.export, written.pages).at(opened.key), path, as_opened)
     except InputError as error:
         click.echo(f"The reports were written, but the project has no record of them. {error}", err=True)
     for row, how in written.changes.items():
-        click.echo(f"{project.tag(row).who.called}: {how}")
+        click.echo(f"{test.assessment.enrolment.students.called(row)}: {how}")
     families = counted(len(written.pages), "family", "families")
     click.echo(f"Wrote {counted(written.files, 'file')}, with pages for {families}, in {out}.")

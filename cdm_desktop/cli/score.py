@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from cdm_desktop.cli.terminal import PATH, Refusal, progress_bar, reading_options, refusing, tell_results
+from cdm_desktop.cli.options import PATH, class_list_options, reading_options, test_option
+from cdm_desktop.cli.terminal import Refusal, progress_bar, refusing, tell_results
 from cdm_desktop.domain.errors import counted
 
 
@@ -12,14 +13,20 @@ from cdm_desktop.domain.errors import counted
 @click.argument("path", metavar="MODEL_OR_PROJECT", type=PATH)
 @click.argument("responses", nargs=-1, required=True, type=PATH)
 @click.option("--out", type=PATH, metavar="DIR", required=True, help="The folder for the results.")
-@click.option("--roster", type=PATH, metavar="FILE", help="The class list, with classes and languages.")
+@class_list_options
 @reading_options
 @click.option("--no-checks", is_flag=True, help="Leave out the checks of the test, and their findings.")
 def score(
-    path: Path, responses: tuple[Path, ...], out: Path, roster: Path | None, no_checks: bool, **reading: str
+    path: Path,
+    responses: tuple[Path, ...],
+    out: Path,
+    roster: Path | None,
+    classes: str | None,
+    no_checks: bool,
+    **reading: str,
 ) -> None:
     """Score RESPONSES with a model that is already fitted. Writes the same files as diagnose."""
-    from cdm_desktop.domain.project import Project
+    from cdm_desktop.domain.edits.assessment_edits import new_project
     from cdm_desktop.importing.responses.choices import stated_choices
     from cdm_desktop.jobs import borrow, load
     from cdm_desktop.jobs.export import PROJECT_FILE, export_all
@@ -30,36 +37,41 @@ def score(
         raise Refusal(f"The results would replace {path}. Give another --out, or add students with cdm add.")
     with refusing(), progress_bar() as task:
         choices, model = stated_choices(**reading), borrow.open_model(path, task.part(0, 0.1))
-        project = load.load_roster(Project(), roster) if roster else Project()
+        test = new_project().changed(class_source=classes)
+        test = load.load_roster(test, roster) if roster else test
         read = borrow.read_for(model, responses, task.part(0.1, 0.5), choices)
-        project = borrow.with_model(project, model, read, task.part(0.5, 0.6))
+        test = borrow.with_model(test, model, read, task.part(0.5, 0.6))
         with Workers(1) as pool:
-            checks = Unchecked() if no_checks else attempt_checks(project, pool, task.part(0.6, 0.75))
-        export_all(project, out, task.part(0.75, 1), checks)
-    tell_results("Scored", project, None if no_checks else checks, out)
+            checks = Unchecked() if no_checks else attempt_checks(test, pool, task.part(0.6, 0.75))
+        export_all(test, out, task.part(0.75, 1), checks)
+    tell_results("Scored", test, None if no_checks else checks, out)
 
 
 @click.command()
 @click.argument("path", metavar="PROJECT", type=PATH)
 @click.argument("responses", nargs=-1, required=True, type=PATH)
+@test_option()
 @reading_options
-def add(path: Path, responses: tuple[Path, ...], **reading: str) -> None:
+def add(path: Path, responses: tuple[Path, ...], title: str | None, **reading: str) -> None:
     """Add late students to a diagnosed PROJECT, and save it. Nobody else's result moves."""
     from cdm_desktop.importing.responses.choices import stated_choices
     from cdm_desktop.jobs.files import open_project, save_project
     from cdm_desktop.jobs.late import add_late_students
-    from cdm_desktop.reports.notices import sentence
+    from cdm_desktop.jobs.year import titled
+    from cdm_desktop.reports.notices import sentences_of
     from cdm_desktop.storage.claims import Claim
 
     with refusing(), progress_bar() as task, Claim(path):
-        before = open_project(path, task.part(0, 0.2))
+        opened = open_project(path, task.part(0, 0.2))
+        before = titled(opened, title)
         after = add_late_students(before, responses, task.part(0.2, 0.8), stated_choices(**reading))
-        save_project(after, path, task.part(0.8, 1))
+        save_project(after.at(opened.key), path, task.part(0.8, 1))
 
     old, new = before.inputs()[0], after.inputs()[0]
-    for notice in new.notices:
-        if notice not in old.notices:
-            click.echo(sentence(notice, new.students))
+    said = sentences_of(before)
+    for sentence in sentences_of(after):
+        if sentence not in said:
+            click.echo(sentence)
     more = counted(int((~new.absent).sum() - (~old.absent).sum()), "late student")
     click.echo(f"Scored {more}, and saved {path}.")
 
@@ -67,11 +79,13 @@ def add(path: Path, responses: tuple[Path, ...], **reading: str) -> None:
 @click.command()
 @click.argument("path", metavar="PROJECT", type=PATH)
 @click.option("--out", type=PATH, metavar="FILE", required=True, help="Such as fractions.cdmmodel.")
-def export_model(path: Path, out: Path) -> None:
+@test_option()
+def export_model(path: Path, out: Path, title: str | None) -> None:
     """Write the fitted model of a diagnosed PROJECT, with no student's data in it."""
     from cdm_desktop.jobs import borrow
     from cdm_desktop.jobs.files import open_project
+    from cdm_desktop.jobs.year import titled
 
     with refusing():
-        borrow.export_model(open_project(path), out)
+        borrow.export_model(titled(open_project(path), title), out)
     click.echo(f"The model is in {out}. It holds the test's key, and nothing of any student.")

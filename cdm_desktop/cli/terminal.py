@@ -1,6 +1,6 @@
-"""What the commands share: options, refusals, a progress bar and the closing lines."""
+"""What the commands share: refusals, a progress bar and the closing lines."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,56 +12,35 @@ from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.task import Progress, Task, TimeLeft
 
 if TYPE_CHECKING:
-    from cdm_desktop.domain.project import Project
+    from cdm_desktop.domain.assessments.view import AssessmentView
     from cdm_desktop.jobs.check import Checks
 
-PATH = click.Path(path_type=Path)
-_READING = (
-    click.option(
-        "--key", type=PATH, metavar="FILE", help="The right answers, for responses that are letters."
-    ),
-    click.option(
-        "--forms", metavar="same|FILE", help="Forms share one order, or FILE gives each question's places."
-    ),
-    click.option(
-        "--blanks", metavar="missing|wrong", help="What every blank counts as.  [default: by layout]"
-    ),
-    click.option(
-        "--attempt", metavar="first|last|best", default="first", show_default=True, help="Which counts."
-    ),
-    click.option(
-        "--join", metavar="students|questions", help="What further files add, where that is unclear."
-    ),
-)
 
-
-def reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_READING):
-        command = option(command)
-    return command
-
-
-def tell_results(verb: str, project: "Project", checks: "Checks | None", out: Path) -> None:
-    from cdm_desktop.analysis.cautions import project_cautions
+def tell_results(
+    verb: str, test: "AssessmentView", checks: "Checks | None", out: Path, *, with_summary: bool = True
+) -> None:
+    from cdm_desktop.analysis.cautions import assessment_cautions
     from cdm_desktop.analysis.fit import UNSETTLED
+    from cdm_desktop.analysis.notices import assessment_notices
     from cdm_desktop.jobs.unchecked import Unchecked
 
-    answers, _ = project.inputs()
-    for notice in (
-        *(notice_line(each, answers.students) for each in answers.notices),
-        *project_cautions(project),
-    ):
-        click.echo(notice)
-    if not project.current_diagnosis().converged:
+    answers, _ = test.inputs()
+    notices = (notice_line(each, answers.students) for each in assessment_notices(test))
+    for line in (*notices, *assessment_cautions(test)):
+        click.echo(line)
+    if not test.current_diagnosis().converged:
         click.echo(UNSETTLED)
     if isinstance(checks, Unchecked):
         for reason in checks.left_out:
             click.echo(reason, err=True)
+    elif checks and not with_summary:
+        for reason in checks.left_out:
+            click.echo(reason)
     elif checks and checks.left_out:
         click.echo('Not every check could be made in full: see "not_checked" in summary.json.')
     for finding in checks.findings if checks else ():
         click.echo(f"Finding: {finding.text} {finding.evidence}")
-    students, skills = counted(len(answers.students), "student"), counted(len(project.skills), "skill")
+    students, skills = counted(len(answers.students), "student"), counted(len(test.skills), "skill")
     click.echo(f"{verb} {students} on {skills}. The results are in {out}.")
 
 

@@ -12,6 +12,6 @@ Flags = NDArray[np.bool_]
 
 
 def blocks(rows: int, width: int, cells: int = 1_000_000) -> Iterator[slice]:
-    """Few enough rows at a time that a working copy of this width has at most so many cells."""
+    """Return slices of rows so short that a working copy of this width has at most so many cells."""
     step = max(1, cells // max(width, 1))
     return (slice(start, start + step) for start in range(0, rows, step))

@@ -16,9 +16,9 @@ class Letterhead:
     """Whom a family can ask."""
     paper: str = PAPERS[0]
     language: str = "en"
-    """For the children to whom the roster gives none."""
+    """The language for children to whom the class list gives none."""
     wording_folder: str = ""
-    """Holds the school's own copies of the wording files; empty for the shipped ones."""
+    """The folder of the school's own wording files. It is empty if the shipped ones are used."""
 
     def __post_init__(self) -> None:
         if self.paper not in PAPERS:

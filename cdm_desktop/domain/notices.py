@@ -1,8 +1,10 @@
 """Notices: what the program assumed, left out or needs to ask. `reports.notices` puts them into words."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, IntEnum, auto
+from enum import Enum, IntEnum, StrEnum, auto
+
+from cdm_desktop.domain.keys import NOBODY
 
 
 class Weight(IntEnum):
@@ -33,7 +35,7 @@ class Remedy(Enum):
     ACCEPT_KEYS = auto()
 
 
-class NoticeKind(Enum):
+class NoticeKind(StrEnum):
     """Project files store a kind by its name."""
 
     # Of one table of responses.
@@ -108,6 +110,7 @@ class NoticeKind(Enum):
 
     # Of staff's changes.
     KEY_CHANGED = auto()
+    KEY_CHANGED_ON_FORM = auto()
     FLIPPED = auto()
     LEFT_OUT_BY_CHOICE = auto()
     KEY_CHANGE_UNUSED = auto()
@@ -117,6 +120,15 @@ class NoticeKind(Enum):
     STATUS_UNUSED = auto()
     JUDGEMENT_UNUSED = auto()
     LATE_STUDENTS = auto()
+
+    # Of reports.
+    NO_PAGE = auto()
+    NO_PAGE_IN_CONFLICT = auto()
+    PAGE_SAYS_UNFINISHED = auto()
+    PAGE_WITHDRAWN = auto()
+    LANGUAGE_UNKNOWN = auto()
+    SKILLS_UNTRANSLATED = auto()
+    EARLIER_TEST_LEFT_OUT = auto()
 
     # Of a project file of format 1, which stored sentences.
     STORED_SENTENCE = auto()
@@ -143,6 +155,10 @@ _WARNINGS = {
     NoticeKind.AMENDMENT_UNUSED,
     NoticeKind.STATUS_UNUSED,
     NoticeKind.JUDGEMENT_UNUSED,
+    NoticeKind.NO_PAGE_IN_CONFLICT,
+    NoticeKind.PAGE_WITHDRAWN,
+    NoticeKind.LANGUAGE_UNKNOWN,
+    NoticeKind.EARLIER_TEST_LEFT_OUT,
 }
 _QUESTIONS = {NoticeKind.CLASSES_DIFFER}
 _REMEDIES = {
@@ -156,6 +172,7 @@ _REMEDIES = {
     NoticeKind.UNFINISHED_WRONG: (Remedy.BLANKS_MISSING,),
     NoticeKind.NOT_ON_LIST: (Remedy.OPEN_CLASS_LIST,),
     NoticeKind.IN_CONFLICT: (Remedy.SETTLE_STUDENTS,),
+    NoticeKind.NO_PAGE_IN_CONFLICT: (Remedy.SETTLE_STUDENTS,),
     NoticeKind.HISTORY_UNCLEAR: (Remedy.SETTLE_STUDENTS,),
     NoticeKind.CLASSES_DIFFER: (Remedy.USE_LIST_CLASSES, Remedy.USE_SHEET_CLASSES),
     NoticeKind.LIST_CLASSES_USED: (Remedy.USE_SHEET_CLASSES,),
@@ -188,15 +205,7 @@ class Notice:
     def remedies(self) -> tuple[Remedy, ...]:
         return _REMEDIES.get(self.kind, ())
 
-
-def without_student(notices: Iterable[Notice], row: int) -> tuple[Notice, ...]:
-    """Return the notices for responses that this row has left. One about that student alone is dropped."""
-    return tuple(
-        replace(notice, students=tuple(at - (at > row) for at in notice.students if at != row))
-        for notice in notices
-        if notice.students != (row,)
-    )
-
-
-def stored_sentences(texts: Iterable[str]) -> tuple[Notice, ...]:
-    return tuple(Notice(NoticeKind.STORED_SENTENCE, values=(text,)) for text in texts)
+    def renumbered(self, new_row: Sequence[int]) -> "Notice | None":
+        """Return the notice for rows that have moved, or None if all of its students have gone."""
+        students = tuple(new_row[row] for row in self.students if new_row[row] != NOBODY)
+        return None if self.students and not students else replace(self, students=students)

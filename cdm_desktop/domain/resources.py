@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def shipped(folder: str) -> Path:
-    """A wheel and a frozen build hold `resources/` and `docs/` inside the package; a checkout, beside it."""
+    """Return a shipped folder, which is inside the package once built, and beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]
     return package / folder if (package / folder).is_dir() else package.parent / folder
 

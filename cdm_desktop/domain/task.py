@@ -33,7 +33,7 @@ class Task:
         self.on_progress(Progress(step, share_done, log_likelihood))
 
     def part(self, start: float, end: float) -> "Task":
-        """A handle for one stage, whose 0 to 1 is this task's `start` to `end`."""
+        """Return a handle for one stage, whose 0 to 1 is this task's `start` to `end`."""
         return Task(
             lambda p: self.on_progress(
                 Progress(p.step, start + (end - start) * p.share_done, p.log_likelihood)
@@ -42,18 +42,18 @@ class Task:
         )
 
     def nth(self, done: int, stages: int) -> "Task":
-        """A handle for the next of several equal stages."""
+        """Return a handle for one of several equal stages, of which `done` are over."""
         return self.part(done / stages, (done + 1) / stages)
 
 
 class TimeLeft:
-    """Estimated from the pace since the present step began, since steps go at different paces."""
+    """Estimates the time left from the pace of the present step, since steps go at different paces."""
 
     def __init__(self) -> None:
         self._since = ("", 0.0, 0.0)
 
     def __call__(self, progress: Progress) -> str:
-        """Empty until there is enough to go on."""
+        """Return the time left in words, or an empty text until there is enough to go on."""
         step, share, started = self._since
         if progress.step != step or progress.share_done < share:
             self._since = (progress.step, progress.share_done, time.monotonic())

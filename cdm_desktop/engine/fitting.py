@@ -156,7 +156,7 @@ def _classify(
     with _blocks(model, patterns, executor, task) as blocks:
         posterior = blocks.posterior(_tempered_tables(model))
         log_likelihood = float(posterior.log_likelihood @ patterns.frequencies)
-        if model.trust != 1:
+        if model.tempering != 1:
             log_likelihood = blocks.full_pass(_tables(model)).log_likelihood
     posterior.mastery[patterns.absent] = np.nan
     columns, rows = places(skills, model.qmatrix.skills), patterns.of_student
@@ -168,7 +168,7 @@ def _tables(model: FittedModel) -> Tables:
 
 
 def _tempered_tables(model: FittedModel) -> Tables:
-    items, structure = (table**model.trust for table in _tables(model))
+    items, structure = (table**model.tempering for table in _tables(model))
     return Tables(items, structure / structure.sum(axis=0))
 
 

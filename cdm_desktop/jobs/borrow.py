@@ -5,8 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from cdm_desktop.domain.assessments.responses import Responses
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.assessment_edits import with_answers
+from cdm_desktop.domain.edits.question_edits import with_marking, with_qmatrix
+from cdm_desktop.domain.edits.skill_edits import with_prerequisites, with_skills
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.results.shared_model import SharedModel
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.responses.choices import Choices
@@ -18,8 +21,8 @@ from cdm_desktop.storage.drafts import replacing
 from cdm_desktop.storage.model_file import read_model, write_model
 
 
-def export_model(project: Project, path: Path) -> None:
-    save_model(SharedModel.of(project), path)
+def export_model(test: AssessmentView, path: Path) -> None:
+    save_model(SharedModel.of(test), path)
 
 
 def save_model(model: SharedModel, path: Path) -> None:
@@ -30,7 +33,7 @@ def save_model(model: SharedModel, path: Path) -> None:
 
 
 def open_model(path: Path, task: Task | None = None) -> SharedModel:
-    """From a model file, or from a diagnosed project."""
+    """Read a model file, or the model of a diagnosed project's test."""
     model = SharedModel.of(open_project(path, task)) if path.suffix.lower() == ".cdm" else read_model(path)
     return replace(model, origin=replace(model.origin, source=path.name))
 
@@ -42,20 +45,25 @@ def read_for(
 
 
 def with_model(
-    project: Project, model: SharedModel, responses: Responses, task: Task | None = None
-) -> Project:
-    """With these answers, and the model's skills, arrows, keys and method, and diagnosed by it."""
-    if len(project.sittings) > 1 and set(project.skill_names) != set(model.ticks.skills):
-        raise InputError("The model's skills are not those of the other sittings. Use it in a new project.")
-    project = replace(
-        project, skills=model.skills, prerequisites=model.prerequisites, criteria=model.criteria
-    )
-    project = project.with_sitting(
-        title=project.sitting.title or model.title,
-        responses=on_paper(responses, model.paper, model.marking),
-        qmatrix=replace(model.ticks, source=model.origin.source),
-        pairing_notices=(),
-        marking=model.marking,
-        method=model.method,
-    )
-    return scored(project, model.diagnosis, task)
+    test: AssessmentView, model: SharedModel, responses: Responses, task: Task | None = None
+) -> AssessmentView:
+    """Return the test with these answers and the model's skills, arrows, keys and method, scored by it."""
+    if test.assessment.frozen:
+        raise InputError("Family pages have gone home with these results. Use the model in a new project.")
+    alone = len(test.project.assessments) == 1
+    if not alone and test.skills and set(test.skill_names) != set(model.ticks.skills):
+        raise InputError("The model's skills are not those of the other tests. Use it in a new project.")
+    responses, known = on_paper(responses, model.paper, model.marking), {s.name: s for s in test.skills}
+    # A model file holds neither a skill's subject nor its unit.
+    skills = [
+        replace(each, subject=known[each.name].subject, unit=known[each.name].unit)
+        if each.name in known
+        else each
+        for each in model.skills
+    ]
+    if alone:  # or the other tests' verdicts would change
+        test = test.within(replace(test.project, criteria=model.criteria))
+    test = with_prerequisites(with_skills(test, skills), model.prerequisites)
+    test = with_marking(with_qmatrix(test, replace(model.ticks, source=model.origin.source)), model.marking)
+    test = test.changed(title=test.assessment.title or model.title, method=model.method)
+    return scored(with_answers(test, responses), model.diagnosis, task)

@@ -1,7 +1,7 @@
 """The verbs that say whether a diagnosed test can be trusted. Each refuses a stale or missing diagnosis."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -21,15 +21,17 @@ from cdm_desktop.analysis.quality.section import Section, Unsupported
 from cdm_desktop.analysis.quality.skills import check_skills
 from cdm_desktop.analysis.quality.wrong_answers import check_wrong_answers
 from cdm_desktop.analysis.states import verdicts
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.assessment_edits import with_diagnosis
 from cdm_desktop.domain.edits.question_edits import leave_out
+from cdm_desktop.domain.edits.skill_edits import with_prerequisites
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.results.method import METHODS, MODELS, Method
 from cdm_desktop.domain.skills.prerequisites import Arrow
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.estimation.methods import MANY_SKILL_METHODS, recommended
 from cdm_desktop.engine.estimation.problem import FEW_SKILLS
-from cdm_desktop.jobs.diagnose import diagnose_project, diagnose_scores, predict_scores
+from cdm_desktop.jobs.diagnose import diagnose_scores, fit_model, predict_scores
 from cdm_desktop.jobs.workers import Workers
 
 CHECKS = {
@@ -50,30 +52,30 @@ PRIORS = {"Assuming less (weaker priors)": 1 / 4, "Assuming more (stronger prior
 class Checks:
     findings: tuple[Finding, ...]
     arrows: Mapping[Arrow, ArrowEvidence]
-    """For the pairs of skills that could be tried, whether or not an arrow joins them."""
+    """The evidence on each pair of skills that could be tested, whether or not an arrow joins them."""
     figures: Mapping[str, float | list[float]]
-    """The `checks` of summary.json. `skill_accuracy` is in the project's order of skills."""
+    """The `checks` of summary.json. `skill_accuracy` is in the test's order of skills."""
     left_out: tuple[str, ...]
     """Sentences on what could not be checked, and why."""
     sections: tuple[Section, ...]
 
 
-def check_project(project: Project, workers: Workers, task: Task | None = None) -> Checks:
-    """All the default checks."""
-    project.current_diagnosis()
+def check_assessment(test: AssessmentView, workers: Workers, task: Task | None = None) -> Checks:
+    """Run all the default checks."""
+    test.current_diagnosis()
     # They need no pool, only the limit on the threads of the matrix products.
-    return workers.run(lambda _: _checks(project, task or Task()), size=0)
+    return workers.run(lambda _: _checks(test, task or Task()), size=0)
 
 
-def compare_methods(project: Project, workers: Workers, task: Task | None = None) -> Section:
-    """A row for each method. Each is fitted afresh, so this is for when the user asks."""
-    task, states = task or Task(), verdicts(project).states
-    responses, qmatrix = project.inputs()
+def compare_methods(test: AssessmentView, workers: Workers, task: Task | None = None) -> Section:
+    """Return a table with a row for each method. Each is fitted afresh, so call it only on request."""
+    task, states = task or Task(), verdicts(test).states
+    responses, qmatrix = test.inputs()
     drawn = np.random.default_rng(0).random(responses.scores.shape, np.float32)
     hidden = (drawn < HIDDEN_SHARE) & ~np.isnan(responses.scores)
     if hidden.sum() < FEWEST_HIDDEN:
         return Section("Methods compared", "There are too few answers to compare methods on.")
-    shown, own = np.where(hidden, np.nan, responses.scores), project.sitting.method
+    shown, own = np.where(hidden, np.nan, responses.scores), test.assessment.method
     few = len(qmatrix.skills) <= FEW_SKILLS
     others = [
         Method(name, seed=own.seed) for name in (METHODS if few else MANY_SKILL_METHODS) if name != "ml"
@@ -82,11 +84,10 @@ def compare_methods(project: Project, workers: Workers, task: Task | None = None
     methods, trials = [own, *(each for each in others if each.title != own.title)], []
     for done, method in enumerate(methods):
         part = task.nth(done, len(methods))
-        other = project
+        other = test
         if method is not own:
-            other = project.with_sitting(method=method)
-            other = other.with_sitting(diagnosis=diagnose_project(other, workers, part.part(0, 0.5)))
-        blind = diagnose_scores(shown, qmatrix, project.prerequisites, method, workers, part.part(0.5, 1))
+            other = _refitted(test.changed(method=method), workers, part.part(0, 0.5))
+        blind = diagnose_scores(shown, qmatrix, test.prerequisites, method, workers, part.part(0.5, 1))
         chances = predict_scores(blind.model, shown, qmatrix.questions, workers)
         trials.append(alternatives.trial(states, other, responses.scores[hidden], chances[hidden]))
     note = "" if few else f" The methods that list every profile are left out above {FEW_SKILLS} skills."
@@ -94,34 +95,39 @@ def compare_methods(project: Project, workers: Workers, task: Task | None = None
 
 
 def sensitivity(
-    project: Project,
+    test: AssessmentView,
     workers: Workers,
     task: Task | None = None,
     *,
     question: str | None = None,
     arrow: Arrow | None = None,
 ) -> Section:
-    """The verdicts that change without this question or arrow; given neither, under other priors."""
-    method = project.current_diagnosis().method
+    """Return the verdicts that change without this question or arrow or, given neither, with other priors."""
+    method = test.current_diagnosis().method
     if question is None and arrow is None:
         if method.name != "recommended":
             return Section("Sensitivity", "Only the Recommended method can be made to assume less or more.")
-        return alternatives.changes(project, _other_priors(project, workers, task or Task()))
-    variant, without = project, []
+        return alternatives.changes(test, _other_priors(test, workers, task or Task()))
+    variant, without = test, []
     if question is not None:
         variant = leave_out(variant, [question])
         without.append(question)
     if arrow is not None:
         without.append(f"the arrow {' → '.join(arrow)}")
-        if arrow not in project.prerequisites.arrows:
+        if arrow not in test.prerequisites.arrows:
             raise InputError(f"The project does not have {without[-1]}. Choose one that is drawn.")
-        variant = replace(variant, prerequisites=project.prerequisites.without([arrow]))
-    variant = variant.with_sitting(diagnosis=diagnose_project(variant, workers, task))
-    return alternatives.changes(project, [(f"Without {' and '.join(without)}", variant)])
+        variant = with_prerequisites(variant, test.prerequisites.without([arrow]))
+    variant = _refitted(variant, workers, task)
+    return alternatives.changes(test, [(f"Without {' and '.join(without)}", variant)])
 
 
-def _checks(project: Project, task: Task) -> Checks:
-    faults, sample = find_faults(project, task.part(0, 0.5)), Sample(project)
+def _refitted(variant: AssessmentView, workers: Workers, task: Task | None) -> AssessmentView:
+    """Return the variant diagnosed afresh. It is only compared and never kept, so it needs no consent."""
+    return with_diagnosis(variant, fit_model(variant, workers, task))
+
+
+def _checks(test: AssessmentView, task: Task) -> Checks:
+    faults, sample = find_faults(test, task.part(0, 0.5)), Sample(test)
     findings, left_out, sections = faults.search.findings, faults.search.left_out, []
     figures: dict[str, float | list[float]] = {}
     for done, (subject, check) in enumerate(CHECKS.items()):
@@ -134,7 +140,7 @@ def _checks(project: Project, task: Task) -> Checks:
         sections.append(outcome.section)
         figures |= outcome.figures
         findings, left_out = findings + outcome.findings, left_out + outcome.left_out
-    if len(sample.rows) < (~project.inputs()[0].absent).sum():
+    if len(sample.rows) < (~test.inputs()[0].absent).sum():
         left_out += (
             f"Reliability, accuracy, fit and fairness go by a random {len(sample.rows):,} students.",
         )
@@ -142,8 +148,8 @@ def _checks(project: Project, task: Task) -> Checks:
     return Checks(findings, faults.arrows, figures, left_out, tuple(sections))
 
 
-def _other_priors(project: Project, workers: Workers, task: Task) -> Iterator[tuple[str, Project]]:
+def _other_priors(test: AssessmentView, workers: Workers, task: Task) -> Iterator[tuple[str, AssessmentView]]:
     for done, (title, strength) in enumerate(PRIORS.items()):
         part = task.nth(done, len(PRIORS))
-        diagnosis = diagnose_project(project, workers, part, partial(recommended, strength=strength))
-        yield title, project.with_sitting(diagnosis=diagnosis)
+        diagnosis = fit_model(test, workers, part, partial(recommended, strength=strength))
+        yield title, with_diagnosis(test, diagnosis)

@@ -1,14 +1,13 @@
 """The verb that fits a model and works out each student's skills."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import psutil
 
 from cdm_desktop.domain.arrays import Floats
-from cdm_desktop.domain.edits.assessment_edits import recurring_models
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.assessment_edits import with_diagnosis
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.results.method import Method
 from cdm_desktop.domain.results.model import FittedModel
@@ -21,25 +20,35 @@ from cdm_desktop.engine.measurement.anchor_items import AnchorItems
 from cdm_desktop.jobs.workers import Workers
 
 
-def diagnose_project(
-    project: Project,
+def needs_consent(test: AssessmentView) -> bool:
+    """Say whether people rely on the test's model: pages have gone home, or it has scored others since."""
+    fit = test.assessment.fit
+    return fit is not None and (test.assessment.frozen or fit.diagnosis.origin is not None)
+
+
+def diagnose(
+    test: AssessmentView, workers: Workers, task: Task | None = None, *, consent: bool = False
+) -> AssessmentView:
+    """Return the test with a new diagnosis. A model that people rely on is replaced only with `consent`."""
+    if needs_consent(test) and not consent:
+        raise InputError(
+            "People rely on these results. See what a new diagnosis would change before using it."
+        )
+    return with_diagnosis(test, fit_model(test, workers, task))
+
+
+def fit_model(
+    test: AssessmentView,
     workers: Workers,
     task: Task | None = None,
     estimator: Callable[[Problem], Estimate] | None = None,
 ) -> Diagnosis:
-    responses, qmatrix = project.inputs()
-    method = project.sitting.method
-    diagnosis = diagnose_scores(
-        responses.scores,
-        qmatrix,
-        project.prerequisites,
-        method,
-        workers,
-        task,
-        estimator,
-        recurring_models(project),
+    """Return a diagnosis of the test's present inputs, and leave the test as it is."""
+    responses, qmatrix = test.inputs()
+    method, anchors = test.assessment.method, _anchor_models(test)
+    return diagnose_scores(
+        responses.scores, qmatrix, test.prerequisites, method, workers, task, estimator, anchors
     )
-    return replace(diagnosis, fingerprint=project.fingerprint)
 
 
 def diagnose_scores(
@@ -70,6 +79,22 @@ def predict_scores(
         lambda executor: fitting.predict(model, scores, questions, executor, Task()),
         _size(scores, model.qmatrix),
     )
+
+
+def _anchor_models(test: AssessmentView) -> dict[str, tuple[FittedModel, str]]:
+    """Return, for each recurring question, the model that it keeps to and its name there."""
+    views = {anchor.assessment: test.at(anchor.assessment) for anchor in test.anchors.values()}
+    models = {}
+    for name, anchor in test.anchors.items():
+        view = views[anchor.assessment]
+        first = view.assessment
+        if not (first.fit and view.diagnosed and anchor.question in first.fit.questions):
+            raise InputError(
+                f'"{name}" recurs from {first.caption}, which has no current results for it. '
+                'Diagnose that test again, or untick the question under "Recurring questions".'
+            )
+        models[name] = view.current_diagnosis().model, first.items[anchor.question].name
+    return models
 
 
 def _require_memory(students: int, qmatrix: QMatrix) -> None:

@@ -1,13 +1,15 @@
 """Writing a diagnosis, or one of its tables, out."""
 
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import count
 from pathlib import Path
 
+from cdm_desktop.analysis.quality.questions import check_questions
+from cdm_desktop.analysis.quality.sample import Sample
+from cdm_desktop.analysis.quality.section import Section, Unsupported
 from cdm_desktop.analysis.questions import QuestionResult, question_results
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.task import Task
 from cdm_desktop.jobs.check import Checks
 from cdm_desktop.jobs.unchecked import Unchecked
@@ -25,7 +27,7 @@ from cdm_desktop.reports.sheets import Book
 from cdm_desktop.reports.students import MASTERY_FILE, SCORES_FILE
 from cdm_desktop.reports.workbook import write_book
 from cdm_desktop.storage.claims import Claim
-from cdm_desktop.storage.drafts import making, replacing
+from cdm_desktop.storage.drafts import making, replacing, unused
 from cdm_desktop.storage.project_file import write_project
 
 Writer = Callable[[Path, Task], None]
@@ -35,66 +37,80 @@ _UNCHECKED = Unchecked()
 
 
 def export_workbook(
-    project: Project, path: Path, task: Task | None = None, checks: Checks = _UNCHECKED
+    test: AssessmentView, path: Path, task: Task | None = None, checks: Checks = _UNCHECKED
 ) -> list[Path]:
-    """The workbook, and beside it the CSV files of sheets too large for it. Returns those files."""
+    """Write the workbook and, beside it, a CSV file for each sheet too large for it. Return those files."""
     task, path = task or Task(), Path(path)
-    beside = {table: _unused(path.with_name(f"{path.stem} {table}")) for table in _TABLES}
+    # The user agreed to replace only the workbook, so a file that goes with it takes a free name.
+    beside = {table: unused(path.with_name(f"{path.stem} {table}")) for table in _TABLES}
     names = {table: file.name for table, file in beside.items()}
-    book, needed = _book(project, _questions(project, task), checks, names)
-    tables: dict[Path, Writer] = {beside[table]: partial(_TABLES[table], project) for table in needed}
+    book, needed = _book(test, _questions(test, task), checks, names)
+    tables: dict[Path, Writer] = {beside[table]: partial(_TABLES[table], test) for table in needed}
     _write_all({path: partial(write_book, book), **tables}, task)
     return list(tables)
 
 
-def export_parameters(project: Project, path: Path, task: Task) -> None:
-    _write_all({path: partial(write_items, project, _questions(project, task), ())}, task)
+def export_parameters(test: AssessmentView, path: Path, task: Task) -> None:
+    _write_all({path: partial(write_items, test, _questions(test, task), ())}, task)
 
 
-def export_chances(project: Project, path: Path, task: Task) -> None:
-    _write_all({path: partial(write_chances, project)}, task)
+def export_chances(test: AssessmentView, path: Path, task: Task) -> None:
+    _write_all({path: partial(write_chances, test)}, task)
 
 
-def export_arrows(project: Project, path: Path) -> None:
+def export_arrows(test: AssessmentView, path: Path) -> None:
     with replacing(path) as (draft,):
-        write_arrows(project, draft)
+        write_arrows(test, draft)
 
 
-def export_all(project: Project, folder: Path, task: Task | None = None, checks: Checks = _UNCHECKED) -> None:
-    """The results as data, as a workbook and as a project: all of the files, or none."""
+def export_all(
+    test: AssessmentView, folder: Path, task: Task | None = None, checks: Checks = _UNCHECKED
+) -> None:
+    """Write the results as data, as a workbook and as a project: all of the files, or none."""
     task, folder = task or Task(), Path(folder)
-    questions = _questions(project, task)
-    book, _ = _book(project, questions, checks, {table: table for table in _TABLES})
+    questions = _questions(test, task)
+    book, _ = _book(test, questions, checks, {table: table for table in _TABLES})
     writers: dict[str, Writer] = {
-        **{table: partial(write, project) for table, write in _TABLES.items()},
-        "items.csv": partial(write_items, project, questions, checks.sections),
-        "summary.json": partial(write_summary, project, checks.figures, checks.findings, checks.left_out),
+        **_table_writers(test, questions, checks.sections),
+        "summary.json": partial(write_summary, test, checks.figures, checks.findings, checks.left_out),
         "report.xlsx": partial(write_book, book),
-        PROJECT_FILE: partial(write_project, project),
+        PROJECT_FILE: partial(write_project, test, replaces=folder / PROJECT_FILE),
     }
     with making(folder), Claim(folder / PROJECT_FILE):
         _write_all({folder / name: write for name, write in writers.items()}, task)
 
 
+def export_tables(test: AssessmentView, folder: Path, task: Task) -> list[str]:
+    """Write the test's stored results as CSV files, with no new fit, and return the files' names."""
+    questions, sections = _questions(test, task), []
+    with suppress(Unsupported):
+        sections.append(check_questions(Sample(test), task).section)
+    writers = _table_writers(test, questions, sections)
+    with making(folder):
+        _write_all({folder / name: write for name, write in writers.items()}, task)
+    return list(writers)
+
+
+def _table_writers(
+    test: AssessmentView, questions: list[QuestionResult], sections: Sequence[Section]
+) -> dict[str, Writer]:
+    tables: dict[str, Writer] = {table: partial(write, test) for table, write in _TABLES.items()}
+    return tables | {"items.csv": partial(write_items, test, questions, sections)}
+
+
 def _book(
-    project: Project, questions: list[QuestionResult], checks: Checks, saved_as: dict[str, str]
+    test: AssessmentView, questions: list[QuestionResult], checks: Checks, saved_as: dict[str, str]
 ) -> tuple[Book, list[str]]:
-    quality = quality_sheets(project, checks.findings, checks.sections, checks.left_out)
-    return office_book(project, questions, checks.findings, quality, saved_as)
+    quality = quality_sheets(test, checks.findings, checks.sections, checks.left_out)
+    return office_book(test, questions, checks.findings, quality, saved_as)
 
 
-def _questions(project: Project, task: Task) -> list[QuestionResult]:
+def _questions(test: AssessmentView, task: Task) -> list[QuestionResult]:
     task.report("Preparing the results", 0)
-    return question_results(project, task)
+    return question_results(test, task)
 
 
 def _write_all(writers: dict[Path, Writer], task: Task) -> None:
     with replacing(*writers) as drafts:
         for done, (write, draft) in enumerate(zip(writers.values(), drafts, strict=True)):
             write(draft, task.nth(done, len(writers)))
-
-
-def _unused(path: Path) -> Path:
-    """The user agreed to replace only the workbook, so a file that goes with it takes a free name."""
-    names = (path.with_stem(f"{path.stem} ({number})") if number > 1 else path for number in count(1))
-    return next(name for name in names if not os.path.lexists(name))

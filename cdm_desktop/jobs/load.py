@@ -1,29 +1,29 @@
-"""Bringing files into a project."""
+"""Bringing files into a test."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from cdm_desktop.domain.assessments.responses import Responses
-from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.notices import Notice
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.scoring import wanted_marking
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.assessment_edits import new_project, with_answers
+from cdm_desktop.domain.edits.class_list_edits import with_class_list
+from cdm_desktop.domain.edits.question_edits import with_qmatrix
+from cdm_desktop.domain.edits.skill_edits import skills_named, with_prerequisites, with_skills
+from cdm_desktop.domain.edits.student_edits import with_comments
 from cdm_desktop.domain.resources import resource
-from cdm_desktop.domain.skills.qmatrix import QMatrix
-from cdm_desktop.domain.skills.skill import Skill
-from cdm_desktop.domain.students.enrolment import student_identity
-from cdm_desktop.domain.students.matching import NOBODY
-from cdm_desktop.domain.students.roster import HandPair, Roster, identity
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.qmatrix.pairing import UnpairedError, pair
+from cdm_desktop.importing.qmatrix.pairing import UnpairedError, file_names, pair
 from cdm_desktop.importing.qmatrix.prerequisites import read_prerequisites
 from cdm_desktop.importing.qmatrix.reader import Blueprint, read_blueprint
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.reader import read_responses
 from cdm_desktop.importing.roster.comments import read_comments
 from cdm_desktop.importing.roster.reader import read_roster
-from cdm_desktop.importing.vocabulary.headings import plain
+
+SAMPLE_TITLE = "Sample test (simulated students)"
 
 
 class UnpairedBlueprintError(UnpairedError):
@@ -35,103 +35,80 @@ class UnpairedBlueprintError(UnpairedError):
 
 
 def load_responses(
-    project: Project, paths: Sequence[Path], task: Task | None = None, choices: Choices | None = None
-) -> Project:
-    return with_responses(project, read_responses(paths, task, choices))
+    test: AssessmentView, paths: Sequence[Path], task: Task | None = None, choices: Choices | None = None
+) -> AssessmentView:
+    return with_responses(test, read_responses(paths, task, choices))
 
 
 def with_responses(
-    project: Project, responses: Responses, by_hand: Mapping[str, int] | None = None
-) -> Project:
-    return _paired(project, responses, project.sitting.qmatrix, by_hand)
+    test: AssessmentView, responses: Responses, by_hand: Mapping[str, int] | None = None
+) -> AssessmentView:
+    """Pair the questions with any Q-matrix, and match the students. `by_hand` gives each question's row."""
+    if test.assessment.qmatrix_source:
+        ticks = test.ticks
+        paired = pair(responses, ticks, by_hand, wanted_marking(test.assessment).left_out)
+        name_of = dict(zip(file_names(ticks), ticks.questions, strict=True))
+        rows = zip(paired.qmatrix.questions, file_names(paired.qmatrix), strict=True)
+        formerly = {name: name_of.get(label, name) for name, label in rows}
+        test, responses = with_qmatrix(test, paired.qmatrix, paired.notices, formerly), paired.responses
+    return prepared(with_answers(test, responses))
 
 
-def load_qmatrix(project: Project, file: Path | Sequence[Grid], task: Task | None = None) -> Project:
-    responses = project.sitting.responses
+def load_qmatrix(
+    test: AssessmentView, file: Path | Sequence[Grid], task: Task | None = None
+) -> AssessmentView:
+    responses = test.assessment.responses
     blueprint = read_blueprint(file, task, responses.question_names if responses else ())
     try:
-        return with_blueprint(project, blueprint)
+        return with_blueprint(test, blueprint)
     except UnpairedError as error:
         raise UnpairedBlueprintError(str(error), blueprint) from None
 
 
 def with_blueprint(
-    project: Project, blueprint: Blueprint, by_hand: Mapping[str, int] | None = None
-) -> Project:
-    """Skills that stay keep their names, positions, arrows and any words that the file does not replace.
+    test: AssessmentView, blueprint: Blueprint, by_hand: Mapping[str, int] | None = None
+) -> AssessmentView:
+    """Skills that the year has keep their names, places, arrows and any words that the file leaves out.
 
-    A retest also keeps the skills of earlier sittings that it does not assess.
+    A retest also keeps the skills that it began with, and that earlier tests have.
     """
-    shelves = [shelf for number in project.earlier if (shelf := project.sittings[number].shelf)]
-    inherited = {plain(skill.name): skill for shelf in shelves for skill in shelf.skills}
-    known = inherited | {plain(skill.name): skill for skill in project.skills}
-    skills = tuple(
-        blueprint.describe(known.get(plain(name), Skill(name))) for name in blueprint.qmatrix.skills
-    )
+    skills = [blueprint.describe(skill) for skill in skills_named(test.project, blueprint.qmatrix.skills)]
     qmatrix = replace(blueprint.qmatrix, skills=tuple(skill.name for skill in skills))
-    kept = (skill for skill in project.skills if plain(skill.name) in inherited)
-    named = {skill.name: skill for skill in (*kept, *skills)}
-    project = replace(
-        project, skills=tuple(named.values()), prerequisites=project.prerequisites.among(list(named))
-    )
-    return _paired(project, project.sitting.responses, qmatrix.with_skills(list(named)), by_hand)
+    inherited = {key for each in test.earlier for key in each.skills}
+    kept = (test.project.skills[key] for key in test.assessment.skills if key in inherited)
+    test = with_skills(test, list({skill.name: skill for skill in (*kept, *skills)}.values()))
+    if (responses := test.assessment.responses) is None:
+        return with_qmatrix(test, qmatrix)
+    paired = pair(responses, qmatrix, by_hand, wanted_marking(test.assessment).left_out)
+    # Pairing may add or drop questions that nobody answered, and leaves every student in their row.
+    return prepared(with_qmatrix(test, paired.qmatrix, paired.notices).changed(responses=paired.responses))
 
 
-def load_roster(project: Project, file: Path | Sequence[Grid], task: Task | None = None) -> Project:
-    return with_roster(project, read_roster(file, task))
+def load_roster(
+    test: AssessmentView, file: Path | Sequence[Grid], task: Task | None = None
+) -> AssessmentView:
+    return prepared(with_class_list(test, read_roster(file, task)))
 
 
-def with_roster(project: Project, roster: Roster | None) -> Project:
-    return enrolled(replace(project, roster=roster))
+def load_prerequisites(
+    test: AssessmentView, file: Path | Sequence[Grid], task: Task | None = None
+) -> AssessmentView:
+    return with_prerequisites(test, read_prerequisites(file, test.skill_names, task))
 
 
-def pair_student(project: Project, student: int, listed: int | None) -> Project:
-    """Says that a row of the responses is this row of the roster or, with None, that it is on none."""
-    assert project.read and project.roster
-    new = HandPair(
-        student_identity(project.read, student),
-        None if listed is None else identity(project.roster.students, listed),
-    )
-    kept = (old for old in project.sitting.pairs if old.student != new.student)
-    kept = (old for old in kept if old.listed is None or old.listed != new.listed)
-    project = project.with_sitting(pairs=(*kept, new))
-    if project.enrolment and project.enrolment.rows[student] != (NOBODY if listed is None else listed):
-        raise InputError(
-            "Another row has the same ID, name and class, so the two cannot be told apart. "
-            "Give each child an ID of their own in the file."
-        )
-    return project
+def load_comments(test: AssessmentView, path: Path, task: Task | None = None) -> AssessmentView:
+    enrolment = test.assessment.enrolment
+    texts = read_comments(path, test.scored.responses.students, task)
+    return with_comments(test, {enrolment.key(row): text for row, text in texts.items()})
 
 
-def load_prerequisites(project: Project, file: Path | Sequence[Grid], task: Task | None = None) -> Project:
-    return replace(project, prerequisites=read_prerequisites(file, project.skill_names, task))
+def sample_project() -> AssessmentView:
+    test = load_responses(new_project(), [resource("sample", "responses.csv")])
+    test = load_qmatrix(test, resource("sample", "qmatrix.csv"))
+    return load_prerequisites(test, resource("sample", "prerequisites.csv")).changed(title=SAMPLE_TITLE)
 
 
-def load_comments(project: Project, path: Path, task: Task | None = None) -> Project:
-    return project.with_comments(read_comments(path, project.inputs()[0].students, task))
-
-
-def sample_project() -> Project:
-    project = load_responses(Project(), [resource("sample", "responses.csv")])
-    project = load_qmatrix(project, resource("sample", "qmatrix.csv"))
-    project = load_prerequisites(project, resource("sample", "prerequisites.csv"))
-    return project.with_sitting(title="Sample test (simulated students)")
-
-
-def _paired(
-    project: Project,
-    responses: Responses | None,
-    qmatrix: QMatrix | None,
-    by_hand: Mapping[str, int] | None = None,
-) -> Project:
-    notices: tuple[Notice, ...] = ()
-    if responses is not None and qmatrix is not None:
-        paired = pair(responses, qmatrix, by_hand, project.sitting.marking.left_out)
-        responses, qmatrix, notices = paired.responses, paired.qmatrix, paired.notices
-    return enrolled(project.with_sitting(responses=responses, qmatrix=qmatrix, pairing_notices=notices))
-
-
-def enrolled(project: Project) -> Project:
-    """Matches the students now, so that the window does not wait for it."""
-    _ = project.enrolment
-    return project
+def prepared(test: AssessmentView) -> AssessmentView:
+    """Score the answers now, so that the window does not wait for it."""
+    _ = test.responses
+    return test

@@ -17,11 +17,11 @@ LONG = 100
 class Piece:
     work: Callable[[Task], object]
     size: int
-    """In students."""
+    """How many students it covers."""
 
 
 def work_through(pieces: Iterable[Piece], total: int, step: str, pool: Executor | None, task: Task) -> None:
-    """However it ends, no piece is still at work afterwards."""
+    """Do all the pieces, in the pool where that pays. However it ends, none is still at work afterwards."""
     waiting: deque[tuple[Future[None], int]] = deque()
     done = 0
 

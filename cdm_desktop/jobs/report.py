@@ -9,10 +9,12 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, TypeVar
 
 from cdm_desktop.analysis.findings.dismissal import open_wrong_keys
+from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.analysis.findings.keys import search_keys
 from cdm_desktop.domain.assessments.sent import Export, SentPage
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.notices import Remedy
 from cdm_desktop.domain.task import Task
 from cdm_desktop.jobs.check import Checks
 from cdm_desktop.jobs.export import export_workbook
@@ -31,12 +33,13 @@ from cdm_desktop.reports.classes import ClassReport, class_report, write_class_w
 from cdm_desktop.reports.data_files import write_index
 from cdm_desktop.reports.family import FamilyReport, family_reports
 from cdm_desktop.reports.family_workbook import write_family_workbook
+from cdm_desktop.reports.notices import sentences
 from cdm_desktop.reports.order import INDEX, OFFICE, Bundle, Order, family_notices, school_files
 from cdm_desktop.reports.schools import school_reports
 from cdm_desktop.reports.wording import languages
 from cdm_desktop.reports.workbook import write_book
 from cdm_desktop.storage.drafts import replacing
-from cdm_desktop.storage.report_folder import earlier_stamps, publishing
+from cdm_desktop.storage.report_folder import WRITTEN, earlier_stamps, publishing
 
 if TYPE_CHECKING:
     from PySide6.QtGui import QPagedPaintDevice
@@ -46,9 +49,9 @@ __all__ = ["Written", "export_of", "print_pages", "print_reports", "read_logo", 
 
 Each = TypeVar("Each")
 Pages = Sequence[tuple[FamilyReport, str]]
-"""Each with its path, less the suffix."""
+"""Family reports, each with its path less the suffix."""
 MANY_STUDENTS = 150
-"""The reports of fewer are written before new processes have started."""
+"""With fewer students, the reports are written before new processes would have started."""
 _BATCH = 40
 _EVERYTHING = Order()
 
@@ -58,18 +61,13 @@ class Written:
     files: int = 0
     notices: tuple[str, ...] = ()
     export: Export | None = None
-    """For the project's record. None if there was nothing to write."""
+    """The export to put on the test's record. None if there was nothing to write."""
     pages: tuple[SentPage, ...] = ()
     changes: Mapping[int, str] = field(default_factory=dict)
     """By row: how each page differs from the one that it corrects."""
 
-    @property
-    def families(self) -> tuple[int, ...]:
-        """The rows of the students who got a page."""
-        return tuple(page.student.row for page in self.pages)
 
-
-def export_of(project: Project, order: Order, *, printed: bool = False) -> Export:
+def export_of(test: AssessmentView, order: Order, *, printed: bool = False) -> Export:
     readers = {
         "office": order.office,
         "schools": order.schools,
@@ -78,22 +76,33 @@ def export_of(project: Project, order: Order, *, printed: bool = False) -> Expor
     }
     chosen = tuple(reader for reader, wanted in readers.items() if wanted)
     now = datetime.datetime.now(datetime.UTC)
-    return Export(now, printed, chosen, project.skill_names, project.letterhead, order.one_language)
+    return Export(now, printed, chosen, test.skill_names, test.project.letterhead, order.one_language)
+
+
+def held_back(order: Order, wrong_keys: Sequence[Finding]) -> bool:
+    """Say whether the order must wait until these findings of wrong keys are fixed or dismissed."""
+    return bool(wrong_keys) and order.families and not order.accept_keys
+
+
+def replaces_others(order: Order, folder: Path) -> bool:
+    """Say whether an order for only some of the reports would replace earlier ones in the folder."""
+    in_part = order.rows is not None or not (order.office and order.classes and order.families)
+    return in_part and (folder / WRITTEN).exists()
 
 
 def write_reports(
-    project: Project,
+    test: AssessmentView,
     folder: Path,
     workers: Workers,
     task: Task | None = None,
     order: Order = _EVERYTHING,
     checks: Checks | None = None,
 ) -> Written:
-    """Takes the place of the earlier reports in the folder: wholly, or not at all."""
+    """Write the ordered reports in place of the folder's earlier ones: wholly, or not at all."""
     task = task or Task()
-    edition, notices = _prepare(project, order, task)
+    report_pages, notices = _prepare(test, order, task)
     earlier = earlier_stamps(Path(folder)) if order.changed else {}
-    planned = plan(edition.cohort, edition.ledger, order, earlier)
+    planned = plan(report_pages.cohort, report_pages.ledger, order, earlier)
     order, found = planned.order, planned.bundles
     pages = tuple(planned.pages[row] for bundle in found for row in planned.fresh(bundle))
     if order.changed and not pages and (not earlier or earlier.get(INDEX) == planned.stamps[INDEX]):
@@ -102,11 +111,11 @@ def write_reports(
     total = len(pages) + len(planned.pages) + students * (order.classes + order.schools) + 1
     with publishing(Path(folder), planned.stamps, planned.kept) as draft:
         if order.office:
-            checks = checks or attempt_checks(project, workers, task.part(0.02, 0.08))
-            export_workbook(project, draft / OFFICE, task.part(0.08, 0.12), checks)
+            checks = checks or attempt_checks(test, workers, task.part(0.02, 0.08))
+            export_workbook(test, draft / OFFICE, task.part(0.08, 0.12), checks)
         workers.run(
             lambda pool: work_through(
-                _pieces(edition, planned, draft),
+                _pieces(report_pages, planned, draft),
                 total,
                 "Writing the reports",
                 pool,
@@ -115,27 +124,29 @@ def write_reports(
             size=LARGE_JOB * (students >= MANY_STUDENTS),
         )
         if planned.pages:
-            write_index(project, _index(found), draft / INDEX)
+            write_index(test, _index(found), draft / INDEX)
         files = sum(path.is_file() for path in draft.rglob("*"))
         task.report("Putting the reports in place", 0.98)
-    order = replace(order, schools=order.schools and len(edition.cohort.schools) > 1, families=bool(pages))
+    order = replace(
+        order, schools=order.schools and len(report_pages.cohort.schools) > 1, families=bool(pages)
+    )
     return Written(
-        files, notices, export_of(project, order), pages, edition.ledger.changed if order.changed else {}
+        files, notices, export_of(test, order), pages, report_pages.ledger.changed if order.changed else {}
     )
 
 
-def print_reports(project: Project, printer: "QPagedPaintDevice", task: Task, order: Order) -> Written:
-    """The family pages if they are ordered, and otherwise the class pages. No two readers share a sheet."""
+def print_reports(test: AssessmentView, printer: "QPagedPaintDevice", task: Task, order: Order) -> Written:
+    """Print the family pages if they are ordered, else the class pages. No two readers share a sheet."""
     order = replace(order, office=False, schools=False, classes=not order.families)
-    edition, notices = _prepare(project, order, task)
-    planned = plan(edition.cohort, edition.ledger, order, {})
-    documents = (edition.class_pages(bundle.group) for bundle in planned.bundles)
+    report_pages, notices = _prepare(test, order, task)
+    planned = plan(report_pages.cohort, report_pages.ledger, order, {})
+    documents = (report_pages.class_pages(bundle.group) for bundle in planned.bundles)
     if order.families:
-        documents = (family_document(each) for each in _reports(project, planned.pages, order))
+        documents = (family_document(each) for each in _reports(test, planned.pages, order))
     if not (count := len(planned.pages if order.families else planned.bundles)):
         raise InputError("There is no page to print for these students. Choose another class.")
     print_pages(_reporting(documents, count, "Printing", task), printer)
-    return Written(0, notices, export_of(project, order, printed=True), tuple(planned.pages.values()))
+    return Written(0, notices, export_of(test, order, printed=True), tuple(planned.pages.values()))
 
 
 def print_pages(documents: Iterable[PagedDocument], printer: "QPagedPaintDevice") -> None:
@@ -150,52 +161,56 @@ def save_pages(document: PagedDocument, path: Path) -> None:
         write_pdf([document], draft, path.stem)
 
 
-def _prepare(project: Project, order: Order, task: Task) -> tuple[ReportPages, tuple[str, ...]]:
-    project.current_diagnosis()
+def _prepare(test: AssessmentView, order: Order, task: Task) -> tuple[ReportPages, tuple[str, ...]]:
+    test.current_diagnosis()
     task.report("Checking the keys", 0)
-    doubts = _check_keys(project, order.accept_keys, task) if order.families else []
+    doubts = _check_keys(test, order, task) if order.families else []
     prepare_drawing()
-    edition = ReportPages(project)
+    report_pages = ReportPages(test)
     if not order.families:
-        return edition, ()
-    return edition, (*doubts, *edition.ledger.notices(), *family_notices(project, order))
+        return report_pages, ()
+    return report_pages, (
+        *doubts,
+        *sentences(family_notices(report_pages.ledger, order), test.inputs()[0].students),
+    )
 
 
-def _reports(project: Project, pages: Mapping[int, SentPage], order: Order) -> Iterator[FamilyReport]:
-    known = languages(project.letterhead.wording_folder)
-    for report in family_reports(project, pages, order.language(project)):
+def _reports(test: AssessmentView, pages: Mapping[int, SentPage], order: Order) -> Iterator[FamilyReport]:
+    known = languages(test.project.letterhead.wording_folder)
+    for report in family_reports(test, pages, order.language(test)):
         mark = (known[report.language].say("corrected"),) if pages[report.row].corrected else ()
         yield replace(report, notes=(*mark, *report.notes))
 
 
-def _check_keys(project: Project, accepted: bool, task: Task) -> list[str]:
-    search = search_keys(project, task)
-    doubts = [finding.text for finding in open_wrong_keys(project, search.findings)]
-    if doubts and not accepted:
+def _check_keys(test: AssessmentView, order: Order, task: Task) -> list[str]:
+    search = search_keys(test, task)
+    wrong = open_wrong_keys(test, search.findings)
+    doubts = [finding.text for finding in wrong]
+    if held_back(order, wrong):
         raise InputError(
-            f"{' '.join(doubts)} No report was made. Fix or dismiss each under Results > Findings "
-            "or, if the keys are right, give cdm report --accept-keys."
+            f"{' '.join(doubts)} No report was made. Fix or dismiss each under Results > Findings.",
+            remedies=(Remedy.ACCEPT_KEYS,),
         )
     return [*doubts, *search.left_out]
 
 
-def _pieces(edition: ReportPages, planned: ReportPlan, draft: Path) -> Iterator[Piece]:
-    project, names, order = edition.project, school_files(edition.cohort), planned.order
+def _pieces(report_pages: ReportPages, planned: ReportPlan, draft: Path) -> Iterator[Piece]:
+    test, names, order = report_pages.test, school_files(report_pages.cohort), planned.order
 
     def place(stem: PurePosixPath) -> str:
         (draft / stem).parent.mkdir(parents=True, exist_ok=True)
         return str(draft / stem)
 
     if order.schools:
-        ordered = {each.school: each.students for each in edition.cohort.schools if order.covers(each)}
-        for school in school_reports(project):
+        ordered = {each.school: each.students for each in report_pages.cohort.schools if order.covers(each)}
+        for school in school_reports(test):
             if school.school in ordered:
                 path = Path(f"{place(PurePosixPath('schools', names[school.school]))}.xlsx")
                 yield Piece(partial(write_book, school.book, path), ordered[school.school])
-    reports = _reports(project, planned.pages, order)
+    reports = _reports(test, planned.pages, order)
     for bundle in planned.bundles:
         if order.classes:
-            report = class_report(edition.cohort, bundle.group)
+            report = class_report(report_pages.cohort, bundle.group)
             yield Piece(partial(_write_class, report, place(bundle.report)), bundle.group.students)
         held, fresh = list(islice(reports, len(bundle.families))), set(planned.fresh(bundle))
         pages = [(each, place(bundle.families[each.row])) for each in held if each.row in fresh]
@@ -223,7 +238,7 @@ def _write_families(pages: Pages, task: Task) -> list[PagedDocument]:
 
 
 def _write_together(pages: Pages, stem: str, task: Task) -> None:
-    """A class of the usual size, whose pages are laid out once for both the families and the printer."""
+    """Write a small class's family pages and its file for the printer, laying out each page only once."""
     write_pdf(_write_families(pages, task), Path(f"{stem}.pdf"), Path(stem).name, own_sheets=True)
 
 

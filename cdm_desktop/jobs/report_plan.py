@@ -16,25 +16,25 @@ _KINDS = ("pdf", "xlsx")
 class ReportPlan:
     order: Order
     bundles: list[Bundle]
-    """With every family that the folder is to hold."""
+    """The classes' files, with those of every family that the folder is to hold."""
     pages: dict[int, SentPage]
-    """Theirs, by row."""
+    """Those families' pages, by row."""
     stamps: dict[str, int]
-    """By file: stands for what it says."""
+    """A checksum of what each file says, by its path in the folder."""
     kept: frozenset[str] = field(default_factory=frozenset)
     """The files that are there already, and still true."""
 
     def fresh(self, bundle: Bundle) -> list[int]:
-        """The children whose pages have to be written."""
+        """Return the rows of the children whose pages have to be written."""
         return [row for row, stem in bundle.families.items() if f"{stem}.pdf" not in self.kept]
 
 
 def plan(cohort: Cohort, ledger: Ledger, order: Order, earlier: Mapping[str, int]) -> ReportPlan:
-    """`earlier` gives the stamp of each report in the folder."""
+    """Return the files to write and to keep. `earlier` gives the stamp of each report in the folder."""
     if not order.changed:
         found = bundles(cohort, order)
         return ReportPlan(order, found, ledger.pages(_rows(found)), _stamps(cohort, ledger, found))
-    if not cohort.project.sitting.sent:
+    if not cohort.test.assessment.sent:
         raise InputError("The project has no record of any family page. Write all the reports first.")
     wanted = {row for row in (*ledger.changed, *ledger.waiting) if order.rows is None or row in order.rows}
     known, found = set(earlier.values()), []

@@ -28,7 +28,7 @@ _NEARLY_NEVER = 1e-12
 def simulate_fitted(
     model: FittedModel, questions: Sequence[str], skills: Sequence[str], students: int, seed: int
 ) -> tuple[Floats, Flags]:
-    """Answers (students, questions) and true profiles (students, skills)."""
+    """Return answers (students, questions) and true profiles (students, skills) drawn from a model."""
     random = _generator(students, seed)
     profiles = draw_profiles(model, students, random)
     answers = draw_answers(model.qmatrix.needs, model.success, profiles, random)
@@ -49,7 +49,10 @@ def simulate_stated(
     correlation: float,
     seed: int,
 ) -> tuple[Floats, Flags]:
-    """The same, given `guess` and `slip` (questions,) and `mastery` (skills,)."""
+    """Return answers (students, questions) and true profiles (students, skills) from stated parameters.
+
+    `guess` and `slip` are (questions,), and `mastery` is (skills,).
+    """
     random = _generator(students, seed)
     require_model(model)
     qmatrix.require_skills()
@@ -71,7 +74,7 @@ def simulate_stated(
 
 
 def stated_chances(given: Chances, what: str, names: tuple[str, ...], noun: str) -> Floats:
-    """(names,)"""
+    """Return a chance for each name (names,), from one number, a list or a mapping by name."""
     remedy = f"Give one number from 0 to 1, or one for each {noun} ({len(names):,} in all)."
     if isinstance(given, Mapping | pd.Series):
         by_name = {str(name): value for name, value in given.items()}

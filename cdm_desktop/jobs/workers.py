@@ -24,11 +24,11 @@ Outcome = TypeVar("Outcome")
 MOST_PROCESSES = 61
 """Windows can wait on no more."""
 LARGE_JOB = 5e8
-"""Answers times profiles. A smaller job is over before new processes have started."""
+"""The answers times profiles from which processes pay. A smaller job is over before they have started."""
 
 _blas = cache(ThreadpoolController)
 _halt = c_bool()
-"""In a worker, its pool's flag."""
+"""In a worker process, this is its pool's flag to stop."""
 
 
 class Workers:
@@ -67,7 +67,7 @@ class Workers:
 
 
 class Pool(ProcessPoolExecutor):
-    """Counts as broken when processes cannot start, so that an OSError is always the job's own."""
+    """A process pool that is broken if processes cannot start, so that an OSError is always the job's own."""
 
     def __init__(self, count: int) -> None:
         try:
@@ -86,7 +86,7 @@ class Pool(ProcessPoolExecutor):
             raise BrokenExecutor from error
 
     def halt(self, futures: Iterable[Future[Any]]) -> None:
-        """Returns when none is at work. Those that heed `worker_task` stop part way."""
+        """Cancel the futures and wait until none is at work. Those that heed `worker_task` stop part way."""
         self._halt.value = True
         wait([future for future in futures if not future.cancel()])
         self._halt.value = False
@@ -102,7 +102,7 @@ def worker_task() -> Task:
 
 @contextmanager
 def _holding_ctrl_c() -> Iterator[None]:
-    """A process started meanwhile inherits this, and so prints no traceback if interrupted as it loads."""
+    """Block Ctrl+C. A process started meanwhile inherits that, and so prints no traceback as it loads."""
     if sys.platform == "win32":
         yield
         return

@@ -23,7 +23,7 @@ _HEADING, _LEVEL = Style(7.5), Style(7.5, align="centre")
 
 
 def draw_grid(document: PagedDocument, report: ClassReport) -> None:
-    """Skills that do not fit across the page follow in a further grid."""
+    """Draw the class's grid. Skills that do not fit across the page follow in a further one."""
     room, skills = document.width - _NAME - _POINTS - _CORRECT, len(report.skills)
     across = math.ceil(skills / math.ceil(skills / int(room / _NARROWEST)))
     for first in range(0, skills, across):

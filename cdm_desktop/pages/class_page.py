@@ -116,11 +116,11 @@ def _table(
 
 
 Cells = Sequence[tuple[str, Style, float]]
-"""Each with its share of the page's width."""
+"""A row's cells, each as its text, its style and its share of the page's width."""
 
 
 def _row(document: PagedDocument, cells: Cells, head: Cells = ()) -> None:
-    """Under a rule, and under `head` if it starts a page. A cell taller than a page flows on."""
+    """Draw a row under a rule, repeating `head` if it starts a page. A cell taller than a page flows on."""
     texts = [Text(words, style, share * document.width - _GAP) for words, style, share in cells]
     if document.make_room(max(text.height for text in texts) + 5) and head:
         _row(document, head)

@@ -36,7 +36,7 @@ class PagedDocument:
         return self.bottom - self.y
 
     def x(self, offset: float, width: float) -> float:
-        """The left edge of something that starts so far along the line."""
+        """Return the left edge of something that starts `offset` along the line, in reading direction."""
         return self.left + (self.width - offset - width if self.right_to_left else offset)
 
     def directed(self, style: Style) -> Style:
@@ -49,29 +49,29 @@ class PagedDocument:
         self.y = self.top
 
     def make_room(self, height: float) -> bool:
-        """Starts a new page unless so much fits on this one, and says whether it did."""
+        """Start a new page unless this height fits on the present one, and say whether one was started."""
         if turned := height > self.room and self.y > self.top:
             self.new_page()
         return turned
 
     def add(self, mark: Mark) -> None:
-        """Any drawing of the caller's own, in points."""
+        """Add a drawing of the caller's own, in points, to the present page."""
         self.pages[-1].append(mark)
 
     def place(self, text: Text, x: float, y: float, lines: range | None = None) -> None:
         self.add(lambda painter: text.draw(painter, x, y, lines))
 
     def write(self, words: str, style: Style, after: float = 0) -> None:
-        """A paragraph across the page."""
+        """Write a paragraph across the page."""
         self.flow(Text(words, style, self.width), self.left)
         self.y += after
 
     def flow(self, text: Text, x: float) -> None:
-        """Places the text at `self.y`, and carries on to further pages what does not fit."""
+        """Place the text at `self.y`, and carry on to further pages what does not fit."""
         self.flow_beside([(text, x)])
 
     def flow_beside(self, columns: Sequence[tuple[Text, float]]) -> None:
-        """As `flow`, for texts of one size side by side, each with its x."""
+        """Flow texts of one size side by side, each at its own x."""
         step, lines, done = columns[0][0].style.line_height, max(text.lines for text, _ in columns), 0
         while done < lines:
             self.make_room(step * min(lines - done, 2))
@@ -90,15 +90,15 @@ class PagedDocument:
         self.add(draw)
 
     def rule(self, colour: str = RULE, weight: float = 0.5) -> None:
-        """Across the page at `self.y`."""
+        """Draw a line across the page at `self.y`."""
         self.box(self.left, self.y - weight / 2, self.width, weight, colour)
 
     def symbol(self, state: State, x: float, y: float, size: float = 10) -> None:
-        """A full, half or empty circle or a dash, in the square whose top left corner is (x, y)."""
+        """Draw a state's circle or dash in the square whose top left corner is (x, y)."""
         self.add(lambda painter: _draw_symbol(painter, state, QRectF(x, y, size, size)))
 
     def letterhead(self, letterhead: Letterhead, title: str, school: str = "", after: float = 8) -> None:
-        """The logo, the school (`school` if given) and a title, above a rule."""
+        """Draw the logo, the school (`school` if given) and a title, above a rule."""
         logo = _picture(letterhead.logo)
         size = QSizeF(0, 0)
         if not logo.isNull():
@@ -114,7 +114,7 @@ class PagedDocument:
         self.y += after
 
     def footers(self, words: str, numbered: str = "Page {page} of {pages}") -> None:
-        """Last of all: says on every page whose it is and, if there are several, which."""
+        """Say on every page whose it is and, if there are several, which. Call it after all else."""
         own = Text(shortened(words, _FOOT, self.width - 110), _FOOT, self.width)
         right, y = Style(_FOOT.size, colour=GREY, align="right"), self.bottom + 8
         for number, page in enumerate(self.pages, 1):
@@ -125,7 +125,7 @@ class PagedDocument:
 
 @lru_cache(maxsize=1)
 def _picture(png: bytes) -> QImage:
-    """One image for every page, so that a PDF holds it once."""
+    """Return the logo as one image for all pages, so that a PDF holds it once."""
     return QImage.fromData(png)
 
 

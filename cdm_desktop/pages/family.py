@@ -13,9 +13,9 @@ class _Fit:
     size: float
     gap: float
     most_skills: int
-    """With more it is not worth trying for one page."""
+    """With more skills than this, it is not worth trying for one page at this size."""
     stacked: bool = False
-    """A description stands below its title, not after it."""
+    """True puts a description below its title, not after it."""
 
 
 _FITS = (_Fit(10, 8, 10, True), _Fit(9, 5, 18, True), _Fit(8.5, 4, 22), _Fit(8, 2.5, 22), _Fit(7.5, 1.5, 15))
@@ -25,7 +25,7 @@ _SHORT_VERDICT = 24
 
 
 def family_document(report: FamilyReport) -> PagedDocument:
-    """In the largest type that keeps it to one page; failing that, at an easy size on several."""
+    """Return the report in the largest type that keeps it to one page, or else at an easy size on several."""
     tried = (_FamilyLayout(report, fit).document for fit in _FITS if len(report.skills) <= fit.most_skills)
     document = (
         next((each for each in tried if len(each.pages) == 1), None)
@@ -36,7 +36,7 @@ def family_document(report: FamilyReport) -> PagedDocument:
 
 
 def _column_shares(lines: Sequence[SkillLine]) -> tuple[float, float, float]:
-    """Of the page's width. The evidence gets more where it has more to say than the skills have."""
+    """Return the columns' shares of the page's width. The evidence gets more where it has more to say."""
     skills = sum(len(line.title) + len(line.description) for line in lines)
     evidence = sum(len(line.evidence) for line in lines)
     verdict = 0.28 if any(len(line.verdict) > _SHORT_VERDICT for line in lines) else 0.23
@@ -67,7 +67,7 @@ class _FamilyLayout:
         self._panel(Text(report.opening, self._style(1.5), page.width - 2 * _GUTTER), fill=TINT)
 
     def _panel(self, text: Text, fill: str = "", edge: str = "", least: float = 0) -> None:
-        """Text in a box. One that is longer than the page flows on without it."""
+        """Draw text in a box. Text that is too long for the page flows on without the box."""
         page, pad = self.document, 2 + self.fit.gap / 2
         height = max(text.height + 2 * pad, least)
         if height > page.room:
@@ -118,10 +118,10 @@ class _FamilyLayout:
         between = "" if not (title and words) else "\n" if self.fit.stacked else "  "
         return Text(between + words, self.body, width, lead=title)
 
-    def _heading(self, words: str, above: float) -> None:
-        """Kept on one page with so much of what follows."""
+    def _heading(self, words: str, kept: float) -> None:
+        """Write a heading, on the same page as the first `kept` points of what follows."""
         style = self._style(1, True, ACCENT)
-        self.document.make_room(style.line_height + 2 + above)
+        self.document.make_room(style.line_height + 2 + kept)
         self.document.write(words, style, after=2)
 
     def _steps(self) -> None:

@@ -6,7 +6,7 @@ OWN = "DejaVu Sans"
 
 
 def families_for(text: str) -> list[str]:
-    """matplotlib takes each character from the first of these that has it."""
+    """Return font families that cover the text. matplotlib takes each character from the first with it."""
     families, lacking = [], {ord(letter) for letter in text if letter.isprintable()}
     upright = [font for font in fontManager.ttflist if font.style == "normal" and "Last" not in font.name]
     # matplotlib's Last Resort font has a box for every character, and so would end the search.

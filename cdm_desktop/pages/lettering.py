@@ -44,7 +44,7 @@ class Style:
 
 @cache
 def prepare_drawing() -> tuple[str, ...]:
-    """Starts Qt where no window has, and gives the font families. Call it first from the main thread."""
+    """Start Qt if no window has, and return the font families. Call it first from the main thread."""
     if QApplication.instance() is None:
         QApplication.setDesktopSettingsAware(False)
         # Offscreen Qt finds no fonts on Windows, whose own platform needs no display.
@@ -66,12 +66,12 @@ def _font(style: Style) -> QFont:
 
 
 def text_width(words: str, style: Style) -> float:
-    """On one line, with a little to spare so that it does not wrap at this width."""
+    """Return the words' width on one line, with a little to spare so that they do not wrap at it."""
     return QFontMetricsF(_font(style)).horizontalAdvance(words) / _FINE + 1
 
 
 def shortened(words: str, style: Style, width: float) -> str:
-    """On one line, ending in "…" if it is too wide."""
+    """Return the words on one line, ending in "…" if they are too wide."""
     line = " ".join(words.split())
     return QFontMetricsF(_font(style)).elidedText(line, Qt.TextElideMode.ElideRight, (width - 1) * _FINE)
 
@@ -107,7 +107,7 @@ class Text:
         self.height = self.lines * style.line_height
 
     def draw(self, painter: QPainter, x: float, y: float, lines: range | None = None) -> None:
-        """With the top left corner of the first line drawn at (x, y)."""
+        """Draw these lines, or all, with the top left corner of the first at (x, y)."""
         painter.save()
         painter.translate(x, y)
         painter.scale(1 / _FINE, 1 / _FINE)

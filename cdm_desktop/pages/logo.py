@@ -11,7 +11,7 @@ PIXELS = 300
 
 
 def read_logo(path: Path) -> bytes:
-    """As a PNG."""
+    """Return the picture as a PNG of at most `PIXELS` a side."""
     reader = QImageReader(str(path))
     reader.setDecideFormatFromContent(True)
     reader.setAutoTransform(True)

@@ -18,7 +18,7 @@ LEAST_LABELLED = 0.045
 
 
 def mastery_chart(skills: Sequence[SkillResult], criteria: Criteria, ink: str, paper: str = "none") -> bytes:
-    """A PNG lettered in `ink`, see-through unless `paper` is a colour."""
+    """Return the chart as a PNG lettered in `ink`. It is see-through unless `paper` is a colour."""
     need = np.array([skill.share(State.NEEDS_PRACTICE) for skill in skills])
     shown = [skills[place] for place in sorted(np.argsort(-need, kind="stable")[:MOST_SKILLS])]
     rows = np.arange(len(shown))

@@ -18,7 +18,10 @@ _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTra
 def write_pdf(
     documents: Iterable[PagedDocument], path: Path, title: str = "", own_sheets: bool = False
 ) -> int:
-    """As `print_documents`. The title is all that the file's properties say of its contents."""
+    """Write the documents as one PDF, and return its number of pages.
+
+    `own_sheets` is as in `print_documents`. The title is all that the file's properties say of its contents.
+    """
     prepare_drawing()
     # Through memory, because Qt does not report a full disk.
     buffer = QBuffer()
@@ -34,7 +37,10 @@ def write_pdf(
 def print_documents(
     documents: Iterable[PagedDocument], device: QPagedPaintDevice, own_sheets: bool = False
 ) -> int:
-    """Gives the number of pages. With `own_sheets`, a blank back follows a document of an odd length."""
+    """Draw the documents on the device, and return the number of pages.
+
+    With `own_sheets`, a blank back follows each document of an odd length.
+    """
     painter, pages = QPainter(), 0
     if isinstance(device, QPrinter):
         device.setFullPage(True)

@@ -14,12 +14,12 @@ _LOOK_ALIKE = re.compile("[\u2f00-\u2fd5\ufb50-\ufefc]")
 
 
 def searchable(pdf: bytes) -> bytes:
-    """Of the same length, so the file's offsets still hold."""
+    """Return the PDF with its table corrected. Its length is the same, so the file's offsets still hold."""
     return _TABLE.sub(lambda table: _LISTED.sub(_entry, table[0]), pdf)
 
 
 def _entry(entry: re.Match[bytes]) -> bytes:
-    """Either a list of characters, or one glyph given twice and then its character."""
+    """Return a corrected entry, which is a list of characters, or a glyph twice and then its character."""
     glyphs = 2 * len(entry[1] or b"")
     return entry[0][:glyphs] + _CODE.sub(_meant, entry[0][glyphs:])
 

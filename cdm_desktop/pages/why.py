@@ -16,7 +16,7 @@ _ANSWER, _BAR, _POINTING = 0.36, 0.555, 0.66
 
 
 def why_document(why: Why) -> PagedDocument:
-    """In the largest type that fits one page. Failing that, questions that say the same share a line."""
+    """Return the page in the largest type that fits. If none does, questions that agree share a line."""
     gathered = _gathered(why)
     tried = (_WhyLayout(why, lines, size).page for lines in (why.questions, gathered) for size in _SIZES)
     document = next((each for each in tried if len(each.pages) == 1), None)
@@ -98,7 +98,7 @@ class _WhyLayout:
         return cells
 
     def _bar(self, pull: int) -> None:
-        """Up to three blocks on one side of a line, which reads in black and white too."""
+        """Draw a pull as up to three blocks on one side of a line, which reads in black and white too."""
         page, height = self.page, self.body.size - 2
         step = ((_POINTING - _BAR) * page.width - _GUTTER) / 6
         middle, top = _BAR * page.width + 3 * step, page.y + 3

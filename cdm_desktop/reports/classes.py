@@ -35,7 +35,7 @@ class Pupil:
     """The name, with the ID where a classmate shares it."""
     name: str
     note: str
-    """A status, Unfinished or nothing."""
+    """The student's status, "Unfinished", or nothing."""
     points: float
     out_of: float
     correct: float
@@ -53,7 +53,7 @@ class Advice:
     explanation: str
     """What the lists are for or, where there are none, why."""
     lists: tuple[tuple[str, tuple[str, ...]], ...]
-    """A skill, or nothing, and its students."""
+    """Pairs of a skill's name, which may be empty, and its students' names."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class ClassReport:
     mistakes: tuple[Mistake, ...]
     progress: ClassProgress | None
     sheets: tuple[Sheet, ...]
-    """What only the workbook has: progress in full, teachers' reasons and statuses."""
+    """The sheets that only the workbook has: progress in full, teachers' reasons and statuses."""
 
     @property
     def title(self) -> str:
@@ -83,8 +83,8 @@ class ClassReport:
 
 
 def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
-    project, responses, rows = cohort.project, cohort.responses, cohort.in_name_order(result.rows)
-    named, labels, away = tuple(State), cohort.labels(rows), absences(project, rows)
+    test, responses, rows = cohort.test, cohort.responses, cohort.in_name_order(result.rows)
+    named, labels, away = tuple(State), cohort.labels(rows), absences(test, rows)
     students = tuple(
         Pupil(
             responses.students.ids[row],
@@ -106,32 +106,32 @@ def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
     if result.took_part:
         sentences[0] += f" On average they earned {result.correct:.0%} of the points."
     if away:
-        sentences[0] += f" Of the others, {absence_sentence(project, rows, more='')}"
+        sentences[0] += f" Of the others, {absence_sentence(test, rows, more='')}"
     if advice[0].lists:
         sentences.append(f"Teach again: {quoted(skill for skill, _ in advice[0].lists)}.")
     return ClassReport(
         result.school,
         cohort.class_name(result),
         cohort.title,
-        project.sitting.date.isoformat(),
-        project.letterhead,
-        project.criteria,
+        test.assessment.date.isoformat(),
+        test.project.letterhead,
+        test.project.criteria,
         tuple(sentences),
         tuple(skills_among(cohort.qmatrix, cohort.judged.states[rows], cohort.mastery[rows])),
         students,
         advice,
         tuple(common_mistakes(responses, rows)),
         class_progress(cohort, result),
-        (*progress_sheets(cohort, [result]), *adjustment_sheets(project, rows)),
+        (*progress_sheets(cohort, [result]), *adjustment_sheets(test, rows)),
     )
 
 
 def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
-    plan, skills = cohort.plan(result), cohort.project.skill_names
-    unsure = cohort.project.criteria.words[State.NOT_SURE]
+    plan, skills = cohort.plan(result), cohort.test.skill_names
+    unsure = cohort.test.project.criteria.words[State.NOT_SURE]
     labels, moving_on = (
         cohort.labels(result.rows),
-        by_open_skill(history(cohort.project), cohort.steps, plan.moving_on),
+        by_open_skill(history(cohort.test), cohort.steps, plan.moving_on),
     )
     shown = "These students showed every skill that they were assessed on, or earned full marks."
     if any(group.skill != NO_STEP for group in moving_on):
@@ -176,7 +176,7 @@ def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
 
 
 def advice_rows(advice: Advice) -> Iterator[list[Value]]:
-    """The skill, how many students, and their names."""
+    """Yield rows of a skill, how many students are listed, and their names."""
     for skill, names in advice.lists:
         for start in range(0, len(names), MOST_LISTED):
             part = names[start : start + MOST_LISTED]

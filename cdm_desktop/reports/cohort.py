@@ -12,32 +12,32 @@ from cdm_desktop.analysis.states import verdicts
 from cdm_desktop.analysis.teaching import TeachingPlan, class_plan
 from cdm_desktop.analysis.totals import totals
 from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.names import reading_order
-from cdm_desktop.domain.project import Project
 from cdm_desktop.reports.sheets import Book, Sheet
 
 NO_SCHOOL, NO_CLASS, EVERYBODY = "No school given", "No class given", "All students"
 
 
 class Cohort:
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.responses, self.qmatrix = project.inputs()
-        self.mastery = project.current_diagnosis().mastery
-        self.judged = verdicts(project)
+    def __init__(self, test: AssessmentView) -> None:
+        self.test = test
+        self.responses, self.qmatrix = test.inputs()
+        self.mastery = test.current_diagnosis().mastery
+        self.judged = verdicts(test)
         self.totals = totals(self.responses)
-        self.title = project.sitting.title or "Skills report"
+        self.title = test.assessment.title or "Skills report"
         self.schools = school_results(self.responses, self.judged)
         self.all_classes = class_results(self.responses, self.judged)
         self.classes: dict[str, list[ClassResult]] = {school.school: [] for school in self.schools}
-        """By school."""
+        """Each school's classes."""
         for each in self.all_classes:
             self.classes[each.school].append(each)
-        self.steps = readiness(project, self.judged)
+        self.steps = readiness(test, self.judged)
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
-        return comparisons(self.project, self.judged, self.all_classes)
+        return comparisons(self.test, self.judged, self.all_classes)
 
     def plan(self, result: ClassResult) -> TeachingPlan:
         return class_plan(result, self.steps)
@@ -46,7 +46,7 @@ class Cohort:
         return result.name or (NO_CLASS if self.classes[result.school][1:] else EVERYBODY)
 
     def labels(self, rows: Integers) -> dict[int, str]:
-        """By row: each one's name, with their ID where two of these students share it."""
+        """Return each student's name by row, with their ID where two of these students share it."""
         students = self.responses.students
         names, ids = {row: students.called(row) for row in rows.tolist()}, students.ids
         uses = Counter(names.values())
@@ -57,5 +57,5 @@ class Cohort:
         return np.array(sorted(rows.tolist(), key=lambda row: reading_order(called(row))), int)
 
     def book(self, sheets: list[Sheet], *whose: str) -> Book:
-        footer = " · ".join(filter(None, (*whose, self.title, self.project.sitting.date.isoformat())))
-        return Book(tuple(sheets), self.project.letterhead.paper, footer)
+        footer = " · ".join(filter(None, (*whose, self.title, self.test.assessment.date.isoformat())))
+        return Book(tuple(sheets), self.test.project.letterhead.paper, footer)

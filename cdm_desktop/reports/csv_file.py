@@ -18,7 +18,7 @@ _BLOCK_CELLS = 200_000
 def write_csv(
     path: Path, labels: Mapping[str, Sequence[str]], headings: Sequence[str], numbers: Floats, task: Task
 ) -> None:
-    """Columns of text, then `numbers` (rows, headings). Each distinct value in a block is spelled once."""
+    """Write columns of text, then `numbers` (rows, headings). A block's distinct values are spelled once."""
     # Excel needs a byte-order mark to show accents; scripts are better off without one.
     accents = not all("".join(texts).isascii() for texts in (headings, *labels.values()))
     with path.open("w", encoding="utf-8-sig" if accents else "utf-8", newline="") as file:
@@ -42,7 +42,7 @@ def write_texts(path: Path, columns: Mapping[str, Sequence[str]]) -> None:
 
 
 def _field(text: str) -> str:
-    """Text that a spreadsheet will neither run nor split, whichever separator it expects."""
+    """Return the text so that a spreadsheet will neither run nor split it, whatever its separator."""
     if text.startswith(_FORMULA_START):
         text = "'" + text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

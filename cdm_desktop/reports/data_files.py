@@ -6,33 +6,37 @@ from pathlib import Path
 
 import numpy as np
 
-from cdm_desktop.analysis.cautions import project_cautions
+from cdm_desktop.analysis.cautions import assessment_cautions
 from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.analysis.fit import UNSETTLED
 from cdm_desktop.analysis.parameters import question_cells
 from cdm_desktop.analysis.quality.questions import HEADINGS
 from cdm_desktop.analysis.quality.section import Section
 from cdm_desktop.analysis.questions import QuestionResult, cell_errors, has_errors
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.task import Task
 from cdm_desktop.reports.csv_file import write_csv, write_texts
-from cdm_desktop.reports.notices import sentences
+from cdm_desktop.reports.notices import sentences_of
 
 
-def write_scores(project: Project, path: Path, task: Task) -> None:
-    responses, _ = project.inputs()
-    write_csv(path, _student_columns(project), responses.question_names, responses.scores, task)
+def write_scores(test: AssessmentView, path: Path, task: Task) -> None:
+    responses, _ = test.inputs()
+    write_csv(path, _student_columns(test), responses.question_names, responses.scores, task)
 
 
-def write_mastery(project: Project, path: Path, task: Task) -> None:
-    mastery = project.current_diagnosis().mastery
-    write_csv(path, _student_columns(project), project.skill_names, mastery, task)
+def write_mastery(test: AssessmentView, path: Path, task: Task) -> None:
+    mastery = test.current_diagnosis().mastery
+    write_csv(path, _student_columns(test), test.skill_names, mastery, task)
 
 
 def write_items(
-    project: Project, results: Sequence[QuestionResult], sections: Sequence[Section], path: Path, task: Task
+    test: AssessmentView,
+    results: Sequence[QuestionResult],
+    sections: Sequence[Section],
+    path: Path,
+    task: Task,
 ) -> None:
-    errors = ("guess_se", "slip_se") if has_errors(project.current_diagnosis()) else ()
+    errors = ("guess_se", "slip_se") if has_errors(test.current_diagnosis()) else ()
     headings: tuple[str, ...] = ("guess", "slip", *errors, "share_right", "answered")
     numbers = np.array([[getattr(result, heading) for heading in headings] for result in results])
     for section in sections:
@@ -43,37 +47,37 @@ def write_items(
     write_csv(path, {"item": [result.name for result in results]}, headings, numbers, task)
 
 
-def write_chances(project: Project, path: Path, task: Task) -> None:
-    """A row for each question and each set of its skills, as in the Python call's `success`."""
-    diagnosis, (responses, qmatrix) = project.current_diagnosis(), project.inputs()
+def write_chances(test: AssessmentView, path: Path, task: Task) -> None:
+    """Write a row for each question and each set of its skills, as in the Python call's `success`."""
+    diagnosis, (responses, qmatrix) = test.current_diagnosis(), test.inputs()
     errors = cell_errors(diagnosis, responses.scores, qmatrix.questions, task)
     cells = list(question_cells(diagnosis.model, qmatrix.questions, diagnosis.skills))
     labels = {
         "item": [qmatrix.questions[question] for question, _, _ in cells],
-        "mastered": ["; ".join(project.skill_names[skill] for skill in held) for _, held, _ in cells],
+        "mastered": ["; ".join(test.skill_names[skill] for skill in held) for _, held, _ in cells],
     }
     numbers = np.column_stack([diagnosis.model.success, errors])[[cell for _, _, cell in cells]]
     write_csv(path, labels, ("success", "se"), numbers, task)
 
 
-def write_arrows(project: Project, path: Path) -> None:
-    arrows = project.prerequisites.arrows
+def write_arrows(test: AssessmentView, path: Path) -> None:
+    arrows = test.prerequisites.arrows
     # A heading that is also a skill's name would be read back as that skill.
-    taken = {name.casefold() for name in project.skill_names}
+    taken = {name.casefold() for name in test.skill_names}
     headings = ("from", "to") if taken.isdisjoint(("from", "to")) else ("from skill", "to skill")
     write_texts(path, {heading: [arrow[end] for arrow in arrows] for end, heading in enumerate(headings)})
 
 
-def write_index(project: Project, stems: Mapping[int, str], path: Path) -> None:
-    """Pairs each of these rows' students with their files, for a mail merge."""
-    known = {**_student_columns(project), "email": project.inputs()[0].students.emails}
+def write_index(test: AssessmentView, stems: Mapping[int, str], path: Path) -> None:
+    """Write the students of these rows beside their files' names, for a mail merge."""
+    known = {**_student_columns(test), "email": test.inputs()[0].students.emails}
     labels = {title: [texts[row] for row in stems] for title, texts in known.items()}
     labels |= {kind: [f"{stem}.{kind}" for stem in stems.values()] for kind in ("pdf", "xlsx")}
     write_texts(path, labels)
 
 
 def write_summary(
-    project: Project,
+    test: AssessmentView,
     figures: Mapping[str, float | list[float]],
     findings: Sequence[Finding],
     left_out: Sequence[str],
@@ -81,8 +85,8 @@ def write_summary(
     task: Task,
 ) -> None:
     task.check()
-    diagnosis = project.current_diagnosis()
-    responses, _ = project.inputs()
+    diagnosis = test.current_diagnosis()
+    responses, _ = test.inputs()
     method = diagnosis.method
     standard = method.name == "ml"
     summary: dict[str, object] = {
@@ -92,7 +96,7 @@ def write_summary(
         "origin": diagnosis.origin and diagnosis.origin.sentence,
         "students": len(responses.students),
         "items": len(responses.questions),
-        "skills": len(project.skills),
+        "skills": len(test.skills),
         "log_likelihood": float(diagnosis.log_likelihood),
         "parameters": diagnosis.parameters,
         "aic": diagnosis.aic,
@@ -100,7 +104,7 @@ def write_summary(
         "converged": bool(diagnosis.converged),
         "warning": None if diagnosis.converged else UNSETTLED,
         "seconds": float(diagnosis.seconds),
-        "notices": [*sentences(responses.notices, responses.students), *project_cautions(project)],
+        "notices": [*sentences_of(test), *assessment_cautions(test)],
         "checks": {name: figure for name, figure in figures.items() if np.isfinite(figure).all()},
         "findings": [finding.record for finding in findings],
         "not_checked": list(left_out),
@@ -109,6 +113,6 @@ def write_summary(
     path.write_text(json.dumps(applying, indent=2, allow_nan=False) + "\n", encoding="utf-8")
 
 
-def _student_columns(project: Project) -> dict[str, Sequence[str]]:
-    who = project.inputs()[0].students
+def _student_columns(test: AssessmentView) -> dict[str, Sequence[str]]:
+    who = test.inputs()[0].students
     return {"student": who.ids, "name": who.names, "school": who.schools, "class": who.classes}

@@ -14,10 +14,10 @@ def put_text(cell: Any, text: str) -> None:
 
 
 def footer_text(words: str) -> str:
-    """In a footer "&" starts a code, and Excel takes at most 255 characters in all."""
+    """Return words fit for a footer, where "&" starts a code and Excel takes at most 255 characters."""
     return " ".join(_NOT_IN_XML.sub(" ", words).split())[:100].replace("&", "&&")
 
 
 def is_wide(letter: str) -> bool:
-    """A Chinese character is as wide as two letters."""
+    """Say whether a character takes the width of two letters, as a Chinese one does."""
     return east_asian_width(letter) in "WF"

@@ -14,9 +14,11 @@ from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.analysis.teaching import left_open
 from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.assessments.responses import Gap, Responses
-from cdm_desktop.domain.errors import InputError, counted, listed, quoted
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.errors import InputError, listed
 from cdm_desktop.domain.letterhead import Letterhead
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.notices import Notice, NoticeKind
+from cdm_desktop.domain.students.enrolment import family_languages, withheld
 from cdm_desktop.reports.family_words import Voice, translation, voice
 from cdm_desktop.reports.language import Language
 from cdm_desktop.reports.progress import progress_sentence
@@ -46,13 +48,13 @@ class Labels:
     next_steps: str
     comment: str
     page: str
-    """With {page} and {pages} still to be filled in."""
+    """The page number's words, with {page} and {pages} still to be filled in."""
 
 
 @dataclass(frozen=True)
 class FamilyReport:
     row: int
-    """Of `Project.responses`."""
+    """The child's row of the scored answers."""
     language: str
     right_to_left: bool
     letterhead: Letterhead
@@ -64,7 +66,7 @@ class FamilyReport:
     details: str
     """The class and the ID."""
     notes: tuple[str, ...]
-    """Stand out at the top, such as that the paper was not finished."""
+    """Sentences that stand out at the top, such as that the paper was not finished."""
     opening: str
     skills: tuple[SkillLine, ...]
     steps: tuple[NextStep, ...]
@@ -73,37 +75,36 @@ class FamilyReport:
     labels: Labels
 
 
-def gets_page(project: Project) -> Flags:
-    """(students,): neither absent nor in conflict with the roster."""
-    sat = ~project.inputs()[0].absent
-    return sat & ~project.enrolment.withheld if project.enrolment else sat
+def gets_page(test: AssessmentView) -> Flags:
+    """Mark the students (students,) who are neither absent nor in a conflict that withholds their page."""
+    return ~test.inputs()[0].absent & ~withheld(test)
 
 
 def family_reports(
-    project: Project, rows: Iterable[int] | None = None, language: str = ""
+    test: AssessmentView, rows: Iterable[int] | None = None, language: str = ""
 ) -> Iterator[FamilyReport]:
-    """For those of the rows that get a page, in their order. A `language` overrules the roster's."""
-    judged, known = verdicts(project), languages(project.letterhead.wording_folder)
-    ready, responses, wanted = readiness(project, judged), project.inputs()[0], gets_page(project)
-    default = _required(language or project.letterhead.language, known)
-    spoken = project.enrolment.languages if project.enrolment and not language else ()
-    students, letterhead = responses.students, project.letterhead
-    past = history(project)
+    """Return the report of each of these rows that gets a page. A `language` overrules the class list's."""
+    judged, known = verdicts(test), languages(test.project.letterhead.wording_folder)
+    ready, responses, wanted = readiness(test, judged), test.inputs()[0], gets_page(test)
+    default = _required(language or test.project.letterhead.language, known)
+    spoken = () if language else family_languages(test)
+    students, letterhead = responses.students, test.project.letterhead
+    past = history(test)
 
     @cache
     def voice_for(entry: str) -> Voice:
-        return voice(project, language_named(entry, known) or default, known)
+        return voice(test, language_named(entry, known) or default, known)
 
     def report(row: int) -> FamilyReport:
         own = voice_for(spoken[row] if spoken else "")
-        words, evidence = own.language, student_evidence(project, judged, row)
-        steps = [project.skill_names[step] for step in ready.next_steps(row) or left_open(past, ready, row)]
+        words, evidence = own.language, student_evidence(test, judged, row)
+        steps = [test.skill_names[step] for step in ready.next_steps(row) or left_open(past, ready, row)]
         name = students.names[row] or words.say("your_child")
         lines = tuple(
             SkillLine(skill.title, skill.description, each.state, own.verdict(each), own.counts(each))
             for each, skill in zip(evidence, own.skills.values(), strict=True)
         )
-        lines = _with_unreached(lines, project, words, row) if responses.unfinished[row] else lines
+        lines = _with_unreached(lines, test, words, row) if responses.unfinished[row] else lines
         lines = _with_carried(lines, past, own, row) if past else lines
         return FamilyReport(
             row=row,
@@ -112,7 +113,7 @@ def family_reports(
             letterhead=letterhead,
             school=letterhead.school or students.schools[row],
             title=_joined(
-                words, words.say("report"), project.sitting.title, words.date(project.sitting.date)
+                words, words.say("report"), test.assessment.title, words.date(test.assessment.date)
             ),
             child=students.names[row] or words.say("id", id=students.ids[row]),
             details=_details(words, responses, row, letterhead),
@@ -124,7 +125,7 @@ def family_reports(
             ),
             skills=lines,
             steps=_steps(own, steps),
-            comment=project.comments.get(row, ""),
+            comment=test.comments.get(row, ""),
             closing=_closing(own, lines, letterhead.contact),
             labels=_labels(words),
         )
@@ -132,29 +133,25 @@ def family_reports(
     return (report(int(row)) for row in (range(len(wanted)) if rows is None else rows) if wanted[row])
 
 
-def language_notices(project: Project) -> list[str]:
-    """For the office: which pages will not be wholly in the family's language."""
-    known = languages(project.letterhead.wording_folder)
-    default = _required(project.letterhead.language, known)
-    entries = project.enrolment.languages if project.enrolment else ()
-    spoken = Counter(
-        entry for entry, page in zip(entries, gets_page(project), strict=False) if entry and page
-    )
+def language_notices(test: AssessmentView) -> list[Notice]:
+    """Return notices for the office on which pages will not be wholly in the family's language."""
+    known = languages(test.project.letterhead.wording_folder)
+    default = _required(test.project.letterhead.language, known)
+    entries = family_languages(test)
+    spoken = Counter(entry for entry, page in zip(entries, gets_page(test), strict=False) if entry and page)
     meant = {entry: language_named(entry, known) for entry in spoken}
     notices = []
     if unknown := [entry for entry, language in meant.items() if language is None]:
-        pages = counted(sum(spoken[entry] for entry in unknown), "page")
+        pages = sum(spoken[entry] for entry in unknown)
         notices.append(
-            f"There is no wording for {quoted(unknown)}, so {pages} will be in {default.name}. "
-            "Add a translation to the wording folder."
+            Notice(NoticeKind.LANGUAGE_UNKNOWN, names=tuple(unknown), count=pages, values=(default.name,))
         )
     for language in known.values():
         if language is not default and language in meant.values():
-            lacking = [s.name for s in project.skills if not translation(s, language, known).description]
+            lacking = [s.name for s in test.skills if not translation(s, language, known).description]
             if lacking:
                 notices.append(
-                    f"Pages in {language.name} show {quoted(lacking)} in the school's own words. "
-                    "Give each skill a description in that language."
+                    Notice(NoticeKind.SKILLS_UNTRANSLATED, names=tuple(lacking), values=(language.name,))
                 )
     return notices
 
@@ -190,9 +187,9 @@ def _notes(words: Language, responses: Responses, row: int, name: str) -> tuple[
 
 
 def _with_unreached(
-    lines: tuple[SkillLine, ...], project: Project, words: Language, row: int
+    lines: tuple[SkillLine, ...], test: AssessmentView, words: Language, row: int
 ) -> tuple[SkillLine, ...]:
-    responses, qmatrix = project.inputs()
+    responses, qmatrix = test.inputs()
     assert responses.gaps is not None
     stopped, answered = responses.gaps[row] == Gap.NOT_REACHED, ~np.isnan(responses.scores[row])
     unreached = qmatrix.needs[stopped].any(axis=0) & ~qmatrix.needs[answered].any(axis=0)
@@ -202,7 +199,7 @@ def _with_unreached(
 
 def _with_carried(lines: tuple[SkillLine, ...], past: History, own: Voice, row: int) -> tuple[SkillLine, ...]:
     def carried(skill: int) -> SkillLine:
-        state, date = State(past.before.item(row, skill)), own.language.date(past.sitting(row, skill).date)
+        state, date = State(past.before.item(row, skill)), own.language.date(past.earlier(row, skill).date)
         evidence = own.language.say("carried", date=date)
         word = own.states[state]
         verdict = own.language.say("by_teacher", state=word) if past.by_teacher[row, skill] else word

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from cdm_desktop.analysis.evidence import Evidence, VerdictKind
 from cdm_desktop.analysis.states import USUAL, State
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.skills.skill import Skill, SkillWording
 from cdm_desktop.reports.language import Language
 from cdm_desktop.reports.wording import language_named
@@ -17,7 +17,7 @@ _LONGEST_TITLE = 80
 @dataclass(frozen=True)
 class SkillWords:
     title: str
-    """What sentences call it."""
+    """The name by which sentences call the skill."""
     description: str
     at_home: str
 
@@ -32,7 +32,7 @@ class Voice:
 
     def verdict(self, evidence: Evidence) -> str:
         word = self.states[evidence.state]
-        match evidence.reading:
+        match evidence.kind:
             case VerdictKind.ON_ITS_OWN:
                 return self.language.say("on_its_own", state=word, skills=self._list(evidence.put_down_to))
             case VerdictKind.ALL_RIGHT_SO_FAR:
@@ -55,7 +55,7 @@ class Voice:
         say = self.language.say
         # A skill that holds only on its own is the last to be named.
         secure = [each for each in evidence if each.state is State.SECURE]
-        secure.sort(key=lambda each: each.reading is VerdictKind.ON_ITS_OWN)
+        secure.sort(key=lambda each: each.kind is VerdictKind.ON_ITS_OWN)
         scores = {answer.question: answer.score for each in evidence for answer in each.answers}
         right = sum(score >= 1 for score in scores.values())
         if len(secure) == len(evidence):
@@ -86,20 +86,20 @@ class Voice:
 
 
 def _merit(evidence: Evidence, right: int) -> tuple[bool, float, int]:
-    """A child's one right answer is named with its own skill; otherwise the best share is."""
+    """Return a key by which the best skill is highest: that of a lone right answer, else the best share."""
     scores = [answer.score for answer in evidence.answers]
     return right == 1 and max(scores) >= 1, sum(scores) / len(scores), len(scores)
 
 
-def voice(project: Project, language: Language, known: Mapping[str, Language]) -> Voice:
-    """The office's words for the states are in the school's language, so other languages keep their own."""
-    at_school = language is language_named(project.letterhead.language, known)
-    words = zip(project.criteria.words, USUAL.words, language.states, strict=True)
+def voice(test: AssessmentView, language: Language, known: Mapping[str, Language]) -> Voice:
+    """Return the language with the school's words. Its words for states hold only in its own language."""
+    at_school = language is language_named(test.project.letterhead.language, known)
+    words = zip(test.project.criteria.words, USUAL.words, language.states, strict=True)
     states = tuple(own if at_school and own != usual else worded for own, usual, worded in words)
-    translations = [translation(skill, language, known) for skill in project.skills]
-    texts = [each.description or s.description for s, each in zip(project.skills, translations, strict=True)]
+    translations = [translation(skill, language, known) for skill in test.skills]
+    texts = [each.description or s.description for s, each in zip(test.skills, translations, strict=True)]
     uses, skills = Counter(texts), {}
-    for skill, translated, text in zip(project.skills, translations, texts, strict=True):
+    for skill, translated, text in zip(test.skills, translations, texts, strict=True):
         # A name in another language, or a code such as 5.NF.1, tells the family nothing.
         obscure = translated.description or any(map(str.isdigit, skill.name))
         stands_in = obscure and 0 < len(text) <= _LONGEST_TITLE and uses[text] == 1
@@ -109,7 +109,7 @@ def voice(project: Project, language: Language, known: Mapping[str, Language]) -
 
 
 def translation(skill: Skill, language: Language, known: Mapping[str, Language]) -> SkillWording:
-    """Gathered from every name that the language goes by, such as "es" and "Spanish"."""
+    """Return the skill's words in a language, under any name that it goes by, such as "es" or "Spanish"."""
     own = [each for each in skill.translations if language_named(each.language, known) is language]
     description = next((each.description for each in own if each.description), "")
     return SkillWording(language.code, description, next((each.at_home for each in own if each.at_home), ""))

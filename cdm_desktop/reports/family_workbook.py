@@ -17,7 +17,7 @@ from cdm_desktop.reports.excel import PAPER_CODES, footer_text, is_wide, put_tex
 from cdm_desktop.reports.family import FamilyReport
 
 _WIDTHS = (44, 24, 28)
-"""In characters of 11 points."""
+"""The columns' widths, in characters of 11 points."""
 _INK, _GREY, _ACCENT, _TINT = "FF1A1A1A", "FF555555", "FF2F4B6E", "FFE1E7EF"
 _RULE = Border(bottom=Side("thin", color="FFB8BEC6"))
 _WRAPPED = Alignment(vertical="center", wrap_text=True)
@@ -116,13 +116,13 @@ def _font(size: int, bold: bool, colour: str) -> Font:
 
 @cache
 def _fill(colour: str) -> PatternFill:
-    """Half way to white, since whole cells of a state's colour are loud and use much ink."""
+    """Return the colour paled half way to white, since whole cells of it are loud and use much ink."""
     pale = bytes((part + 255) // 2 for part in bytes.fromhex(colour[-6:]))
     return PatternFill("solid", fgColor=f"FF{pale.hex()}")
 
 
 def _height(words: str, width: float, size: int) -> float:
-    """In points, since Excel fits no row to a merged cell."""
+    """Return the height in points that the words need, since Excel fits no row to a merged cell."""
     if not words.isascii():
         words = "".join("x " if is_wide(each) else each for each in words)
     letters = int(width * 10.5 / size)

@@ -20,13 +20,13 @@ def safe_name(text: str, unnamed: str = "Unnamed") -> str:
 
 
 def name_with_id(name: str, own_id: str) -> str:
-    """A long name gives way, since an ID that is cut short could be another child's."""
+    """Return a child's name and ID. A long name is cut, since a shortened ID could be another child's."""
     room = max(MOST_BYTES - len(own_id.encode(errors="ignore")) - 1, MOST_BYTES // 3)
     return own_id if name == own_id else f"{_cut(unicodedata.normalize('NFC', name), room)} {own_id}"
 
 
 def distinct_names(texts: Iterable[str], unnamed: str = "Unnamed") -> list[str]:
-    """Safe names, numbered where they would otherwise differ only in case or accents."""
+    """Return safe names, numbered where they would otherwise differ only in case or accents."""
     names: dict[str, str] = {}
     repeats: dict[str, int] = {}
     for text in texts:

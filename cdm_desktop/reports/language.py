@@ -1,4 +1,4 @@
-"""One language's phrases, filled in."""
+"""One language's phrases, and how their blanks are filled in."""
 
 import datetime
 import re
@@ -26,7 +26,7 @@ class Language:
     states: tuple[str, ...]
     phrases: Phrases
     before: tuple[tuple[re.Pattern[str], Phrases], ...]
-    """Phrases that take the place of the usual ones when a list's last word starts so."""
+    """Phrases that replace the usual ones where a list's last word starts with the pattern."""
 
     @property
     def name(self) -> str:
@@ -42,7 +42,7 @@ class Language:
         return self.say("date", day=day.day, month=self.months[day.month - 1], year=day.year)
 
     def skills(self, names: Sequence[str], conjunction: str = "and") -> str:
-        """The first few in quotation marks, and how many more there are."""
+        """Return the first few names in quotation marks, and how many more there are."""
         named = names if len(names) == MOST_NAMED + 1 else names[:MOST_NAMED]
         parts = [self.say("quoted", skill=name) for name in named]
         if rest := len(names) - len(named):
@@ -59,7 +59,7 @@ class Language:
         return self.say("between_sentences").join(filter(None, parts))
 
     def apart(self, text: str) -> str:
-        """Marks the end of words that run the other way, or a number after them would be drawn into them."""
+        """Return the text with a direction mark if it runs the other way, lest a number be drawn into it."""
         mark, others = ("\u200f", {"L"}) if self.right_to_left else ("\u200e", {"R", "AL"})
         return text if others.isdisjoint(map(unicodedata.bidirectional, text)) else text + mark
 

@@ -18,13 +18,17 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cdm_desktop.domain.assessments.responses import Students
+from cdm_desktop.analysis.notices import assessment_notices
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import briefly, counted, listed, quoted
 from cdm_desktop.domain.notices import Notice
 from cdm_desktop.domain.notices import NoticeKind as Kind
+from cdm_desktop.domain.students.details import Students
 
 _UNFINISHED = "{number:student} left the paper unfinished: {students:10}. The questions after the last answer"
 _EXAMPLE_ARROW = '"{names[0]}" comes before "{names[1]}".'
+_OTHER_CLASS = "{number:student} had another class in the responses than in {source}"
+_UNUSED = " for {values} does not fit the test as it now stands: not used."
 
 TEMPLATES = {
     # Of one table of responses.
@@ -95,6 +99,37 @@ TEMPLATES = {
     "row's: " + _EXAMPLE_ARROW,
     Kind.LIST_SHEET_LEFT_OUT: "{source} was left out: it lists no students.",
     Kind.LIST_ROWS_REPEATED: "{where}{count:repeated row} counted once.",
+    # Of who the students are.
+    Kind.NOT_ON_LIST: "In the responses but not in {source}: {number:student} ({students}).",
+    Kind.ONLY_ON_LIST: "Only in {source}, and so counted as absent: {number:student} ({students}).",
+    Kind.IN_CONFLICT: "In conflict, and given no family page until matched: {number:student} ({values}).",
+    Kind.HISTORY_UNCLEAR: "Taken to be new to the project until matched: {number:student} ({values}).",
+    Kind.CLASSES_DIFFER: _OTHER_CLASS + ", whose class is used: {students}.",
+    Kind.LIST_CLASSES_USED: _OTHER_CLASS + ", whose class is used: {students}.",
+    Kind.SHEET_CLASSES_USED: _OTHER_CLASS + ", and the class in the responses is used: {students}.",
+    # Of staff's changes.
+    Kind.KEY_CHANGED: 'The key of "{names[0]}" was changed to {values: or }.',
+    Kind.KEY_CHANGED_ON_FORM: 'The key of "{names[0]}" on form {names[1]} was changed to {values: or }.',
+    Kind.FLIPPED: "Right and wrong were swapped: {names:all}.",
+    Kind.LEFT_OUT_BY_CHOICE: "Left out by choice: {names:all}.",
+    Kind.KEY_CHANGE_UNUSED: "The change of key for {names} does not fit these answers: not used.",
+    Kind.ANSWERS_CORRECTED: "Corrected by hand: {count:answer}.",
+    Kind.CORRECTION_UNUSED: "The corrected answer" + _UNUSED,
+    Kind.AMENDMENT_UNUSED: "The corrected ID, name or class" + _UNUSED,
+    Kind.STATUS_UNUSED: "The status" + _UNUSED,
+    Kind.JUDGEMENT_UNUSED: "The teacher's judgement" + _UNUSED,
+    Kind.LATE_STUDENTS: "Late students from {source} were scored with the model already fitted.",
+    # Of reports.
+    Kind.NO_PAGE: "{values[0]}, so given no page: {number:student} ({students:20}).",
+    Kind.NO_PAGE_IN_CONFLICT: "In conflict, so given no page: {number:student} ({students:20}).",
+    Kind.PAGE_SAYS_UNFINISHED: "Did not finish, which their page says: {number:student} ({students:20}).",
+    Kind.PAGE_WITHDRAWN: "Sent a page earlier, but now given none: {count:student} ({values:20}). "
+    "Tell the family that it no longer holds.",
+    Kind.LANGUAGE_UNKNOWN: "There is no wording for {names}, so {count:page} will be in {values[0]}. "
+    "Add a translation to the wording folder.",
+    Kind.SKILLS_UNTRANSLATED: "Pages in {values[0]} show {names} in the school's own words. "
+    "Give each skill a description in that language.",
+    Kind.EARLIER_TEST_LEFT_OUT: "{values[0]} has no current results, so it is left out. Diagnose it.",
     # Of a project file of format 1.
     Kind.STORED_SENTENCE: "{values[0]}",
 }
@@ -130,6 +165,11 @@ def sentence(notice: Notice, students: Students = _NOBODY, *, with_source: bool 
 
 def sentences(notices: Iterable[Notice], students: Students = _NOBODY) -> list[str]:
     return [sentence(notice, students) for notice in notices]
+
+
+def sentences_of(test: AssessmentView) -> list[str]:
+    """Return all of a test's notices in words."""
+    return sentences(assessment_notices(test), test.assessment.enrolment.students)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from cdm_desktop import __version__
-from cdm_desktop.analysis.cautions import project_cautions
+from cdm_desktop.analysis.cautions import assessment_cautions
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.comparisons import DISTRICT
 from cdm_desktop.analysis.findings.dismissal import open_findings, open_wrong_keys
@@ -15,54 +15,57 @@ from cdm_desktop.analysis.overview import overview_sentences
 from cdm_desktop.analysis.questions import QuestionResult, has_errors
 from cdm_desktop.analysis.skills import SkillResult, skill_results
 from cdm_desktop.analysis.states import State
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.domain.project import Project
 from cdm_desktop.reports import tables
 from cdm_desktop.reports.classes import ADVICE_COLUMNS, advice_rows, class_advice
 from cdm_desktop.reports.cohort import NO_SCHOOL, Cohort
-from cdm_desktop.reports.notices import sentences
+from cdm_desktop.reports.notices import sentences_of
 from cdm_desktop.reports.progress import progress_sheets
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 from cdm_desktop.reports.students import MOST_STUDENTS, student_sheets
 
 
 def office_book(
-    project: Project,
+    test: AssessmentView,
     questions: Sequence[QuestionResult],
     findings: Sequence[Finding],
     quality: Sequence[Sheet],
     saved_as: Mapping[str, str],
 ) -> tuple[Book, list[str]]:
-    """The workbook, and the CSV files that stand in for sheets too large, as `saved_as` names them."""
-    cohort = Cohort(project)
-    skills = skill_results(project, cohort.judged)
+    """Return the workbook, and the CSV files that stand in for sheets too large for Excel.
+
+    `saved_as` gives the name on disk of each such file.
+    """
+    cohort = Cohort(test)
+    skills = skill_results(test, cohort.judged)
     students, left_out = student_sheets(cohort, np.arange(len(cohort.responses.students)))
     pointers = [
         f'The sheet "{title}" would be too large. Its figures are in {saved_as[file]}.'
         for title, file in left_out.items()
     ]
-    if pending := open_findings(project, findings):
+    if pending := open_findings(test, findings):
         pointers.append(
             f'Before these results go out, see {counted(len(pending), "open finding")} on "Findings".'
         )
-        pointers += [finding.text for finding in open_wrong_keys(project, findings)]
-    sentences = [cohort.title, *overview_sentences(project, skills), *pointers, *project_cautions(project)]
-    if not project.current_diagnosis().converged:
+        pointers += [finding.text for finding in open_wrong_keys(test, findings)]
+    sentences = [cohort.title, *overview_sentences(test, skills), *pointers, *assessment_cautions(test)]
+    if not test.current_diagnosis().converged:
         sentences.append(UNSETTLED)
     if len(cohort.responses.students) > MOST_STUDENTS:
         sentences.append("With so many students, the reteach groups are only in the class reports.")
     sheets = [
-        tables.summary_sheet(project.criteria, skills, sentences),
+        tables.summary_sheet(test.project.criteria, skills, sentences),
         *students,
         *([_schools(cohort, skills)] if len(cohort.schools) > 1 else []),
         *class_sheets(cohort, cohort.all_classes),
         *tables.comparison_sheets(cohort, DISTRICT),
-        _questions(project, questions),
-        tables.skills_sheet(project, skills),
+        _questions(test, questions),
+        tables.skills_sheet(test, skills),
         *quality,
-        _how_it_was_made(project),
+        _how_it_was_made(test),
     ]
-    return cohort.book(sheets, project.letterhead.school), sorted(set(left_out.values()))
+    return cohort.book(sheets, test.project.letterhead.school), sorted(set(left_out.values()))
 
 
 def district_row(cohort: Cohort, skills: Sequence[SkillResult]) -> list[Value]:
@@ -74,13 +77,13 @@ def district_row(cohort: Cohort, skills: Sequence[SkillResult]) -> list[Value]:
 
 
 def class_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Sheet]:
-    """These classes side by side and, unless their students are too many for a sheet, their groups.
+    """Return sheets of these classes side by side and, unless they have too many students, their groups.
 
-    After a retest, their progress too.
+    After a retest, sheets of their progress follow.
     """
     seats = [(each.school, cohort.class_name(each)) for each in classes]
     figures = [[*seat, *tables.participation(each)] for seat, each in zip(seats, classes, strict=True)]
-    sheets = [tables.side_by_side(cohort.project, "Classes", ["School", "Class"], figures)]
+    sheets = [tables.side_by_side(cohort.test, "Classes", ["School", "Class"], figures)]
     if sum(each.students for each in classes) <= MOST_STUDENTS:
         rows: list[list[Value]] = [
             [*seat, advice.heading, *row]
@@ -95,17 +98,17 @@ def class_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Sheet]:
 
 def _schools(cohort: Cohort, skills: Sequence[SkillResult]) -> Sheet:
     rows = [[each.school or NO_SCHOOL, *tables.participation(each)] for each in cohort.schools]
-    return tables.side_by_side(cohort.project, "Schools", ["School"], [*rows, district_row(cohort, skills)])
+    return tables.side_by_side(cohort.test, "Schools", ["School"], [*rows, district_row(cohort, skills)])
 
 
-def _questions(project: Project, results: Sequence[QuestionResult]) -> Sheet:
+def _questions(test: AssessmentView, results: Sequence[QuestionResult]) -> Sheet:
     columns = [
         *(Column("Question"), Column("Skills", Kind.PROSE)),
         *(Column("Points", Kind.NUMBER), Column("Answered", Kind.NUMBER), Column("Right", Kind.SHARE)),
         Column("Guess: right with none of its skills", Kind.SHARE),
         Column("Slip: wrong with all of its skills", Kind.SHARE),
     ]
-    if has_errors(project.current_diagnosis()):
+    if has_errors(test.current_diagnosis()):
         columns += [Column(f"Standard error of {chance}", Kind.ERROR) for chance in ("guess", "slip")]
     rows: list[list[Value]] = [
         [
@@ -119,26 +122,26 @@ def _questions(project: Project, results: Sequence[QuestionResult]) -> Sheet:
             each.guess_se,
             each.slip_se,
         ]
-        for each, question in zip(results, project.inputs()[0].questions, strict=True)
+        for each, question in zip(results, test.inputs()[0].questions, strict=True)
     ]
     return Sheet("Questions", columns, [row[: len(columns)] for row in rows])
 
 
-def _how_it_was_made(project: Project) -> Sheet:
-    diagnosis = project.current_diagnosis()
-    responses, qmatrix = project.inputs()
+def _how_it_was_made(test: AssessmentView) -> Sheet:
+    diagnosis = test.current_diagnosis()
+    responses, qmatrix = test.inputs()
     rows: list[tuple[Value, Value]] = [
-        ("Date", project.sitting.date.isoformat()),
+        ("Date", test.assessment.date.isoformat()),
         *(("Responses", source) for source in responses.sources),
         ("Q-matrix", qmatrix.source),
-        ("Prerequisites", counted(len(project.prerequisites.arrows), "arrow")),
-        *(("Reading", notice) for notice in sentences(responses.notices, responses.students)),
+        ("Prerequisites", counted(len(test.prerequisites.arrows), "arrow")),
+        *(("Reading", notice) for notice in sentences_of(test)),
         ("Method", diagnosis.method.title),
-        *tables.model_rows(project),
+        *tables.model_rows(test),
         ("Seed", diagnosis.method.seed),
         *fit_figures(diagnosis).items(),
         ("Converged", "Yes" if diagnosis.converged else f"No. {UNSETTLED}"),
-        *tables.legend_rows(project),
+        *tables.legend_rows(test),
         ("Program", f"CDM Desktop {__version__}"),
     ]
     return tables.making_sheet(rows)

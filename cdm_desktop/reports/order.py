@@ -9,14 +9,14 @@ from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.participation import absences
 from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.assessments.adjustments import Absence
-from cdm_desktop.domain.errors import counted, quoted
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.reports.cohort import EVERYBODY, Cohort
 from cdm_desktop.reports.family import gets_page, language_notices
 from cdm_desktop.reports.file_names import distinct_names, name_with_id
+from cdm_desktop.reports.sent import Ledger
 
 OFFICE, INDEX = "office.xlsx", "index.csv"
-_MOST_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -26,16 +26,16 @@ class Order:
     classes: bool = True
     families: bool = True
     rows: frozenset[int] | None = None
-    """Only these students' pages, classes and schools. None is everybody."""
+    """The students whose pages, classes and schools are wanted. None is everybody."""
     one_language: bool = False
-    """The letterhead's language for all, whatever the roster says."""
+    """True puts every page in the letterhead's language, whatever the class list says."""
     accept_keys: bool = False
     changed: bool = False
-    """Only the family pages that have changed or have not gone out; the rest of the folder is kept true."""
+    """True writes only the family pages that changed or never went out, and updates the folder's rest."""
 
-    def language(self, project: Project) -> str:
-        """The one that overrules the roster's, if any."""
-        return project.letterhead.language if self.one_language else ""
+    def language(self, test: AssessmentView) -> str:
+        """Return the language that overrules the class list's, or an empty text if none does."""
+        return test.project.letterhead.language if self.one_language else ""
 
     def covers(self, group: ClassResult) -> bool:
         return self.rows is None or not self.rows.isdisjoint(group.rows.tolist())
@@ -43,25 +43,25 @@ class Order:
 
 @dataclass(frozen=True)
 class Bundle:
-    """One class's files, with no suffixes."""
+    """The paths of one class's files, with no suffixes."""
 
     group: ClassResult
     report: PurePosixPath
     for_printer: PurePosixPath
     families: dict[int, PurePosixPath]
-    """By row, in name order."""
+    """Each child's path by row, in name order."""
 
 
 def school_files(cohort: Cohort) -> dict[str, str]:
-    """Each school's name on disk. Empty where there is only one."""
+    """Return each school's name on disk, or nothing where there is only one school."""
     schools = list(cohort.classes)
     return dict(zip(schools, distinct_names(schools, "No school"), strict=True)) if len(schools) > 1 else {}
 
 
 def bundles(cohort: Cohort, order: Order) -> list[Bundle]:
-    """Files are named among everybody, so that a child's name on disk does not depend on the order."""
+    """Return the files of each class that is wanted. A file's name is the same whoever else is wanted."""
     students, folders, found = cohort.responses.students, school_files(cohort), []
-    due = _due(cohort.project, order) & order.families
+    due = _due(cohort.test, order) & order.families
     for school, groups in cohort.classes.items():
         folder, rows = folders.get(school, ""), sorted(row for group in groups for row in group.rows.tolist())
         whose = (name_with_id(students.names[row], students.ids[row]) for row in rows)
@@ -76,31 +76,28 @@ def bundles(cohort: Cohort, order: Order) -> list[Bundle]:
     return found
 
 
-def family_notices(project: Project, order: Order) -> list[str]:
-    """Who gets no page, and whose paper is unfinished, and whose language is lacking."""
-    responses = project.inputs()[0]
-    students, asked = responses.students, _asked(project, order)
-    everybody, away = np.arange(len(students)), absences(project, np.flatnonzero(asked))
-    groups = {
-        **{
-            f"{kind.value}, so given no page": np.isin(everybody, [r for r in away if away[r] is kind])
-            for kind in Absence
-        },
-        "In conflict with the class list, so given no page": asked & ~gets_page(project) & ~responses.absent,
-        "Did not finish, which their page says": _due(project, order) & responses.unfinished,
-    }
-    return [
-        f"{what}: {counted(int(who.sum()), 'student')} "
-        f"({quoted(map(students.called, np.flatnonzero(who).tolist()), _MOST_NAMED)})."
-        for what, who in groups.items()
-        if who.any()
-    ] + ([] if order.one_language else language_notices(project))
+def family_notices(ledger: Ledger, order: Order) -> list[Notice]:
+    """Return notices of who gets no page, whose paper is unfinished, and whose language is lacking."""
+    test = ledger.test
+    responses, asked = test.inputs()[0], _asked(test, order)
+    away = absences(test, np.flatnonzero(asked))
+    notices = [
+        Notice(NoticeKind.NO_PAGE, tuple(row for row in away if away[row] is kind), values=(kind.value,))
+        for kind in Absence
+    ]
+    for kind, who in (
+        (NoticeKind.NO_PAGE_IN_CONFLICT, asked & ~gets_page(test) & ~responses.absent),
+        (NoticeKind.PAGE_SAYS_UNFINISHED, _due(test, order) & responses.unfinished),
+    ):
+        notices.append(Notice(kind, tuple(np.flatnonzero(who).tolist())))
+    languages = [] if order.one_language else language_notices(test)
+    return [*ledger.notices(), *(each for each in notices if each.students), *languages]
 
 
-def _due(project: Project, order: Order) -> Flags:
-    return _asked(project, order) & gets_page(project)
+def _due(test: AssessmentView, order: Order) -> Flags:
+    return _asked(test, order) & gets_page(test)
 
 
-def _asked(project: Project, order: Order) -> Flags:
-    everybody = np.arange(len(project.inputs()[0].students))
+def _asked(test: AssessmentView, order: Order) -> Flags:
+    everybody = np.arange(len(test.inputs()[0].students))
     return np.isin(everybody, everybody if order.rows is None else list(order.rows))

@@ -13,6 +13,7 @@ from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.reports.cohort import NO_SCHOOL, Cohort
 from cdm_desktop.reports.family_words import Voice
+from cdm_desktop.reports.notices import sentence
 from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
 from cdm_desktop.reports.students import named_sheet, too_large
 
@@ -29,24 +30,24 @@ class ClassProgress:
 
 
 def class_progress(cohort: Cohort, result: ClassResult) -> ClassProgress | None:
-    """None for a first sitting."""
-    past = history(cohort.project)
+    """Return a class's changes since the earlier tests, or None for a first test."""
+    past = history(cohort.test)
     if past is None:
         return None
     labels, lists = cohort.labels(result.rows), defaultdict(list)
     took_part = cohort.in_name_order(result.rows[~cohort.responses.absent[result.rows]]).tolist()
     for change in (Change.GAINED, Change.LOST, Change.CARRIED):
-        for at, skill in enumerate(cohort.project.skill_names):
+        for at, skill in enumerate(cohort.test.skill_names):
             for row in took_part:
                 if past.changes[row, at] == change:
                     lists[f"{skill}: {past.caption(row, at)}"].append(labels[row])
     named = tuple((heading, tuple(names)) for heading, names in lists.items())
-    return ClassProgress(tuple(past.among(result.rows)), named, past.notices)
+    return ClassProgress(tuple(past.among(result.rows)), named, tuple(map(sentence, past.notices)))
 
 
 def progress_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Sheet]:
-    """Of these classes alone, and of their schools. None for a first sitting."""
-    past = history(cohort.project)
+    """Return the sheets of progress for these classes and their schools. A first test has none."""
+    past = history(cohort.test)
     if past is None:
         return []
     rows = np.concatenate([each.rows for each in classes])
@@ -56,14 +57,14 @@ def progress_sheets(cohort: Cohort, classes: Sequence[ClassResult]) -> list[Shee
         groups[:0] = [(each.school or NO_SCHOOL, "All classes", each.rows) for each in cohort.schools]
     if len(classes) > 1:
         groups.insert(0, ("Whole district" if len(schools) > 1 else classes[0].school, "All classes", rows))
-    sentences = [HEADING, MEANING, *past.notices]
-    if too_large(len(rows), len(cohort.project.skills)):
+    sentences = [HEADING, MEANING, *map(sentence, past.notices)]
+    if too_large(len(rows), len(cohort.test.skills)):
         return [_groups(past, groups, [*sentences, "Each student's progress is in the class reports."])]
     return [_groups(past, groups, sentences), _students(cohort, past, classes)]
 
 
 def progress_sentence(past: History, own: Voice, row: int, name: str) -> str:
-    """Empty where nothing is clear."""
+    """Return the sentence on a child's progress for their family. It is empty if no change is clear."""
     words, skills = own.language, list(own.skills.values())
     found, date = _clear_changes(past, row)
     parts = [words.say(key, skills=words.skills([skills[k].title for k in at])) for key, at in found.items()]
@@ -76,28 +77,28 @@ def progress_sentence(past: History, own: Voice, row: int, name: str) -> str:
 
 
 def progress_told(past: History, row: int) -> tuple[object, ...]:
-    """All that a family's page takes from earlier sittings, in no language. Empty where it takes nothing."""
+    """Return all that a family's page takes from earlier tests, as values for a checksum. It may be empty."""
     found, date = _clear_changes(past, row)
     carried = [
-        (skill, past.before.item(row, skill), past.by_teacher.item(row, skill), past.sitting(row, skill).date)
+        (skill, past.before.item(row, skill), past.by_teacher.item(row, skill), past.earlier(row, skill).date)
         for skill in np.flatnonzero(past.changes[row] == Change.CARRIED.value).tolist()
     ]
     return (found, date, carried) if found or carried else ()
 
 
 def _clear_changes(past: History, row: int) -> tuple[dict[str, list[int]], datetime.date | None]:
-    """The skills under each phrase, and the date that they are compared with if there is just one."""
+    """Return the skills under each phrase, and the date that they are compared with if there is just one."""
     found = {
         key: skills
         for change, key in _PHRASES.items()
         if (skills := np.flatnonzero(past.changes[row] == change.value).tolist())
     }
-    dates = {past.sitting(row, skill).date for skills in found.values() for skill in skills}
+    dates = {past.earlier(row, skill).date for skills in found.values() for skill in skills}
     return found, dates.pop() if len(dates) == 1 else None
 
 
 def _groups(past: History, groups: Sequence[tuple[str, str, Integers]], sentences: Sequence[str]) -> Sheet:
-    secure = past.project.criteria.words[State.SECURE]
+    secure = past.test.project.criteria.words[State.SECURE]
     columns = [
         *map(Column, ("School", "Class", "Skill", "As a whole")),
         *(Column(f"{secure} {when}", Kind.SHARE) for when in ("before", "now")),
@@ -112,10 +113,10 @@ def _groups(past: History, groups: Sequence[tuple[str, str, Integers]], sentence
 
 
 def _students(cohort: Cohort, past: History, classes: Sequence[ClassResult]) -> Sheet:
-    skills = cohort.project.skill_names
+    skills = cohort.test.skill_names
     lines = [
         (row, [past.caption(row, skill) for skill in range(len(skills))])
         for each in classes
         for row in cohort.in_name_order(each.rows).tolist()
     ]
-    return named_sheet(cohort.project, "Progress by student", [*map(Column, skills)], lines)
+    return named_sheet(cohort.test, "Progress by student", [*map(Column, skills)], lines)

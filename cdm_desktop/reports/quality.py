@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from cdm_desktop.analysis.findings.dismissal import is_dismissed
 from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.analysis.quality.section import Cell, Section
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.reports.sheets import Column, Kind, Sheet, Value
 
 _LONGEST_TITLE = 31
-"""Excel's limit."""
+"""Excel's limit on the length of a sheet's name."""
 
 
 def spelt(cell: Cell) -> str:
@@ -26,20 +26,20 @@ def filled_columns(section: Section) -> list[int]:
 
 
 def quality_sheets(
-    project: Project, findings: Sequence[Finding], sections: Sequence[Section], left_out: Sequence[str]
+    test: AssessmentView, findings: Sequence[Finding], sections: Sequence[Section], left_out: Sequence[str]
 ) -> list[Sheet]:
     return [
-        _findings(project, findings, left_out),
+        _findings(test, findings, left_out),
         *([_in_brief(sections)] if sections else []),
         *(_table(section) for section in sections if section.rows),
     ]
 
 
-def _findings(project: Project, findings: Sequence[Finding], left_out: Sequence[str]) -> Sheet:
+def _findings(test: AssessmentView, findings: Sequence[Finding], left_out: Sequence[str]) -> Sheet:
     rows: list[list[Value]] = [
         [
             each.subject,
-            "Dismissed" if is_dismissed(project, each) else "Open",
+            "Dismissed" if is_dismissed(test, each) else "Open",
             each.text,
             each.evidence,
             each.fix.title if each.fix else None,

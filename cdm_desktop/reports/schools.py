@@ -13,7 +13,7 @@ from cdm_desktop.analysis.skills import SkillResult, skill_results, skills_among
 from cdm_desktop.analysis.states import State
 from cdm_desktop.analysis.suppression import FEWEST
 from cdm_desktop.domain.arrays import Floats
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.reports import tables
 from cdm_desktop.reports.cohort import NO_SCHOOL, Cohort
 from cdm_desktop.reports.office import class_sheets, district_row
@@ -24,7 +24,7 @@ from cdm_desktop.reports.students import student_sheets
 @dataclass(frozen=True)
 class SchoolReport:
     school: str
-    """As in the responses: empty for students with no school."""
+    """The school's name as in the responses. It is empty for students with no school."""
     book: Book
 
 
@@ -37,12 +37,12 @@ class _District:
     right: Floats
 
 
-def school_reports(project: Project) -> Iterator[SchoolReport]:
-    """In order of name; none where there is only one school."""
-    cohort = Cohort(project)
+def school_reports(test: AssessmentView) -> Iterator[SchoolReport]:
+    """Yield each school's report in order of name, or none where there is only one school."""
+    cohort = Cohort(test)
     if len(cohort.schools) < 2:
         return
-    skills, took_part = skill_results(project, cohort.judged), sum(s.took_part for s in cohort.schools)
+    skills, took_part = skill_results(test, cohort.judged), sum(s.took_part for s in cohort.schools)
     answers = answered_and_right(cohort.responses.scores)
     district = _District(district_row(cohort, skills), took_part, skills, *answers)
     for place, school in enumerate(cohort.schools):
@@ -51,40 +51,40 @@ def school_reports(project: Project) -> Iterator[SchoolReport]:
 
 
 def _sheets(cohort: Cohort, place: int, district: _District) -> list[Sheet]:
-    project, school = cohort.project, cohort.schools[place]
+    test, school = cohort.test, cohort.schools[place]
     rows, name = school.rows, school.school or NO_SCHOOL
     skills = skills_among(cohort.qmatrix, cohort.judged.states[rows], cohort.mastery[rows])
     students, left_out = student_sheets(cohort, rows)
     sentences = [
         cohort.title,
-        f"{name} · {project.sitting.date.isoformat()}",
-        *sentences_among(project, skills, rows),
+        f"{name} · {test.assessment.date.isoformat()}",
+        *sentences_among(test, skills, rows),
         *(f'The sheet "{title}" would be too large. Ask the office for its figures.' for title in left_out),
     ]
     both = [[name, *tables.participation(school)], _district_row(district, school, skills)]
     making: list[tuple[Value, Value]] = [
-        ("Date", project.sitting.date.isoformat()),
-        ("Method", project.sitting.method.title),
-        *tables.model_rows(project),
-        *tables.legend_rows(project),
+        ("Date", test.assessment.date.isoformat()),
+        ("Method", test.assessment.method.title),
+        *tables.model_rows(test),
+        *tables.legend_rows(test),
         ("District", f"A figure is withheld if the other schools add fewer than {FEWEST} students to it."),
         ("Checks", "The office has the files that were read and the checks of the test."),
         ("Program", f"CDM Desktop {__version__}"),
     ]
     return [
-        tables.summary_sheet(project.criteria, skills, sentences),
+        tables.summary_sheet(test.project.criteria, skills, sentences),
         *students,
-        tables.side_by_side(project, "School and district", ["School"], both),
+        tables.side_by_side(test, "School and district", ["School"], both),
         *class_sheets(cohort, cohort.classes[school.school]),
         *tables.comparison_sheets(cohort, place),
         _questions(cohort, school, district),
-        tables.skills_sheet(project, skills),
+        tables.skills_sheet(test, skills),
         tables.making_sheet(making),
     ]
 
 
 def _unless_telling(figure: Value, others: float) -> Value:
-    """The district less this school is the other schools, and they may be a small group."""
+    """Return a district's figure, unless subtracting this school would give away a small group of others."""
     return tables.WITHHELD if 0 < others < FEWEST else figure
 
 

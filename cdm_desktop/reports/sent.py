@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,90 +9,99 @@ import numpy as np
 from cdm_desktop.analysis.next_steps import readiness
 from cdm_desktop.analysis.progress import history
 from cdm_desktop.analysis.states import Verdicts
-from cdm_desktop.domain.assessments.sent import CELL, Export, SentPage
-from cdm_desktop.domain.errors import counted, quoted
-from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.tags import Tag
+from cdm_desktop.domain.assessments.sent import CELL, SentPage
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.errors import counted
+from cdm_desktop.domain.notices import Notice, NoticeKind
+from cdm_desktop.domain.students.details import Register
 from cdm_desktop.reports.family import gets_page
 from cdm_desktop.reports.progress import progress_told
 
-_MOST_NAMED, _MOST_SKILLS = 20, 6
+_MOST_SKILLS = 6
 
 
 def checksum(*values: object) -> int:
+    """Return a hash of the values' `repr`, which must not change, as projects and report folders store it."""
     return int.from_bytes(hashlib.blake2b(repr(values).encode(), digest_size=7).digest())
 
 
 class Ledger:
-    """Students are rows of `Project.responses`. The language and the letterhead change no page's meaning."""
+    """Which families' pages have changed, have yet to go out, or no longer hold.
 
-    def __init__(self, project: Project, judged: Verdicts) -> None:
-        self.project, self._judged, self._responses = project, judged, project.inputs()[0]
-        self._steps, self._past = readiness(project, judged), history(project)
-        self.due: list[int] = np.flatnonzero(gets_page(project)).tolist()
-        sent = project.sitting.sent
-        found = list(zip(project.rows_of([page.student for page in sent]), sent, strict=True))
+    Students are rows of the scored answers. A new language or letterhead does not count as a change.
+    """
+
+    def __init__(self, test: AssessmentView, judged: Verdicts) -> None:
+        self.test, self._judged, self._responses = test, judged, test.inputs()[0]
+        self._steps, self._past = readiness(test, judged), history(test)
+        self.due: list[int] = np.flatnonzero(gets_page(test)).tolist()
+        sent, enrolment = test.assessment.sent, test.assessment.enrolment
+        found = list(zip(enrolment.rows([page.student for page in sent]).tolist(), sent, strict=True))
         due = set(self.due)
-        self.last = {row: page for row, page in found if row is not None and row in due}
+        self.last = {row: page for row, page in found if row in due}
         """The latest page of each child who still gets one."""
-        self.lost: list[Tag] = list({p.student.who: p.student for row, p in found if row not in due}.values())
+        lost = Register.joining([enrolment, test.assessment.departed]).among(
+            {p.student for r, p in found if r not in due}
+        )
+        self.withdrawn = lost.students
         """Those who were sent a page, and now get none."""
+        self.lost = [lost.students.called(row) for row in range(len(lost))]
+        """Their names."""
         self.changed = {row: how for row in sorted(self.last) if (how := self._change(row))}
         self.waiting = [row for row in self.due if row not in self.last] if sent else []
-        """Those who have had no page, though others have."""
+        """The rows of those who have had no page, though others have."""
 
     def pages(self, rows: Iterable[int], corrections: Collection[int] = ()) -> dict[int, SentPage]:
-        """As the next export would record them. A page stays marked for as long as it says the same."""
-        export, tag = len(self.project.sitting.exports), self.project.tag
+        """Return the pages as the next export would record them, by row.
+
+        A page stays marked as corrected for as long as it says the same.
+        """
+        export, key = len(self.test.assessment.exports), self.test.assessment.enrolment.key
 
         def marked(row: int) -> bool:
             return (
                 row in corrections if row in self.changed else row in self.last and self.last[row].corrected
             )
 
-        return {row: SentPage(tag(row), export, *self._says(row), marked(row)) for row in rows}
+        return {row: SentPage(key(row), export, *self._says(row), marked(row)) for row in rows}
 
     def stamp(self, row: int) -> int:
-        """The same for two pages only if they tell one child the same."""
+        """Return a checksum that two pages share only if they tell one child the same."""
         return checksum(self._skills, self._says(row))
 
-    def notices(self) -> list[str]:
-        if not self.lost:
-            return []
-        names = quoted((tag.who.called for tag in self.lost), _MOST_NAMED)
-        return [
-            f"Sent a page earlier, but now given none: {counted(len(self.lost), 'student')} ({names}). "
-            "Tell the family that it no longer holds."
-        ]
+    def notices(self) -> list[Notice]:
+        return [Notice(NoticeKind.PAGE_WITHDRAWN, count=len(self.lost), values=tuple(self.lost))] * bool(
+            self.lost
+        )
 
     @cached_property
     def _skills(self) -> int:
-        return checksum(self.project.skill_names)
+        return checksum(self.test.skill_names)
 
     def _cells(self, row: int) -> np.ndarray:
-        """(skills,) of `CELL`."""
-        judged, cells = self._judged, np.zeros(len(self.project.skills), CELL)
+        """Return what the student's page says of each skill: (skills,) of `CELL`."""
+        judged, cells = self._judged, np.zeros(len(self.test.skills), CELL)
         cells["state"], cells["right"] = judged.states[row], judged.right[row].round(2)
         cells["asked"], cells["put_down"] = judged.asked[row], judged.put_down[row]
         cells["by_teacher"] = judged.overridden[row]
         return cells
 
     def _says(self, row: int) -> tuple[bytes, int, int]:
-        project, who, past = self.project, self._responses.students, self._past
-        test = project.sitting.title, project.sitting.date
-        details = checksum(test, who.ids[row], who.names[row], who.schools[row], who.classes[row])
+        test, who, past = self.test, self._responses.students, self._past
+        heading = test.assessment.title, test.assessment.date
+        details = checksum(heading, who.ids[row], who.names[row], who.schools[row], who.classes[row])
         advice = checksum(
             sorted(self._steps.next_steps(row)),
             bool(self._steps.moving_on[row]),
             bool(self._responses.unfinished[row]),
-            project.comments.get(row, ""),
+            test.comments.get(row, ""),
             progress_told(past, row) if past else (),
         )
         return self._cells(row).tobytes(), details, advice
 
     def _change(self, row: int) -> str:
         page, (verdicts, details, advice) = self.last[row], self._says(row)
-        names, skills = self.project.sitting.exports[page.export].skills, self.project.skill_names
+        names, skills = self.test.assessment.exports[page.export].skills, self.test.skill_names
         parts = []
         if (names, page.verdicts) != (skills, verdicts):
             was = dict(zip(names, np.frombuffer(page.verdicts, CELL).tolist(), strict=True))
@@ -120,13 +128,4 @@ class Ledger:
             " by the teacher" if by_teacher else "",
             f", {put_down} put down to others" if put_down else "",
         )
-        return f"{self.project.criteria.words[state]}{whose} ({right:g} of {asked}{more})"
-
-
-def recorded(project: Project, export: Export, pages: Iterable[SentPage]) -> Project:
-    """Family pages freeze the sitting's model."""
-    sitting = project.sitting
-    new = tuple(replace(page, export=len(sitting.exports)) for page in pages)
-    return project.with_sitting(
-        exports=(*sitting.exports, export), sent=sitting.sent + new, frozen=sitting.frozen or bool(new)
-    )
+        return f"{self.test.project.criteria.words[state]}{whose} ({right:g} of {asked}{more})"

@@ -45,15 +45,15 @@ class Sheet:
     rows: Rows
     frozen_columns: int = 1
     sentences: Sequence[str] = ()
-    """Above the table; the first is their heading."""
+    """The text above the table. The first sentence is its heading."""
     chart: str = ""
     """The title of a chart of the columns that follow the first, one for each of `charted`."""
     charted: Sequence[State] = ()
     criteria: Criteria = USUAL
-    """Words the cells that hold a state."""
+    """It gives the words for the cells that hold a state."""
 
     def without_empty(self, *headings: str) -> "Sheet":
-        """Without those of these columns in which no row has anything."""
+        """Return the sheet without those of these columns in which no row has anything."""
         rows = list(self.rows)
         kept = [
             at
@@ -73,4 +73,4 @@ class Book:
     sheets: Sequence[Sheet]
     paper: str = "A4"
     footer: str = ""
-    """Says whose each printed page is."""
+    """The text that says whose each printed page is."""

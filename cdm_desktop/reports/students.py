@@ -7,7 +7,7 @@ import numpy as np
 
 from cdm_desktop.analysis.states import ByTeacher, State
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.reports.cohort import Cohort
 from cdm_desktop.reports.sheets import Column, Kind, Rows, Sheet, Value
 
@@ -22,7 +22,7 @@ class StudentRows:
     """Rows kept as arrays until they are written, which is light to hold and to send to a worker."""
 
     who: Sequence[Sequence[str]]
-    """Columns of text."""
+    """The columns of text that say whose each row is."""
     numbers: Floats
     """(students, columns)"""
     states: Integers | None = None
@@ -40,9 +40,9 @@ class StudentRows:
             yield [*texts, *self.numbers[at].tolist(), *(named[state] for state in states)]
 
 
-def who_columns(project: Project, rows: Sequence[int]) -> dict[str, list[str]]:
-    """By heading: the columns that say whose each row is, less those that would be empty."""
-    everyone = project.inputs()[0].students
+def who_columns(test: AssessmentView, rows: Sequence[int]) -> dict[str, list[str]]:
+    """Return, by heading, the columns that say whose each row is, less those that would be empty."""
+    everyone = test.inputs()[0].students
     known = {
         "Student": everyone.ids,
         "Name": everyone.names,
@@ -53,12 +53,12 @@ def who_columns(project: Project, rows: Sequence[int]) -> dict[str, list[str]]:
 
 
 def named_sheet(
-    project: Project, title: str, columns: Sequence[Column], lines: Sequence[tuple[int, Sequence[Value]]]
+    test: AssessmentView, title: str, columns: Sequence[Column], lines: Sequence[tuple[int, Sequence[Value]]]
 ) -> Sheet:
-    """Each line is a student's row in the responses, and what follows their name."""
-    who = who_columns(project, [row for row, _ in lines])
+    """Return a sheet of students. Each line is a row of the responses, and the values after the name."""
+    who = who_columns(test, [row for row, _ in lines])
     rows = [[*texts, *values] for *texts, (_, values) in zip(*who.values(), lines, strict=True)]
-    return _sheet(project, title, who, columns, rows)
+    return _sheet(test, title, who, columns, rows)
 
 
 def too_large(students: int, columns: int) -> bool:
@@ -66,15 +66,15 @@ def too_large(students: int, columns: int) -> bool:
 
 
 def student_sums(cohort: Cohort, rows: Integers) -> Floats:
-    """(len(rows), 3): the columns of `SUMS`."""
+    """Return the columns of `SUMS` for these students: (len(rows), 3)."""
     totals = cohort.totals
     return np.column_stack([totals.points[rows], totals.out_of[rows], totals.correct[rows]])
 
 
 def student_sheets(cohort: Cohort, rows: Integers) -> tuple[list[Sheet], dict[str, str]]:
-    """The sheets that are small enough for Excel, and the CSV file for the title of each that is not."""
-    responses, project = cohort.responses, cohort.project
-    who = who_columns(project, rows.tolist())
+    """Return the sheets that are small enough for Excel and, by title, the CSV file of each that is not."""
+    responses, test = cohort.responses, cohort.test
+    who = who_columns(test, rows.tolist())
     texts, sums = list(who.values()), student_sums(cohort, rows)
     sheets: list[Sheet] = []
     left_out: dict[str, str] = {}
@@ -85,16 +85,16 @@ def student_sheets(cohort: Cohort, rows: Integers) -> tuple[list[Sheet], dict[st
         return title not in left_out
 
     def add(title: str, columns: Sequence[Column], values: StudentRows) -> None:
-        sheets.append(_sheet(project, title, who, columns, values))
+        sheets.append(_sheet(test, title, who, columns, values))
 
-    columns = [*SUMS, *(Column(name, Kind.STATE) for name in project.skill_names)]
+    columns = [*SUMS, *(Column(name, Kind.STATE) for name in test.skill_names)]
     if fits("Students", columns, MASTERY_FILE):
         add(
             "Students",
             columns,
             StudentRows(texts, sums, cohort.judged.states[rows], cohort.judged.overridden[rows]),
         )
-    columns = [Column(name, Kind.PROBABILITY) for name in project.skill_names]
+    columns = [Column(name, Kind.PROBABILITY) for name in test.skill_names]
     if fits("Probabilities", columns, MASTERY_FILE):
         add("Probabilities", columns, StudentRows(texts, cohort.mastery[rows]))
     columns = [*SUMS, *(Column(name, Kind.SCORE) for name in responses.question_names)]
@@ -103,29 +103,33 @@ def student_sheets(cohort: Cohort, rows: Integers) -> tuple[list[Sheet], dict[st
         # Rounded, because a share in float32 times its points is not quite the number that was typed.
         earned = np.round(responses.scores[rows] * points, 4)
         add("Answers", columns, StudentRows(texts, np.hstack([sums, earned])))
-    return sheets + adjustment_sheets(project, rows), left_out
+    return sheets + adjustment_sheets(test, rows), left_out
 
 
-def adjustment_sheets(project: Project, rows: Integers) -> list[Sheet]:
-    """Teachers' judgements and statuses of these students, where there are any."""
+def adjustment_sheets(test: AssessmentView, rows: Integers) -> list[Sheet]:
+    """Return the sheets of these students' teachers' judgements and statuses, where there are any."""
     wanted = set(rows.tolist())
     judgements = [
-        (row, (each.skill, ByTeacher(State(each.state)), each.reason))
-        for (row, _), each in sorted(project.overrides.items())
+        (row, (test.skill_names[skill], ByTeacher(State(each.state)), each.reason))
+        for (row, skill), each in sorted(test.judgements.items())
         if row in wanted
     ]
     statuses = [
-        (row, (each.kind.value, each.note)) for row, each in sorted(project.statuses.items()) if row in wanted
+        (row, (each.kind.value, each.note))
+        for row, each in sorted(test.scored.statuses.items())
+        if row in wanted
     ]
     judged = [Column("Skill"), Column("State", Kind.STATE), Column("Reason", Kind.PROSE)]
     sheets = (
-        named_sheet(project, "Teachers' judgements", judged, judgements),
-        named_sheet(project, "Statuses", [Column("Status"), Column("Note", Kind.PROSE)], statuses),
+        named_sheet(test, "Teachers' judgements", judged, judgements),
+        named_sheet(test, "Statuses", [Column("Status"), Column("Note", Kind.PROSE)], statuses),
     )
     return [each for each in sheets if each.rows]
 
 
 def _sheet(
-    project: Project, title: str, who: Collection[str], columns: Sequence[Column], rows: Rows
+    test: AssessmentView, title: str, who: Collection[str], columns: Sequence[Column], rows: Rows
 ) -> Sheet:
-    return Sheet(title, [*map(Column, who), *columns], rows, 1 + ("Name" in who), criteria=project.criteria)
+    return Sheet(
+        title, [*map(Column, who), *columns], rows, 1 + ("Name" in who), criteria=test.project.criteria
+    )

@@ -6,8 +6,8 @@ from cdm_desktop.analysis.evidence import Answer
 from cdm_desktop.analysis.reasons import Ground, Reasons, reasons
 from cdm_desktop.analysis.states import verdicts
 from cdm_desktop.domain.assessments.responses import Gap
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.task import Task
 from cdm_desktop.reports.family import FamilyReport, SkillLine, family_reports
 from cdm_desktop.reports.family_words import Voice, voice
@@ -31,7 +31,7 @@ class Line:
 @dataclass(frozen=True)
 class Why:
     family: FamilyReport
-    """For its heading and its last lines."""
+    """The child's family report, whose heading and last lines this page shares."""
     words: Language
     skill: SkillLine
     questions: tuple[Line, ...]
@@ -39,14 +39,14 @@ class Why:
     conclusion: str
 
 
-def why(project: Project, row: int, skill: str, task: Task, language: str = "") -> Why:
-    family = next(family_reports(project, [row], language), None)
+def why(test: AssessmentView, row: int, skill: str, task: Task, language: str = "") -> Why:
+    family = next(family_reports(test, [row], language), None)
     if family is None:
         raise InputError("This student gets no page, so there is no result to explain. Choose another.")
-    known, judged = languages(project.letterhead.wording_folder), verdicts(project)
-    own, found = voice(project, known[family.language], known), reasons(project, judged, row, skill, task)
-    words, at = own.language, project.skill_names.index(skill)
-    name = project.inputs()[0].students.names[row] or words.say("your_child")
+    known, judged = languages(test.project.letterhead.wording_folder), verdicts(test)
+    own, found = voice(test, known[family.language], known), reasons(test, judged, row, skill, task)
+    words, at = own.language, test.skill_names.index(skill)
+    name = test.inputs()[0].students.names[row] or words.say("your_child")
     counts = "" if found.ground is Ground.NO_QUESTIONS else own.counts(found.evidence)
     line = family.skills[at]
     conclusion = words.sentences(
@@ -56,12 +56,12 @@ def why(project: Project, row: int, skill: str, task: Task, language: str = "") 
         words.say("why_teacher") if found.evidence.overridden else "",
     )
     answers = zip(found.evidence.answers, found.pulls, strict=True)
-    questions = tuple(_question(project, own, row, skill, *each) for each in answers)
+    questions = tuple(_question(test, own, row, skill, *each) for each in answers)
     return Why(family, words, line, questions, _elsewhere(own, found), conclusion)
 
 
-def _question(project: Project, own: Voice, row: int, skill: str, answer: Answer, pull: int) -> Line:
-    responses, qmatrix = project.inputs()
+def _question(test: AssessmentView, own: Voice, row: int, skill: str, answer: Answer, pull: int) -> Line:
+    responses, qmatrix = test.inputs()
     words, at = own.language, responses.question_names.index(answer.question)
     if responses.gaps is not None and responses.gaps[row, at] != Gap.NONE:
         mark = words.say("why_blank")
@@ -76,7 +76,7 @@ def _question(project: Project, own: Voice, row: int, skill: str, answer: Answer
     others = answer.put_down_to or [other for other in qmatrix.skills_of(at) if other != skill]
     titles = [own.skills[other].title for other in others]
     phrase = "why_put_down" if answer.put_down_to else "why_also"
-    text = project.question_texts.get(answer.question, "")
+    text = test.question_texts.get(answer.question, "")
     detail = words.sentences(
         "" if text == answer.question else text,
         words.say(phrase, skills=words.skills(titles)) if titles else "",

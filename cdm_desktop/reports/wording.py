@@ -1,4 +1,4 @@
-"""The wording files, shipped and the school's own, and which of them a roster's entry means."""
+"""The wording files, shipped and the school's own, and which of them a class list's entry means."""
 
 import gettext
 import re
@@ -37,7 +37,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def languages(folder: str = "") -> dict[str, Language]:
-    """By the name of the file. A file in the school's folder takes the place of the shipped one."""
+    """Return the languages by file name. A file in the school's folder replaces the shipped one."""
     if not folder:
         return dict(_shipped())
     if not Path(folder).is_dir():
@@ -46,7 +46,7 @@ def languages(folder: str = "") -> dict[str, Language]:
 
 
 def language_named(name: str, known: Mapping[str, Language]) -> Language | None:
-    """Understands "Spanish", "español", "es-MX" and "Spanish (Mexico)". The closest name wins."""
+    """Return the language that best fits a name like "Spanish", "español", "es-MX" or "Spanish (Mexico)"."""
     words = _words(name)
     for length in range(len(words), 0, -1):
         # A copy of a file may still hold the names of its original, so a file's own name goes first.
@@ -73,7 +73,7 @@ def _read_folder(folder: Path) -> dict[str, Language]:
 
 @cache
 def _blanks() -> dict[str, set[str]]:
-    """What each phrase can be given: whatever the English one uses, and a count if it has several forms."""
+    """Return the blanks that each phrase may use: the English one's, and a count if it has several forms."""
     english = tomllib.loads(resource("wording", "en.toml").read_text(encoding="utf-8"))["phrases"]
     return {
         key: {*BLANK.findall("".join(phrase)), *(["count"] if isinstance(phrase, list) else [])}

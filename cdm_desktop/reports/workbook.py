@@ -124,7 +124,7 @@ def _write_sheet(page: Any, sheet: Sheet, advance: Callable[[int], None]) -> Non
 
 
 def _cell_maker(page: Any, kind: Kind, criteria: Criteria) -> Callable[[Value], Any]:
-    """A row is written as soon as it is appended, so a column styles its cells once and refills them."""
+    """Return a function that makes a column's cells. Rows are written at once, so it reuses its cells."""
     if kind is Kind.SCORE:
         return lambda value: value if value == value else None
     if kind is Kind.STATE:
@@ -157,7 +157,7 @@ def _filled(cell: Any, value: Value) -> Any:
 
 
 def _width(column: Column, sample: Sequence[Value]) -> int:
-    """In characters, with room for the filter's button. Headings and prose wrap."""
+    """Return a column's width in characters, with room for the filter's button. Headings and prose wrap."""
     longest_word = max(map(len, column.heading.split()), default=0)
     heading = max(longest_word, min(len(column.heading), 14), len(column.heading) // 5) + 4
     content = max((len(_spaced(value)) + 2 for value in sample if isinstance(value, str)), default=0)
@@ -167,12 +167,12 @@ def _width(column: Column, sample: Sequence[Value]) -> int:
 
 
 def _spaced(text: str) -> str:
-    """For measuring: with each wide character twice."""
+    """Return the text with each wide character doubled, so that its length gives its width."""
     return text if text.isascii() else "".join(c * (1 + is_wide(c)) for c in text)
 
 
 def _height(text: str, width: float) -> int:
-    """In points, of text wrapped in a cell."""
+    """Return the height in points of text that is wrapped in a cell."""
     text = _spaced(text)
     lines = 1 if len(text) <= width - 2 else len(textwrap.wrap(text, int(width) - 2))
     return min(_LINE_POINTS * max(lines, 1), _TALLEST)

@@ -1,18 +1,21 @@
 """Whether a project's parts agree. Parts that do not would give one student another's results."""
 
 import math
-from collections.abc import Collection, Sized
-from dataclasses import fields
+from collections.abc import Collection, Container, Hashable, Iterable, Sequence, Sized
 
 import numpy as np
 
-from cdm_desktop.domain.assessments.responses import Gap, Responses, Students
+from cdm_desktop.domain.assessments.responses import Gap, Responses
 from cdm_desktop.domain.assessments.sent import CELL
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.results.model import FittedModel, table_offsets
 from cdm_desktop.domain.results.shared_model import SharedModel
 from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.details import Register, Students
+from cdm_desktop.domain.students.roster import Roster
 
 _ROUNDING = 1e-3
 """Sums of many float32 terms may pass 0 or 1 by a little."""
@@ -22,42 +25,86 @@ class Unsound(ValueError):
     """What is wrong with a project file, as a clause for a message."""
 
 
-def require_consistent(project: Project) -> None:
-    _require(0 <= project.current < len(project.sittings), "its current test is not there")
-    _distinct(project.skill_names, "skills")
-    ends = {skill for arrow in project.prerequisites.arrows for skill in arrow}
-    _require(ends <= set(project.skill_names), "an arrow joins a skill that is not there")
-    if roster := project.roster:
-        _students(roster.students, roster.languages, *(column.values for column in roster.further))
-    named = {each.sitting for sitting in project.sittings for each in sitting.recurring}
-    _require(named <= set(range(len(project.sittings))), "a retest names a test that is not there")
-    for number, sitting in enumerate(project.sittings):
-        sizes = {at: len(export.skills) * CELL.itemsize for at, export in enumerate(sitting.exports)}
-        fits = all(sizes.get(page.export) == len(page.verdicts) for page in sitting.sent)
-        _require(fits, "its record of what was sent does not add up")
-        if sitting.responses:
-            _responses(sitting.responses)
-        _require(all(0 <= each.state < 3 for each in sitting.overrides), "a teacher's state is not known")
-        _require(all(0 <= each.score <= 1 for each in sitting.corrections), "a correction is out of range")
-        columns = {column for each in sitting.amendments for column, _ in each.changes}
-        _require(columns <= {"ids", "names", "classes"}, "a correction is of no known column")
-        if sitting.qmatrix:
-            _qmatrix(sitting.qmatrix)
-        if sitting.diagnosis:
-            _diagnosis(sitting.diagnosis)
-            if not project.at(number).stale:
-                _belongs(sitting.diagnosis, sitting.responses)
+def require_consistent(current: AssessmentView) -> None:
+    project = current.project
+    _require(current.key in project.assessments, "its current test is not there")
+    _require(all(key == each.key for key, each in project.assessments.items()), "a test has another's key")
+    _skills(list(project.skills.values()), project.skills, project.arrows)
+    project.prerequisites(project.arrows)
+    for listed in project.class_lists:
+        require_roster(listed.roster)
+        _register(project, listed.register)
+    questions = [key for each in project.assessments.values() for key in each.items]
+    keys = [*project.skills, *project.assessments, *questions]
+    _require(len(set(keys)) == len(keys) and max(keys) <= project.keys_issued, "a key was issued twice")
+    for key in project.assessments:
+        _assessment(AssessmentView(project, key))
+
+
+def require_roster(roster: Roster) -> None:
+    _students(roster.students, roster.languages, *(column.values for column in roster.further))
+
+
+def _skills(skills: Sequence[Skill], ends: Container[Hashable], arrows: Iterable[Iterable[Hashable]]) -> None:
+    _distinct([skill.name for skill in skills], "skills")
+    _require(
+        all(end in ends for arrow in arrows for end in arrow), "an arrow joins a skill that is not there"
+    )
+
+
+def _register(project: Project, register: Register) -> None:
+    keys = register.keys
+    _students(register.students)
+    _array(keys, (len(register.students),), "i", "students' keys")
+    issued = ((keys > 0) & (keys <= project.keys_issued)).all()
+    _require(bool(issued) and len(register.distinct()) == len(keys), "two of its students have one key")
+
+
+def _assessment(test: AssessmentView) -> None:
+    project, assessment = test.project, test.assessment
+    items, noted = assessment.items.values(), assessment.adjustments.values()
+    ticked = all(item.skills.issubset(assessment.skills) for item in items)
+    _require(
+        ticked and project.skills.keys() >= set(assessment.skills), "a test has a skill that is not there"
+    )
+    _skills(test.skills, assessment.skills, assessment.arrows)
+    project.prerequisites(assessment.arrows)
+    _distinct([item.name for item in items], "questions")
+    anchored = all(item.anchor.assessment in project.assessments for item in items if item.anchor)
+    _require(anchored, "a retest names a test that is not there")
+    if assessment.responses:
+        require_responses(assessment.responses)
+        _require(
+            test.question_names == assessment.responses.question_names, "its answers are to other questions"
+        )
+    for register in (assessment.papers, assessment.enrolment, assessment.departed):
+        _register(project, register)
+    in_order = np.array_equal(assessment.enrolment.keys[: len(assessment.papers)], assessment.papers.keys)
+    _require(in_order, "its answers are not those of its students")
+    sizes = {at: len(export.skills) * CELL.itemsize for at, export in enumerate(assessment.exports)}
+    fits = all(sizes.get(page.export) == len(page.verdicts) for page in assessment.sent)
+    _require(fits, "its record of what was sent does not add up")
+    states = (each.state for own in noted for each in own.judgements.values())
+    _require(all(0 <= state < 3 for state in states), "a teacher's state is not known")
+    scores = (each.score for own in noted for each in own.corrections.values())
+    _require(all(0 <= score <= 1 for score in scores), "a correction is out of range")
+    if fit := assessment.fit:
+        _diagnosis(fit.diagnosis)
+        lengths = len(fit.diagnosis.skills), len(fit.diagnosis.model.qmatrix.questions)
+        _require((len(fit.skills), len(fit.questions)) == lengths, "its results' keys do not fit")
+        if not test.stale:
+            _belongs(fit.diagnosis, assessment.responses)
 
 
 def require_consistent_model(shared: SharedModel) -> None:
     fitted, ticks, marking = shared.fitted.qmatrix, shared.ticks, shared.marking
     questions = tuple(question.name for question in shared.paper.questions)
-    _qmatrix(ticks)
+    require_qmatrix(ticks)
     _diagnosis(shared.diagnosis)
     _distinct(questions, "questions")
-    require_consistent(Project(shared.skills, shared.prerequisites))
+    _skills(shared.skills, ticks.skills, shared.prerequisites.arrows)
     named = ticks.questions == questions and ticks.skills == tuple(skill.name for skill in shared.skills)
-    changed = {*marking.left_out, *marking.flipped, *(key.question for key in marking.keys)}
+    changed = {name for name, _ in marking.questions}
     _require(named and changed <= {*questions}, "its parts name different questions or skills")
     _require(all(len(key.answers) == len(questions) for key in shared.paper.keys), "a key does not fit")
     _require(
@@ -70,11 +117,11 @@ def require_consistent_model(shared: SharedModel) -> None:
 
 
 def _students(students: Students, *further: Sized) -> None:
-    columns = [*(getattr(students, field.name) for field in fields(students)), *further]
+    columns = [*students.columns, *further]
     _require(len(set(map(len, columns))) == 1, "the lists of its students differ in length")
 
 
-def _responses(responses: Responses) -> None:
+def require_responses(responses: Responses) -> None:
     _students(responses.students)
     _distinct(responses.question_names, "questions")
     shape = len(responses.students), len(responses.questions)
@@ -87,9 +134,11 @@ def _responses(responses: Responses) -> None:
             _array(array, shape, "i", what)
             _require(not ((array < least) | (array > most)).any(), f"its {what} are out of range")
     _require(all(len(key.answers) == shape[1] for key in responses.keys), "a key does not fit its questions")
+    rows = (row for notice in responses.notices for row in notice.students)
+    _require(all(0 <= row < shape[0] for row in rows), "a notice is about a student who is not there")
 
 
-def _qmatrix(qmatrix: QMatrix) -> None:
+def require_qmatrix(qmatrix: QMatrix) -> None:
     questions = len(qmatrix.questions)
     _distinct(qmatrix.skills, "skills")
     _array(qmatrix.needs, (questions, len(qmatrix.skills)), "b", "ticks")
@@ -97,14 +146,14 @@ def _qmatrix(qmatrix: QMatrix) -> None:
 
 
 def _model(model: FittedModel) -> None:
-    _qmatrix(model.qmatrix)
+    require_qmatrix(model.qmatrix)
     skills, levels = len(model.qmatrix.skills), model.levels.size
     _array(model.parents, (skills, skills), "b", "model's arrows")
     _shares(model.levels, (levels,), "model's levels")
     _shares(model.success, (model.offsets[-1],), "model's questions")
     shape = (2**skills,) if model.lists_profiles else (2, levels, table_offsets(model.parents)[-1])
     _shares(model.structure, shape, "model's skills")
-    _require(0 < model.trust < math.inf, "its model's trust is out of range")
+    _require(0 < model.tempering < math.inf, "its model's tempering is out of range")
 
 
 def _diagnosis(diagnosis: Diagnosis) -> None:

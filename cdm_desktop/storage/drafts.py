@@ -7,6 +7,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from cdm_desktop.storage.refusals import unwritable
@@ -59,6 +60,12 @@ def making(folder: Path) -> Iterator[None]:
         for path in made:
             with suppress(OSError):
                 path.rmdir()
+
+
+def unused(path: Path) -> Path:
+    """Return this path or, if a file has it already, the first free one with a number after its name."""
+    names = (path.with_stem(f"{path.stem} ({number})") if number > 1 else path for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def clear_drafts_of(target: Path) -> None:

@@ -1,14 +1,13 @@
 """The model file: one JSON text, as docs/late-students.md describes it."""
 
 from pathlib import Path
-from typing import Any
 
 import msgspec
-import numpy as np
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.results.shared_model import SharedModel
-from cdm_desktop.storage.consistency import Unsound, require_consistent_model
+from cdm_desktop.storage.consistency import require_consistent_model
+from cdm_desktop.storage.formats import model_1
 from cdm_desktop.storage.refusals import unreadable
 
 SUFFIX, KIND, FORMAT_VERSION = ".cdmmodel", "CDM Desktop model", 1
@@ -21,13 +20,8 @@ class _Envelope(msgspec.Struct):
     model: msgspec.Raw
 
 
-class _Array(msgspec.Struct):
-    type: str
-    values: list[Any]
-
-
 def write_model(model: SharedModel, path: Path) -> None:
-    contents = msgspec.Raw(msgspec.json.encode(model, enc_hook=_plain))
+    contents = msgspec.Raw(model_1.encode(model))
     path.write_bytes(msgspec.json.encode(_Envelope(KIND, FORMAT_VERSION, contents)))
 
 
@@ -48,21 +42,10 @@ def read_model(path: Path) -> SharedModel:
             f"{path.name} was saved by a newer version of this program. Update it to use the file."
         )
     try:
-        model = msgspec.json.decode(envelope.model, type=SharedModel, dec_hook=_array)
+        model = model_1.decode(envelope.model)
         require_consistent_model(model)
     except (ValueError, TypeError, OverflowError, msgspec.DecodeError) as error:
         raise InputError(
             f"{path.name} is damaged: {str(error).rstrip('.')}. Export the model again."
         ) from error
     return model
-
-
-def _plain(value: np.ndarray | np.generic) -> Any:
-    return _Array(value.dtype.name, value.tolist()) if isinstance(value, np.ndarray) else value.item()
-
-
-def _array(_: type, value: object) -> np.ndarray:
-    array = msgspec.convert(value, _Array)
-    if array.type not in ("bool", "float32", "float64"):
-        raise Unsound("an array holds something other than numbers")
-    return np.array(array.values, array.type)

@@ -1,56 +1,52 @@
-"""The project file, as docs/project-file.md describes it.
-
-The domain's dataclasses are the schema, so a new field with a default needs no code here.
-"""
+"""The project file: a zip of JSON and arrays, as docs/project-file.md describes it."""
 
 import math
+import shutil
 import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from tokenize import TokenError
-from typing import IO, Any
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import msgspec
 import numpy as np
 import psutil
 
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.task import Task
 from cdm_desktop.storage.consistency import Unsound, require_consistent
+from cdm_desktop.storage.drafts import replacing, unused
+from cdm_desktop.storage.formats import project_2
 from cdm_desktop.storage.refusals import unreadable
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FORMAT, CONTENTS = "format.json", "project.json"
 MOST_BYTES = 4_000_000_000
 """Of the file, and of all that it unpacks to."""
 # Only for text: the arrays of a log are nearly all blanks, and may pack as tightly as deflate allows.
 _MOST_SWELLING, _HARMLESS_BYTES = 200, 20_000_000
 # zipfile raises RuntimeError for a member marked as encrypted, and OSError for a seek to a damaged offset.
-_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OverflowError, OSError)
+_DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, ValueError, RuntimeError, OverflowError, OSError)
 
 
 class _Format(msgspec.Struct):
     version: int
 
 
-def write_project(project: Project, path: Path, task: Task) -> None:
+def write_project(test: AssessmentView, path: Path, task: Task, replaces: Path | None = None) -> None:
+    """Write the test's whole project. If it is to replace a file of an earlier format, that gets a copy."""
     arrays: dict[str, np.ndarray] = {}
 
-    def as_json(value: Any) -> Any:
-        if isinstance(value, np.generic):
-            return value.item()
-        if not isinstance(value, np.ndarray):
-            raise NotImplementedError(f"A project file cannot hold a {type(value).__name__}.")
-        name = f"arrays/{len(arrays)}.npy"
-        arrays[name] = value
+    def store(array: np.ndarray) -> str:
+        arrays[name := f"arrays/{len(arrays)}.npy"] = array
         return name
 
     try:
-        contents = msgspec.json.encode(project, enc_hook=as_json)
-        _decoded(contents, arrays.__getitem__)
+        contents = project_2.encode(test, store)
+        _decoded(FORMAT_VERSION, contents, arrays.__getitem__)
         if len(contents) + sum(array.nbytes + 1024 for array in arrays.values()) > MOST_BYTES:
             raise Unsound(f"it is past the limit of {MOST_BYTES // 10**6:,} MB")
     except ValueError as error:
@@ -66,9 +62,28 @@ def write_project(project: Project, path: Path, task: Task) -> None:
             with archive.open(name, "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, version=(1, 0), allow_pickle=False)
     task.report("Saving the project", 1)
+    if replaces:
+        _keep_earlier_format(replaces)
 
 
-def read_project(path: Path, task: Task) -> Project:
+def _keep_earlier_format(path: Path) -> None:
+    """An earlier release cannot open the new format, and a colleague may still be using one."""
+    try:
+        with ZipFile(path) as archive:
+            version = _version(archive)
+    except _DAMAGE:
+        return
+    if version < FORMAT_VERSION:
+        with replacing(unused(path.with_stem(f"{path.stem} (format {version})"))) as (draft,):
+            shutil.copy2(path, draft)
+
+
+def _version(archive: ZipFile) -> int:
+    with archive.open(FORMAT) as member:
+        return msgspec.json.decode(member.read(_HARMLESS_BYTES), type=_Format).version
+
+
+def read_project(path: Path, task: Task) -> AssessmentView:
     try:
         with path.open("rb") as file:
             _check_size(path.name, path.stat().st_size)
@@ -77,19 +92,21 @@ def read_project(path: Path, task: Task) -> Project:
         raise unreadable(path, error) from error
 
 
-def _project_in(file: IO[bytes], name: str, task: Task) -> Project:
+def _project_in(file: IO[bytes], name: str, task: Task) -> AssessmentView:
     # A zip starts with its first member's name, so that is there even in a file that was cut.
     ours = file.read(30 + len(FORMAT)).endswith(FORMAT.encode())
     try:
         with ZipFile(file) as archive:
             ours = ours or FORMAT in archive.namelist()
             _check_members(archive, name)
-            version = msgspec.json.decode(archive.read(FORMAT), type=_Format).version
+            version = _version(archive)
             if version > FORMAT_VERSION:
                 raise InputError(
                     f"{name} was saved by a newer version of this program. Update it to open the file."
                 )
-            return _decoded(archive.read(CONTENTS), cache(lambda member: _array(archive, member, task)))
+            return _decoded(
+                version, archive.read(CONTENTS), cache(lambda member: _array(archive, member, task))
+            )
     except InputError:
         raise
     except _DAMAGE as error:
@@ -127,15 +144,21 @@ def _check_members(archive: ZipFile, name: str) -> None:
         )
 
 
-def _decoded(contents: bytes, array_named: Callable[[str], np.ndarray]) -> Project:
+def _decoded(version: int, contents: bytes, array_named: Callable[[str], np.ndarray]) -> AssessmentView:
     try:
-        project = msgspec.json.decode(contents, type=Project, dec_hook=lambda _, name: array_named(name))
-    except msgspec.ValidationError as error:
+        if version == FORMAT_VERSION:
+            test = project_2.decode(contents, array_named)
+        else:
+            # Loaded here, so that no other command waits for it.
+            from cdm_desktop.storage.migration.project import migrate
+
+            test = migrate(contents, array_named)
+        require_consistent(test)
+    except (msgspec.ValidationError, TypeError) as error:
         raise Unsound(str(error)) from error
     except InputError as error:
         raise Unsound(str(error).rstrip(".")) from error
-    require_consistent(project)
-    return project
+    return test
 
 
 def _array(archive: ZipFile, name: str, task: Task) -> np.ndarray:

@@ -13,8 +13,8 @@ from zipfile import BadZipFile, ZipFile
 
 import msgspec
 
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.task import Task
 from cdm_desktop.storage.claims import Claim, Stamp
 from cdm_desktop.storage.drafts import replacing
@@ -42,11 +42,11 @@ class RecoveryFile:
         parent.mkdir(0o700, parents=True, exist_ok=True)
         return cls(parent / f"{_PREFIX}{secrets.token_hex(8)}")
 
-    def write(self, project: Project, origin: RecoverySource, task: Task) -> None:
+    def write(self, test: AssessmentView, origin: RecoverySource, task: Task) -> None:
         self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
         with replacing(self.path) as (draft,):
             draft.chmod(0o600)
-            write_project(project, draft, task)
+            write_project(test, draft, task)
             with ZipFile(draft, "a") as archive:
                 # As ASCII escapes, a path survives even where it is not valid Unicode.
                 archive.writestr(_ORIGIN, json.dumps(asdict(origin)))

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from benchmarks.bench import assembled
 from cdm_desktop.analysis.classes import class_results, school_results
 from cdm_desktop.analysis.evidence import VerdictKind, student_evidence
 from cdm_desktop.analysis.next_steps import readiness
@@ -8,27 +9,27 @@ from cdm_desktop.analysis.overview import commonest_profiles
 from cdm_desktop.analysis.states import State, judge
 from cdm_desktop.analysis.teaching import class_plan
 from cdm_desktop.analysis.totals import totals
-from cdm_desktop.domain.assessments.assessment import Sitting
-from cdm_desktop.domain.assessments.responses import Question, Responses, Students
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.responses import Question, Responses
+from cdm_desktop.domain.edits.skill_edits import with_prerequisites
 from cdm_desktop.domain.results.criteria import SHARES, Criteria
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.qmatrix import QMatrix
-from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.details import Students
+from tests.views import configured
 
 NONE = np.nan
 
 
-def judged_sitting(mastery, scores, needs, arrows=(), criteria=None, schools=None, classes=None):
+def judged_test(mastery, scores, needs, arrows=(), criteria=None, schools=None, classes=None):
     scores, needs = np.array(scores, np.float32), np.array(needs, bool)
     skills, questions = tuple("ABCDEF"[: needs.shape[1]]), tuple(f"Q{n}" for n in range(len(needs)))
     ids, blank = tuple(map(str, range(len(scores)))), ("",) * len(scores)
     students = Students(ids, ids, schools or blank, classes or ("5A",) * len(ids), blank, blank)
     responses = Responses(students, tuple(Question(name, 2) for name in questions), scores)
-    sitting = Sitting(responses=responses, qmatrix=QMatrix(questions, skills, needs))
     criteria = criteria or Criteria()
-    project = Project(tuple(map(Skill, skills)), Prerequisites(tuple(arrows)), (sitting,), criteria=criteria)
-    return project, judge(np.array(mastery), scores, needs, criteria)
+    test = configured(assembled(responses, QMatrix(questions, skills, needs)), criteria=criteria)
+    test = with_prerequisites(test, Prerequisites(tuple(arrows)))
+    return test, judge(np.array(mastery), scores, needs, criteria)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -42,11 +43,11 @@ def test_no_verdict_contradicts_its_counts_whatever_the_model_says(seed):
     names = random.permutation(list("ABCDEF"[:skills])).tolist()
     arrows = [(a, b) for at, a in enumerate(names) for b in names[at + 1 :] if random.random() < 0.3]
     criteria = Criteria() if seed % 2 else Criteria(0.7, 0.4, list(SHARES)[seed // 2 % 4], 1 + seed % 3)
-    project, judged = judged_sitting(random.beta(0.3, 0.3, (40, skills)), scores, needs, arrows, criteria)
-    steps, share = readiness(project, judged), SHARES[criteria.share_right] - 1e-4
+    test, judged = judged_test(random.beta(0.3, 0.3, (40, skills)), scores, needs, arrows, criteria)
+    steps, share = readiness(test, judged), SHARES[criteria.share_right] - 1e-4
 
     for student, own in enumerate(scores):
-        page = student_evidence(project, judged, student)
+        page = student_evidence(test, judged, student)
         weak = {each.skill for each in page if each.state == State.NEEDS_PRACTICE}
         ready = set()
         for skill, each in enumerate(page):
@@ -59,18 +60,18 @@ def test_no_verdict_contradicts_its_counts_whatever_the_model_says(seed):
             if each.state in (State.SECURE, State.NEEDS_PRACTICE):
                 assert each.asked >= criteria.fewest_questions
                 assert (each.right >= share * each.asked) == (each.state == State.SECURE)
-            if each.reading is VerdictKind.ALL_RIGHT_SO_FAR:
+            if each.kind is VerdictKind.ALL_RIGHT_SO_FAR:
                 assert each.right == given
             shaky = each.state == State.NOT_SURE and sum(counted) < share * given
-            if (each.skill in weak or shaky) and not weak & project.prerequisites.before([each.skill]):
+            if (each.skill in weak or shaky) and not weak & test.prerequisites.before([each.skill]):
                 ready.add(each.skill)
-        order = [project.skill_names[skill] for skill in steps.next_steps(student, None)]
+        order = [test.skill_names[skill] for skill in steps.next_steps(student, None)]
         assert set(order) == ready
         assert ready or not weak
-        assert not any(project.prerequisites.before([a]) & set(order[at:]) for at, a in enumerate(order))
+        assert not any(test.prerequisites.before([a]) & set(order[at:]) for at, a in enumerate(order))
         assert student >= 5 or not order, "full marks"
 
-    plan = class_plan(*class_results(project.responses, judged), steps)
+    plan = class_plan(*class_results(test.responses, judged), steps)
     grouped = sorted((student, group.skill) for group in plan.groups for student in group.students)
     assert grouped == [(student, skill) for student in range(40) for skill in steps.next_steps(student, 1)]
     assert not {student for student, _ in grouped} & set(plan.moving_on)
@@ -78,8 +79,8 @@ def test_no_verdict_contradicts_its_counts_whatever_the_model_says(seed):
 
 def test_the_wording_accounts_for_every_question():
     needs = [[1, 0, 0]] * 2 + [[1, 1, 0]] * 4 + [[0, 0, 1]]
-    project, judged = judged_sitting([[0.95, 0.05, 0.9]], [[1, 1, 0, 0, 0, 0, 1]], needs)
-    assert [(e.verdict(project.criteria), e.counts) for e in student_evidence(project, judged, 0)] == [
+    test, judged = judged_test([[0.95, 0.05, 0.9]], [[1, 1, 0, 0, 0, 0, 1]], needs)
+    assert [(e.verdict(test.project.criteria), e.counts) for e in student_evidence(test, judged, 0)] == [
         ("Secure on its own, not yet together with B", "2 of 2 questions; 4 more also needed B"),
         ("Needs practice", "0 of 4 questions"),
         ("All right so far", "1 of 1 question"),
@@ -89,7 +90,7 @@ def test_the_wording_accounts_for_every_question():
 def test_each_class_of_each_school_gets_its_own_plan():
     held = [[0, 0]] * 10 + [[1, 0]] * 6 + [[1, 1]] * 2 + [[0.5, 0.5], [NONE, NONE], [1, 1], [1, 1]]
     scores = np.ceil(np.repeat(held, 2, axis=1))
-    project, judged = judged_sitting(
+    test, judged = judged_test(
         held,
         scores,
         np.repeat(np.eye(2), 2, axis=0),
@@ -97,20 +98,20 @@ def test_each_class_of_each_school_gets_its_own_plan():
         schools=("East",) * 21 + ("West",),
         classes=("5A",) * 20 + ("10A", "5A"),
     )
-    classes = class_results(project.responses, judged)
+    classes = class_results(test.responses, judged)
     assert [(c.school, c.name, c.students, c.took_part) for c in classes] == [
         ("East", "5A", 20, 19),
         ("East", "10A", 1, 1),
         ("West", "5A", 1, 1),
     ]
-    assert school_results(project.responses, judged)[0].secure.tolist() == [9 / 20, 3 / 20]
-    plan = class_plan(classes[0], readiness(project, judged))
+    assert school_results(test.responses, judged)[0].secure.tolist() == [9 / 20, 3 / 20]
+    plan = class_plan(classes[0], readiness(test, judged))
     assert [(group.skill, len(group.students)) for group in plan.reteach] == [(0, 10), (1, 6)]
     assert [(group.skill, len(group.students)) for group in plan.groups] == [(0, 5), (0, 5), (1, 6)]
     assert plan.moving_on.tolist() == [16, 17, 18]
     assert [(group.skill, group.students.tolist()) for group in plan.follow_up] == [(0, [18]), (1, [18])]
-    profiles = [(each.secure, each.students) for each in commonest_profiles(project, judged)]
+    profiles = [(each.secure, each.students) for each in commonest_profiles(test, judged)]
     assert profiles == [((), 11), (("A",), 6), (("A", "B"), 4)]
-    sums = totals(project.responses)
+    sums = totals(test.responses)
     assert (sums.points[10], sums.out_of[10], sums.correct[10]) == (4, 8, 0.5)
     assert np.isnan(sums.correct[19])

@@ -12,7 +12,7 @@ from cdm_desktop.jobs import unchecked
 from tests.cli.test_cli import FILES, cdm
 from tests.faulty_tests import faulty_project, frames
 
-PROJECT, PLANTED = faulty_project()
+FAULTY, PLANTED = faulty_project()
 
 
 def summary(folder):
@@ -21,7 +21,7 @@ def summary(folder):
 
 @pytest.fixture
 def command(tmp_path):
-    for frame, name in zip(frames(PROJECT), ("a.csv", "q.csv"), strict=True):
+    for frame, name in zip(frames(FAULTY), ("a.csv", "q.csv"), strict=True):
         frame.to_csv(tmp_path / name)
     return ["diagnose", f"{tmp_path}/a.csv", "--qmatrix", f"{tmp_path}/q.csv", "--out", f"{tmp_path}/out"]
 
@@ -47,7 +47,7 @@ def test_a_wrong_key_is_reported_alike_by_the_command_its_workbook_and_python(co
     for sheet in ("Summary", "Findings"):
         assert any(key["text"] in row for row in book[sheet].values)
     assert book["Test quality"].max_row > 1
-    for inputs in (frames(PROJECT), (tmp_path / "a.csv", tmp_path / "q.csv")):
+    for inputs in (frames(FAULTY), (tmp_path / "a.csv", tmp_path / "q.csv")):
         diagnosis = cdm_desktop.diagnose(*inputs)
         assert (diagnosis.findings, diagnosis.checks) == (written["findings"], written["checks"])
 
@@ -59,7 +59,7 @@ def test_no_checks_leaves_out_all_checks_and_findings(command, tmp_path):
 
 
 def test_a_failure_to_check_is_told_and_costs_no_file(command, tmp_path, monkeypatch):
-    monkeypatch.setattr(unchecked, "check_project", lambda *_: 1 / 0)
+    monkeypatch.setattr(unchecked, "check_assessment", lambda *_: 1 / 0)
     run = CliRunner().invoke(cli.cdm, command)
     assert run.exit_code == 0 and {path.name for path in (tmp_path / "out").iterdir()} == FILES
     (reason,) = summary(tmp_path / "out")["not_checked"]
@@ -67,8 +67,8 @@ def test_a_failure_to_check_is_told_and_costs_no_file(command, tmp_path, monkeyp
 
 
 def test_python_checks_only_when_asked(monkeypatch):
-    monkeypatch.setattr(result, "check_project", pytest.fail)
-    answers, qmatrix = frames(PROJECT)
+    monkeypatch.setattr(result, "check_assessment", pytest.fail)
+    answers, qmatrix = frames(FAULTY)
     diagnosis = cdm_desktop.diagnose(answers[:100], qmatrix)
     assert len(diagnosis.compare()) > 1
     assert "Q1" in diagnosis.sensitivity(question="Q1").attrs["sentence"]

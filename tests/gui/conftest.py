@@ -19,8 +19,8 @@ class User:
         self.window, self.qtbot, self.monkeypatch = window, qtbot, monkeypatch
 
     @property
-    def project(self):
-        return self.window.document.project
+    def test(self):
+        return self.window.document.test
 
     @property
     def message(self):
@@ -62,6 +62,15 @@ class User:
         QApplication.processEvents()
         self.qtbot.waitUntil(lambda: not self.window.runner.busy, timeout=30_000)
         QApplication.processEvents()
+
+    def settle(self):
+        """Wait for the jobs that views start for themselves, too."""
+        self.qtbot.waitUntil(lambda: not self.window.runner._running, timeout=30_000)
+        QApplication.processEvents()
+
+    def click_row(self, table, row):
+        middle = table.visualRect(table.model().index(row, 0)).center()
+        self.qtbot.mouseClick(table.viewport(), LEFT, pos=middle)
 
     def wait_for_results(self):
         self.qtbot.waitUntil(self.window.results.tabs.isVisible, timeout=30_000)
@@ -128,7 +137,7 @@ def launch(themed, qtbot, monkeypatch, tmp_path):
 
     yield launch
     for window in windows:
-        window.responses.importer.discard()
+        window.responses.importer.discard(in_every_test=True)
         window.document.mark_saved(window.document.project, None)
         window.close()
         window.deleteLater()

@@ -5,11 +5,11 @@ import pandas as pd
 from numpy.testing import assert_allclose
 from PySide6.QtWidgets import QCheckBox
 
-from cdm_desktop.gui.students.class_list_dialog import open_roster
 from tests.districts import index, pages
 from tests.gui.assessments.test_retests import choose, diagnose
 from tests.gui.reports.test_reports import WRITE
 from tests.gui.responses.test_import_step import Importing
+from tests.views import nth
 
 STUDENTS, QUESTIONS = 5_000, [f"Q{number}" for number in range(1, 25)]
 SKILLS, PLACES_ON_B = ["Add", "Halve", "Share"] * 8, np.roll(np.arange(24), 5)
@@ -45,9 +45,9 @@ def test_a_district_goes_from_two_forms_to_one_classs_pages_and_a_retest(user, t
         "Language": np.where(rows % 5, "English", "Spanish"),
     }
     pd.DataFrame(roster).to_csv(tmp_path / "roster.csv", index=False)
-    dialog = open_roster(user.window.services, user.window)
+    user.press("Class list…")
     user.press("Open class list…", choosing=tmp_path / "roster.csv")
-    dialog.accept()
+    user.press("Close")
     user.visit("Skills")
     user.drop(tmp_path / "skills.csv")
     diagnose(user)
@@ -62,15 +62,15 @@ def test_a_district_goes_from_two_forms_to_one_classs_pages_and_a_retest(user, t
     (finding,) = user.window.services.checker.wrong_keys
     user.press(finding.fix.title)
     diagnose(user)
-    assert_allclose(user.project.responses.scores, right)
-    first = user.project.current_diagnosis().mastery
+    assert_allclose(user.test.responses.scores, right)
+    first = user.test.current_diagnosis().mastery
     assert ((first > 0.5) == able[:, :3]).mean() > 0.95
 
     user.press("Add late students…", choosing=write_answers(tmp_path / "late.csv", ["L1", "L2"], right[:2]))
     on_b = pd.read_csv(write_answers(tmp_path / "later.csv", ["L3", "L4"], right[:2])).query("Form == 'B'")
     on_b.to_csv(tmp_path / "later.csv", index=False)
     user.press("Add late students…", choosing=tmp_path / "later.csv")
-    assert_allclose(user.project.current_diagnosis().mastery, np.vstack([first, first[[0, 1, 1]]]), atol=1e-6)
+    assert_allclose(user.test.current_diagnosis().mastery, np.vstack([first, first[[0, 1, 1]]]), atol=1e-6)
 
     user.visit("Reports")
     user.qtbot.waitUntil(lambda: WRITE in user.buttons(), timeout=20_000)
@@ -95,5 +95,5 @@ def test_a_district_goes_from_two_forms_to_one_classs_pages_and_a_retest(user, t
     )
     at.answer("a file gives", choosing=forms)
     diagnose(user)
-    assert len(user.project.at(0).current_diagnosis().mastery) == STUDENTS + 3
-    assert ((user.project.current_diagnosis().mastery > 0.5) == able[:, :3]).mean() > 0.95
+    assert len(nth(user.test, 0).current_diagnosis().mastery) == STUDENTS + 3
+    assert ((user.test.current_diagnosis().mastery > 0.5) == able[:, :3]).mean() > 0.95

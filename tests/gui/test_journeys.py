@@ -76,4 +76,4 @@ def test_a_script_repeats_what_the_window_found_on_ecpe(user, shared, tmp_path):
     assert list(chances.success) == pytest.approx(list(script.success.success), abs=1e-6)
     assert not card.table.verticalScrollBar().maximum()
     assert card.section.rows[0][1] == pytest.approx(script.log_likelihood, abs=1e-3)
-    assert user.project.current_diagnosis().mastery == pytest.approx(script.mastery.to_numpy())
+    assert user.test.current_diagnosis().mastery == pytest.approx(script.mastery.to_numpy())

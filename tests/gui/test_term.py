@@ -13,6 +13,7 @@ from tests.gui.conftest import LEFT
 from tests.gui.reports.test_reports import WRITE
 from tests.gui.students.test_one_student import confirm, opened
 from tests.lettered_test import QUESTIONS, letters, twins, write
+from tests.views import nth
 
 ONLY_THESE = "Write only these…"
 
@@ -22,17 +23,17 @@ def send(user, text, folder):
     before, step = snapshot(folder), user.window.reports
     user.visit("Reports")
     if text == ONLY_THESE:
-        step.tabs.setCurrentWidget(step.history)
+        step.tabs.setCurrentWidget(step.sent_record)
     user.qtbot.waitUntil(lambda: text in user.buttons(), timeout=30_000)
     user.press(text, choosing=folder)
     after, files = snapshot(folder), {own: row["pdf"] for own, row in index(folder).items()}
     return {own: pages(folder / pdf)[0] for own, pdf in files.items() if after[pdf] != before.get(pdf)}
 
 
-def told(project):
+def told(test):
     """What each family would read."""
-    ids, rows = project.responses.students.ids, np.flatnonzero(~project.responses.absent).tolist()
-    return dict(zip((ids[row] for row in rows), family_reports(project, rows, "en"), strict=True))
+    ids, rows = test.responses.students.ids, np.flatnonzero(~test.responses.absent).tolist()
+    return dict(zip((ids[row] for row in rows), family_reports(test, rows, "en"), strict=True))
 
 
 def accept_c_for_the_first_question(user):
@@ -53,22 +54,22 @@ def test_a_term_loses_nothing_and_every_step_can_be_undone(user, launch, sample,
         user.visit(step)
         user.drop(sample / name)
     diagnose(user)
-    first = user.project.current_diagnosis().mastery
+    first = user.test.current_diagnosis().mastery
     assert set(send(user, WRITE, folder)) == set(papers["Student ID"])
-    sent, at_home = user.project, told(user.project)
+    sent, at_home = user.test, told(user.test)
 
     user.visit("Results")
     user.press("Add late students…", choosing=write(tmp_path / "late.csv", twins(1)))
-    late, late_id = user.project, twins(1)["Student ID"][0]
+    late, late_id = user.test, twins(1)["Student ID"][0]
     assert_allclose(late.current_diagnosis().mastery, np.vstack([first, first[:1]]), atol=1e-6)
     assert told(late).items() > at_home.items()
 
     accept_c_for_the_first_question(user)
-    assert user.project.stale and user.project.marked.key("Q1", "") == ("A", "C")
+    assert user.test.stale and user.test.scored.marked.key("Q1", "") == ("A", "C")
     user.shortcut(Qt.Key.Key_R)
     listed = user.read(QApplication.activeModalWidget().table)["Student"]
     user.press(USE)
-    refitted, ids = user.project, user.project.responses.students.ids
+    refitted, ids = user.test, user.test.responses.students.ids
     assert listed == [ids[row] for row in np.nonzero(verdicts(late).states != verdicts(refitted).states)[0]]
 
     changed = {own for own, page in at_home.items() if told(refitted)[own] != page}
@@ -86,14 +87,14 @@ def test_a_term_loses_nothing_and_every_step_can_be_undone(user, launch, sample,
     dialog.state.setCurrentIndex(3)
     user.qtbot.keyClicks(dialog.reason, "Copied")
     confirm(user, dialog)
-    assert user.project.sitting.diagnosis is refitted.sitting.diagnosis
+    assert user.test.assessment.fit is refitted.assessment.fit
     user.shortcut(Qt.Key.Key_R)
     if QApplication.activeModalWidget():
         user.press(USE)
-    assert verdicts(user.project).states[row, 0] == State.NEEDS_PRACTICE
+    assert verdicts(user.test).states[row, 0] == State.NEEDS_PRACTICE
     ((own, page),) = send(user, ONLY_THESE, folder).items()
     assert own == ids[row] and "teacher’s judgement" in page and "Copied" not in page
-    autumn = user.project
+    autumn = user.test
 
     dialog = choose(user, "Add a retest")
     dialog.findChild(QCheckBox).click()
@@ -103,28 +104,28 @@ def test_a_term_loses_nothing_and_every_step_can_be_undone(user, launch, sample,
     diagnose(user)
     page = send(user, WRITE, tmp_path / "winter")[own]
     assert f"has gained {autumn.skill_names[0]}" in page.replace("“", "")
-    assert told(user.project.at(0)) == told(autumn)
+    assert told(nth(user.test, 0)) == told(autumn)
 
     user.shortcut(Qt.Key.Key_S, choosing=tmp_path / "term.cdm")
-    end = user.project
+    end = user.test
     assert not document.modified
 
     seen = [end]
     while document.history.canUndo():
         user.shortcut(Qt.Key.Key_Z)
-        seen.append(user.project)
-    assert {autumn, refitted, late, sent} < set(seen)
-    assert user.project.sitting.responses is None and not user.project.skills
-    for project in seen[-2::-1]:
+        seen.append(user.test)
+    assert {each.project for each in (autumn, refitted, late, sent)} < {each.project for each in seen}
+    assert user.test.assessment.responses is None and not user.test.skills
+    for test in seen[-2::-1]:
         document.history.redo()
         user.wait()
-        assert user.project is project
+        assert user.test is test
     assert not (document.modified or user.message)
 
     user.window.close()
     colleague = launch()
     colleague.shortcut(Qt.Key.Key_O, choosing=tmp_path / "term.cdm")
     for number in (0, 1):
-        was, now = end.at(number), colleague.project.at(number)
-        assert (told(now), now.overrides) == (told(was), was.overrides)
-        assert (now.sitting.exports, now.sitting.sent) == (was.sitting.exports, was.sitting.sent)
+        was, now = nth(end, number), nth(colleague.test, number)
+        assert (told(now), now.judgements) == (told(was), was.judgements)
+        assert (now.assessment.exports, now.assessment.sent) == (was.assessment.exports, was.assessment.sent)

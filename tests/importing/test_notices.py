@@ -11,13 +11,13 @@ import cdm_desktop
 from cdm_desktop import InputError
 from cdm_desktop.cli.remedies import notice_line, refusal_text
 from cdm_desktop.domain.assessments.gaps import gap_notices
-from cdm_desktop.domain.assessments.responses import Students
-from cdm_desktop.domain.notices import Notice, Remedy, without_student
+from cdm_desktop.domain.notices import Notice, Remedy
 from cdm_desktop.domain.notices import NoticeKind as Kind
+from cdm_desktop.domain.students.details import Students
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.stored_responses import review_join
-from cdm_desktop.jobs.review import review_responses
+from cdm_desktop.jobs.intake.reading import review_responses
 from cdm_desktop.reports.notices import TEMPLATES, sentence, sentences
 from tests.wording import said
 
@@ -79,7 +79,8 @@ def test_no_stored_notice_holds_a_childs_name_or_id():
 
 def test_a_removed_student_leaves_the_notices_of_the_others_true():
     notices = Notice(Kind.SAT_ONE_PART, (0, 2, 5)), Notice(Kind.ABSENCE_REPLACED, (2,)), Notice(Kind.TURNED)
-    assert without_student(notices, 2) == (Notice(Kind.SAT_ONE_PART, (0, 4)), Notice(Kind.TURNED))
+    responses = replace(review("id,Q1\na,1\nb,0\nc,1\nd,0\ne,1\nf,0").accepted(), notices=notices)
+    assert responses.without_rows([2]).notices == (Notice(Kind.SAT_ONE_PART, (0, 4)), Notice(Kind.TURNED))
 
 
 def test_blanks_and_absences_are_counted_afresh_after_late_students():
@@ -98,10 +99,9 @@ def test_blanks_and_absences_are_counted_afresh_after_late_students():
     ]
 
 
-def test_the_responses_keep_the_rule_for_blanks_and_whether_ids_are_row_numbers():
-    named, numbered = review("id,Q1,Q2\n1,1,0", blanks="wrong"), review("Q1,Q2\n1,0\n0,1")
-    assert (named.responses.blanks, named.responses.numbered) == ("wrong", False)
-    assert (numbered.responses.blanks, numbered.responses.numbered) == (None, True)
+def test_the_responses_keep_whether_ids_are_row_numbers():
+    named, numbered = review("id,Q1,Q2\n1,1,0"), review("Q1,Q2\n1,0\n0,1")
+    assert (named.responses.numbered, numbered.responses.numbered) == (False, True)
     assert joined(numbered, numbered).students.ids == ("1", "2", "3", "4")
 
 

@@ -4,8 +4,9 @@ import pytest
 
 import cdm_desktop
 from cdm_desktop import InputError
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.notices import NoticeKind
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.students.enrolment import family_languages
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.stored_responses import review_join
 from cdm_desktop.importing.responses.reader import read_responses
@@ -92,5 +93,5 @@ def test_twins_on_a_class_list_have_an_id_each_and_match_themselves(csv_file, re
     students = read_roster(listing).students
     assert students.ids == ("Amy Lee", "Ann Lee", "bo@x.org")
     assert students.emails == ("lee@x.org", "lee@x.org", "bo@x.org")
-    project = load.load_roster(load.with_responses(Project(), read(HEAD + ANN + AMY + BO)), listing)
-    assert project.enrolment.languages == ("zh", "es", "en")
+    test = load.load_roster(load.with_responses(new_project(), read(HEAD + ANN + AMY + BO)), listing)
+    assert family_languages(test) == ("zh", "es", "en")

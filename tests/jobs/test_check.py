@@ -6,15 +6,17 @@ import pytest
 
 from benchmarks.checks import diagnosed, false_alarms, public, sound
 from cdm_desktop.domain.assessments.responses import AnswerKey
-from cdm_desktop.domain.edits.assessment_edits import add_retest
-from cdm_desktop.domain.edits.question_edits import leave_out
+from cdm_desktop.domain.edits.assessment_edits import add_retest, with_answers
+from cdm_desktop.domain.edits.question_edits import leave_out, with_qmatrix
+from cdm_desktop.domain.edits.skill_edits import with_skills
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.results.method import Method
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.enrolment import class_list_of
 from cdm_desktop.domain.task import Cancelled, Task
 from cdm_desktop.jobs import load
-from cdm_desktop.jobs.check import check_project, compare_methods, sensitivity
+from cdm_desktop.jobs.check import check_assessment, compare_methods, sensitivity
 from cdm_desktop.jobs.workers import Workers
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -22,12 +24,13 @@ DINA = Method("ml", "dina")
 
 
 def drawn(students, seed=0):
-    project = sound("dina", students, np.random.default_rng(seed))
-    return project, project.sitting.responses.scores
+    test = sound("dina", students, np.random.default_rng(seed))
+    responses = replace(test.assessment.responses)  # with nothing cached, so that its scores can be changed
+    return test.changed(responses=responses), responses.scores
 
 
-def checked(project, method=None):
-    checks = check_project(diagnosed(project, method), Workers(1))
+def checked(test, method=None):
+    checks = check_assessment(diagnosed(test, method), Workers(1))
     json.dumps([checks.figures, [(each.statistics, each.rows) for each in checks.sections]], allow_nan=False)
     assert not any("nan%" in each.sentence for each in checks.sections)
     return checks
@@ -51,45 +54,45 @@ def test_a_sound_test_seldom_raises_an_alarm():
 
 
 def test_m2_stays_near_its_degrees_of_freedom_with_booklets_and_rises_with_the_wrong_model():
-    project, scores = drawn(3000)
+    test, scores = drawn(3000)
     scores[:1000, :9] = scores[1000:2000, 9:18] = scores[2000:, 18:] = np.nan
-    checks = checked(project, DINA)
+    checks = checked(test, DINA)
     assert checks.figures["m2"] == pytest.approx(checks.figures["m2_df"], rel=0.25)
     assert "alpha" not in checks.figures and "every question" in " ".join(checks.left_out)
-    assert checked(project, Method("ml", "acdm")).figures["m2"] > 1.5 * checks.figures["m2"]
+    assert checked(test, Method("ml", "acdm")).figures["m2"] > 1.5 * checks.figures["m2"]
 
 
 def test_strict_prerequisites_give_back_the_degrees_of_freedom_that_they_save(shared):
-    project = load.load_prerequisites(public("ecpe"), shared / "data/ecpe/prerequisites.csv")
+    test = load.load_prerequisites(public("ecpe"), shared / "data/ecpe/prerequisites.csv")
     # Of the 68 parameters, single questions and pairs determine 67.
-    assert checked(project, Method("ml", "gdina", True)).figures["m2_df"] == 28 * 29 // 2 - 67
+    assert checked(test, Method("ml", "gdina", True)).figures["m2_df"] == 28 * 29 // 2 - 67
 
 
 def test_a_question_that_gives_another_away_is_named():
-    project, scores = drawn(600)
+    test, scores = drawn(600)
     scores[:400, 13] = scores[:400, 20]
-    assert set(rows(checked(project), "Pairs of questions")[0][:2]) == {"Q14", "Q21"}
+    assert set(rows(checked(test), "Pairs of questions")[0][:2]) == {"Q14", "Q21"}
 
 
 def test_an_unfair_question_is_named_and_a_weaker_group_is_not_taken_for_one():
-    project, scores = drawn(3000)
-    supported = np.flatnonzero(np.array(project.roster.further[0].values) == "yes")
+    test, scores = drawn(3000)
+    supported = np.flatnonzero(np.array(class_list_of(test).roster.further[0].values) == "yes")
     scores[supported[::3], 1] = 0
-    ((question, column, group, _, direction, *_),) = rows(checked(project), "Fairness")
+    ((question, column, group, _, direction, *_),) = rows(checked(test), "Fairness")
     assert (question, column, group, direction) == ("Q2", "Support", "yes", "Harder")
 
 
 def test_guessed_papers_are_named_on_a_test_that_students_find_easy(shared):
-    project = public("ecpe")
-    project.sitting.responses.scores[:20] = np.random.default_rng(0).random((20, 28)) < 0.25
-    named = {row[0] for row in rows(checked(project), "Unusual papers")}
-    guessed = set(project.responses.students.ids[:20])
+    test = public("ecpe")
+    test.assessment.responses.scores[:20] = np.random.default_rng(0).random((20, 28)) < 0.25
+    named = {row[0] for row in rows(checked(test), "Unusual papers")}
+    guessed = set(test.responses.students.ids[:20])
     assert len(named & guessed) >= 10 and len(named - guessed) <= 0.25 * len(named)
 
 
 def test_a_paper_marked_with_the_wrong_key_is_named_and_wrong_answers_are_counted_per_form():
-    project, scores = drawn(200)
-    responses, form = project.sitting.responses, np.arange(200) % 2
+    test, scores = drawn(200)
+    responses, form = test.assessment.responses, np.arange(200) % 2
     chosen = np.where(scores == 1, form[:, None], 2 + form[:, None])
     chosen[0], scores[0] = 1, 0
     responses = replace(
@@ -99,7 +102,7 @@ def test_a_paper_marked_with_the_wrong_key_is_named_and_wrong_answers_are_counte
         labels=tuple("ABCD"),
         keys=(AnswerKey("1", (("A",),) * 28), AnswerKey("2", (("B",),) * 28)),
     )
-    checks = checked(project.with_sitting(responses=responses))
+    checks = checked(with_answers(test, responses))
     assert [(row[0], row[-1]) for row in rows(checks, "Unusual papers")] == [
         ("0", "Form 2, whose key gives 100%")
     ]
@@ -108,17 +111,17 @@ def test_a_paper_marked_with_the_wrong_key_is_named_and_wrong_answers_are_counte
 
 
 def test_a_skill_with_no_question_is_weak_and_is_told_how_many_it_needs():
-    project, _ = drawn(600)
-    checks = checked(replace(project, skills=(Skill("Z"), *project.skills)), DINA)
+    test, _ = drawn(600)
+    checks = checked(with_skills(test, (Skill("Z"), *test.skills)), DINA)
     (finding,) = (each for each in checks.findings if each.kind == "weak_skill")
     assert finding.subject == "Z" and 2 <= rows(checks, "Skills")[0][-1] <= 5
     assert checks.figures["skill_accuracy"][0] < 0.6 < min(checks.figures["skill_accuracy"][1:])
 
 
 def test_a_skill_that_a_retest_does_not_ask_is_not_weak():
-    project, _ = drawn(600)
-    retest = add_retest(replace(project, skills=(Skill("Z"), *project.skills)), same_qmatrix=True)
-    checks = checked(retest.with_sitting(responses=project.sitting.responses), DINA)
+    test, _ = drawn(600)
+    retest = add_retest(with_skills(test, (Skill("Z"), *test.skills)), same_qmatrix=True)
+    checks = checked(with_answers(retest, test.assessment.responses), DINA)
     assert "weak_skill" not in {each.kind for each in checks.findings}
     assert rows(checks, "Skills")[0] == ("Z", 0, None, None, None)
     asked = np.mean(checks.figures["skill_accuracy"][1:])
@@ -132,7 +135,7 @@ def test_a_skill_that_a_retest_does_not_ask_is_not_weak():
     "oddity", ["one student", "all right", "constant", "unasked", "partial", "one question", "absent"]
 )
 def test_odd_data_gives_finite_figures_or_a_reason(oddity, method):
-    project, scores = drawn(150)
+    test, scores = drawn(150)
     where, value = {
         "one student": (np.s_[1:], np.nan),
         "all right": (np.s_[:], 1),
@@ -144,8 +147,8 @@ def test_odd_data_gives_finite_figures_or_a_reason(oddity, method):
     }[oddity]
     scores[where] = value
     if oddity == "one question":
-        project = leave_out(project, project.question_names[1:])
-    checks = checked(project, method)
+        test = leave_out(test, test.question_names[1:])
+    checks = checked(test, method)
     reasons = " ".join(checks.left_out)
     for figure, subject in (("m2", "overall fit"), ("srmsr", "check of pairs"), ("alpha", "reliability")):
         assert (figure in checks.figures) != (subject in reasons)
@@ -153,10 +156,10 @@ def test_odd_data_gives_finite_figures_or_a_reason(oddity, method):
 
 
 def test_many_skills_are_checked_as_far_as_they_can_be():
-    project, _ = drawn(100)
-    skills, questions = tuple(f"S{number}" for number in range(28)), project.question_names
-    project = replace(project, skills=tuple(map(Skill, skills)))
-    checks = checked(project.with_sitting(qmatrix=QMatrix(questions, skills, np.eye(28, dtype=bool))))
+    test, _ = drawn(100)
+    skills, questions = tuple(f"S{number}" for number in range(28)), test.question_names
+    test = with_skills(test, tuple(map(Skill, skills)))
+    checks = checked(with_qmatrix(test, QMatrix(questions, skills, np.eye(28, dtype=bool))))
     assert set(checks.figures) == {"alpha", "skill_accuracy"}
     assert "too many skills" in " ".join(checks.left_out)
 
@@ -164,7 +167,7 @@ def test_many_skills_are_checked_as_far_as_they_can_be():
 def test_checks_can_be_cancelled():
     task = Task(lambda progress: progress.share_done > 0.6 and task.cancel.set())
     with pytest.raises(Cancelled):
-        check_project(diagnosed(drawn(100)[0]), Workers(1), task)
+        check_assessment(diagnosed(drawn(100)[0]), Workers(1), task)
 
 
 def test_comparing_methods_shows_up_the_wrong_model():
@@ -177,13 +180,11 @@ def test_comparing_methods_shows_up_the_wrong_model():
 
 
 def test_sensitivity_lists_the_verdicts_that_change():
-    project, workers = diagnosed(load.sample_project()), Workers(1)
-    shown = sensitivity(project, workers, question="Q1")
+    test, workers = diagnosed(load.sample_project()), Workers(1)
+    shown = sensitivity(test, workers, question="Q1")
     assert len(shown.rows) == dict(shown.statistics)["Without Q1"] > 0
     assert all(row[-2] != row[-1] for row in shown.rows)
-    assert (
-        "Without the arrow" in sensitivity(project, workers, arrow=project.prerequisites.arrows[0]).sentence
-    )
+    assert "Without the arrow" in sensitivity(test, workers, arrow=test.prerequisites.arrows[0]).sentence
     assert sensitivity(diagnosed(drawn(40)[0]), workers).rows
     with pytest.raises(InputError, match="Choose one that is drawn"):
-        sensitivity(project, workers, arrow=("x", "y"))
+        sensitivity(test, workers, arrow=("x", "y"))

@@ -12,8 +12,9 @@ import pytest
 from cdm_desktop import InputError
 from cdm_desktop.analysis.findings.dismissal import dismiss
 from cdm_desktop.analysis.findings.keys import search_keys
+from cdm_desktop.domain.edits.assessment_edits import new_project
+from cdm_desktop.domain.edits.skill_edits import with_prerequisites
 from cdm_desktop.domain.names import unaccented
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.task import Cancelled, Task
 from cdm_desktop.jobs import load
@@ -33,6 +34,7 @@ from tests.districts import (
     snapshot,
     write_rows,
 )
+from tests.views import commented, key_of
 
 pytestmark = pytest.mark.usefixtures("qapp")
 ONE_CHILD = Order(office=False, schools=False, classes=False, rows=frozenset({0}))
@@ -40,14 +42,14 @@ PRESENT = range(len(IDS) - 1)
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    project = district(tmp_path_factory.mktemp("district"))
-    return project.with_comments({row: f"Remark{row}end" for row in PRESENT})
+def assessed(tmp_path_factory):
+    test = district(tmp_path_factory.mktemp("district"))
+    return commented(test, {row: f"Remark{row}end" for row in PRESENT})
 
 
 @pytest.fixture(scope="module")
-def folder(qapp, project, tmp_path_factory):
-    write_reports(project, folder := tmp_path_factory.mktemp("reports"), Workers(1))
+def folder(qapp, assessed, tmp_path_factory):
+    write_reports(assessed, folder := tmp_path_factory.mktemp("reports"), Workers(1))
     return folder
 
 
@@ -124,33 +126,33 @@ def test_the_printers_file_is_in_name_order_with_a_sheet_for_each_child(folder):
     assert fronts == printed[::2]
 
 
-def test_a_very_large_class_gives_the_same_pages(project, folder, tmp_path, monkeypatch):
+def test_a_very_large_class_gives_the_same_pages(assessed, folder, tmp_path, monkeypatch):
     monkeypatch.setattr("cdm_desktop.jobs.report._BATCH", 3)
-    write_reports(project, tmp_path, Workers(1), order=replace(ONE_CHILD, rows=frozenset(range(8))))
+    write_reports(assessed, tmp_path, Workers(1), order=replace(ONE_CHILD, rows=frozenset(range(8))))
     assert pages(tmp_path / "print/North/Oak.pdf") == pages(folder / "print/North/Oak.pdf")
     assert [rows_in(tmp_path / index(tmp_path)[own]["pdf"]) for own in IDS[:8]] == [{n} for n in range(8)]
 
 
-def test_writing_again_leaves_no_stale_report_and_keeps_other_files(project, tmp_path):
-    write_reports(project, tmp_path, Workers(1), order=replace(ONE_CHILD, classes=True))
+def test_writing_again_leaves_no_stale_report_and_keeps_other_files(assessed, tmp_path):
+    write_reports(assessed, tmp_path, Workers(1), order=replace(ONE_CHILD, classes=True))
     (tmp_path / "families/North/mine.pdf").write_text("mine")
-    written = write_reports(project, tmp_path, Workers(1), order=replace(ONE_CHILD, rows=frozenset({9})))
-    assert written.families == (9,)
+    written = write_reports(assessed, tmp_path, Workers(1), order=replace(ONE_CHILD, rows=frozenset({9})))
+    assert [page.student for page in written.pages] == [key_of(assessed, 9)]
     (row,) = index(tmp_path).values()
     kept = {"families/North/mine.pdf", "print/South/Oak.pdf", "index.csv", ".reports.json"}
     assert set(snapshot(tmp_path)) == {*kept, row["pdf"], row["xlsx"]}
 
 
-def test_an_open_file_a_full_disk_or_a_cancel_leaves_the_folder_as_it_was(project, tmp_path, monkeypatch):
-    write_reports(project, tmp_path, Workers(1), order=ONE_CHILD)
+def test_an_open_file_a_full_disk_or_a_cancel_leaves_the_folder_as_it_was(assessed, tmp_path, monkeypatch):
+    write_reports(assessed, tmp_path, Workers(1), order=ONE_CHILD)
     book = tmp_path / index(tmp_path)[IDS[0]]["xlsx"]
     book.with_name(f"~${book.name}").touch()
     before = snapshot(tmp_path)
     with pytest.raises(InputError, match="is open in another program"):
-        write_reports(project, tmp_path, Workers(1), order=ONE_CHILD)
+        write_reports(assessed, tmp_path, Workers(1), order=ONE_CHILD)
     task = Task(lambda progress: progress.share_done > 0.3 and task.cancel.set())
     with pytest.raises(Cancelled), Workers(2) as workers:
-        write_reports(project, tmp_path, workers, task, Order(office=False))
+        write_reports(assessed, tmp_path, workers, task, Order(office=False))
 
     def full(path, data):
         path.write_text("half")
@@ -158,25 +160,26 @@ def test_an_open_file_a_full_disk_or_a_cancel_leaves_the_folder_as_it_was(projec
 
     monkeypatch.setattr(Path, "write_bytes", full)
     with pytest.raises(InputError, match="Make room on the drive"):
-        write_reports(project, tmp_path, Workers(1), order=ONE_CHILD)
+        write_reports(assessed, tmp_path, Workers(1), order=ONE_CHILD)
     assert snapshot(tmp_path) == before
 
 
-def test_a_stale_diagnosis_is_not_exported(project, tmp_path):
+def test_a_stale_diagnosis_is_not_exported(assessed, tmp_path):
     with pytest.raises(InputError, match="Diagnose again"):
         write_reports(
-            replace(project, prerequisites=Prerequisites((("Add", "Halve"),))), tmp_path / "r", Workers(1)
+            with_prerequisites(assessed, Prerequisites((("Add", "Halve"),))), tmp_path / "r", Workers(1)
         )
     assert not (tmp_path / "r").exists()
 
 
 def test_family_pages_wait_until_a_wrong_key_is_dismissed(tmp_path):
-    project = district(tmp_path, wrong_key=True)
+    test = district(tmp_path, wrong_key=True)
     with pytest.raises(InputError, match="Q6"):
-        write_reports(project, tmp_path / "r", Workers(1), order=ONE_CHILD)
-    for finding in search_keys(project, Task()).findings:
-        project = dismiss(project, finding)
-    assert write_reports(project, tmp_path / "r", Workers(1), order=ONE_CHILD).families == (0,)
+        write_reports(test, tmp_path / "r", Workers(1), order=ONE_CHILD)
+    for finding in search_keys(test, Task()).findings:
+        test = dismiss(test, finding)
+    written = write_reports(test, tmp_path / "r", Workers(1), order=ONE_CHILD)
+    assert [page.student for page in written.pages] == [key_of(test, 0)]
 
 
 def test_the_command_refuses_a_wrong_key_and_then_writes_everything_with_no_display(folder, tmp_path):
@@ -198,36 +201,36 @@ def test_the_command_refuses_a_wrong_key_and_then_writes_everything_with_no_disp
 
     refused = report()
     assert (refused.returncode, "Q6" in refused.stderr, (tmp_path / "r").exists()) == (2, True, False)
-    assert not open_project(saved).sitting.frozen
+    assert not open_project(saved).assessment.frozen
     done = report("--accept-keys", "--language", "zh", "--school", "Hillside", "--workers", "2")
     assert (done.returncode, done.stderr, "Abe Away" in done.stdout) == (0, "", True)
     assert set(snapshot(tmp_path / "r")) == set(snapshot(folder))
     spanish, chinese = (pages(tmp_path / "r" / index(folder)[own]["pdf"])[0] for own in IDS[1:3])
     assert ("preguntas" in spanish, "题" in chinese, "Hillside" in chinese) == (True, True, True)
-    assert open_project(saved).sitting.frozen
+    assert open_project(saved).assessment.frozen
 
 
 def test_a_comment_follows_its_child_and_never_passes_to_another(tmp_path):
-    def read(project, *rows):
+    def read(test, *rows):
         table = [["Student ID", "Name", "Class", "Q1", "Q2"], *rows]
-        return load.load_responses(project, [write_rows(tmp_path / "a.csv", table)])
+        return load.load_responses(test, [write_rows(tmp_path / "a.csv", table)])
 
     ann, bo = ["01", "Ann Lee", "5A", 1, 0], ["02", "Bo Ray", "5A", 0, 1]
-    project = read(Project(), ann, bo).with_comments({0: "For Ann"})
-    assert read(project, bo, ann).comments == {1: "For Ann"}
-    assert read(project, bo, ["01", "Ann Lee", "5B", 1, 1]).comments == {1: "For Ann"}
-    assert read(project, ["01", "Cy Fox", "5A", 1, 0], bo).comments == {}
-    assert read(project, ["03", "Ann Lee", "5A", 1, 0], bo).comments == {}
+    test = commented(read(new_project(), ann, bo), {0: "For Ann"})
+    assert read(test, bo, ann).comments == {1: "For Ann"}
+    assert read(test, bo, ["01", "Ann Lee", "5B", 1, 1]).comments == {1: "For Ann"}
+    assert read(test, ["01", "Cy Fox", "5A", 1, 0], bo).comments == {}
+    assert read(test, ["03", "Ann Lee", "5A", 1, 0], bo).comments == {}
     roster = [["Student ID", "Name", "Class"], ["02", "Bo Ray", "6"], ["01", "Lee, Ann Marie", "6"]]
-    assert load.load_roster(project, write_rows(tmp_path / "r.csv", roster)).comments == {0: "For Ann"}
+    assert load.load_roster(test, write_rows(tmp_path / "r.csv", roster)).comments == {0: "For Ann"}
 
 
-def test_imported_comments_go_by_id_or_name_and_a_doubtful_one_is_refused(project, tmp_path):
+def test_imported_comments_go_by_id_or_name_and_a_doubtful_one_is_refused(assessed, tmp_path):
     def imported(*rows):
-        return load.load_comments(project, write_rows(tmp_path / "c.csv", rows)).comments
+        return load.load_comments(assessed, write_rows(tmp_path / "c.csv", rows)).comments
 
     assert imported(["Student ID", "Teacher's comment"], [IDS[7], "Well done"], [IDS[6], ""]) == {
-        **project.comments,
+        **assessed.comments,
         7: "Well done",
     }
     assert imported(["Name", "Comments"], ["王小明", "很好"])[3] == "很好"

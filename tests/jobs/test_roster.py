@@ -6,13 +6,23 @@ from click.testing import CliRunner
 
 from cdm_desktop import InputError
 from cdm_desktop.cli import cdm
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.edits.assessment_edits import new_project
+from cdm_desktop.domain.edits.class_list_edits import without_class_list
+from cdm_desktop.domain.edits.identity_edits import settle_students
+from cdm_desktop.domain.students.enrolment import (
+    class_list_of,
+    family_languages,
+    list_columns,
+    list_rows,
+    withheld,
+)
 from cdm_desktop.jobs import load
-from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.diagnose import diagnose
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.templates import Template, write_template
 from cdm_desktop.jobs.workers import Workers
-from tests.wording import said
+from cdm_desktop.reports.notices import sentences_of
+from tests.views import key_of
 
 ROSTER = """Year 5
 Student ID,First name,Last name,E-mail address,School,Class,Home language,Support
@@ -37,8 +47,8 @@ def file(tmp_path):
 def enrolled(file):
     def enrolled(headings, *students, roster=ROSTER):
         rows = [f"{headings},Q1,Q2", *(f"{who},{at % 2},1" for at, who in enumerate(students))]
-        project = load.load_responses(Project(), [file("\n".join(rows), "answers.csv")])
-        return load.load_roster(project, file(roster))
+        test = load.load_responses(new_project(), [file("\n".join(rows), "answers.csv")])
+        return load.load_roster(test, file(roster))
 
     return enrolled
 
@@ -57,42 +67,43 @@ def enrolled(file):
 def test_students_match_by_id_then_address_then_name_and_class_and_never_in_doubt(
     enrolled, headings, students, rows
 ):
-    enrolment = enrolled(headings, *students).enrolment
-    assert enrolment.rows[:2].tolist() == rows
-    assert sorted(set(enrolment.rows.tolist()) - {-1}) == list(range(5))
-    assert enrolment.responses.absent.tolist() == [False] * 2 + [True] * (len(enrolment.rows) - 2)
+    test = enrolled(headings, *students)
+    on_list = list_rows(test)
+    assert on_list[:2].tolist() == rows
+    assert sorted(set(on_list.tolist()) - {-1}) == list(range(5))
+    assert test.responses.absent.tolist() == [False] * 2 + [True] * (len(on_list) - 2)
 
 
 def test_a_misbubbled_id_takes_no_classmates_place_until_it_is_paired_by_hand(enrolled, file, tmp_path):
-    project = enrolled("ID,Name", "007,Ana Muñoz", "011,Bo Li")
-    assert project.enrolment.withheld.tolist() == [False, True, False, False, False, False]
-    assert project.responses.absent[project.responses.students.names.index("Di Fox")]
-    assert any("conflict" in notice and "Di Fox" in notice for notice in said(project.responses))
+    test = enrolled("ID,Name", "007,Ana Muñoz", "011,Bo Li")
+    assert withheld(test).tolist() == [False, True, False, False, False, False]
+    assert test.responses.absent[test.responses.students.names.index("Di Fox")]
+    assert any("conflict" in notice and "Di Fox" in notice for notice in sentences_of(test))
 
-    save_project(load.pair_student(project, 1, 1), tmp_path / "p.cdm")
-    top, headings, *lines = ROSTER.splitlines()
-    project = load.load_roster(
-        open_project(tmp_path / "p.cdm"), file("\n".join([top, headings, *lines[::-1]]))
+    save_project(
+        settle_students(test, {key_of(test, 1): class_list_of(test).register.key(1)}), tmp_path / "p.cdm"
     )
-    assert project.responses.students.ids == ("007", "008", "011", "010", "009")
-    assert not project.enrolment.withheld.any()
-    assert project.enrolment.languages[:3] == ("es", "zh", "")
-    assert project.enrolment.columns == {
-        "Language": project.enrolment.languages,
+    top, headings, *lines = ROSTER.splitlines()
+    test = load.load_roster(open_project(tmp_path / "p.cdm"), file("\n".join([top, headings, *lines[::-1]])))
+    assert test.responses.students.ids == ("007", "008", "011", "010", "009")
+    assert not withheld(test).any()
+    assert family_languages(test)[:3] == ("es", "zh", "")
+    assert list_columns(test) == {
+        "Language": family_languages(test),
         "Support": ("yes", "", "", "", ""),
     }
 
 
 def test_the_roster_may_come_first_last_or_go_without_disturbing_the_results(enrolled, file, tmp_path):
-    project = enrolled("ID", "8", "7", "99")
-    first = load.load_responses(load.load_roster(Project(), file(ROSTER)), [tmp_path / "answers.csv"])
-    assert first.responses.students == project.responses.students
+    test = enrolled("ID", "8", "7", "99")
+    first = load.load_responses(load.load_roster(new_project(), file(ROSTER)), [tmp_path / "answers.csv"])
+    assert first.responses.students == test.responses.students
 
-    project = load.load_qmatrix(project, file("Item,A\nQ1,1\nQ2,1\n", "q.csv"))
-    project = project.with_sitting(diagnosis=diagnose_project(project, Workers(1)))
-    mastery = project.current_diagnosis().mastery
-    longer = load.load_roster(project, file(ROSTER + "012,Ed,Wu\n"))
-    for other, students in ((load.with_roster(project, None), 3), (longer, 7)):
+    test = load.load_qmatrix(test, file("Item,A\nQ1,1\nQ2,1\n", "q.csv"))
+    test = diagnose(test, Workers(1))
+    mastery = test.current_diagnosis().mastery
+    longer = load.load_roster(test, file(ROSTER + "012,Ed,Wu\n"))
+    for other, students in ((without_class_list(test), 3), (longer, 7)):
         again = other.current_diagnosis().mastery
         assert len(again) == len(other.responses.students) == students
         assert (again[:3] == mastery[:3]).all()
@@ -101,7 +112,7 @@ def test_the_roster_may_come_first_last_or_go_without_disturbing_the_results(enr
 
 def test_one_id_for_two_children_is_refused_at_both_cells(file):
     with pytest.raises(InputError, match=r'(?s)A2: the ID "1".*A4: the ID "1"'):
-        load.load_roster(Project(), file("ID,Name\n1,Ana\n2,Bo\n1,Cy\n2,Bo\n"))
+        load.load_roster(new_project(), file("ID,Name\n1,Ana\n2,Bo\n1,Cy\n2,Bo\n"))
 
 
 def test_the_command_line_gives_a_row_to_students_on_either_side(file, tmp_path):
@@ -114,9 +125,9 @@ def test_the_command_line_gives_a_row_to_students_on_either_side(file, tmp_path)
 
 
 def test_templates_read_back_once_filled_in(tmp_path):
-    def filled(template, project, cells):
+    def filled(template, test, cells):
         path = tmp_path / f"{template.name}.xlsx"
-        write_template(template, project, path)
+        write_template(template, test, path)
         book = openpyxl.load_workbook(path)
         assert book.active.column_dimensions["A"].number_format == "@"
         for address, value in cells.items():
@@ -124,18 +135,16 @@ def test_templates_read_back_once_filled_in(tmp_path):
         book.save(path)
         return path
 
-    project = Project()
-    project = load.load_roster(
-        project, filled(Template.ROSTER, project, {"A2": "007", "B2": "Ana", "F2": "es"})
-    )
+    test = new_project()
+    test = load.load_roster(test, filled(Template.ROSTER, test, {"A2": "007", "B2": "Ana", "F2": "es"}))
     scores = {f"{column}2": at % 2 for at, column in enumerate("DEFGHIJKLM")}
-    project = load.load_responses(project, [filled(Template.RESPONSES, project, scores)])
+    test = load.load_responses(test, [filled(Template.RESPONSES, test, scores)])
     ticks = {f"{'BC'[row % 2]}{row}": "x" for row in range(2, 12)}
-    project = load.load_qmatrix(project, filled(Template.QMATRIX, project, {"B1": "Adding", **ticks}))
-    project = load.load_prerequisites(project, filled(Template.PREREQUISITES, project, {"B3": "Adding"}))
-    assert (project.responses.students.names, project.enrolment.languages) == (("Ana",), ("es",))
-    assert project.qmatrix.needs.sum(axis=0).tolist() == [5, 5, 0, 0]
-    assert project.prerequisites.arrows == (("Adding", "Skill 2"),)
+    test = load.load_qmatrix(test, filled(Template.QMATRIX, test, {"B1": "Adding", **ticks}))
+    test = load.load_prerequisites(test, filled(Template.PREREQUISITES, test, {"B3": "Adding"}))
+    assert (test.responses.students.names, family_languages(test)) == (("Ana",), ("es",))
+    assert test.qmatrix.needs.sum(axis=0).tolist() == [5, 5, 0, 0]
+    assert test.prerequisites.arrows == (("Adding", "Skill 2"),)
 
 
 def test_a_class_that_the_list_overrules_is_reported(tmp_path):
@@ -143,6 +152,6 @@ def test_a_class_that_the_list_overrules_is_reported(tmp_path):
         "ID,Name,Class,Q1,Q2\n1,Ann Lee,6B,1,0\n2,Bob Roy,5 a,0,1\n3,Cy Poe,,1,1\n"
     )
     (tmp_path / "list.csv").write_text("ID,Name,Class\n1,Ann Lee,5A\n2,Bob Roy,5A\n3,Cy Poe,5A\n")
-    project = load.load_roster(load.load_responses(Project(), [tmp_path / "a.csv"]), tmp_path / "list.csv")
-    (notice,) = (each for each in said(project.responses) if "another class" in each)
+    test = load.load_roster(load.load_responses(new_project(), [tmp_path / "a.csv"]), tmp_path / "list.csv")
+    (notice,) = (each for each in sentences_of(test) if "another class" in each)
     assert notice.startswith("1 student") and "Ann Lee" in notice

@@ -6,35 +6,38 @@ from click.testing import CliRunner
 from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.cli.report import report
 from cdm_desktop.domain.assessments.adjustments import Absence
+from cdm_desktop.domain.edits.identity_edits import correct_details
 from cdm_desktop.domain.edits.question_edits import flip
-from cdm_desktop.domain.edits.removal import remove_student
-from cdm_desktop.domain.edits.student_edits import correct_details, correct_points, override, set_status
+from cdm_desktop.domain.edits.student_edits import correct_points, set_judgement, set_status
 from cdm_desktop.domain.results.method import Method
 from cdm_desktop.domain.task import Task
-from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.diagnose import diagnose
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.late import add_late_students
 from cdm_desktop.jobs.report import write_reports
 from cdm_desktop.jobs.score import rescored
+from cdm_desktop.jobs.sent import recorded
 from cdm_desktop.jobs.workers import Workers
 from cdm_desktop.reports.family import family_reports
+from cdm_desktop.reports.notices import sentence
 from cdm_desktop.reports.order import Order
-from cdm_desktop.reports.sent import Ledger, recorded
+from cdm_desktop.reports.sent import Ledger
 from cdm_desktop.reports.why import why
 from cdm_desktop.storage.claims import Claim
 from tests.districts import IDS, NAMES, district, everything_in, index, pages, snapshot, write_rows
+from tests.views import commented, key_of, without_row
 
 pytestmark = pytest.mark.usefixtures("qapp")
 CHANGED = Order(changed=True)
 
 
-def send(project, folder, order):
-    written = write_reports(project, folder, Workers(1), order=order)
-    return recorded(project, written.export, written.pages)
+def send(test, folder, order):
+    written = write_reports(test, folder, Workers(1), order=order)
+    return recorded(test, written.export, written.pages)
 
 
-def ledger(project):
-    return Ledger(project, verdicts(project))
+def ledger(test):
+    return Ledger(test, verdicts(test))
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +47,7 @@ def first(qapp, tmp_path_factory):
 
 
 @pytest.fixture
-def project(first):
+def assessed(first):
     return first[0]
 
 
@@ -56,22 +59,24 @@ def folder(first, tmp_path):
     return tmp_path / "r"
 
 
-def test_only_changed_and_late_pages_are_written_and_the_folder_stays_true(project, folder, tmp_path):
+def test_only_changed_and_late_pages_are_written_and_the_folder_stays_true(assessed, folder, tmp_path):
     before, was = snapshot(folder), index(folder)
-    project = rescored(project, correct_points(project, 1, "Q1", 1 - project.responses.scores[1, 0]))
-    project = override(project, 8, "Add", State.SECURE, "Seen in class")
-    project = rescored(project, set_status(project, 9, Absence.VOID))
-    project = correct_details(project, 10, "NEW10", NAMES[10], "Elm")
-    late = [["Student ID", *project.question_names], [IDS[-1], *[1] * 12]]
-    project = add_late_students(project, [write_rows(tmp_path / "late.csv", late)])
-    found = ledger(project)
+    assessed = rescored(
+        assessed, correct_points(assessed, key_of(assessed, 1), "Q1", 1 - assessed.responses.scores[1, 0])
+    )
+    assessed = set_judgement(assessed, key_of(assessed, 8), "Add", State.SECURE, "Seen in class")
+    assessed = rescored(assessed, set_status(assessed, key_of(assessed, 9), Absence.VOID))
+    assessed = correct_details(assessed, key_of(assessed, 10), "NEW10", NAMES[10], "Elm")
+    late = [["Student ID", *assessed.question_names], [IDS[-1], *[1] * 12]]
+    assessed = add_late_students(assessed, [write_rows(tmp_path / "late.csv", late)])
+    found = ledger(assessed)
     assert (list(found.changed), found.waiting) == ([1, 8, 10], [28])
     assert "Add: Needs practice" in found.changed[8]
     assert "Secure by the teacher" in found.changed[8]
-    assert NAMES[9] in found.notices()[0]
-    assert "teacher’s judgement" in why(project, 8, "Add", Task()).conclusion
+    assert NAMES[9] in sentence(found.notices()[0])
+    assert "teacher’s judgement" in why(assessed, 8, "Add", Task()).conclusion
 
-    project = send(project, folder, CHANGED)
+    assessed = send(assessed, folder, CHANGED)
     after, now = snapshot(folder), index(folder)
     anew = {own for own, row in now.items() if after[row["pdf"]] != before.get(row["pdf"])}
     assert anew == {IDS[1], IDS[8], "NEW10", IDS[-1]}
@@ -87,54 +92,54 @@ def test_only_changed_and_late_pages_are_written_and_the_folder_stays_true(proje
     groups = [name for name in after if name.startswith(("classes", "schools", "office"))]
     assert set(groups) == {name for name in before if name.startswith(("classes", "schools", "office"))}
     assert not any(IDS[10] in everything_in(folder / name) for name in groups)
-    assert (ledger(project).changed, ledger(project).waiting) == ({}, [])
-    assert write_reports(project, folder, Workers(1), order=CHANGED).export is None
+    assert (ledger(assessed).changed, ledger(assessed).waiting) == ({}, [])
+    assert write_reports(assessed, folder, Workers(1), order=CHANGED).export is None
     assert snapshot(folder) == after
 
 
-def test_a_folder_catches_up_with_a_correction_that_went_out_another_way(project, folder, tmp_path):
-    project = send(project.with_comments({8: "Second thoughts"}), tmp_path / "new", CHANGED)
+def test_a_folder_catches_up_with_a_correction_that_went_out_another_way(assessed, folder, tmp_path):
+    assessed = send(commented(assessed, {8: "Second thoughts"}), tmp_path / "new", CHANGED)
     assert list(index(tmp_path / "new")) == [IDS[8]]
     assert not (tmp_path / "new" / "office.xlsx").exists()
-    send(project, folder, CHANGED)
+    send(assessed, folder, CHANGED)
     page = pages(folder / index(folder)[IDS[8]]["pdf"])[0]
     assert ("Second thoughts" in page, "Corrected" in page, len(index(folder))) == (True, True, 28)
 
 
-def test_a_removed_child_leaves_no_trace_in_the_record_or_the_folder(project, folder, tmp_path):
-    project = rescored(project, remove_student(project, 9))
-    assert (ledger(project).changed, ledger(project).lost, len(project.sitting.sent)) == ({}, [], 27)
-    save_project(send(project, folder, CHANGED), tmp_path / "p.cdm")
+def test_a_removed_child_leaves_no_trace_in_the_record_or_the_folder(assessed, folder, tmp_path):
+    assessed = rescored(assessed, without_row(assessed, 9))
+    assert (ledger(assessed).changed, ledger(assessed).lost, len(assessed.assessment.sent)) == ({}, [], 27)
+    save_project(send(assessed, folder, CHANGED), tmp_path / "p.cdm")
     with ZipFile(tmp_path / "p.cdm") as archive:
         texts = [archive.read("project.json").decode(), *snapshot(folder), str(index(folder))]
     texts += [everything_in(path) for kind in ("pdf", "xlsx") for path in folder.rglob(f"*.{kind}")]
     assert not any(IDS[9] in text or NAMES[9] in text for text in texts)
 
 
-def test_the_command_records_what_it_sent_or_says_that_it_could_not(project, tmp_path):
+def test_the_command_records_what_it_sent_or_says_that_it_could_not(assessed, tmp_path):
     def run(*options):
         return CliRunner().invoke(
             report, [str(saved), "--out", str(tmp_path / "r"), "--workers", "1", *options]
         )
 
-    save_project(project.with_sitting(exports=(), sent=(), frozen=False), saved := tmp_path / "p.cdm")
+    save_project(assessed.changed(exports=(), sent=(), frozen=False), saved := tmp_path / "p.cdm")
     assert run("--changed").exit_code == 2
     assert run("--language", "zh").exit_code == 0
     assert "nothing was written" in run("--changed").stdout
-    save_project(open_project(saved).with_comments({8: "Second thoughts"}), saved)
+    save_project(commented(open_project(saved), {8: "Second thoughts"}), saved)
     with Claim(saved):
         assert "has no record of them" in run("--changed").stderr
-    assert len(open_project(saved).sitting.exports) == 1
+    assert len(open_project(saved).assessment.exports) == 1
     assert NAMES[8] in run("--changed").stdout
     assert "更正" in pages(tmp_path / "r" / index(tmp_path / "r")[IDS[8]]["pdf"])[0]
-    assert [page.corrected for page in open_project(saved).sitting.sent] == [False] * 28 + [True]
+    assert [page.corrected for page in open_project(saved).assessment.sent] == [False] * 28 + [True]
 
 
-def test_after_a_new_key_or_fit_the_list_holds_just_the_pages_that_read_otherwise(project):
+def test_after_a_new_key_or_fit_the_list_holds_just_the_pages_that_read_otherwise(assessed):
     sizes = []
-    for edited in (project, flip(project, "Q6"), project.with_sitting(method=Method("irp"))):
-        after = edited.with_sitting(diagnosis=diagnose_project(edited, Workers(1)))
-        both = zip(family_reports(project), family_reports(after), strict=True)
+    for edited in (assessed, flip(assessed, "Q6"), assessed.changed(method=Method("irp"))):
+        after = diagnose(edited, Workers(1), consent=True)
+        both = zip(family_reports(assessed), family_reports(after), strict=True)
         assert list(ledger(after).changed) == [old.row for old, new in both if old != new]
         sizes.append(len(ledger(after).changed))
     assert sizes[0] == 0 < sizes[1]

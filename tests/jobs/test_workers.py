@@ -25,8 +25,8 @@ from tests.districts import district, pages
 
 
 def diagnose(workers, task=None):
-    test = cohort(10_000, questions=30, skills=6)
-    scores, qmatrix = frame_scores(test.responses)[0], frame_qmatrix(test.qmatrix)
+    drawn = cohort(10_000, questions=30, skills=6)
+    scores, qmatrix = frame_scores(drawn.responses)[0], frame_qmatrix(drawn.qmatrix)
     return diagnose_scores(scores, qmatrix, Prerequisites(), Method(), workers, task)
 
 
@@ -74,7 +74,7 @@ def test_a_killed_worker_does_not_change_the_result(in_process):
 
 def test_a_killed_worker_does_not_change_the_reports(qapp, tmp_path, monkeypatch):
     monkeypatch.setattr("cdm_desktop.jobs.report.MANY_STUDENTS", 0)
-    project, others, killed = district(tmp_path), set(multiprocessing.active_children()), []
+    test, others, killed = district(tmp_path), set(multiprocessing.active_children()), []
 
     def kill_a_worker(progress):
         if not killed and any(tmp_path.rglob("*.pdf")):
@@ -83,7 +83,7 @@ def test_a_killed_worker_does_not_change_the_reports(qapp, tmp_path, monkeypatch
 
     def written(name, workers, task=None):
         with workers:
-            write_reports(project, folder := tmp_path / name, workers, task)
+            write_reports(test, folder := tmp_path / name, workers, task)
         files = {path.relative_to(folder): path for path in folder.rglob("*")}
         return {name: pages(path) if path.suffix == ".pdf" else None for name, path in files.items()}
 

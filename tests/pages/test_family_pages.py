@@ -13,6 +13,7 @@ from cdm_desktop.pages.family import family_document
 from cdm_desktop.pages.output import page_images, write_pdf
 from cdm_desktop.reports.family import family_reports
 from tests.families import many_skills, speaking
+from tests.views import commented
 
 pytestmark = pytest.mark.usefixtures("qapp")
 LONG_NAME = "María de los Ángeles Fernández-Villanueva y Rodríguez de la Santísima Trinidad"
@@ -47,8 +48,8 @@ def test_a_right_to_left_name_reads_the_right_way_round(printed, tmp_path, name)
 @pytest.mark.parametrize(("paper", "width"), [("A4", 595), ("Letter", 612)])
 def test_fifteen_skills_fit_one_small_page(tmp_path, language, paper, width):
     letterhead = Letterhead("Riverside School", contact="Call 555-0100.", paper=paper, language=language)
-    project = many_skills(15, [LONG_NAME] * 4, letterhead=letterhead)
-    for report in family_reports(project.with_comments({0: "Asks good questions. " * 10})):
+    test = many_skills(15, [LONG_NAME] * 4, letterhead=letterhead)
+    for report in family_reports(commented(test, {0: "Asks good questions. " * 10})):
         assert write_pdf([family_document(report)], tmp_path / "page.pdf") == 1
         assert round(PdfReader(tmp_path / "page.pdf").pages[0].mediabox.width) == width
         assert (tmp_path / "page.pdf").stat().st_size < 100_000

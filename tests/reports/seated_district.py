@@ -1,16 +1,14 @@
 """A diagnosed district with a roster, two forms and lettered answers."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from cdm_desktop.domain.assessments.assessment import Sitting
-from cdm_desktop.domain.assessments.responses import AnswerKey, Question, Responses, Students
-from cdm_desktop.domain.project import Project
+from benchmarks.bench import assembled
+from cdm_desktop.domain.assessments.responses import AnswerKey, Question, Responses
+from cdm_desktop.domain.edits.class_list_edits import with_class_list
 from cdm_desktop.domain.skills.qmatrix import QMatrix
-from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.details import Students
 from cdm_desktop.domain.students.roster import FurtherColumn, Roster
-from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.diagnose import diagnose
 from cdm_desktop.jobs.workers import Workers
 from tests.cohorts import cohort
 
@@ -40,9 +38,8 @@ def district(seats, skills=3, skill_name="Skill {}"):
         students, tuple(map(Question, questions)), scores, chosen=chosen, labels=("A", "B"), keys=keys
     )
     topics = tuple(skill_name.format(n + 1) for n in range(skills))
-    sitting = Sitting("Spring & summer", responses=responses)
-    sitting = replace(sitting, qmatrix=QMatrix(questions, topics, drawn.qmatrix.to_numpy(bool)))
+    test = assembled(responses, QMatrix(questions, topics, drawn.qmatrix.to_numpy(bool)))
     roster = Roster(students, blank, tuple(map(FurtherColumn, ("Support", "Travel", "Club"), further)))
-    project = Project(tuple(map(Skill, topics)), sittings=(sitting,), roster=roster)
+    test = with_class_list(test.changed(title="Spring & summer"), roster)
     with Workers(1, processes=False) as workers:
-        return project.with_sitting(diagnosis=diagnose_project(project, workers))
+        return diagnose(test, workers)

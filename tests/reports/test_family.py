@@ -14,6 +14,7 @@ from cdm_desktop.domain.skills.skill import Skill, SkillWording
 from cdm_desktop.domain.students.roster import Roster
 from cdm_desktop.reports.family import family_reports, language_notices
 from cdm_desktop.reports.family_workbook import write_family_workbook
+from cdm_desktop.reports.notices import sentence
 from cdm_desktop.reports.wording import languages
 from tests.families import diagnosed, speaking, students
 
@@ -74,19 +75,19 @@ def test_a_class_named_class_is_not_called_so_twice():
 def test_an_absent_child_and_one_in_conflict_with_the_roster_get_no_page():
     roster = Roster(students(["Ana Diaz", "Bo Li", "Zed Young"]), ("",) * 3)
     scores, names = [[1] * 6, [NONE] * 6, [1] * 6], ["Ana Diaz", "Bo Li", "Cy Park"]
-    project = diagnosed([[0.9, 0.9], [NONE, NONE], [0.9, 0.9]], scores, names=names, roster=roster)
-    (report,) = family_reports(project)
+    test = diagnosed([[0.9, 0.9], [NONE, NONE], [0.9, 0.9]], scores, names=names, roster=roster)
+    (report,) = family_reports(test)
     assert report.child == "Ana Diaz"
-    assert not list(family_reports(project, [1, 2]))
+    assert not list(family_reports(test, [1, 2]))
     assert pickle.loads(pickle.dumps(report)) == report
 
 
 def test_the_roster_picks_the_language_and_the_office_hears_of_an_unknown_one():
     entries = ("Spanish", "ESPAÑOL", "es-MX", "中文", "zh_CN", "Chinese (Mandarin)", "", "Estonian")
-    project = speaking(*entries)
-    assert [report.language for report in family_reports(project)] == ["es"] * 3 + ["zh"] * 3 + ["en"] * 2
-    assert '"Estonian", so 1 page will be in English' in language_notices(project)[0]
-    assert {report.language for report in family_reports(project, language="zh")} == {"zh"}
+    test = speaking(*entries)
+    assert [report.language for report in family_reports(test)] == ["es"] * 3 + ["zh"] * 3 + ["en"] * 2
+    assert '"Estonian", so 1 page will be in English' in sentence(language_notices(test)[0])
+    assert {report.language for report in family_reports(test, language="zh")} == {"zh"}
 
 
 def test_the_schools_own_words_are_used_in_their_language():
@@ -123,8 +124,8 @@ def copied(folder, name, old, new):
 
 def test_one_file_adds_a_language_and_leaves_english_alone(tmp_path):
     copied(tmp_path, "cy.toml", 'names = ["English"', 'names = ["Cymraeg", "Welsh", "English"')
-    project = speaking("Welsh", "English", letterhead=Letterhead(wording_folder=str(tmp_path)))
-    assert [report.language for report in family_reports(project)] == ["cy", "en"]
+    test = speaking("Welsh", "English", letterhead=Letterhead(wording_folder=str(tmp_path)))
+    assert [report.language for report in family_reports(test)] == ["cy", "en"]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 import pickle
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,6 +14,7 @@ from cdm_desktop.reports.schools import school_reports
 from cdm_desktop.reports.workbook import write_book
 from tests.districts import class_reports, everything_in
 from tests.reports.seated_district import ODD_NAMES, district
+from tests.views import configured
 
 SEATS = [
     *[("Oakfield", "Robins", "Aide")] * 3,
@@ -27,18 +27,18 @@ SEATS = [
 
 
 @pytest.fixture(scope="module")
-def project():
-    return replace(district(SEATS), letterhead=Letterhead(paper="Letter"))
+def assessed():
+    return configured(district(SEATS), letterhead=Letterhead(paper="Letter"))
 
 
 @pytest.fixture(scope="module")
-def folder(project, tmp_path_factory, qapp):
+def folder(assessed, tmp_path_factory, qapp):
     """Each report goes through a pickle, as on its way to a worker."""
     folder = tmp_path_factory.mktemp("reports")
-    export_workbook(project, folder / "office.xlsx")
-    for school in pickle.loads(pickle.dumps(list(school_reports(project)))):
+    export_workbook(assessed, folder / "office.xlsx")
+    for school in pickle.loads(pickle.dumps(list(school_reports(assessed)))):
         write_book(school.book, folder / f"{school.school}.xlsx")
-    for each in pickle.loads(pickle.dumps(class_reports(project))):
+    for each in pickle.loads(pickle.dumps(class_reports(assessed))):
         write_class_workbook(each, folder / f"{each.school} {each.name}.xlsx")
         write_class_pdf(each, folder / f"{each.school} {each.name}.pdf")
     return folder
@@ -57,21 +57,21 @@ def rows(path, sheet):
         ("Oakfield Robins.pdf", 15, ["Elmhurst", "Otters", "Wrens", "Tutor"]),
     ],
 )
-def test_a_file_holds_its_own_students_and_nothing_of_any_other(project, folder, file, own, others):
-    text, students = everything_in(folder / file), project.responses.students
+def test_a_file_holds_its_own_students_and_nothing_of_any_other(assessed, folder, file, own, others):
+    text, students = everything_in(folder / file), assessed.responses.students
     assert [name for name in students.names[len(ODD_NAMES) : own] if name not in text] == []
     assert [word for word in (*others, *students.names[own:]) if word in text] == []
     assert [number for number in students.ids[own:] if f">{number}<" in text] == []
 
 
 @pytest.mark.parametrize("file", ["office.xlsx", "Oakfield.xlsx", "Oakfield Robins.xlsx"])
-def test_each_grid_has_the_screens_states_real_numbers_and_names_as_typed(project, folder, file):
-    responses, states = project.responses, verdicts(project).states
+def test_each_grid_has_the_screens_states_real_numbers_and_names_as_typed(assessed, folder, file):
+    responses, states = assessed.responses, verdicts(assessed).states
     for row in rows(folder / file, "Students"):
         at = responses.students.ids.index(row["Student"])
         assert row["Name"] == responses.students.names[at]
-        assert [row[name] for name in project.skill_names] == [
-            State(state).caption(project.criteria) for state in states[at]
+        assert [row[name] for name in assessed.skill_names] == [
+            State(state).caption(assessed.project.criteria) for state in states[at]
         ]
         earned = [responses.scores[at].sum(), 12, pytest.approx(responses.scores[at].mean())]
         assert [row["Points"], row["Out of"], row["Correct"]] == ([None] * 3 if at == 80 else earned)
@@ -87,18 +87,18 @@ def test_names_can_be_searched_for_in_a_class_page(folder):
     assert [name for name in ODD_NAMES[:3] if name not in text] == []
 
 
-def test_a_principal_sees_the_offices_figures_for_the_school_and_the_district(project, folder):
+def test_a_principal_sees_the_offices_figures_for_the_school_and_the_district(assessed, folder):
     elm, oak, whole = rows(folder / "office.xlsx", "Schools")
     assert [(each["Students"], each["Took part"]) for each in (elm, oak, whole)] == [
         (41, 40),
         (40, 40),
         (81, 80),
     ]
-    assert whole["Correct"] == pytest.approx(np.nanmean(project.responses.scores))
+    assert whole["Correct"] == pytest.approx(np.nanmean(assessed.responses.scores))
     assert rows(folder / "Oakfield.xlsx", "School and district") == [oak, whole]
 
 
-def test_a_small_group_is_withheld_with_the_figures_that_would_give_it_away(project, folder):
+def test_a_small_group_is_withheld_with_the_figures_that_would_give_it_away(assessed, folder):
     def sizes(file):
         return {row["Group"]: row["Took part"] for row in rows(folder / file, "Comparisons")}
 
@@ -106,8 +106,8 @@ def test_a_small_group_is_withheld_with_the_figures_that_would_give_it_away(proj
     assert sizes("Oakfield.xlsx") == {"Unaided": 25, "Other groups": "Withheld"}
     assert sizes("Elmhurst.xlsx") == {"Unaided": 15, "Other groups": "Withheld"}
     shown = rows(folder / "Oakfield.xlsx", "Comparisons")[0]
-    assert shown["Correct"] == pytest.approx(project.responses.scores[15:40].mean())
-    assert shown["Skill 1: secure"] == pytest.approx((verdicts(project).states[15:40, 0] == 0).mean())
+    assert shown["Correct"] == pytest.approx(assessed.responses.scores[15:40].mean())
+    assert shown["Skill 1: secure"] == pytest.approx((verdicts(assessed).states[15:40, 0] == 0).mean())
 
 
 @pytest.mark.parametrize(
@@ -124,15 +124,15 @@ def test_a_small_group_is_withheld_with_the_figures_that_would_give_it_away(proj
     ids=["two columns two children apart", "a class less one", "a tiny class", "two whole classes"],
 )
 def test_groups_are_withheld_that_differ_by_a_few_from_a_class_or_each_other(tmp_path, seats, shown):
-    project = district([("", *seat) for seat, many in seats.items() for _ in range(many)])
-    export_workbook(project, tmp_path / "office.xlsx")
+    test = district([("", *seat) for seat, many in seats.items() for _ in range(many)])
+    export_workbook(test, tmp_path / "office.xlsx")
     listed = rows(tmp_path / "office.xlsx", "Comparisons")
     assert {row["Group"] for row in listed if row["Correct"] != "Withheld"} == shown
 
 
 def test_the_district_is_withheld_where_it_would_give_away_a_tiny_school(tmp_path):
-    project = district([("Large", "1", "")] * 30 + [("Tiny", "1", "")] * 4)
-    write_book(next(school_reports(project)).book, tmp_path / "large.xlsx")
+    test = district([("Large", "1", "")] * 30 + [("Tiny", "1", "")] * 4)
+    write_book(next(school_reports(test)).book, tmp_path / "large.xlsx")
     whole = rows(tmp_path / "large.xlsx", "School and district")[1]
     assert {whole["Correct"], whole["Skill 1: secure"]} == {"Withheld"}
     assert {row["Right in the district"] for row in rows(tmp_path / "large.xlsx", "Questions")} == {
@@ -140,8 +140,8 @@ def test_the_district_is_withheld_where_it_would_give_away_a_tiny_school(tmp_pat
     }
 
 
-def test_wrong_answers_are_counted_for_each_form_within_the_class(project, folder):
-    responses = project.responses
+def test_wrong_answers_are_counted_for_each_form_within_the_class(assessed, folder):
+    responses = assessed.responses
     missed = Counter(
         (responses.question_names[question], "XY"[student % 2], "BA"[student % 2], "AB"[student % 2])
         for student, question in np.argwhere(responses.scores[:15] == 0)

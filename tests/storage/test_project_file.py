@@ -11,9 +11,10 @@ import numpy as np
 import pytest
 
 from cdm_desktop import InputError
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.results.method import METHODS, MODELS, Method
-from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.domain.students.enrolment import family_languages
+from cdm_desktop.jobs.diagnose import diagnose
 from cdm_desktop.jobs.export import export_all
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.workers import Workers
@@ -21,7 +22,8 @@ from cdm_desktop.storage import project_file
 from cdm_desktop.storage.claims import Claim
 from tests.saved_projects import KEY, SAMPLES, SKILLS, contents, results, rich_project
 
-RESPONSES, DIAGNOSIS = ("sittings", 0, "responses"), ("sittings", 0, "diagnosis")
+TEST = "assessments", "1"
+RESPONSES, DIAGNOSIS = (*TEST, "responses"), (*TEST, "fit", "diagnosis")
 
 
 @pytest.fixture(scope="module")
@@ -85,14 +87,14 @@ def test_a_project_of_every_version_opens_whole_with_the_same_results(version):
     assert results(opened) == json.loads((SAMPLES / f"version-{version}.json").read_text())
     assert opened.skills == SKILLS
     assert opened.prerequisites.arrows == (("Add", "Halve"), ("Halve", "Share"))
-    assert (opened.sitting.title, str(opened.sitting.date)) == ("Año 5", "2026-03-04")
+    assert (opened.assessment.title, str(opened.assessment.date)) == ("Año 5", "2026-03-04")
     assert opened.responses.keys[0].answers == tuple((letter,) for letter in KEY)
-    assert opened.enrolment.languages == ("es",) * 25
+    assert family_languages(opened) == ("es",) * 25
     assert opened.responses.with_key("Q1", tuple("ABCD")).scores[:24, 0].all()
 
 
 def test_a_project_opens_exactly_as_it_was_saved(project, tmp_path):
-    for value in (Project(), project):
+    for value in (new_project(), project):
         save_project(value, tmp_path / "a.cdm")
         opened = open_project(tmp_path / "a.cdm")
         assert contents(opened) == contents(value)
@@ -107,12 +109,16 @@ def test_the_other_byte_order_gives_the_same_results(project, saved):
 @pytest.mark.parametrize(
     ("place", "change", "cause"),
     [
-        (("current",), lambda _: 1, "current test"),
-        (("current",), lambda _: "one", "current"),
-        (("skills",), lambda skills: skills[1:], "an arrow joins"),
-        (("skills",), lambda skills: skills + skills[:1], "one name"),
-        (("prerequisites", "arrows"), lambda arrows: [*arrows, ["Share", "Add"]], "cycle"),
-        (("roster", "languages"), lambda each: each[1:], "differ in length"),
+        (("last_worked_on",), lambda _: 2, "current test"),
+        (("last_worked_on",), lambda _: "one", "last_worked_on"),
+        (("skills",), lambda skills: dict(list(skills.items())[1:]), "an arrow joins"),
+        (("skills",), lambda skills: {**skills, "3": skills["2"]}, "one name"),
+        (("arrows",), lambda arrows: [*arrows, [4, 2]], "cycle"),
+        ((*TEST, "arrows"), lambda arrows: [*arrows, [4, 2]], "cycle"),
+        (("keys_issued",), lambda _: 20, "key"),
+        (("class_lists", 0, "roster", "languages"), lambda each: each[1:], "differ in length"),
+        (("class_lists", 0, "keys"), lambda keys: keys // 2, "have one key"),
+        ((*TEST, "paper_keys"), lambda keys: keys[::-1], "answers are not those of its students"),
         ((*RESPONSES, "students", "names"), lambda names: names[1:], "differ in length"),
         ((*RESPONSES, "scores"), lambda scores: scores[1:], "scores are of the wrong size"),
         ((*RESPONSES, "scores"), lambda scores: scores > 0, "scores are of the wrong type"),
@@ -121,7 +127,8 @@ def test_the_other_byte_order_gives_the_same_results(project, saved):
         ((*RESPONSES, "scores"), lambda _: np.array([{}]), "other than numbers"),
         ((*RESPONSES, "labels"), lambda labels: labels[:1], "answers are out of range"),
         ((*RESPONSES, "keys", 0, "answers"), lambda answers: answers[1:], "a key"),
-        (("sittings", 0, "qmatrix", "needs"), np.transpose, "ticks"),
+        ((*DIAGNOSIS, "model", "qmatrix", "needs"), np.transpose, "ticks"),
+        ((*TEST, "items", "5", "skills"), lambda _: [99], "a skill that is not there"),
         ((*DIAGNOSIS, "mastery"), lambda mastery: mastery[1:], "wrong size"),
         ((*DIAGNOSIS, "mastery"), lambda mastery: mastery[::-1], "not those of its students"),
         ((*DIAGNOSIS, "model", "success"), lambda cells: cells[1:], "model's questions"),
@@ -175,8 +182,9 @@ def test_changed_bytes_give_a_refusal_or_the_very_same_project(project, saved):
     assert refused > 300
 
 
-def test_damage_inside_a_sound_zip_raises_nothing_but_a_refusal(saved):
-    random, members, refused = np.random.default_rng(0), unpack(saved), 0
+@pytest.mark.parametrize("version", range(1, project_file.FORMAT_VERSION + 1))
+def test_damage_inside_a_sound_zip_raises_nothing_but_a_refusal(saved, version):
+    random, members, refused = np.random.default_rng(0), unpack(SAMPLES / f"version-{version}.cdm"), 0
     for _ in range(400):
         name = "project.json" if random.random() < 0.5 else random.choice(list(members))
         data = bytearray(members[name])
@@ -196,10 +204,10 @@ def test_a_failed_save_leaves_the_earlier_file_and_says_why(project, saved, monk
 
     before = saved.read_bytes()
     with pytest.raises(InputError, match="could not be opened again"):
-        save_project(Project(prerequisites=project.prerequisites), saved)
+        save_project(project.within(replace(project.project, skills={})), saved)
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(InputError, match=r"year 5\.cdm.*No space left.*Make room"):
-        save_project(Project(), saved)
+        save_project(new_project(), saved)
     assert saved.read_bytes() == before
     assert list(saved.parent.iterdir()) == [saved]
 
@@ -226,10 +234,10 @@ def test_a_claim_makes_no_folder(tmp_path):
     "method", [*map(Method, METHODS), *(Method("ml", model, strict_prerequisites=True) for model in MODELS)]
 )
 def test_the_fit_of_every_method_is_saved_even_with_a_question_nobody_answered(project, method, tmp_path):
-    scores = project.sitting.responses.scores.copy()
+    scores = project.assessment.responses.scores.copy()
     scores[:, 0], scores[:, 1] = np.nan, 1
-    asked = project.with_sitting(method=method, responses=replace(project.sitting.responses, scores=scores))
+    asked = project.changed(method=method, responses=replace(project.assessment.responses, scores=scores))
     with Workers(1) as workers:
-        fitted = asked.with_sitting(diagnosis=diagnose_project(asked, workers))
+        fitted = diagnose(asked, workers)
     save_project(fitted, tmp_path / "a.cdm")
     assert results(open_project(tmp_path / "a.cdm")) == results(fitted)

@@ -1,7 +1,7 @@
 """What the answers say of each arrow, drawn or not: who holds a skill without its prerequisite."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 
@@ -11,19 +11,20 @@ import numpy as np
 from cdm_desktop.analysis.findings.finding import Finding, Fix
 from cdm_desktop.analysis.findings.neutral import NeutralFit
 from cdm_desktop.domain.arrays import Floats
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.skill_edits import with_prerequisites
 from cdm_desktop.domain.skills.prerequisites import Arrow, Prerequisites
 from cdm_desktop.domain.task import Task
 
 TOLERATED = 0.2
 """An arrow means that lacking the earlier skill cuts the chance of the later one to at most this share."""
 STRICT = 0.01
-"""It is doubted when the share seems to be over half of that, and is surely more than this."""
+"""An arrow is doubted when that share seems to be over half of `TOLERATED`, and is surely over this."""
 SURE = 8
-"""Twice the log-likelihood ratio that makes sure: about one chance in 400."""
+"""Twice the log-likelihood ratio from which evidence counts as sure: about one chance in 400."""
 FEWEST_QUESTIONS = 3
 FEWEST_EXCEPTIONS = 5
-"""Students. Any true prerequisite has a few who got there another way."""
+"""It takes this many students to doubt an arrow, since a few get round any true prerequisite."""
 STEPS = 60
 
 
@@ -43,7 +44,7 @@ class ArrowEvidence:
 
 
 def arrow_evidence(neutral: NeutralFit, task: Task) -> dict[Arrow, ArrowEvidence]:
-    """For every ordered pair of skills that enough questions measure."""
+    """Return the evidence on every ordered pair of skills that enough questions measure."""
     qmatrix, evidence = neutral.model.qmatrix, {}
     for a, b in combinations(np.flatnonzero(qmatrix.needs.sum(axis=0) >= FEWEST_QUESTIONS), 2):
         task.check()
@@ -81,6 +82,7 @@ def arrow_findings(prerequisites: Prerequisites, evidence: dict[Arrow, ArrowEvid
                     "Reverse the arrow" if turned else "Remove the arrow",
                     partial(_redraw, remove=(arrow,), add=(arrow[::-1],) * turned),
                 ),
+                skills=arrow,
             )
     # Skills that support an arrow each way go together, and neither comes first.
     likely = [arrow for arrow, seen in evidence.items() if seen.supported and evidence[arrow[::-1]].doubted]
@@ -100,15 +102,16 @@ def arrow_findings(prerequisites: Prerequisites, evidence: dict[Arrow, ArrowEvid
                 f'Few students have "{arrow[1]}" without "{arrow[0]}", so that may be its prerequisite.',
                 evidence[arrow].sentence(arrow),
                 Fix("Add the arrow", partial(_redraw, remove=(), add=(arrow,))),
+                skills=arrow,
             )
 
 
-def _redraw(project: Project, remove: tuple[Arrow, ...], add: tuple[Arrow, ...]) -> Project:
-    return replace(project, prerequisites=Prerequisites(project.prerequisites.without(remove).arrows + add))
+def _redraw(test: AssessmentView, remove: tuple[Arrow, ...], add: tuple[Arrow, ...]) -> AssessmentView:
+    return with_prerequisites(test, Prerequisites(test.prerequisites.without(remove).arrows + add))
 
 
 def _weigh(likelihood: Floats) -> ArrowEvidence:
-    """From (students, lacks or holds the earlier, lacks or holds the later)."""
+    """Return one arrow's evidence. `likelihood` is (students, holds the earlier, holds the later)."""
     flat = likelihood.reshape(-1, 4)
     free, best = _shares(flat, ratio=None)
     without, having = free[:, 1] / free.sum(axis=1)
@@ -121,7 +124,10 @@ def _weigh(likelihood: Floats) -> ArrowEvidence:
 
 
 def _shares(likelihood: Floats, ratio: float | None) -> tuple[Floats, float]:
-    """The four shares and their log-likelihood, by EM: free, or with the two chances in this ratio."""
+    """Return the shares (2, 2) of two skills' profiles and their log-likelihood, by EM.
+
+    A `ratio` fixes the chance of the later skill without the earlier, as a share of its chance with it.
+    """
     shares = np.full((2, 2), 0.25)
     for _ in range(STEPS):
         counts = shares * (1 / (likelihood @ shares.ravel()) @ likelihood).reshape(2, 2) + 1e-6

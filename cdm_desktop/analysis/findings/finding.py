@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 
 
 @dataclass(frozen=True)
 class Fix:
     title: str
-    apply: Callable[[Project], Project] = field(compare=False)
+    apply: Callable[[AssessmentView], AssessmentView] = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,11 @@ class Finding:
     evidence: str
     fix: Fix | None = None
     form: str = ""
-    """For a wrong key, where the test has several forms."""
+    """The form that a wrong key is on, where the test has several."""
     statistic: str = ""
-    """The part of the evidence that takes a statistics course."""
+    """The technical part of the evidence, which is shown apart from the rest."""
+    skills: tuple[str, ...] = ()
+    """The skill, or the two ends of the arrow, that it is about. It is empty for a finding on a question."""
 
     @property
     def whole_evidence(self) -> str:
@@ -32,7 +34,7 @@ class Finding:
 
     @property
     def record(self) -> dict[str, str]:
-        """As scripts get it."""
+        """Return the finding as the dictionary that scripts get."""
         record = {
             "kind": self.kind,
             "subject": self.subject,

@@ -9,23 +9,23 @@ from cdm_desktop.analysis.findings.finding import Finding, Fix, Search
 from cdm_desktop.analysis.sampling import sampled_rows
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.assessments.responses import Responses
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits.question_edits import change_key, flip, leave_out
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.task import Task
 
 FEWEST_STUDENTS = 12
 SURE = 2.5
-"""Standard errors. A sound question lies well on the other side of zero, so it is almost never reported."""
+"""How many standard errors below zero a correlation must be for the key to be doubted."""
 UNRELATED = 0.25
 """The weight of a question with no skill in common, in judging who ought to succeed."""
 WEAK = 0.12
 """A correlation with the other questions that is surely below this makes a question weak."""
 UPPER_BOUND = 1.65
-"""Standard errors: the one-sided 95% limit."""
+"""The one-sided 95% limit, in standard errors."""
 
 
-def search_keys(project: Project, task: Task) -> Search:
-    responses, qmatrix = project.inputs()
+def search_keys(test: AssessmentView, task: Task) -> Search:
+    responses, qmatrix = test.inputs()
     rows = sampled_rows(responses)
     if len(rows) < FEWEST_STUDENTS:
         return Search(left_out=(f"Checking the keys takes at least {FEWEST_STUDENTS} students.",))
@@ -49,7 +49,10 @@ def search_keys(project: Project, task: Task) -> Search:
 
 
 def _strength(scores: Floats, needs: Flags) -> Floats:
-    """(students, questions): how well each did on the other questions, those on the same skills above all."""
+    """Return how well each student did on the other questions, above all on the same skills.
+
+    The result is (students, questions).
+    """
     given, tags = ~np.isnan(scores), needs.astype(np.float32)
     earned = np.nan_to_num(scores)
     lead = given * (earned - earned.sum(axis=0) / np.maximum(given.sum(axis=0), 1).astype(np.float32))
@@ -60,7 +63,7 @@ def _strength(scores: Floats, needs: Flags) -> Floats:
 
 
 def _correlation(scores: Floats, strength: Floats) -> tuple[float, float]:
-    """The correlation, and its distance from zero in standard errors."""
+    """Return the correlation, and its distance from zero in standard errors."""
     if len(scores) < FEWEST_STUDENTS or min(scores.std(), strength.std()) < 1e-6:
         return 0.0, 0.0
     correlation = float(np.clip(np.corrcoef(scores, strength)[0, 1], -0.999, 0.999))

@@ -1,4 +1,4 @@
-"""A fit that takes no side, against which tags and arrows are tried."""
+"""A fit with no arrows and a fixed method, against which tags and arrows are tested."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -19,12 +19,12 @@ from cdm_desktop.engine.fitting import fit, places, profile_posteriors
 STEPS = 20
 MOST_STUDENTS = 4000
 MOST_CELLS = 1 << 22
-"""Students times profiles."""
+"""The limit on students times profiles."""
 
 
 @dataclass(frozen=True, eq=False)
 class NeutralFit:
-    """Questions and skills are in the model's order."""
+    """The fit and its posteriors. Questions and skills are in the model's order."""
 
     model: FittedModel
     scores: Floats
@@ -38,7 +38,7 @@ class NeutralFit:
 
 
 def neutral_fit(responses: Responses, qmatrix: QMatrix, without: Collection[str], task: Task) -> NeutralFit:
-    """By the recommended method and with no arrows, so findings do not depend on the user's choices."""
+    """Return a fit by the recommended method with no arrows, so findings do not depend on user choices."""
     rows = sampled_rows(responses, min(MOST_STUDENTS, MOST_CELLS >> len(qmatrix.skills)))
     kept = qmatrix.select(sorted({*qmatrix.questions} - {*without}), sorted(qmatrix.skills))
     scores = responses.scores[rows][:, places(kept.questions, qmatrix.questions)]

@@ -7,7 +7,7 @@ from cdm_desktop.analysis.findings.finding import Search
 from cdm_desktop.analysis.findings.keys import search_keys
 from cdm_desktop.analysis.findings.neutral import neutral_fit
 from cdm_desktop.analysis.findings.tags import wrong_tags
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.skills.prerequisites import Arrow
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.estimation.problem import FEW_SKILLS
@@ -20,13 +20,13 @@ POWERFUL_FROM = 200
 class Faults:
     search: Search
     arrows: dict[Arrow, ArrowEvidence]
-    """For the pairs of skills that could be tried, whether or not an arrow joins them."""
+    """The evidence on each pair of skills that could be tested, whether or not an arrow joins them."""
 
 
-def find_faults(project: Project, task: Task) -> Faults:
-    responses, qmatrix = project.inputs()
+def find_faults(test: AssessmentView, task: Task) -> Faults:
+    responses, qmatrix = test.inputs()
     task.report("Checking the keys", 0)
-    search, students = search_keys(project, task), int((~responses.absent).sum())
+    search, students = search_keys(test, task), int((~responses.absent).sum())
     faulty = {finding.subject for finding in search.findings}
     if reason := _obstacle(students, len(qmatrix.skills), len(qmatrix.questions) - len(faulty)):
         unchecked = f"The questions' skills and the arrows were not checked: {reason}."
@@ -39,7 +39,7 @@ def find_faults(project: Project, task: Task) -> Faults:
     evidence = arrow_evidence(neutral, task)
     limited = (f"With {students} students, only large faults in the questions' skills and the arrows show.",)
     found = Search(
-        (*retags, *arrow_findings(project.prerequisites, evidence)), limited * (students < POWERFUL_FROM)
+        (*retags, *arrow_findings(test.prerequisites, evidence)), limited * (students < POWERFUL_FROM)
     )
     return Faults(search + found, evidence)
 

@@ -19,7 +19,7 @@ from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.cells import all_profiles
 
 MARGIN = 12
-"""In BIC: odds of about 400 to 1."""
+"""The fall in BIC that it takes to suggest other skills: odds of about 400 to 1."""
 MARGIN_PER_STUDENT = 0.012
 """No real question fits perfectly, so in a large cohort the gain must also be large enough to matter."""
 MOST_SKILLS = 5
@@ -33,13 +33,13 @@ Skills = tuple[int, ...]
 
 
 class RetagTrial(NamedTuple):
-    """One question under one set of skills."""
+    """How well one question fits under one set of skills."""
 
     bic: float
     deviance: float
-    """Of the full table."""
+    """The deviance of the saturated table."""
     free_form: bool
-    """No simple rule does as well as the full table."""
+    """True if no simple rule does as well as the saturated table."""
 
 
 def wrong_tags(neutral: NeutralFit, task: Task) -> Iterator[Finding]:
@@ -74,7 +74,7 @@ def wrong_tags(neutral: NeutralFit, task: Task) -> Iterator[Finding]:
 
 
 def _droppable(neutral: NeutralFit, own: Skills, kept: Skills) -> bool:
-    """Not where the kept skills imply the others, as they imply their prerequisites."""
+    """Say whether `kept` is a part of `own` that does not imply the rest, as it would imply prerequisites."""
     all_own, all_kept = (neutral.structure @ neutral.profiles[:, each].all(axis=1) for each in (own, kept))
     return {*kept} < {*own} and bool(all_own < 0.9 * all_kept)
 
@@ -98,7 +98,10 @@ def _trials(neutral: NeutralFit, task: Task) -> Iterator[tuple[int, Skills, dict
 
 
 def _candidates(own: list[int], needs: Flags) -> list[Skills]:
-    """Its own set too. A skill that hardly any other question measures is neither added nor dropped."""
+    """Return the sets of skills to try for a question, its own included.
+
+    A skill that hardly any other question measures is neither added nor dropped.
+    """
     measured = needs.sum(axis=0) - np.isin(np.arange(needs.shape[1]), own) >= 2
     dropped = [set(own), *(set(own) - {skill} for skill in own if measured[skill])]
     added = [set(), *({skill} for skill in np.flatnonzero(measured).tolist() if skill not in own)]
@@ -107,7 +110,7 @@ def _candidates(own: list[int], needs: Flags) -> list[Skills]:
 
 
 def _cells(neutral: NeutralFit, skills: Skills) -> Floats:
-    """(profiles, cells): marks each profile's cell in a table over these skills."""
+    """Return a 1 for each profile at its cell in a table over these skills: (profiles, cells)."""
     return np.eye(1 << len(skills))[neutral.profiles[:, skills] @ (1 << np.arange(len(skills)))]
 
 
@@ -120,7 +123,7 @@ def _without_own_answer(
 
 
 def _try(scores: Floats, cells: Floats) -> RetagTrial:
-    """The best of the full table, DINA, DINO, and one chance per number of skills held."""
+    """Return the best fit among the saturated table, DINA, DINO, and a chance per number of skills held."""
     held = all_profiles(cells.shape[1].bit_length() - 1).sum(axis=1)
     rules = dict.fromkeys(
         tuple(map(int, ties)) for ties in (range(len(held)), held == held[-1], held > 0, held)
@@ -136,7 +139,10 @@ def _try(scores: Floats, cells: Floats) -> RetagTrial:
 
 
 def _best_log_likelihood(scores: Floats, groups: Floats) -> float:
-    """By EM, given (students, groups) probabilities. Partial credit counts as part right and part wrong."""
+    """Return the log-likelihood of one chance of success per group, fitted by EM.
+
+    `groups` is (students, groups) of probabilities. Partial credit counts as part right and part wrong.
+    """
     outcomes = np.array([1 - scores, scores])
     counts = outcomes @ groups
     for _ in range(STEPS):

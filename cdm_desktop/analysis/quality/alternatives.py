@@ -8,8 +8,8 @@ import numpy as np
 from cdm_desktop.analysis.quality.section import Section, section
 from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.domain.project import Project
 
 MOST_SHOWN = 500
 METHOD_HEADINGS = (
@@ -26,8 +26,11 @@ class MethodTrial:
     row: tuple[object, ...]
 
 
-def trial(states: Integers, other: Project, hidden: Floats, chances: Floats) -> MethodTrial:
-    """`states` are the present verdicts. `chances` are what the other method gave the `hidden` scores."""
+def trial(states: Integers, other: AssessmentView, hidden: Floats, chances: Floats) -> MethodTrial:
+    """Return how another method did on the `hidden` scores, to which it gave these `chances`.
+
+    `states` holds the present verdicts.
+    """
     diagnosis, theirs = other.current_diagnosis(), verdicts(other).states
     loss = -float(np.mean(hidden * np.log(chances) + (1 - hidden) * np.log1p(-chances)))
     row = (
@@ -39,7 +42,7 @@ def trial(states: Integers, other: Project, hidden: Floats, chances: Floats) -> 
 
 
 def comparison(trials: Sequence[MethodTrial], states: Integers, hidden: int, note: str) -> Section:
-    """The first trial is of the method in use."""
+    """Return the section that compares the methods. The first trial is of the method in use."""
     best = min(trials, key=lambda each: each.loss)
     # Roughly two standard errors of the difference between two similar methods, and never a trifle.
     if trials[0].loss - best.loss < max(0.005, 0.3 / np.sqrt(hidden)):
@@ -53,9 +56,9 @@ def comparison(trials: Sequence[MethodTrial], states: Integers, hidden: int, not
     )
 
 
-def changes(project: Project, variants: Iterable[tuple[str, Project]]) -> Section:
-    """Each variant is diagnosed, and comes after its description, such as "Without Q3"."""
-    states, who = verdicts(project).states, project.inputs()[0].students
+def changes(test: AssessmentView, variants: Iterable[tuple[str, AssessmentView]]) -> Section:
+    """Return the verdicts that would change under each diagnosed variant, titled such as "Without Q3"."""
+    states, who = verdicts(test).states, test.inputs()[0].students
     total = int((states != State.NOT_ASSESSED).sum())
     sentences, statistics, rows = [], {"Verdicts": total}, []
     for title, variant in variants:
@@ -69,10 +72,8 @@ def changes(project: Project, variants: Iterable[tuple[str, Project]]) -> Sectio
         )
         statistics[title] = len(changed)
         for row, at in changed[:MOST_SHOWN]:
-            words = (project.criteria.words[each[row, at]] for each in (states, theirs))
-            rows.append(
-                (title, who.ids[row], who.names[row], who.classes[row], project.skill_names[at], *words)
-            )
+            words = (test.project.criteria.words[each[row, at]] for each in (states, theirs))
+            rows.append((title, who.ids[row], who.names[row], who.classes[row], test.skill_names[at], *words))
     return section("Sensitivity", " ".join(sentences), statistics, CHANGE_HEADINGS, rows)
 
 

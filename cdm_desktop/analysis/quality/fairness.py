@@ -1,4 +1,4 @@
-"""Questions that work differently for a roster group at equal mastery, by the Mantel-Haenszel test."""
+"""Questions that work differently for a class-list group at equal mastery, by the Mantel-Haenszel test."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,15 +11,17 @@ from cdm_desktop.analysis.quality.sample import Sample
 from cdm_desktop.analysis.quality.section import CheckOutcome, Unsupported, section
 from cdm_desktop.domain.arrays import Floats, Integers, blocks
 from cdm_desktop.domain.errors import counted, quoted
+from cdm_desktop.domain.keys import NOBODY
+from cdm_desktop.domain.students.enrolment import list_columns, list_rows
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.fitting import places
 
 FEWEST_STUDENTS = 100
-"""In the group, and outside it."""
+"""The fewest students in a group, and outside it."""
 MOST_GROUPS = 12
 STRATA = 16
 FALSE_ALARMS = 0.05
-"""The chance of any, over all groups and questions."""
+"""The chance of any false alarm, over all groups and questions."""
 LARGE_ODDS = 1.9
 """The odds ratio that the usual delta scale calls large, at 1.5."""
 HEADINGS = ("Question", "Class-list column", "Group", "Students", "For this group", "Odds ratio", "z")
@@ -33,15 +35,14 @@ class Grouping(NamedTuple):
 
 
 def check_fairness(sample: Sample, task: Task) -> CheckOutcome:
-    enrolment = sample.project.enrolment
-    if enrolment is None:
+    if not (columns := list_columns(sample.test)):
         raise Unsupported("that takes a class list with a column such as language or support needs")
-    listed = ~np.isin(sample.rows, enrolment.unlisted)
+    listed = list_rows(sample.test)[sample.rows] != NOBODY
     rows, model = sample.rows[listed], sample.diagnosis.model
-    groupings = [_grouping(name, [values[row] for row in rows]) for name, values in enrolment.columns.items()]
+    groupings = [_grouping(name, [values[row] for row in rows]) for name, values in columns.items()]
     groupings = [each for each in groupings if each.groups]
     mastery = sample.diagnosis.mastery[rows][:, places(model.qmatrix.skills, sample.diagnosis.skills)]
-    tests = []
+    results = []
     for at, name in enumerate(sample.questions if groupings else ()):
         task.check()
         scores = sample.scores[listed, at]
@@ -49,24 +50,26 @@ def check_fairness(sample: Sample, task: Task) -> CheckOutcome:
         if len(who) >= 2 * FEWEST_STUDENTS:
             strata = _strata(mastery[np.ix_(who, model.qmatrix.needs[at])], model.table(at))
             for each in groupings:
-                tests += [(name, each.heading, *test) for test in _tests(each, who, strata, scores[who])]
-    if not tests:
+                results += [
+                    (name, each.heading, *result) for result in _tests(each, who, strata, scores[who])
+                ]
+    if not results:
         raise Unsupported(f"that takes {FEWEST_STUDENTS} students in a class-list group, and as many outside")
 
-    sure = -ndtri(FALSE_ALARMS / 2 / len(tests))
+    sure = -ndtri(FALSE_ALARMS / 2 / len(results))
     unfair = [
         (name, heading, group, students, "Harder" if z < 0 else "Easier", odds, z)
-        for name, heading, group, students, odds, z in sorted(tests, key=lambda test: -abs(test[-1]))
+        for name, heading, group, students, odds, z in sorted(results, key=lambda result: -abs(result[-1]))
         if abs(z) > sure and max(odds, 1 / odds) >= LARGE_ODDS
     ]
-    by = quoted(dict.fromkeys(test[1] for test in tests))
+    by = quoted(dict.fromkeys(result[1] for result in results))
     sentence = f"By {by}, no question is clearly harder or easier for one group at equal mastery."
     if unfair:
         sentence = (
             f"At equal mastery, a group did clearly better or worse than others on "
             f"{counted(len({row[0] for row in unfair}), 'question')}. Check the wording and the setting."
         )
-    statistics = {"Groups checked": len({test[1:3] for test in tests}), "Comparisons": len(tests)}
+    statistics = {"Groups checked": len({result[1:3] for result in results}), "Comparisons": len(results)}
     return CheckOutcome(section("Fairness", sentence, statistics, HEADINGS, unfair))
 
 
@@ -81,7 +84,10 @@ def _grouping(heading: str, values: Sequence[str]) -> Grouping:
 
 
 def _strata(mastery: Floats, success: Floats) -> Integers:
-    """(students,): bands of the chance of success, from the mastery of a question's skills and its table."""
+    """Return each student's band (students,) of the chance of success on one question.
+
+    `mastery` is (students, the question's skills), and `success` is the question's table.
+    """
     parts = []
     for rows in blocks(len(mastery), len(success)):
         chances = success[None]
@@ -95,7 +101,7 @@ def _strata(mastery: Floats, success: Floats) -> Integers:
 def _tests(
     grouping: Grouping, who: Integers, strata: Integers, scores: Floats
 ) -> Iterator[tuple[str, int, float, float]]:
-    """Each group with its size, odds ratio and z. Mantel's variance holds for partial credit too."""
+    """Yield each group with its size, odds ratio and z. Mantel's variance holds for partial credit too."""
     slots, size = grouping.codes[who] * STRATA + strata, (len(grouping.groups) + 2) * STRATA
     counts, sums, squares = (
         np.bincount(slots, scores**power, size).reshape(-1, STRATA)[:-1] for power in range(3)

@@ -11,13 +11,13 @@ from cdm_desktop.engine.limited_information import Moments
 from cdm_desktop.engine.structure.profile_distributions import permissible
 
 FEWEST_STUDENTS = 100
-"""In all, and for a pair of questions to count."""
+"""The fewest students in all, and the fewest who must have had both questions of a pair."""
 MOST_QUESTIONS, MOST_SKILLS, MOST_CELLS = 70, 10, 1500
 MOST_WORK = 1e11
-"""Different sets of questions given, times the square of the moments."""
+"""The limit on the different sets of questions given, times the square of the moments."""
 CELLS_AT_ONCE = 4_000_000
 GOOD, ADEQUATE = 0.03, 0.045
-"""Of RMSEA2, after Liu, Tian and Xin (2016)."""
+"""The limits of RMSEA2, after Liu, Tian and Xin (2016)."""
 
 
 def check_overall_fit(sample: Sample, task: Task) -> CheckOutcome:
@@ -73,7 +73,7 @@ def _require_applicable(sample: Sample) -> None:
 
 
 def _overlap(given: Flags, first: Integers, second: Integers, task: Task) -> Floats:
-    """(moments, moments): how many students were given all the questions of both."""
+    """Return how many students were given all the questions of both moments: (moments, moments)."""
     packed = np.ascontiguousarray(np.packbits(given, axis=1))
     _, rows, students = np.unique(
         packed.view(f"V{packed.shape[1]}")[:, 0], return_index=True, return_counts=True

@@ -13,9 +13,9 @@ from cdm_desktop.engine.limited_information import RAREST, Moments
 FEWEST_STUDENTS = 50
 MOST_QUESTIONS = 300
 FEWEST_EXPECTED = 5
-"""Students in each of a pair's four outcomes. With fewer, one odd paper makes a large correlation."""
+"""The fewest students in each of a pair's four outcomes, lest one odd paper make a large correlation."""
 FALSE_ALARMS = 0.02
-"""The chance of any in a whole test."""
+"""The chance of any false alarm in a whole test."""
 SMALLEST_GAP = 0.1
 MOST_SHOWN = 50
 HEADINGS = ("Question", "Other question", "Students", "Correlation", "Expected", "z")

@@ -13,7 +13,7 @@ from cdm_desktop.engine.fitting import log_likelihoods, places
 
 FEWEST_STUDENTS, FEWEST_QUESTIONS = 20, 10
 MOST_CELLS = 1e9
-"""Students times profiles."""
+"""The limit on students times profiles."""
 BLIND_CHANCES = np.array([1 / 5, 1 / 4, 1 / 3, 1 / 2])
 FALSE_SHARE = 0.2
 """A bound on the expected share of the papers named that are sound. The true share is far lower."""
@@ -25,7 +25,7 @@ HEADINGS = ("Student", "Name", "School", "Class", "Share right", "Looks like")
 def check_papers(sample: Sample, task: Task) -> CheckOutcome:
     sample.require_students(FEWEST_STUDENTS)
     sample.require_profiles()
-    responses = sample.project.inputs()[0]
+    responses = sample.test.inputs()[0]
     if (~sample.partial).sum() < FEWEST_QUESTIONS:
         raise Unsupported(f"that takes at least {FEWEST_QUESTIONS} right-or-wrong questions")
     if len(responses.students) * len(sample.diagnosis.model.structure) > MOST_CELLS:
@@ -55,8 +55,8 @@ def check_papers(sample: Sample, task: Task) -> CheckOutcome:
 
 
 def _guessers(sample: Sample, task: Task) -> Integers:
-    """The rows that blind guessing explains far better than any profile does, the clearest first."""
-    responses, qmatrix = sample.project.inputs()
+    """Return the rows that blind guessing explains far better than any profile does, the clearest first."""
+    responses, qmatrix = sample.test.inputs()
     scores = responses.scores.copy()
     scores[:, sample.partial[places(qmatrix.questions, sample.questions)]] = np.nan
     if responses.gaps is not None:
@@ -75,7 +75,7 @@ def _guessers(sample: Sample, task: Task) -> Integers:
 
 
 def _other_forms(responses: Responses, task: Task) -> dict[int, str]:
-    """By row, the papers that would score far better under another form's key."""
+    """Return a description, by row, of each paper that would score far better under another form's key."""
     found: dict[int, str] = {}
     if responses.chosen is None or len(responses.keys) < 2:
         return found

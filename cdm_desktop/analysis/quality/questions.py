@@ -27,7 +27,7 @@ HEADINGS = (
 
 
 def check_questions(sample: Sample, task: Task) -> CheckOutcome:
-    responses, qmatrix = sample.project.inputs()
+    responses, qmatrix = sample.test.inputs()
     model, given = sample.diagnosis.model, ~np.isnan(responses.scores)
     total, asked = responses.scores.sum(axis=1, where=given, dtype=float), given.sum(axis=1)
     guess, slip, by_held = model.guess, model.slip, _success_by_skills_held(model)
@@ -64,7 +64,10 @@ def _correlation(scores: Floats, rest: Floats) -> float | None:
 
 
 def _success_by_skills_held(model: FittedModel) -> list[str]:
-    """For each question, as "none: 20%, 1: 35%, all: 85%". Combinations count by how common they are."""
+    """Return a text for each question, such as "none: 20%, 1: 35%, all: 85%".
+
+    Each combination of skills is weighted by how common it is.
+    """
     cells = CptCells(model.qmatrix.needs)
     drawn = cells.of(draw_profiles(model, DRAWN_STUDENTS, np.random.default_rng(0)))
     weights = np.bincount(drawn.ravel(), minlength=cells.count) + 1e-6

@@ -16,7 +16,7 @@ WORDS = (
 
 def check_reliability(sample: Sample, task: Task) -> CheckOutcome:
     sample.require_students(FEWEST_STUDENTS)
-    worth = {question.name: question.points for question in sample.project.inputs()[0].questions}
+    worth = {question.name: question.points for question in sample.test.inputs()[0].questions}
     points = np.array([worth[name] for name in sample.questions], float)
     asked = ~np.isnan(sample.scores).all(axis=0) & (points > 0)
     earned = sample.scores[:, asked] * points[asked]

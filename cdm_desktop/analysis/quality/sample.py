@@ -8,7 +8,7 @@ import numpy as np
 from cdm_desktop.analysis.quality.section import Unsupported
 from cdm_desktop.analysis.sampling import sampled_rows
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.engine.fitting import places
 
@@ -17,30 +17,30 @@ from cdm_desktop.engine.fitting import places
 class Sample:
     """The students who answered, or a fixed random choice from a very large cohort."""
 
-    project: Project
+    test: AssessmentView
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
-        return self.project.current_diagnosis()
+        return self.test.current_diagnosis()
 
     @property
     def questions(self) -> tuple[str, ...]:
-        """In the model's order."""
+        """Return the questions' names, in the model's order."""
         return self.diagnosis.model.qmatrix.questions
 
     @cached_property
     def rows(self) -> Integers:
-        return sampled_rows(self.project.inputs()[0])
+        return sampled_rows(self.test.inputs()[0])
 
     @cached_property
     def scores(self) -> Floats:
         """(rows, questions)"""
-        responses, qmatrix = self.project.inputs()
+        responses, qmatrix = self.test.inputs()
         return responses.scores[self.rows][:, places(self.questions, qmatrix.questions)]
 
     @cached_property
     def partial(self) -> Flags:
-        """(questions,): gave somebody partial credit."""
+        """(questions,): whether somebody got partial credit on each."""
         return np.asarray(((self.scores > 0) & (self.scores < 1)).any(axis=0))
 
     def require_students(self, fewest: int) -> None:

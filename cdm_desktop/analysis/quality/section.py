@@ -18,17 +18,17 @@ class Section:
     sentence: str
     """The result in plain words, to be shown first. It can hold users' text."""
     statistics: tuple[tuple[str, Cell], ...] = ()
-    """Each figure after its label."""
+    """Pairs of a label and its figure."""
     headings: tuple[str, ...] = ()
     rows: tuple[tuple[Cell, ...], ...] = ()
-    """There may be none, and then there is no table to show."""
+    """The rows of its table. With none, no table is shown."""
 
 
 @dataclass(frozen=True)
 class CheckOutcome:
     section: Section
     figures: Mapping[str, float | list[float]] = field(default_factory=dict)
-    """By their names in summary.json."""
+    """The figures for summary.json, by their names there."""
     findings: tuple[Finding, ...] = ()
     left_out: tuple[str, ...] = ()
 
@@ -44,7 +44,7 @@ def section(
     headings: Iterable[str] = (),
     rows: Iterable[Iterable[object]] = (),
 ) -> Section:
-    """With every value made a `Cell`, and without the statistics that are undefined."""
+    """Return a section with every value made a `Cell`, and without the statistics that are undefined."""
     figures = ((label, _cell(value)) for label, value in (statistics or {}).items())
     return Section(
         title,

@@ -16,7 +16,7 @@ WEAK_BELOW, AIM = 0.8, 0.85
 MOST_MORE = 30
 MOST_FINDINGS = 10
 MOST_CELLS = 1 << 26
-"""Students times profiles."""
+"""The limit on students times profiles."""
 HEADINGS = ("Skill", "Questions", "Accuracy", "Consistency", "More questions needed")
 
 
@@ -36,7 +36,7 @@ def check_skills(sample: Sample, task: Task) -> CheckOutcome:
         right = np.where(called[who, at], chance, 1 - chance)
         accuracy, more = float(right.mean()), None
         accuracies.append(accuracy)
-        if sample.project.earlier and not assessed[:, at].any():  # a retest need not ask every skill
+        if sample.test.earlier and not assessed[:, at].any():  # a retest need not ask every skill
             rows.append((name, questions, None, None, None))
             continue
         if len(right) >= FEWEST_STUDENTS and accuracy + 2 * right.std() / np.sqrt(len(right)) < WEAK_BELOW:
@@ -74,7 +74,7 @@ def _profile_accuracy(sample: Sample, task: Task) -> float:
 
 
 def _more_questions(mastery: Floats, guess: float, slip: float) -> int | None:
-    """How many more on the skill alone, with this guess and slip, would bring its accuracy to `AIM`."""
+    """Return how many more questions on the skill alone, of this guess and slip, would reach `AIM`."""
     chance, students = np.unique(mastery.round(2), return_counts=True)
     for more in range(1, MOST_MORE + 1):
         right = np.arange(more + 1)[:, None]
@@ -95,4 +95,5 @@ def _finding(name: str, questions: int, accuracy: float, more: int | None) -> Fi
         name,
         f'The test says too little about "{name}". {remedy}',
         f"With {counted(questions, 'question')}, it is judged rightly for about {accuracy:.0%} of students.",
+        skills=(name,),
     )

@@ -12,7 +12,7 @@ HEADINGS = ("Question", "Form", "Key", "Answered", "Wrong", "Commonest wrong ans
 
 
 def check_wrong_answers(sample: Sample, task: Task) -> CheckOutcome:
-    responses = sample.project.inputs()[0]
+    responses = sample.test.inputs()[0]
     if responses.chosen is None:
         raise Unsupported("the file has scores only, not the answers chosen")
     forms = np.array(responses.students.forms)

@@ -1,113 +1,133 @@
-"""One test on one day: what was read, decided and sent."""
+"""One test on one day: what was asked, answered, changed by staff, diagnosed and sent."""
 
 import datetime
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
 
-from cdm_desktop.domain.assessments.adjustments import Amendment, Correction, Override, Status
-from cdm_desktop.domain.assessments.marking import Marking
+import numpy as np
+
+from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.assessments.adjustments import Adjustments
+from cdm_desktop.domain.assessments.marking import QuestionMarking
 from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.assessments.sent import Export, SentPage
-from cdm_desktop.domain.comments import Comment
-from cdm_desktop.domain.errors import counted, quoted
+from cdm_desktop.domain.keys import AssessmentKey, KeyArrow, QuestionKey, SkillKey, StudentKey
 from cdm_desktop.domain.notices import Notice
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.results.method import Method
-from cdm_desktop.domain.skills.prerequisites import Prerequisites
-from cdm_desktop.domain.skills.qmatrix import QMatrix
-from cdm_desktop.domain.skills.skill import Skill
-from cdm_desktop.domain.students.roster import HandPair
-from cdm_desktop.domain.tags import Tag
+from cdm_desktop.domain.students.details import NO_STUDENTS, Register
+from cdm_desktop.domain.students.roster import Conflict, Moment
+
+ClassSource = Literal["list", "sheet"]
+
+
+class Anchor(NamedTuple):
+    """A question of an earlier test that is asked again, and keeps the parameters that it had there."""
+
+    assessment: AssessmentKey
+    question: QuestionKey
+
+
+@dataclass(frozen=True)
+class Item:
+    """What the project knows of a question, beyond what the file of responses says of it."""
+
+    name: str
+    """As in the responses or, until there are any, as in the Q-matrix."""
+    skills: frozenset[SkillKey] = frozenset()
+    text: str = ""
+    """Its wording in the Q-matrix."""
+    label: str = ""
+    """Its name in the Q-matrix's file, by which it is paired with other responses."""
+    marking: QuestionMarking = field(default_factory=QuestionMarking)
+    anchor: Anchor | None = None
+
+
+@dataclass(frozen=True)
+class QMatrixSource:
+    """Where a test's ticks came from. Ticks made by hand have no file."""
+
+    file: str = ""
+    notices: tuple[Notice, ...] = ()
+    pairing_notices: tuple[Notice, ...] = ()
 
 
 @dataclass(frozen=True)
 class Dismissal:
-    """Names a finding that the office chose to leave."""
+    """A finding that the office chose to leave."""
 
     kind: str
-    subject: str
+    subject: tuple[int, ...]
+    """The key of its question or skill, or the keys of its arrow's two skills."""
     form: str = ""
 
 
-@dataclass(frozen=True)
-class Recurrence:
-    """Says that a question is one that an earlier sitting asked."""
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A diagnosis, with the keys that its names stood for and the fingerprint of its inputs."""
 
-    question: str
-    sitting: int
-    earlier: str
-    """Its name there."""
-
-
-@dataclass(frozen=True)
-class Match:
-    """Half of what the user said of a child: the other sitting holds the half with the same key.
-
-    Alone, it says that the child was nobody at that sitting.
-    """
-
-    student: Tag
-    sitting: int
-    key: int
-
-
-@dataclass(frozen=True)
-class Shelf:
-    """The skills and arrows of a sitting that is not in hand, so that work on another leaves it as it was."""
-
-    skills: tuple[Skill, ...]
-    prerequisites: Prerequisites
+    diagnosis: Diagnosis
+    skills: tuple[SkillKey, ...]
+    """In the order of `diagnosis.skills`."""
+    questions: tuple[QuestionKey, ...]
+    """In the order of the model's questions."""
+    fingerprint: str
 
 
 @dataclass(frozen=True, eq=False)
-class Sitting:
-    """One test on one day."""
-
+class Assessment:
+    key: AssessmentKey
     title: str = ""
     date: datetime.date = field(default_factory=datetime.date.today)
+    subject: str = ""
+
+    items: Mapping[QuestionKey, Item] = field(default_factory=dict)
+    """In the order of the responses' questions, once there are responses."""
+    qmatrix_source: QMatrixSource | None = None
+    """None until a Q-matrix is opened or a skill is ticked."""
+    skills: tuple[SkillKey, ...] = ()
+    arrows: tuple[KeyArrow, ...] = ()
+    arrow_notices: tuple[Notice, ...] = ()
+
     responses: Responses | None = None
-    """As read, without the marking or what the roster adds. Results and reports go by `Project.responses`."""
-    qmatrix: QMatrix | None = None
-    """Once paired, its questions go by the names that they have in the responses."""
+    """As read. Results and reports go by `scoring.scored_answers`."""
+    paper_keys: Integers = field(default_factory=lambda: np.empty(0, np.int64))
+    """(rows of `responses`,): whose answers each row holds."""
+    enrolment: Register = NO_STUDENTS
+    """Who was expected, and in which class: the rows of `responses`, then those who are only on the list."""
+    departed: Register = NO_STUDENTS
+    """Students whom the files no longer have, kept so that what was noted of them can find them again."""
+    conflicts: Mapping[StudentKey, Conflict] = field(default_factory=dict)
+    settled: frozenset[StudentKey] = frozenset()
+    """The students whose rows the user matched by hand."""
+    class_source: ClassSource | None = None
+    """Whose classes count where the sheet and the list differ. Until the user says, the list's do."""
+    adjustments: Mapping[StudentKey, Adjustments] = field(default_factory=dict)
+
     method: Method = field(default_factory=Method)
-    diagnosis: Diagnosis | None = None
-    pairing_notices: tuple[Notice, ...] = ()
-    """How the questions were paired with the Q-matrix."""
-    pairs: tuple[HandPair, ...] = ()
-    """The students whom the user matched to the roster."""
-    marking: Marking = field(default_factory=Marking)
+    fit: Fit | None = None
     dismissed: tuple[Dismissal, ...] = ()
-    comments: tuple[Comment, ...] = ()
-    statuses: tuple[Status, ...] = ()
-    corrections: tuple[Correction, ...] = ()
-    amendments: tuple[Amendment, ...] = ()
-    overrides: tuple[Override, ...] = ()
     exports: tuple[Export, ...] = ()
     sent: tuple[SentPage, ...] = ()
     """Every family page of those exports, the oldest first."""
     frozen: bool = False
-    """True from the first export of family pages: from then on only the user starts a new fit."""
-    recurring: tuple[Recurrence, ...] = ()
-    matches: tuple[Match, ...] = ()
-    shelf: Shelf | None = None
-    """None while the sitting is in hand, when its skills and arrows are the project's."""
+    """True from the first export of family pages. From then on only the user starts a new fit."""
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.date, self.key)
 
     @property
     def caption(self) -> str:
         return f"{self.title or 'Untitled test'} ({self.date.isoformat()})"
 
-    def adjustment_notices(self, used: Collection[object], corrected: int) -> tuple[str, ...]:
-        """Says how many answers were corrected, and whose changes by hand are not among those `used`."""
-        kinds: dict[str, Sequence[Correction | Amendment | Status | Override]] = {
-            "corrected answer": self.corrections,
-            "corrected ID, name or class": self.amendments,
-            "status": self.statuses,
-            "teacher's judgement": self.overrides,
-        }
-        made = (f"Corrected by hand: {counted(corrected, 'answer')}.",) if corrected else ()
-        return made + tuple(
-            f"The {what} for {quoted(dict.fromkeys(tag.who.called for tag in tags))} "
-            "does not fit the test as it now stands: not used."
-            for what, held in kinds.items()
-            if (tags := [each.student for each in held if each not in used])
-        )
+    @cached_property
+    def papers(self) -> Register:
+        """The rows of the responses, with the details that the file gave."""
+        return Register(self.paper_keys, self.responses.students) if self.responses else NO_STUDENTS
+
+    @cached_property
+    def question_keys(self) -> dict[str, QuestionKey]:
+        return {item.name: key for key, item in self.items.items()}

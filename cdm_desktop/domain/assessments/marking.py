@@ -1,14 +1,13 @@
-"""The user's changes to how a test is marked. They lie over the answers, and outlast a re-reading."""
+"""Staff's changes to how questions are marked. They lie over the answers, and outlast a new reading."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import compress, islice
 
 import numpy as np
 
 from cdm_desktop.domain.assessments.responses import Gap, Responses
-from cdm_desktop.domain.caches import remember
-from cdm_desktop.domain.errors import quoted
-from cdm_desktop.domain.notices import stored_sentences
+from cdm_desktop.domain.keys import NOBODY, StudentKey
+from cdm_desktop.domain.students.details import Register
 
 STUDENTS_SEEN = 40
 SHARE_UNCHANGED = 0.75
@@ -16,101 +15,85 @@ SHARE_UNCHANGED = 0.75
 
 @dataclass(frozen=True, order=True)
 class KeyChange:
-    question: str
     form: str
     accepted: tuple[str, ...]
     was: tuple[str, ...]
     """The file's own key. A file with another has been corrected since, or is of another test."""
 
-    def fits(self, responses: Responses) -> bool:
-        answered = self.form in responses.forms_answering(self.question)
-        return answered and set(responses.key(self.question, self.form)) in ({*self.was}, {*self.accepted})
+    def fits(self, responses: Responses, question: str) -> bool:
+        answered = self.form in responses.forms_answering(question)
+        return answered and set(responses.key(question, self.form)) in ({*self.was}, {*self.accepted})
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Flip:
-    """A question whose right and wrong change places."""
+    """Says that a question's right and wrong change places."""
 
-    question: str
-    seen: tuple[tuple[str, bool], ...]
-    """A few students' IDs, and whether the file had each right. A corrected file is not flipped again."""
+    seen: tuple[tuple[StudentKey, bool], ...] = ()
+    """Whether the file had each of a few students right, so that a corrected file is not flipped again."""
 
     @classmethod
-    def of(cls, responses: Responses, question: str) -> "Flip":
-        return cls(question, tuple(islice(_rights(responses, question).items(), STUDENTS_SEEN)))
+    def of(cls, responses: Responses, papers: Register, question: str) -> "Flip":
+        scores = _answered_scores(responses, question)
+        rows = np.flatnonzero(~np.isnan(scores))[:STUDENTS_SEEN].tolist()
+        return cls(tuple((papers.key(row), bool(scores[row] == 1)) for row in rows))
 
-    def fits(self, responses: Responses) -> bool:
-        if not responses.can_flip(self.question):
+    def fits(self, responses: Responses, papers: Register, question: str) -> bool:
+        if not responses.can_flip(question):
             return False
-        rights = _rights(responses, self.question)
-        agreed = [rights[student] == right for student, right in self.seen if student in rights]
+        scores, rows = _answered_scores(responses, question), papers.rows([key for key, _ in self.seen])
+        agreed = [
+            (scores[row] == 1) == right
+            for row, (_, right) in zip(rows, self.seen, strict=True)
+            if row != NOBODY and not np.isnan(scores[row])
+        ]
         return sum(agreed) >= SHARE_UNCHANGED * len(agreed)
 
 
-def _rights(responses: Responses, question: str) -> dict[str, bool]:
+def _answered_scores(responses: Responses, question: str) -> np.ndarray:
+    """Return the question's scores (students,), with NaN for a blank even where that counts as wrong."""
     at = responses.question_names.index(question)
     scores = responses.scores[:, at]
-    answered = ~np.isnan(scores) if responses.gaps is None else responses.gaps[:, at] == Gap.NONE
-    return dict(compress(zip(responses.students.ids, (scores == 1).tolist(), strict=True), answered.tolist()))
+    return scores if responses.gaps is None else np.where(responses.gaps[:, at] == Gap.NONE, scores, np.nan)
+
+
+@dataclass(frozen=True)
+class QuestionMarking:
+    left_out: bool = False
+    key_changes: tuple[KeyChange, ...] = ()
+    """At most one for each form."""
+    flip: Flip | None = None
 
 
 @dataclass(frozen=True)
 class Marking:
-    left_out: tuple[str, ...] = ()
-    keys: tuple[KeyChange, ...] = ()
-    flips: tuple[Flip, ...] = ()
+    """The questions of one paper whose marking was changed, each with its name, in order of name."""
+
+    questions: tuple[tuple[str, QuestionMarking], ...] = ()
+
+    @classmethod
+    def of(cls, questions: Iterable[tuple[str, QuestionMarking]]) -> "Marking":
+        changed = (each for each in questions if each[1] != QuestionMarking())
+        return cls(tuple(sorted(changed, key=lambda each: each[0])))
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        return tuple(name for name, each in self.questions if each.left_out)
 
     @property
     def flipped(self) -> tuple[str, ...]:
-        return tuple(flip.question for flip in self.flips)
+        return tuple(name for name, each in self.questions if each.flip)
 
     @property
-    def notices(self) -> tuple[str, ...]:
-        sentences = [
-            f'The key of "{key.question}"{f" on form {key.form}" if key.form else ""} was changed to '
-            f"{' or '.join(key.accepted)}."
-            for key in self.keys
-        ]
-        for what, names in (
-            ("Right and wrong were swapped", self.flipped),
-            ("Left out by choice", self.left_out),
-        ):
-            if names:
-                sentences.append(f"{what}: {quoted(names, len(names))}.")
-        return tuple(sentences)
+    def key_changes(self) -> list[tuple[str, KeyChange]]:
+        return [(name, change) for name, each in self.questions for change in each.key_changes]
 
+    def fitting(self, responses: Responses, papers: Register) -> "Marking":
+        """Return the changes that hold for these answers."""
 
-@remember(latest=2)
-def in_force(marking: Marking, responses: Responses) -> Marking:
-    """Without the changes that do not fit these answers."""
-    return Marking(
-        tuple(name for name in marking.left_out if name in responses.question_names),
-        tuple(key for key in marking.keys if key.fits(responses)),
-        tuple(flip for flip in marking.flips if flip.fits(responses)),
-    )
+        def kept(name: str, each: QuestionMarking) -> QuestionMarking:
+            changes = tuple(change for change in each.key_changes if change.fits(responses, name))
+            flip = each.flip if each.flip and each.flip.fits(responses, papers, name) else None
+            return replace(each, key_changes=changes, flip=flip)
 
-
-def marked(responses: Responses, marking: Marking, *, keep_all: bool = False) -> Responses:
-    """With the changed scores and a notice of each change. `keep_all` keeps the questions left out."""
-    return responses if marking == Marking() else _marked(responses, marking, keep_all)
-
-
-@remember(latest=3)
-def _marked(responses: Responses, wanted: Marking, keep_all: bool) -> Responses:
-    """Cached, since every edit makes a new project with the same answers."""
-    marking = in_force(wanted, responses)
-    lapsed = [key.question for key in wanted.keys if key not in marking.keys]
-    lapsed += [name for name in wanted.flipped if name not in marking.flipped]
-    notices = responses.notices + stored_sentences(marking.notices)
-    if lapsed:
-        notices += stored_sentences(
-            [f"The change of key for {quoted(dict.fromkeys(lapsed))} does not fit these answers: not used."]
-        )
-    for key in marking.keys:
-        responses = responses.with_key(key.question, key.accepted, key.form)
-    for name in marking.flipped:
-        responses = responses.with_flipped(name)
-    if marking.left_out and not keep_all:
-        kept = tuple(name for name in responses.question_names if name not in marking.left_out)
-        responses = responses.with_questions(kept)
-    return replace(responses, notices=notices)
+        return Marking.of((name, kept(name, each)) for name, each in self.questions)

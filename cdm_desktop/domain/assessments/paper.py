@@ -9,7 +9,7 @@ from cdm_desktop.domain.assessments.responses import AnswerKey, Question, Respon
 class Paper:
     questions: tuple[Question, ...]
     keys: tuple[AnswerKey, ...] = ()
-    """As read, before any change by the office."""
+    """The answer keys as they were read, before any change by the office."""
 
     @classmethod
     def of(cls, responses: Responses) -> "Paper":

@@ -1,45 +1,18 @@
 """Who sat a test, what was asked, and how each did."""
 
 import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
-from typing import Literal
+from itertools import compress
 
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.keys import NOBODY
 from cdm_desktop.domain.notices import Notice
-
-Blanks = Literal["missing", "wrong"]
-
-
-@dataclass(frozen=True)
-class Students:
-    """One entry per student in each column, empty where unknown. Columns keep a million students light."""
-
-    ids: tuple[str, ...]
-    """The school's ID, else the e-mail address, else the name."""
-    names: tuple[str, ...]
-    schools: tuple[str, ...]
-    classes: tuple[str, ...]
-    """A class belongs to its school: two schools may both have a "5A"."""
-    forms: tuple[str, ...]
-    emails: tuple[str, ...]
-
-    @classmethod
-    def of_ids(cls, ids: Iterable[object]) -> "Students":
-        """Of whom nothing else is known."""
-        texts = tuple(map(str, ids))
-        return cls(texts, *[("",) * len(texts)] * 5)
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    def called(self, row: int) -> str:
-        return self.names[row] or self.ids[row]
+from cdm_desktop.domain.students.details import Students
 
 
 @dataclass(frozen=True)
@@ -60,7 +33,7 @@ class Gap(IntEnum):
 
     NONE = 0
     SKIPPED = 1
-    """Put to the student and left unanswered: wrong, unless the user chose otherwise."""
+    """The student was given it and left it blank. It is wrong, unless the user chose otherwise."""
     NOT_REACHED = 2
     NOT_GIVEN = 3
 
@@ -68,7 +41,7 @@ class Gap(IntEnum):
 @dataclass(frozen=True)
 class AnswerKey:
     form: str
-    """As in `Students.forms`."""
+    """The form that it marks, spelt as in `Students.forms`."""
     answers: tuple[tuple[str, ...], ...]
     """For each question, the labels that earn its points; none where the key is not known."""
 
@@ -91,11 +64,9 @@ class Responses:
     """The letters (in capitals; a double mark is "AC") and the texts that students gave."""
     keys: tuple[AnswerKey, ...] = ()
     from_log: bool = False
-    """Read from a row per answer, so a question that nobody answered leaves no trace."""
+    """True if the file had a row per answer, so that a question that nobody answered left no trace."""
     numbered: bool = False
-    """Some students' IDs are just their row numbers, since the file had no ID or name."""
-    blanks: Blanks | None = None
-    """What the user chose that every blank counts as. With None, that went by the layout."""
+    """True if some students' IDs are just their row numbers, since the file had no ID or name."""
 
     @cached_property
     def question_names(self) -> tuple[str, ...]:
@@ -103,29 +74,47 @@ class Responses:
 
     @cached_property
     def absent(self) -> Flags:
-        """(students,): gave no answer at all."""
+        """(students,): whether each gave no answer at all."""
         return np.asarray(np.isnan(self.scores).all(axis=1))
 
     @cached_property
     def unfinished(self) -> Flags:
-        """(students,): stopped before the end of the paper."""
+        """(students,): whether each stopped before the end of the paper."""
         if self.gaps is None:
             return np.zeros(len(self.students), bool)
         return np.asarray((self.gaps == Gap.NOT_REACHED).any(axis=1))
 
     @cached_property
     def digest(self) -> str:
-        """Stands for the scores in a diagnosis's fingerprint."""
+        """Return a hash of the scores, for a diagnosis's fingerprint."""
         return hashlib.sha256(np.ascontiguousarray(self.scores).data).hexdigest()
 
     @cached_property
     def _forms(self) -> dict[str, Flags]:
-        """Who sat each form: (students,)."""
+        """Return, for each form, who sat it: (students,)."""
         forms = np.array(self.students.forms, object)
         return {form: forms == form for form in dict.fromkeys(self.students.forms)}
 
+    @cached_property
+    def identifiable(self) -> Students:
+        """Return the students, with no ID where that is only the row's number, which identifies nobody."""
+        students = self.students
+        if not self.numbered:
+            return students
+        pairs = zip(students.ids, students.names, strict=True)
+        return replace(students, ids=tuple(own if name or not own.isdecimal() else "" for own, name in pairs))
+
+    def answer(self, row: int, question: str) -> str:
+        """Return the answer given. It is empty for a blank, and where the file has only scores."""
+        code = -1 if self.chosen is None else self.chosen.item(row, self.question_names.index(question))
+        return self.labels[code] if code >= 0 else ""
+
+    def cell(self, row: int, question: str) -> str:
+        """Return the answer given or, where there is none, the score."""
+        return self.answer(row, question) or f"{self.scores[row, self.question_names.index(question)]:g}"
+
     def answer_counts(self, question: str, form: str) -> dict[str, int]:
-        """How many students on this form gave each answer."""
+        """Return how many students on this form gave each answer."""
         if self.chosen is None or question not in self.question_names:
             return {}
         given = self.chosen[self._forms[form], self.question_names.index(question)]
@@ -133,7 +122,7 @@ class Responses:
         return {self.labels[at]: int(counts[at]) for at in np.flatnonzero(counts)}
 
     def forms_answering(self, question: str) -> tuple[str, ...]:
-        """None where the file has only scores for the question."""
+        """Return the forms with answers to the question. There are none if the file has only scores."""
         return tuple(form for form in self._forms if self.answer_counts(question, form))
 
     def key(self, question: str, form: str = "") -> tuple[str, ...]:
@@ -141,21 +130,21 @@ class Responses:
         return next((key.answers[at] for key in self.keys if key.form == form), ())
 
     def can_flip(self, question: str) -> bool:
-        """Whether the file says no more of the question than right or wrong."""
+        """Say whether the file says no more of the question than right or wrong."""
         if question not in self.question_names or self.forms_answering(question):
             return False
         scores = self.scores[:, self.question_names.index(question)]
         return not ((scores > 0) & (scores < 1)).any()
 
     def with_flipped(self, question: str) -> "Responses":
-        """With one question's right and wrong swapped. A blank earns nothing under either key."""
+        """Return the responses with a question's right and wrong swapped. A blank still earns nothing."""
         at, scores = self.question_names.index(question), self.scores.copy()
         answered = slice(None) if self.gaps is None else self.gaps[:, at] == Gap.NONE
         scores[answered, at] = 1 - scores[answered, at]
         return replace(self, scores=scores)
 
     def with_key(self, question: str, accepted: tuple[str, ...], form: str = "") -> "Responses":
-        """With one question marked afresh, on one form, so that just these labels earn its points."""
+        """Return the responses with just these labels earning the question's points on this form."""
         at = self.question_names.index(question)
         if self.chosen is None or not (self.chosen[:, at] >= 0).any():
             raise InputError(f'The file has no answers to "{question}", only scores. Correct them there.')
@@ -169,7 +158,7 @@ class Responses:
         return replace(self, scores=scores, keys=tuple(AnswerKey(*each) for each in keys.items()))
 
     def with_questions(self, names: tuple[str, ...]) -> "Responses":
-        """With only these questions, in this order."""
+        """Return the responses with only these questions, in this order."""
         place = {name: at for at, name in enumerate(self.question_names)}
         kept = [place[name] for name in names]
         return replace(
@@ -181,8 +170,33 @@ class Responses:
             keys=tuple(AnswerKey(key.form, tuple(key.answers[at] for at in kept)) for key in self.keys),
         )
 
+    def without_rows(self, rows: Integers) -> "Responses":
+        """Return the responses without these students, and without any answer that only they gave."""
+        kept = np.delete(np.arange(len(self.students)), rows)
+        chosen, labels = None if self.chosen is None else self.chosen[kept], self.labels
+        if chosen is not None:
+            keyed = {label for key in self.keys for answers in key.answers for label in answers}
+            # The last place stands for no answer, whose code is -1.
+            used = np.array([*(label in keyed for label in labels), False])
+            used[chosen] = True
+            chosen = np.append(used[:-1].cumsum() - 1, -1).astype(chosen.dtype)[chosen]
+            labels = tuple(compress(labels, used))
+        new_row = np.full(len(self.students), NOBODY)
+        new_row[kept] = np.arange(len(kept))
+        new_rows = new_row.tolist()
+        notices = (notice.renumbered(new_rows) for notice in self.notices)
+        return replace(
+            self,
+            students=self.students.take(kept),
+            scores=self.scores[kept],
+            gaps=None if self.gaps is None else self.gaps[kept],
+            chosen=chosen,
+            labels=labels,
+            notices=tuple(filter(None, notices)),
+        )
+
     def with_unanswered(self, names: tuple[str, ...]) -> "Responses":
-        """With further questions, given to nobody."""
+        """Return the responses with further questions, which nobody was given."""
         more = ((0, 0), (0, len(names)))
         return replace(
             self,

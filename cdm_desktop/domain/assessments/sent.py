@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cdm_desktop.domain.keys import StudentKey
 from cdm_desktop.domain.letterhead import Letterhead
-from cdm_desktop.domain.tags import Tag
 
 CELL = np.dtype(
     [("state", "i1"), ("by_teacher", "?"), ("right", "<f4"), ("asked", "<i4"), ("put_down", "<i4")]
@@ -21,19 +21,20 @@ class Export:
     when: datetime.datetime
     printed: bool
     readers: tuple[str, ...]
-    """Among "office", "schools", "teachers" and "families"."""
+    """Whom it was for, among "office", "schools", "teachers" and "families"."""
     skills: tuple[str, ...]
+    """The skills' names as they were printed."""
     letterhead: Letterhead
     one_language: bool
 
 
 @dataclass(frozen=True)
 class SentPage:
-    student: Tag
+    student: StudentKey
     export: int
-    """Its place in the sitting's exports."""
+    """The place of its export among the test's exports."""
     verdicts: bytes
-    """(the export's skills,) of `CELL`."""
+    """What it said of each skill, as the bytes of an array (the export's skills,) of `CELL`."""
     details: int
     """A checksum of the heading: the test, and who the child is."""
     advice: int

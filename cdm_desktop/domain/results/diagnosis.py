@@ -1,6 +1,6 @@
 """What a fit says about each student."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,12 +12,12 @@ from cdm_desktop.domain.results.model import FittedModel
 
 @dataclass(frozen=True)
 class ModelOrigin:
-    """Of a model that was not fitted to just the students whom it judges."""
+    """Where a model came from, if it was not fitted to just the students whom it judges."""
 
     students: int
-    """How many it was fitted to."""
+    """How many students the model was fitted to."""
     source: str = ""
-    """The name of the file that it was borrowed from. Empty for the sitting's own."""
+    """The name of the file that it was borrowed from. It is empty for the test's own."""
 
     @property
     def sentence(self) -> str:
@@ -40,16 +40,33 @@ class Diagnosis:
     converged: bool
     seconds: float
     parameters: int | None = None
-    """How many were free. None for a method whose priors hold them, where AIC and BIC do not apply."""
-    fingerprint: str = ""
-    """Of the inputs, so that a project can tell when its diagnosis is stale."""
+    """The number of free parameters. None for a method with priors, where AIC and BIC do not apply."""
 
     origin: ModelOrigin | None = None
     """None if the model was fitted to just these students."""
 
+    def renamed(self, skills: tuple[str, ...], questions: tuple[str, ...]) -> "Diagnosis":
+        """Return the diagnosis with new names in place of its `skills`, and of its model's questions."""
+        qmatrix, new_name = self.model.qmatrix, dict(zip(self.skills, skills, strict=True))
+        if (skills, questions) == (self.skills, qmatrix.questions):
+            return self
+        qmatrix = replace(qmatrix, questions=questions, skills=tuple(new_name[old] for old in qmatrix.skills))
+        return replace(self, skills=skills, model=replace(self.model, qmatrix=qmatrix))
+
+    def resized(self, students: int) -> "Diagnosis":
+        """Return the diagnosis with absent students added at its end, or taken from there."""
+        if students == len(self.mastery):
+            return self
+        below = ((0, max(students - len(self.mastery), 0)), (0, 0))
+        return replace(
+            self,
+            mastery=np.pad(self.mastery[:students], below, constant_values=np.nan),
+            profiles=np.pad(self.profiles[:students], below),
+        )
+
     @property
     def fitted_to(self) -> int:
-        """How many students the model learnt from."""
+        """Return how many students the model learnt from."""
         return self.origin.students if self.origin else int(np.count_nonzero(~np.isnan(self.mastery[:, 0])))
 
     @property

@@ -37,7 +37,7 @@ METHODS = {
         "For comparing standard models, with standard errors. It needs several hundred students.",
     ),
 }
-"""By its name in scripts. `engine.methods` has each one's estimator."""
+"""The methods, by their names in scripts. `engine.estimation.methods` has each one's estimator."""
 MODELS = {
     "dina": MethodOption("DINA", "When a question needs all of its skills."),
     "dino": MethodOption("DINO", "When any one of a question's skills is enough."),
@@ -74,7 +74,7 @@ class Method:
 
     @property
     def rule(self) -> str:
-        """The model that `ml` fits."""
+        """Return the name of the model that `ml` fits."""
         return self.model or "gdina"
 
     @property

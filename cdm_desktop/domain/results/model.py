@@ -14,13 +14,13 @@ from cdm_desktop.domain.skills.qmatrix import QMatrix
 
 
 def table_offsets(scopes: Flags) -> Integers:
-    """(tables + 1,): where each table starts, given (tables, skills) marking the skills of each."""
+    """Return where each table starts (tables + 1,), given (tables, skills) marking the skills of each."""
     return np.concatenate([[0], np.cumsum(1 << scopes.sum(axis=1))])
 
 
 @dataclass(frozen=True, eq=False)
 class FittedModel:
-    """Holds no student's data. Questions and skills are in order of name."""
+    """A model's parameters, with no student's data. Questions and skills are in the order of `qmatrix`."""
 
     qmatrix: QMatrix
     success: Floats
@@ -35,8 +35,8 @@ class FittedModel:
     """(skills, skills): row k marks the prerequisites of skill k."""
     levels: Floats
     """(levels,): the share of students at each level of general ability."""
-    trust: float = 1.0
-    """The power that the tables are raised to in judging a student. Under 1, it allows for their error."""
+    tempering: float = 1.0
+    """The exponent that the tables are raised to in judging a student. Under 1, it allows for their error."""
 
     @property
     def lists_profiles(self) -> bool:
@@ -47,14 +47,8 @@ class FittedModel:
         return table_offsets(self.qmatrix.needs)
 
     def table(self, question: int) -> Floats:
-        """The question's part of `success`."""
+        """Return the question's part of `success`."""
         return self.success[self.offsets[question] : self.offsets[question + 1]]
-
-    def chances_of(self, question: str) -> list[float]:
-        """Its table; empty for a question that the model lacks."""
-        if question not in self.qmatrix.questions:
-            return []
-        return list(map(float, self.table(self.qmatrix.questions.index(question))))
 
     @property
     def guess(self) -> Floats:

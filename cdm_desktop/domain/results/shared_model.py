@@ -1,4 +1,4 @@
-"""A fitted model with all that it takes to score other students, and nothing of its own."""
+"""A fitted model with all that it takes to score other students, and no student's data."""
 
 from dataclasses import dataclass, replace
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from cdm_desktop.domain.assessments.marking import Flip, Marking
 from cdm_desktop.domain.assessments.paper import Paper
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.results.criteria import Criteria
 from cdm_desktop.domain.results.diagnosis import Diagnosis, ModelOrigin
 from cdm_desktop.domain.results.method import Method
@@ -24,7 +24,7 @@ class SharedModel:
     criteria: Criteria
     paper: Paper
     ticks: QMatrix
-    """The paper's questions by the skills, each in its own order."""
+    """The paper's questions by `skills`, in their order and not in the fitted model's."""
     marking: Marking
     method: Method
     fitted: FittedModel
@@ -32,19 +32,21 @@ class SharedModel:
     origin: ModelOrigin
 
     @classmethod
-    def of(cls, project: Project) -> "SharedModel":
-        diagnosis, sitting = project.current_diagnosis(), project.sitting
-        assert sitting.responses and sitting.qmatrix
+    def of(cls, test: AssessmentView) -> "SharedModel":
+        diagnosis, scored = test.current_diagnosis(), test.scored
+        assert test.assessment.responses
         # A flip remembers some students' answers, and a file's name may be a child's.
-        flips = tuple(Flip(name, ()) for name in project.marking.flipped)
+        marking = (
+            (name, replace(each, flip=each.flip and Flip())) for name, each in scored.marking.questions
+        )
         return cls(
-            sitting.title,
-            project.skills,
-            Prerequisites(project.prerequisites.arrows),
-            project.criteria,
-            Paper.of(sitting.responses),
-            replace(project.ticks, source=""),
-            replace(project.marking, flips=flips),
+            test.assessment.title,
+            test.skills,
+            test.prerequisites,
+            test.project.criteria,
+            Paper.of(test.assessment.responses),
+            QMatrix(test.question_names, test.skill_names, test.ticks.needs),
+            Marking.of(marking),
             diagnosis.method,
             diagnosis.model,
             bool(diagnosis.converged),
@@ -53,7 +55,7 @@ class SharedModel:
 
     @property
     def diagnosis(self) -> Diagnosis:
-        """Of nobody yet."""
+        """Return the model as a diagnosis of no students."""
         nobody, skills = np.empty((0, len(self.skills))), self.ticks.skills
         return Diagnosis(
             self.method, self.fitted, skills, nobody, nobody > 0, 0, self.converged, 0, origin=self.origin

@@ -1,10 +1,12 @@
 """Which skills come before which."""
 
-from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+from types import ModuleType
+from typing import Any
 
 import numpy as np
 
@@ -13,12 +15,12 @@ from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.notices import Notice
 
 Arrow = tuple[str, str]
-"""(the prerequisite, the skill that needs it)"""
+"""The name of the prerequisite, and that of the skill that needs it."""
 
 
 @dataclass(frozen=True)
 class Prerequisites:
-    """Arrows between skills. A value with a cycle cannot be made."""
+    """Arrows between skills, by name. A value with a cycle cannot be made."""
 
     arrows: tuple[Arrow, ...] = ()
     notices: tuple[Notice, ...] = field(default=(), compare=False)
@@ -26,16 +28,20 @@ class Prerequisites:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "arrows", tuple(dict.fromkeys(self.arrows)))
-        sorter: TopologicalSorter[str] = TopologicalSorter()
-        for before, after in self.arrows:
-            sorter.add(after, before)
         try:
-            sorter.prepare()
+            self.in_order()
         except CycleError as error:
             raise InputError(
                 f"These prerequisites form a cycle: {' → '.join(error.args[1])}. "
                 "A skill cannot come before itself, so remove or reverse one of these arrows."
             ) from None
+
+    def in_order(self) -> list[str]:
+        """Return the skills that have arrows, each after all of its prerequisites."""
+        sorter: TopologicalSorter[str] = TopologicalSorter()
+        for before, after in self.arrows:
+            sorter.add(after, before)
+        return list(sorter.static_order())
 
     def adding(self, arrow: Arrow) -> "Prerequisites":
         return Prerequisites((*self.arrows, arrow))
@@ -47,30 +53,28 @@ class Prerequisites:
         return Prerequisites(tuple(changes.get(arrow, arrow) for arrow in self.arrows))
 
     def before(self, skills: Collection[str]) -> set[str]:
-        """All that these skills build on, however far back."""
-        return set(_walk(((after, before) for before, after in self.arrows), skills))
+        """Return all that these skills build on, however far back."""
+        graph = self._graph
+        return {far for skill in skills if skill in graph for far in _networkx().ancestors(graph, skill)}
 
     def after(self, skills: Collection[str]) -> set[str]:
-        """All that builds on these skills, however far on."""
-        return set(_walk(self.arrows, skills))
+        """Return all that builds on these skills, however far on."""
+        graph = self._graph
+        return {far for skill in skills if skill in graph for far in _networkx().descendants(graph, skill)}
 
     def loop(self, arrow: Arrow) -> list[Arrow]:
-        """The fewest arrows that would form a loop with this one, in order; empty if there are none."""
-        skill, start = arrow
-        reached_from, chain = _walk(self.arrows, [start]), []
-        while skill in reached_from:
-            chain.append((reached_from[skill], skill))
-            skill = reached_from[skill]
-        return chain[::-1]
+        """Return the fewest arrows that would form a loop with this one, in order, if any would."""
+        end, start = arrow
+        if end not in self.after([start]):
+            return []
+        return list(pairwise(_networkx().shortest_path(self._graph, start, end)))
 
     @cached_property
     def implied(self) -> frozenset[Arrow]:
         """The arrows that a chain of others already gives."""
-        parents = _neighbours((after, before) for before, after in self.arrows)
-        distant: dict[str, set[str]] = {}
-        for skill in TopologicalSorter(parents).static_order():
-            distant[skill] = {far for near in parents[skill] for far in (*parents[near], *distant[near])}
-        return frozenset(arrow for arrow in self.arrows if arrow[0] in distant[arrow[1]])
+        if len(self.arrows) < 3:
+            return frozenset()
+        return frozenset(self.arrows).difference(_networkx().transitive_reduction(self._graph).edges)
 
     def among(self, skills: Collection[str]) -> "Prerequisites":
         kept = set(skills)
@@ -84,22 +88,13 @@ class Prerequisites:
             matrix[place[after], place[before]] = True
         return matrix
 
-
-def _neighbours(arrows: Iterable[Arrow]) -> dict[str, list[str]]:
-    onward = defaultdict(list)
-    for start, end in arrows:
-        onward[start].append(end)
-    return onward
+    @cached_property
+    def _graph(self) -> Any:
+        return _networkx().DiGraph(list(self.arrows))
 
 
-def _walk(arrows: Iterable[Arrow], starts: Collection[str]) -> dict[str, str]:
-    """Each skill that the arrows lead to, with the one before it on a shortest way there."""
-    onward, waiting = _neighbours(arrows), deque(starts)
-    reached_from: dict[str, str] = {}
-    while waiting:
-        skill = waiting.popleft()
-        for following in onward[skill]:
-            if following not in reached_from:
-                reached_from[following] = skill
-                waiting.append(following)
-    return reached_from
+def _networkx() -> ModuleType:
+    """Load networkx on first use. It takes longer than a class's fit, which needs none of its walks."""
+    import networkx
+
+    return networkx

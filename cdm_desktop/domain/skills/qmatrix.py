@@ -21,7 +21,7 @@ class QMatrix:
     texts: tuple[str, ...] = ()
     """Each question's wording, if the file gave any."""
     labels: tuple[str, ...] = ()
-    """Once paired: the name that each question had in the file, to pair it with other responses."""
+    """The name that each question had in the file, kept after pairing so that it can be paired again."""
     notices: tuple[Notice, ...] = ()
     """What the reading assumed or left out."""
 
@@ -29,7 +29,7 @@ class QMatrix:
         return replace(self, skills=tuple(skills), needs=self.select(self.questions, skills).needs)
 
     def select(self, questions: Sequence[str], skills: Sequence[str]) -> "QMatrix":
-        """These rows and columns, in this order. One that the matrix lacks has no ticks."""
+        """Return these rows and columns, in this order. One that the matrix lacks has no ticks."""
         row = {name: place for place, name in enumerate(self.questions)}
         column = {name: place for place, name in enumerate(self.skills)}
         padded = np.zeros((len(row) + 1, len(column) + 1), dtype=bool)
@@ -44,7 +44,7 @@ class QMatrix:
 
     @property
     def untagged(self) -> list[str]:
-        """The questions that have no skill."""
+        """Return the questions that have no skill."""
         return [self.questions[row] for row in np.flatnonzero(~self.needs.any(axis=1))]
 
     def skills_of(self, question: int) -> tuple[str, ...]:

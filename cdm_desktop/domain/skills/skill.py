@@ -1,6 +1,6 @@
 """A skill, and what the school says of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Skill:
     at_home: str = ""
     """What a family can try at home."""
     translations: tuple[SkillWording, ...] = ()
+    subject: str = ""
+    unit: str = ""
 
     @property
     def wordings(self) -> tuple[SkillWording, ...]:
@@ -29,3 +31,11 @@ class Skill:
 
     def wording(self, language: str) -> SkillWording:
         return next((each for each in self.wordings if each.language == language), SkillWording(language))
+
+    def worded(self, wording: SkillWording) -> "Skill":
+        """Return the skill with these words in their language. An emptied translation goes."""
+        own, *others = (
+            {each.language: each for each in self.wordings} | {wording.language: wording}
+        ).values()
+        translations = tuple(each for each in others if each.description or each.at_home)
+        return replace(self, description=own.description, at_home=own.at_home, translations=translations)

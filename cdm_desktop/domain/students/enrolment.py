@@ -1,150 +1,191 @@
-"""The students of a sitting as the roster knows them."""
+"""Who was expected at a test and under which details, given its rows' keys and the class list in force."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
+import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags, Integers
-from cdm_desktop.domain.assessments.responses import Gap, Responses, Students
+from cdm_desktop.domain.assessments.assessment import Assessment
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.caches import remember
-from cdm_desktop.domain.errors import counted, quoted
+from cdm_desktop.domain.keys import NOBODY, AssessmentKey, StudentKey
 from cdm_desktop.domain.names import plain
-from cdm_desktop.domain.notices import stored_sentences
-from cdm_desktop.domain.students.matching import NOBODY, match_students
-from cdm_desktop.domain.students.roster import HandPair, Identity, Roster, identity
+from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.students.details import NO_STUDENTS, Register, Students, taken
+from cdm_desktop.domain.students.matching import same_id
+from cdm_desktop.domain.students.roster import Amendment, ClassList, Conflict, Moment
 
 
-@dataclass(frozen=True, eq=False)
-class Enrolment:
-    roster: Roster
-    responses: Responses
-    """The students who were read, in their order; then those who are only on the roster, as absent."""
-    rows: Integers
-    """(students,): each one's row of the roster, or `NOBODY`."""
-    sat: int
-    """How many students were read from the responses."""
-    conflicts: dict[int, int]
-    """From a student to the row of the roster that they seem to be, but that names or has another child."""
-
-    @property
-    def unlisted(self) -> Integers:
-        """The students who are not matched, those in conflict included."""
-        return np.flatnonzero(self.rows == NOBODY)
-
-    @property
-    def withheld(self) -> Flags:
-        """(students,): is to get no family page until a conflict is settled."""
-        return np.isin(np.arange(len(self.rows)), list(self.conflicts))
-
-    @property
-    def languages(self) -> tuple[str, ...]:
-        return _at(self.roster.languages, self.rows)
-
-    @property
-    def columns(self) -> dict[str, tuple[str, ...]]:
-        """By heading, each student's language and their entries in the roster's further columns."""
-        further = {column.heading: _at(column.values, self.rows) for column in self.roster.further}
-        return {"Language": self.languages, **further}
+def enrolled(project: Project, keys: Iterable[AssessmentKey], before: Project | None = None) -> Project:
+    """Return the project with these tests' enrolments made afresh. `before` held their earlier rows."""
+    old = (before or project).assessments
+    return project.with_assessments(*(_enrolled(project, project.assessments[key], old[key]) for key in keys))
 
 
-def student_identity(responses: Responses, row: int) -> Identity:
-    """An ID with no name may be mis-bubbled, so a pair that was made for it holds for these answers only."""
-    return identity(responses.students, row, unnamed=responses.digest)
+@remember(latest=1)
+def known_students(project: Project, near: Moment, *, leaving_out: AssessmentKey | None = None) -> Register:
+    """Return everyone on a class list or a test, with the details that they had nearest to this moment."""
+    lists = sorted(project.class_lists, key=lambda each: _distance(each.since, near))
+    tests = sorted(project.assessments.values(), key=lambda each: _distance(each.moment, near))
+    sources = [each.register for each in lists] + [identifiable(t) for t in tests if t.key != leaving_out]
+    return amended(_coalesced(Register.joining(sources)), project.amendments)
 
 
-@remember(latest=2)
-def enrol(responses: Responses, roster: Roster, pairs: tuple[HandPair, ...] = ()) -> Enrolment:
-    """Cached, since every edit makes a new project with the same students."""
-    sat, listed = responses.students, roster.students
-    rows, conflicts = match_students(sat, listed, _settled(responses, roster, pairs))
-    absent = np.flatnonzero(np.bincount(rows[rows != NOBODY], minlength=len(listed)) == 0)
-    rows = np.concatenate([rows, absent])
+def identifiable(assessment: Assessment) -> Register:
+    """Return a test's rows as read, with no ID where that is only the row's number."""
+    responses = assessment.responses
+    return Register(assessment.paper_keys, responses.identifiable) if responses else NO_STUDENTS
 
-    def column(name: str) -> tuple[str, ...]:
-        own = np.array(getattr(sat, name) + ("",) * len(absent), object)
-        official = np.array(_at(getattr(listed, name), rows), object)
-        wanted = official != ""
-        if name == "ids":
-            wanted[: len(sat)] &= np.append(_id_rank(listed), 0)[rows[: len(sat)]] >= _id_rank(sat)
-        return tuple(np.where(wanted, official, own))
 
-    below = ((0, len(absent)), (0, 0))
-    unlisted = [row for row in np.flatnonzero(rows == NOBODY).tolist() if row not in conflicts]
-    enrolled = replace(
-        responses,
-        students=Students(**{field.name: column(field.name) for field in fields(Students)}),
-        notices=(
-            *responses.notices,
-            *roster.notices,
-            *stored_sentences(_notices(sat, roster, unlisted, absent, conflicts)),
-        ),
+def amended(register: Register, amendments: Mapping[StudentKey, Amendment]) -> Register:
+    changes = {register.row(key): each.by_column for key, each in amendments.items() if key in register}
+    return Register(register.keys, register.students.changed(changes)) if changes else register
+
+
+def class_list_of(test: AssessmentView) -> ClassList | None:
+    return test.project.class_list_at(test.assessment.moment)
+
+
+def conflicts_of(test: AssessmentView) -> dict[StudentKey, Conflict]:
+    """Return the unsettled conflicts of this test's students: its own, and those of its class list."""
+    listed = class_list_of(test)
+    conflicts = {**(listed.conflicts if listed else {}), **test.assessment.conflicts}
+    return {key: each for key, each in conflicts.items() if key in test.assessment.enrolment}
+
+
+def withheld(test: AssessmentView) -> Flags:
+    """(students,): who gets no family page until a conflict is settled."""
+    keys = [key for key, conflict in conflicts_of(test).items() if conflict.withholds_page]
+    return np.isin(test.assessment.enrolment.keys, keys)
+
+
+def list_rows(test: AssessmentView) -> Integers:
+    """(students,): each one's row of the class list, or `NOBODY`."""
+    listed = class_list_of(test)
+    return (listed.register if listed else NO_STUDENTS).rows(test.assessment.enrolment.keys)
+
+
+def family_languages(test: AssessmentView) -> tuple[str, ...]:
+    """Return each student's language on the class list. With no list, there are no entries."""
+    listed = class_list_of(test)
+    return taken(listed.roster.languages, list_rows(test)) if listed else ()
+
+
+def list_columns(test: AssessmentView) -> dict[str, tuple[str, ...]]:
+    """Return, by heading, each student's language and their entries in the list's further columns."""
+    if (listed := class_list_of(test)) is None:
+        return {}
+    rows = list_rows(test)
+    further = {column.heading: taken(column.values, rows) for column in listed.roster.further}
+    return {"Language": taken(listed.roster.languages, rows), **further}
+
+
+def in_other_class(test: AssessmentView) -> list[int]:
+    """Return the rows whose class on the test's sheet is not the one on the class list."""
+    listed, papers = class_list_of(test), test.assessment.papers
+    if listed is None:
+        return []
+    on_list = taken(listed.roster.students.classes, listed.register.rows(papers.keys))
+    rows = np.flatnonzero(_other_class(papers.students.classes, on_list)).tolist()
+    corrected = {key for key, own in test.assessment.adjustments.items() if own.group is not None}
+    return [row for row in rows if papers.key(row) not in corrected]
+
+
+def with_list(papers: Register, listed: Register, *, sheet_classes: bool = False) -> Register:
+    """Return the rows that were read under the list's details, and then those who are only on the list."""
+    if not len(listed):
+        return papers
+    rows = listed.rows(papers.keys)
+    own, official = papers.students, listed.students.take(rows)
+    students = Students(*map(_first_given, official.columns, own.columns))
+    # A list with no IDs must not put a name or an address in place of the sheet's ID.
+    ids = np.where(_id_rank(official) >= _id_rank(own), *(np.array(s.ids, object) for s in (students, own)))
+    students = replace(students, ids=tuple(ids.tolist()))
+    if sheet_classes:
+        differing = np.flatnonzero(_other_class(own.classes, official.classes)).tolist()
+        students = students.changed({row: {"classes": own.classes[row]} for row in differing})
+    return Register.joining([Register(papers.keys, students), listed.without(papers.keys)])
+
+
+def _enrolled(project: Project, assessment: Assessment, before: Assessment) -> Assessment:
+    listed = project.class_list_at(assessment.moment)
+    on_list, enrolment = listed.register if listed else NO_STUDENTS, NO_STUDENTS
+    if assessment.responses:
+        papers = _completed(project, assessment, on_list)
+        enrolment = with_list(papers, on_list, sheet_classes=assessment.class_source == "sheet")
+        enrolment = amended(enrolment, project.amendments)
+        classes = {
+            enrolment.row(key): {"classes": own.group}
+            for key, own in assessment.adjustments.items()
+            if own.group is not None and key in enrolment
+        }
+        enrolment = Register(enrolment.keys, enrolment.students.changed(classes))
+    noted = {*assessment.adjustments, *project.amendments, *(page.student for page in assessment.sent)}
+    gone = {key for key in noted if key not in enrolment}
+    departed = Register.joining(
+        each.among(gone) for each in (before.papers, before.enrolment, before.departed)
     )
-    if moved := _moved(sat, enrolled.students):
-        notice = (
-            f"{counted(len(moved), 'student')} had another class in the responses than in {roster.source}, "
-            f"whose class is used: {quoted(moved)}."
+    return replace(assessment, enrolment=enrolment, departed=departed.distinct())
+
+
+def _completed(project: Project, assessment: Assessment, on_list: Register) -> Register:
+    """Return the rows as read, with what they lack taken from the students' other tests."""
+    papers = assessment.papers
+    if len(project.assessments) == 1 or (on_list.rows(papers.keys) != NOBODY).all():
+        return papers
+    known = known_students(project, assessment.moment, leaving_out=assessment.key)
+    own, theirs = papers.students, known.students.take(known.rows(papers.keys))
+    ids = (
+        other if rank > own_rank or (same_id(mine, other) and len(other) > len(mine)) else mine
+        for mine, other, own_rank, rank in zip(
+            own.ids, theirs.ids, _id_rank(own), _id_rank(theirs), strict=True
         )
-        enrolled = replace(enrolled, notices=(*enrolled.notices, *stored_sentences([notice])))
-    if len(absent):
-        gaps, chosen = responses.gaps, responses.chosen
-        enrolled = replace(
-            enrolled,
-            scores=np.pad(responses.scores, below, constant_values=np.nan),
-            gaps=None if gaps is None else np.pad(gaps, below, constant_values=Gap.NOT_GIVEN),
-            chosen=None if chosen is None else np.pad(chosen, below, constant_values=-1),
-        )
-    return Enrolment(roster, enrolled, rows, len(sat), conflicts)
+    )
+    students = Students(*map(_first_given, own.columns, theirs.columns))
+    return Register(papers.keys, replace(students, ids=tuple(ids), forms=own.forms))
 
 
-def _moved(sat: Students, enrolled: Students) -> list[str]:
-    """After a change of classes, an old roster would send results to the wrong teachers."""
-    pairs = set(zip(sat.classes, enrolled.classes, strict=False))
-    differing = {(own, listed) for own, listed in pairs if own and plain(own) != plain(listed)}
-    each = enumerate(zip(sat.classes, enrolled.classes, strict=False)) if differing else ()
-    return [enrolled.called(row) for row, pair in each if pair in differing]
+def _distance(moment: Moment, near: Moment) -> tuple[bool, int, int]:
+    """Sort what came before a moment ahead of what came after it, and each the nearest first."""
+    later = moment > near
+    return later, abs((moment.date - near.date).days), moment.assessment if later else -moment.assessment
 
 
-def _at(values: Sequence[str], rows: Integers) -> tuple[str, ...]:
-    return tuple(np.array([*values, ""], object)[rows])
+def _coalesced(register: Register) -> Register:
+    """Return a row for each key, with the first of its rows' entries that is given in each column."""
+    codes, keys = pd.factorize(register.keys)
+    if len(keys) == len(register):
+        return register
+
+    def first(column: tuple[str, ...]) -> tuple[str, ...]:
+        texts = np.array(column, object)
+        given = np.flatnonzero(texts != "")
+        rows = np.full(len(keys), len(texts))
+        np.minimum.at(rows, codes[given], given)
+        return tuple(np.append(texts, "")[rows].tolist())
+
+    ids, *rest = map(first, register.students.columns)
+    return Register(keys, Students(_first_given(first(register.students.school_ids), ids), *rest))
+
+
+def _first_given(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
+    if all(one) or not any(other):
+        return one
+    return tuple(first or second for first, second in zip(one, other, strict=True))
 
 
 def _id_rank(students: Students) -> Integers:
-    """(students,): 2 for a school's ID, 1 for an e-mail address that stands in for one, 0 for a name."""
-    ids, names, emails = (np.array(each, object) for each in (students.ids, students.names, students.emails))
-    return np.select([ids == names, ids == emails], [0, 1], 2)
+    """(students,): 3 for a school's ID, 2 for an address that stands in for one, 1 for a name, 0 for none."""
+    pairs = zip(students.ids, students.school_ids, strict=True)
+    return np.array(
+        [3 if school_id else 2 if "@" in own else int(bool(own)) for own, school_id in pairs], int
+    )
 
 
-def _settled(responses: Responses, roster: Roster, pairs: tuple[HandPair, ...]) -> dict[int, int]:
-    """The pairs whose students are both still there, and cannot be taken for anyone else."""
-    ours = _rows_of(responses.students, {pair.student for pair in pairs}, responses.digest if pairs else "")
-    theirs = _rows_of(roster.students, {pair.listed for pair in pairs if pair.listed}, "")
-    return {
-        ours[pair.student]: theirs[pair.listed] if pair.listed else NOBODY
-        for pair in pairs
-        if pair.student in ours and (pair.listed is None or pair.listed in theirs)
-    }
-
-
-def _rows_of(students: Students, wanted: set[Identity], unnamed: str) -> dict[Identity, int]:
-    ids = {each.id for each in wanted}
-    found: dict[Identity, list[int]] = {}
-    for row, own in enumerate(students.ids if ids else ()):
-        if own in ids:
-            found.setdefault(identity(students, row, unnamed), []).append(row)
-    return {each: rows[0] for each, rows in found.items() if len(rows) == 1}
-
-
-def _notices(
-    sat: Students, roster: Roster, unlisted: list[int], absent: Integers, conflicts: dict[int, int]
-) -> list[str]:
-    listed = roster.students
-    groups = {
-        f"In the responses but not in {roster.source}": [sat.called(r) for r in unlisted],
-        f"Only in {roster.source}, and so counted as absent": [listed.called(r) for r in absent],
-        f"In conflict with {roster.source}, and given no family page until paired by hand": [
-            f"{sat.ids[row]} {sat.names[row]}".strip() + f", listed as {listed.called(other)}"
-            for row, other in sorted(conflicts.items())
-        ],
-    }
-    return [f"{what}: {counted(len(who), 'student')} ({quoted(who)})." for what, who in groups.items() if who]
+def _other_class(one: tuple[str, ...], other: tuple[str, ...]) -> Flags:
+    spelling = {text: plain(text) for text in set(chain(one, other))}
+    ours, theirs = (np.array([spelling[text] for text in column], object) for column in (one, other))
+    return (ours != theirs) & (ours != "") & (theirs != "")

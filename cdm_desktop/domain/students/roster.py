@@ -1,24 +1,22 @@
-"""The school's own list of its students."""
+"""The school's lists of its students, and what staff correct or must settle about who they are."""
 
-from dataclasses import dataclass, replace
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
-from cdm_desktop.domain.assessments.responses import Students
+from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.keys import AssessmentKey, StudentKey
 from cdm_desktop.domain.notices import Notice
+from cdm_desktop.domain.students.details import Register, Students
 
 
-class Identity(NamedTuple):
-    """Who a row is, wherever it stands in its file."""
+class Moment(NamedTuple):
+    """A test's place in the year. Tests of one day are in the order in which they were added."""
 
-    id: str
-    name: str
-    school: str
-    group: str
-    """The class."""
-
-    @property
-    def called(self) -> str:
-        return self.name or self.id
+    date: datetime.date
+    assessment: AssessmentKey
 
 
 @dataclass(frozen=True)
@@ -29,26 +27,55 @@ class FurtherColumn:
 
 @dataclass(frozen=True, eq=False)
 class Roster:
+    """A class list as it was read from its file."""
+
     students: Students
     languages: tuple[str, ...]
     further: tuple[FurtherColumn, ...] = ()
-    """Such as support needs. They never reach a family's page."""
+    """Columns such as support needs. They never reach a family's page."""
     source: str = ""
     notices: tuple[Notice, ...] = ()
 
 
 @dataclass(frozen=True)
-class HandPair:
-    student: Identity
-    listed: Identity | None
-    """None says that the student is not on the roster."""
+class Conflict:
+    """Says that a student may be the same child as one of these others, until the user settles it."""
 
-    def retied(self, old: str, new: str) -> "HandPair":
-        """For answers whose digest has changed, since it stands in for an unnamed student's name."""
-        return replace(self, student=self.student._replace(name=new)) if self.student.name == old else self
+    candidates: tuple[StudentKey, ...]
+    withholds_page: bool = True
+    """False if only the student's history is in doubt, and their page cannot reach the wrong family."""
+
+    def beside(self, other: "Conflict | None") -> "Conflict":
+        """Return one conflict with the candidates of both."""
+        if other is None:
+            return self
+        candidates = tuple(dict.fromkeys(self.candidates + other.candidates))
+        return Conflict(candidates, self.withholds_page or other.withholds_page)
 
 
-def identity(students: Students, row: int, unnamed: str = "") -> Identity:
-    return Identity(
-        students.ids[row], students.names[row] or unnamed, students.schools[row], students.classes[row]
-    )
+@dataclass(frozen=True, eq=False)
+class ClassList:
+    """A roster whose students have keys. It holds from one test on, until the next list."""
+
+    since: Moment
+    roster: Roster
+    keys: Integers
+    """(students,)"""
+    conflicts: Mapping[StudentKey, Conflict] = field(default_factory=dict)
+    """For the listed students who may be children of earlier tests."""
+
+    @cached_property
+    def register(self) -> Register:
+        return Register(self.keys, self.roster.students)
+
+
+@dataclass(frozen=True)
+class Amendment:
+    """A student's ID or name as staff corrected it. None leaves it as the files have it."""
+
+    id: str | None = None
+    name: str | None = None
+
+    @property
+    def by_column(self) -> dict[str, str]:
+        return {column: text for column, text in (("ids", self.id), ("names", self.name)) if text is not None}

@@ -29,7 +29,7 @@ class ArrowModel(QAbstractTableModel):
         self._begun: Arrow = "", ""
 
     def refresh(self) -> None:
-        """Without a reset, so that the current cell stays."""
+        """Take the scene's arrows without resetting the model, so that the current cell stays."""
         arrows, known = self._scene.prerequisites.arrows, len(self.arrows)
         if len(arrows) > known:
             self.beginInsertRows(ROOT, known, len(arrows) - 1)

@@ -6,12 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.prerequisites.arrow_table import ArrowTable
+from cdm_desktop.gui.prerequisites.edits import placed
 from cdm_desktop.gui.prerequisites.gestures import EditingScene
-from cdm_desktop.gui.prerequisites.layout import Places, tidy
+from cdm_desktop.gui.prerequisites.layout import positions, tidy
 from cdm_desktop.gui.prerequisites.skill_list import SkillSidebar
 from cdm_desktop.gui.prerequisites.view import CanvasView
-from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.widgets.controls import button
 
@@ -81,7 +83,7 @@ class GraphEditor(QWidget):
     def _command(
         self, text: str, act: Callable[[], object], *keys: str, face: str = "", zooms: bool = False
     ) -> QAction:
-        """In the canvas's menu and, given a `face`, on a button: above the canvas, or in its corner."""
+        """Return a new action of the canvas's menu. One with a `face` also gets a button with that text."""
         action = QAction(text, self)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -132,17 +134,8 @@ class GraphEditor(QWidget):
         self.canvas.ask_name(scene.skills[old], rename)
 
     def _tidy(self) -> None:
-        project = self._services.document.project
+        def tidied(test: AssessmentView, task: Task) -> AssessmentView:
+            places = tidy(test.skill_names, test.prerequisites, task)
+            return test if places == positions(test, task) else placed(test, places)
 
-        def done(places: Places) -> None:
-            now = self._services.document.project
-            if (now.skill_names, now.prerequisites) != (project.skill_names, project.prerequisites):
-                self._tidy()
-                return
-            if places != self.scene.places:
-                self.scene.edits.place("Tidy", places)
-            self.canvas.fit()
-
-        self._services.runner.start(
-            Job("Tidying", lambda task: tidy(project.skill_names, project.prerequisites, task), done)
-        )
+        self._services.reviser.start("Tidy", tidied, done=self.canvas.fit)

@@ -26,7 +26,7 @@ class EditingScene(GraphScene):
     reached = Signal(QGraphicsItem)
     """The keys have led to this item, which should be brought into view."""
     said = Signal(str)
-    """What a screen reader should say of the arrow being drawn."""
+    """This carries what a screen reader should say of the arrow being drawn."""
     rename_asked = Signal()
 
     def __init__(self, document: Document, parent: QObject) -> None:
@@ -36,7 +36,7 @@ class EditingScene(GraphScene):
         self._target: SkillItem | None = None
         self._barred: set[str] = set()
         self._current = ""
-        """The skill that the keys go on from."""
+        """The arrow keys move on from the skill with this name."""
         self.preview = Curve()
         self.preview.hide()
         self.addItem(self.preview)
@@ -55,13 +55,13 @@ class EditingScene(GraphScene):
             super().draw(places, prerequisites)
 
     def start_arrow(self) -> None:
-        """From the selected skill; the keys or the mouse then choose its other end."""
+        """Begin an arrow at the selected skill. The keys or the mouse then choose its other end."""
         if len(chosen := self.selected_skills()) == 1:
             self._begin_arrow(self.skills[chosen[0]])
             self.said.emit(f"Arrow from {chosen[0]}. Choose a skill with the arrow keys, then press Enter.")
 
     def next_arrow(self) -> None:
-        """Goes round the arrows of the skill that was selected last."""
+        """Select the next arrow of the skill that was selected last."""
         self._current = next(iter(self.selected_skills()), self._current)
         own = [arrow for arrow in self.arrows if self._current in arrow] or list(self.arrows)
         if own:
@@ -69,7 +69,7 @@ class EditingScene(GraphScene):
             self.select(arrows=[own[(at + 1) % len(own)]])
 
     def carry(self, name: str, point: QPointF) -> None:
-        """Holds a skill that is being dragged in from elsewhere."""
+        """Move a skill that is being dragged in from the list to this point."""
         self._source = self.skills[name]
         self._source.setPos(point)
         self._follow({name})
@@ -88,7 +88,7 @@ class EditingScene(GraphScene):
             self.edits.place("Move skill" if len(moved) == 1 else "Move skills", moved)
 
     def cancel(self) -> None:
-        """Ends any drag, and puts back what it moved."""
+        """End any drag, and put back what it moved."""
         strayed = {name for name, item in self.skills.items() if (item.x(), item.y()) != self.places[name]}
         for name in strayed:
             self.skills[name].setPos(*self.places[name])
@@ -173,7 +173,7 @@ class EditingScene(GraphScene):
             self.reached.emit(self.skills[self._current])
 
     def _nearest(self, start: str, direction: tuple[int, int], other_than: str = "") -> str | None:
-        """Of the skills on that side, preferring those straight ahead."""
+        """Return the nearest skill in this direction, preferring those straight ahead."""
         (x, y), (right, down) = self.places[start], direction
         distances = {
             name: ((aside := abs((to_x - x) * down + (to_y - y) * right)) > ahead, ahead + 2 * aside)
@@ -189,7 +189,7 @@ class EditingScene(GraphScene):
         self._show_targets(source)
 
     def _skill_at(self, point: QPointF) -> SkillItem | None:
-        """The topmost, other than the one being dragged."""
+        """Return the topmost skill at this point, other than the one being dragged."""
         x, y = point.x(), point.y()
         near = (
             self.skills[n] for n, (a, b) in reversed(self.places.items()) if abs(a - x) + abs(b - y) < 200

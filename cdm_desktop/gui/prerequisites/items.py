@@ -34,7 +34,7 @@ CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class Light(Enum):
-    """What an item is to the selection, or to the arrow being drawn."""
+    """The highlight of an item, which shows how it relates to the selection or to a new arrow."""
 
     PLAIN = auto()
     FADED = auto()
@@ -50,16 +50,16 @@ INKS = {Light.BEFORE: BEFORE, Light.AFTER: AFTER, Light.BARRED: FAULT, Light.LOO
 
 @dataclass(frozen=True)
 class Mark:
-    """What the results say of a skill."""
+    """The caption and colours that show a skill's results on the canvas."""
 
     caption: str
     bar: tuple[tuple[str, float], ...] = ()
-    """Colours, and the share of the bar that each takes."""
+    """Each part of the bar has a colour, and a share of its length."""
     fill: str | None = None
 
 
 class Support(Enum):
-    """What the answers say of an arrow: its badge's symbol and colour."""
+    """How well the answers support an arrow. Each value is the symbol and colour of its badge."""
 
     SUPPORTED = "✓", "#99DDFF"
     UNCLEAR = "?", "#DDDDDD"
@@ -92,7 +92,7 @@ class SkillItem(QGraphicsRectItem):
 
     @property
     def dot(self) -> QPointF:
-        """Where its arrows start, in the scene."""
+        """Return the point of the scene at which the skill's arrows start."""
         return self.pos() + DOT
 
     @property
@@ -172,7 +172,7 @@ def _through(points: list[Position]) -> QPainterPath:
 
 
 class Curve(QGraphicsPathItem):
-    """An arrow between two points: by itself, the one that is being drawn."""
+    """An arrow between two points. One that joins no skills shows the arrow that is being drawn."""
 
     def __init__(self) -> None:
         super().__init__()

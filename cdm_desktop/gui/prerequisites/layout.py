@@ -8,14 +8,14 @@ from itertools import accumulate, pairwise
 
 import networkx as nx
 
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.skills.prerequisites import Arrow, Prerequisites
 from cdm_desktop.domain.task import Task
 
 Position = tuple[float, float]
 Places = dict[str, Position]
 Node = str | tuple[Arrow, int]
-"""A skill, or the lane that a long arrow takes through one layer."""
+"""A node is a skill, or the lane that a long arrow takes through one layer."""
 Links = dict[Node, list[Node]]
 
 WIDTH, HEIGHT = 180.0, 68.0
@@ -24,10 +24,10 @@ SWEEPS = 12
 SCREEN_SHAPE = 1.6
 
 
-def positions(project: Project, task: Task | None = None) -> Places:
-    """Each skill's centre. Those that have none yet go below those that do."""
-    placed = {skill.name: skill.position for skill in project.skills if skill.position is not None}
-    new = tidy([name for name in project.skill_names if name not in placed], project.prerequisites, task)
+def positions(test: AssessmentView, task: Task | None = None) -> Places:
+    """Return each skill's centre. Those that have none yet go below those that do."""
+    placed = {skill.name: skill.position for skill in test.skills if skill.position is not None}
+    new = tidy([name for name in test.skill_names if name not in placed], test.prerequisites, task)
     if not placed:
         return new
     left, bottom = min(x for x, _ in placed.values()), max(y for _, y in placed.values())
@@ -75,7 +75,7 @@ def _depths(graph: nx.DiGraph) -> dict[str, int]:
 
 
 def _untangled(layers: list[list[Node]], earlier: Links, later: Links, task: Task) -> list[list[Node]]:
-    """Sorts each layer by its neighbours' mean rank, to and fro, and keeps the order that crosses least."""
+    """Return the layers in the order that crosses least, found by sorting on neighbours' mean ranks."""
     rank = {node: at for layer in layers for at, node in enumerate(layer)}
     fewest, best = math.inf, layers
     for sweep in range(2 * SWEEPS):
@@ -114,7 +114,7 @@ def _crossings(layer: list[Node], rank: dict[Node, int], later: Links) -> int:
 
 
 def _heights(layers: list[list[Node]], earlier: Links, later: Links, task: Task) -> dict[Node, float]:
-    """Each node as nearly level with its neighbours as the order and spacing of its layer allow."""
+    """Return each node's height, as nearly level with its neighbours as its layer's order allows."""
     stacks, height = [], {}
     for layer in layers:
         sizes = [ROW if isinstance(node, str) else LANE for node in layer]
@@ -132,7 +132,7 @@ def _heights(layers: list[list[Node]], earlier: Links, later: Links, task: Task)
 
 
 def _never_falling(values: list[float]) -> list[float]:
-    """The nearest such values: those out of order are pooled at their mean."""
+    """Return the nearest non-decreasing values, by pooling adjacent violators."""
     pools: list[tuple[float, int]] = []
     for mean in values:
         size = 1
@@ -144,7 +144,7 @@ def _never_falling(values: list[float]) -> list[float]:
 
 
 def _packed(parts: list[Places]) -> Places:
-    """Unconnected parts go side by side on shelves, tallest first, in about the shape of a screen."""
+    """Return the places of unconnected parts set in rows, tallest first, in about a screen's shape."""
     sizes = [(max(x for x, _ in p.values()) + COLUMN, max(y for _, y in p.values()) + ROW) for p in parts]
     room = max([3 * COLUMN, math.sqrt(SCREEN_SHAPE * sum(w * h for w, h in sizes)), *(w for w, _ in sizes)])
     places: Places = {}

@@ -16,14 +16,14 @@ from cdm_desktop.storage.drafts import replacing
 KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
 MOST_PIXELS, LONGEST_PNG = 30e6, 30_000
 LONGEST_PDF = 14_400
-"""In points: readers refuse a longer page."""
+"""PDF readers refuse a page of more points than this."""
 ITEMS_AT_ONCE = 20
 """Python waits while a picture is played, so many short ones keep the window alive."""
 TITLE = "Skills and their prerequisites"
 
 
 def record(scene: GraphScene) -> tuple[list[QPicture], QSizeF]:
-    """On the main thread. Any thread can then write what it returns."""
+    """Return the scene as pictures, and their size. Call it on the main thread; any can write them."""
     selection, paper = (scene.selected_skills(), scene.selected_arrows()), QPalette()
     role = QPalette.ColorRole
     for part, colour in {

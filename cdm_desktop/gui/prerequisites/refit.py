@@ -1,18 +1,15 @@
-"""Diagnoses a small project again when only its arrows have changed."""
-
-from dataclasses import replace
+"""Diagnoses a small test again when only its arrows have changed."""
 
 from PySide6.QtCore import QObject, Signal
 
-from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.results.diagnosis import Diagnosis
-from cdm_desktop.domain.skills.prerequisites import Prerequisites
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.keys import KeyArrow
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
-from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.changes import Revision, fitting
+from cdm_desktop.jobs.diagnose import diagnose
+from cdm_desktop.jobs.refit import may_refit_unasked
 from cdm_desktop.jobs.workers import Workers
-
-MOST_STUDENTS, MOST_SKILLS = 5_000, 12
 
 
 class Refit(QObject):
@@ -20,51 +17,46 @@ class Refit(QObject):
 
     def __init__(self, services: WindowServices, parent: QObject) -> None:
         super().__init__(parent)
-        self._services = services
-        self._job: Job | None = None
-        self._fitting = ""
-        self._arrows_of: dict[str, Prerequisites] = {}
-        """Those that each diagnosis was made with, by its fingerprint."""
+        self._services, self._seen = services, services.document.project
+        self._running: tuple[Job, AssessmentView] | None = None
+        self._arrows_of: dict[str, tuple[KeyArrow, ...]] = {}
+        """It holds the arrows that each fit was made with, by the fit's fingerprint."""
         services.document.changed.connect(self._follow_document)
 
     @property
     def running(self) -> bool:
-        return self._job is not None
+        return self._running is not None
 
     def _follow_document(self) -> None:
-        project = self._services.document.project
-        if self._job:
-            if _may_refit(project) and project.stale and project.fingerprint == self._fitting:
-                return
-            self._job.cancel.set()
-            self._job = None
-        if not _may_refit(project):
+        document, fit = self._services.document, self._services.document.test.assessment.fit
+        if fit and document.test.diagnosed:
+            self._arrows_of[fit.fingerprint] = document.test.assessment.arrows
+        # Going to another test is no edit, so it neither starts a fit nor stops one.
+        if document.project is self._seen:
             return
-        if not project.stale:
-            self._arrows_of[project.fingerprint] = project.prerequisites
+        self._seen = document.project
+        if self._running:
+            job, fitted = self._running
+            now = document.find(fitted)
+            if now and now.fingerprint == fitted.fingerprint and self._wanted(now):
+                return
+            job.cancel.set()
+            self._running = None
         # A new diagnosis would replace the findings that the user is still working through.
-        elif self._only_arrows_changed(project) and not self._services.checker.review.fixed:
-            self._fitting = project.fingerprint
-            # One core, so that the canvas keeps another.
-            self._job = Job(
-                "Diagnosing", lambda task: diagnose_project(project, Workers(1), task), self._keep
-            )
-            self._services.runner.start_quietly(self._job)
-            self.started.emit()
+        if self._wanted(document.test) and not self._services.checker.review.fixed:
+            self._start(document.test)
 
-    def _only_arrows_changed(self, project: Project) -> bool:
-        assert project.sitting.diagnosis
-        fingerprint = project.sitting.diagnosis.fingerprint
-        arrows = self._arrows_of.get(fingerprint, project.prerequisites).among(project.skill_names)
-        return replace(project, prerequisites=arrows).fingerprint == fingerprint
+    def _wanted(self, test: AssessmentView) -> bool:
+        arrows = self._arrows_of.get(test.assessment.fit.fingerprint) if test.assessment.fit else None
+        return arrows is not None and may_refit_unasked(test, arrows)
 
-    def _keep(self, diagnosis: Diagnosis) -> None:
-        self._job, document = None, self._services.document
-        document.amend(document.project.with_sitting(diagnosis=diagnosis))
+    def _start(self, test: AssessmentView) -> None:
+        # One core, so that the canvas keeps another.
+        job = Job("Diagnosing", lambda task: fitting(test, diagnose(test, Workers(1), task)), self._keep)
+        self._running = job, test
+        self._services.runner.start_quietly(job)
+        self.started.emit()
 
-
-def _may_refit(project: Project) -> bool:
-    diagnosis = project.sitting.diagnosis
-    if diagnosis is None or diagnosis.origin or project.sitting.frozen:
-        return False
-    return len(diagnosis.mastery) <= MOST_STUDENTS and len(project.skills) <= MOST_SKILLS
+    def _keep(self, revision: Revision) -> None:
+        self._running = None
+        self._services.reviser.apply("Diagnose", revision, self._start, amending=True)

@@ -25,10 +25,10 @@ class Obstacles:
                 edges += [y - CLEARANCE, y + CLEARANCE]
         self._xs = list(columns)
         self._edges = list(columns.values())
-        """For each column, the heights at which it is blocked and free by turns."""
+        """Each column has the heights at which it becomes blocked and free by turns."""
 
     def route(self, start: Position, end: Position, lane: float) -> list[Position]:
-        """The points to pass between the two. `lane`, from 0 to 1, parts arrows that share a gap."""
+        """Return the points to pass on the way. `lane`, from 0 to 1, parts arrows that share a gap."""
         (left, top), (right, bottom) = start, end
         across, down = right - left, bottom - top
         for at in range(bisect(self._xs, left + REACH), bisect_left(self._xs, right - REACH)):

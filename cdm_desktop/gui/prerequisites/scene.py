@@ -31,7 +31,7 @@ class GraphScene(QGraphicsScene):
         self.picked.connect(self.light_selection)
 
     def draw(self, places: Places, prerequisites: Prerequisites) -> None:
-        """Changes only the items that differ, so that the selection stays and large graphs stay quick."""
+        """Change only the items that differ, so that the selection stays and large graphs stay quick."""
         earlier, self.places, self.prerequisites = self.places, places, prerequisites
         with QSignalBlocker(self):
             for arrow in self.arrows.keys() - set(prerequisites.arrows):
@@ -70,7 +70,7 @@ class GraphScene(QGraphicsScene):
                 item.update()
 
     def note_arrows(self, notes: Mapping[Arrow, Note]) -> None:
-        """Each of these arrows gets a badge, with its note in its tooltip. The others lose theirs."""
+        """Give each of these arrows a badge, with its note as a tooltip, and take the others' away."""
         self.notes = notes
         for arrow, item in self.arrows.items():
             item.describe(arrow in self.prerequisites.implied, notes.get(arrow))

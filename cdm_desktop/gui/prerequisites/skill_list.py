@@ -4,8 +4,9 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPointF, QString
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QListView, QPlainTextEdit, QVBoxLayout, QWidget
 
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.prerequisites.gestures import EditingScene
 from cdm_desktop.gui.prerequisites.view import CanvasView
 from cdm_desktop.importing.vocabulary.headings import plain
@@ -17,7 +18,7 @@ ADVICE = (
 
 
 class SkillList(QListView):
-    """It shares its selection with the canvas."""
+    """The list of skills beside the canvas, with which it shares its selection."""
 
     def __init__(self, scene: EditingScene, canvas: CanvasView) -> None:
         super().__init__()
@@ -103,7 +104,7 @@ class SkillList(QListView):
 class SkillSidebar(QWidget):
     def __init__(self, scene: EditingScene, canvas: CanvasView) -> None:
         super().__init__()
-        self._scene, self._canvas, self._project = scene, canvas, Project()
+        self._scene, self._canvas, self._test = scene, canvas, new_project()
         self.search, self.list, self.details = QLineEdit(), SkillList(scene, canvas), QPlainTextEdit()
         self.search.setPlaceholderText("Find a skill")
         self.search.setAccessibleName("Find a skill")
@@ -122,14 +123,14 @@ class SkillSidebar(QWidget):
         column.addWidget(self.details, 5)
         scene.picked.connect(self.describe)
 
-    def present(self, project: Project) -> None:
-        self._project = project
+    def present(self, test: AssessmentView) -> None:
+        self._test = test
         self.list.fill(self._matches())
         self.describe()
 
     def describe(self) -> None:
         skills, arrows = self._scene.selected_skills(), self._scene.selected_arrows()
-        if len(skills) == 1 and skills[0] in self._project.skill_names:
+        if len(skills) == 1 and skills[0] in self._test.skill_names:
             text = self._about(skills[0])
         elif len(arrows) == 1 and not skills:
             text = self._scene.arrows[arrows[0]].sentence
@@ -141,8 +142,8 @@ class SkillSidebar(QWidget):
         self._canvas.setAccessibleDescription(text)
 
     def _about(self, name: str) -> str:
-        project, graph = self._project, self._scene.prerequisites
-        at, qmatrix, mark = project.skill_names.index(name), project.qmatrix, self._scene.skills[name].mark
+        test, graph = self._test, self._scene.prerequisites
+        at, qmatrix, mark = test.skill_names.index(name), test.qmatrix, self._scene.skills[name].mark
         groups = {
             "Questions": [qmatrix.questions[row] for row in qmatrix.needs[:, at].nonzero()[0]]
             if qmatrix
@@ -150,15 +151,13 @@ class SkillSidebar(QWidget):
             "Builds on, in purple": sorted(graph.before([name])),
             "Leads to, in green": sorted(graph.after([name])),
         }
-        heading = "\n".join(
-            filter(None, [name, project.skills[at].description, mark.caption if mark else ""])
-        )
+        heading = "\n".join(filter(None, [name, test.skills[at].description, mark.caption if mark else ""]))
         lists = (f"{title} ({len(names)}):\n{', '.join(names)}" for title, names in groups.items() if names)
         return "\n\n".join([heading, *lists])
 
     def _matches(self) -> list[str]:
         sought = plain(self.search.text())
-        names = (name for name in self._project.skill_names if sought in plain(name))
+        names = (name for name in self._test.skill_names if sought in plain(name))
         return sorted(names, key=lambda name: plain(name) != sought)
 
     def _find(self, text: str) -> None:

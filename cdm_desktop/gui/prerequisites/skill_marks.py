@@ -6,9 +6,9 @@ from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QCompleter, QListView
 
 from cdm_desktop.analysis.skills import SkillResult, skill_results
-from cdm_desktop.analysis.states import ByTeacher, State, Verdicts, verdicts
+from cdm_desktop.analysis.states import ByTeacher, State, Verdicts
 from cdm_desktop.domain.arrays import Flags, Integers
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.results.criteria import Criteria
 from cdm_desktop.gui.prerequisites.items import Mark
 from cdm_desktop.gui.widgets.tables import student_titles
@@ -20,12 +20,12 @@ EVERYONE = "All students"
 class SkillMarks:
     skills: list[SkillResult]
     states: Integers
-    """(students, skills), as is `overridden`."""
+    """(students, skills): each student's state. `overridden` has the same shape."""
     overridden: Flags
     students: list[str]
     criteria: Criteria
 
-    def marks(self, student: int | None = None) -> dict[str, Mark]:
+    def of(self, student: int | None = None) -> dict[str, Mark]:
         if student is None:
             return {skill.name: _share(skill, self.criteria) for skill in self.skills}
         states = map(State, self.states[student].tolist())
@@ -35,15 +35,11 @@ class SkillMarks:
         }
 
 
-def standing(project: Project) -> SkillMarks:
-    return standing_of(project, verdicts(project))
-
-
-def standing_of(project: Project, judged: Verdicts) -> SkillMarks:
-    who = project.inputs()[0].students
+def skill_marks(test: AssessmentView, judged: Verdicts) -> SkillMarks:
+    who = test.inputs()[0].students
     students = student_titles(who, range(len(who)))
     return SkillMarks(
-        skill_results(project, judged), judged.states, judged.overridden, students, project.criteria
+        skill_results(test, judged), judged.states, judged.overridden, students, test.project.criteria
     )
 
 
@@ -59,7 +55,7 @@ def _share(skill: SkillResult, criteria: Criteria) -> Mark:
 
 
 class StudentChoice(QComboBox):
-    """Typing any part of a name narrows it."""
+    """A drop-down list of students, which typing any part of a name narrows."""
 
     changed = Signal()
 
@@ -101,5 +97,5 @@ class StudentChoice(QComboBox):
             self.setCurrentIndex(shown)
 
     def _name_who_is_shown(self) -> None:
-        """A half-typed name must not stand over another student's results."""
+        """Show the chosen student's name again, lest a half-typed one stand over another's results."""
         self.setEditText(self.itemText(self.currentIndex()))

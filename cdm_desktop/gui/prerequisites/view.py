@@ -1,4 +1,4 @@
-"""The window onto a scene: fit, pan and zoom."""
+"""The view of a graph's scene, which the user can fit, pan and zoom."""
 
 from collections.abc import Callable
 
@@ -53,7 +53,7 @@ class CanvasView(QGraphicsView):
         self._fitted = True
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
-        """`about` is the point of the viewport that stays still; by default, its centre."""
+        """Zoom, keeping still the viewport's point `about`, which by default is its centre."""
         still = about.toPoint() if about else self.viewport().rect().center()
         point = self.mapToScene(still)
         factor = min(LARGEST, max(min(SMALLEST, self.zoom), self.zoom * factor)) / self.zoom
@@ -61,14 +61,14 @@ class CanvasView(QGraphicsView):
         self._pan(still - self.mapFromScene(point))
 
     def reveal(self, item: QGraphicsItem) -> None:
-        """Moves only if the item is out of sight or too small to read."""
+        """Bring an item into view, if it is out of sight or too small to read."""
         seen = self.mapToScene(self.viewport().rect()).boundingRect()
         if self.zoom < READABLE / 2 or not seen.contains(item.sceneBoundingRect()):
             self.zoom_by(max(1, READABLE / self.zoom))
             self.centerOn(item)
 
     def ask_name(self, skill: SkillItem, named: Callable[[str], object]) -> None:
-        """In a box over the skill. Enter or a click elsewhere accepts, and Escape gives up."""
+        """Ask for a new name in a box over the skill. Enter or a click elsewhere accepts; Escape does not."""
         self.reveal(skill)
         box = QLineEdit(skill.name, self)
         box.setAccessibleName(f"New name for {skill.name}")

@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
 from cdm_desktop.analysis.quality.section import Section
-from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.quality.checker import same_inputs
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.gui.quality.sections import SectionCard, unchecked_parts
+from cdm_desktop.gui.shell.checker import same_inputs
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.widgets.controls import button, captioned, label
@@ -22,7 +23,7 @@ class QualityTab(ScrollPage):
     def __init__(self, services: WindowServices) -> None:
         super().__init__("Test quality")
         self._services = services
-        self._project, self._checks = Project(), services.checker.checks
+        self._test, self._checks = new_project(), services.checker.checks
         self._variations: list[Study] = []
         self._studied: dict[str, Section] = {}
         self.variation = QComboBox()
@@ -41,19 +42,19 @@ class QualityTab(ScrollPage):
         services.checker.changed.connect(self._follow)
 
     def _follow(self) -> None:
-        project, checks = self._services.document.project, self._services.checker.checks
-        if not same_inputs(project, self._project):
-            self._project, self._studied = project, {}
-            self._offer_variations(project)
+        test, checks = self._services.document.test, self._services.checker.checks
+        if not same_inputs(test, self._test):
+            self._test, self._studied = test, {}
+            self._offer_variations(test)
         elif checks is self._checks:
             return
         self._checks = checks
         self._draw()
 
-    def _offer_variations(self, project: Project) -> None:
-        questions = project.qmatrix.questions if project.sitting.diagnosis and project.qmatrix else ()
+    def _offer_variations(self, test: AssessmentView) -> None:
+        questions = test.qmatrix.questions if test.assessment.fit and test.qmatrix else ()
         offers: list[tuple[str, Study]] = [("The method assumed less, or more", sensitivity)]
-        for arrow in project.prerequisites.arrows:
+        for arrow in test.prerequisites.arrows:
             offers.append((f"There were no arrow {' → '.join(arrow)}", partial(sensitivity, arrow=arrow)))
         offers += [
             (f"Question {name} were left out", partial(sensitivity, question=name)) for name in questions
@@ -66,15 +67,15 @@ class QualityTab(ScrollPage):
         self._study("Diagnosing with the change", self._variations[self.variation.currentIndex()])
 
     def _study(self, title: str, study: Study) -> None:
-        project = self._services.document.project
+        test = self._services.document.test
 
         def done(section: Section) -> None:
-            if same_inputs(project, self._project):
+            if same_inputs(test, self._test):
                 self._studied.pop(title, None)
                 self._studied = {title: section, **self._studied}
                 self._draw()
 
-        self._services.runner.start(Job(title, partial(study, project, self._services.workers), done))
+        self._services.runner.start(Job(title, partial(study, test, self._services.workers), done))
 
     def _draw(self) -> None:
         asked_for = [SectionCard(section, opened=True) for section in self._studied.values()]

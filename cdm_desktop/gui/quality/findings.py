@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWi
 
 from cdm_desktop.analysis.findings.dismissal import dismiss, is_dismissed, restore
 from cdm_desktop.analysis.findings.finding import Finding
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError, counted
-from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.quality.checker import Review
 from cdm_desktop.gui.quality.sections import unchecked_parts
+from cdm_desktop.gui.shell.checker import Review
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.widgets.controls import button, label, literal
 from cdm_desktop.gui.widgets.scroll_page import ScrollPage
@@ -34,7 +34,7 @@ class FindingList(ScrollPage):
 
     def _draw(self) -> None:
         review = self._services.checker.review
-        state = review, self._services.document.project.sitting.dismissed, self._most
+        state = review, self._services.document.test.assessment.dismissed, self._most
         if state != self._drawn:
             self._drawn = state
             self.fill(self._parts_of(review))
@@ -46,8 +46,8 @@ class FindingList(ScrollPage):
         findings, remaining = review.checks.findings, len(self._services.checker.open_findings)
         again = button("Diagnose again", self._diagnose, primary=True)
         self._services.runner.busy_changed.connect(again.setDisabled)
-        standing = f"{counted(remaining, 'open finding')}. {ADVICE}" if findings else NOTHING
-        heading = _card(label(STALE if review.fixed else standing), None, [again], "question")
+        status = f"{counted(remaining, 'open finding')}. {ADVICE}" if findings else NOTHING
+        heading = _card(label(STALE if review.fixed else status), None, [again], "question")
         heading.setMinimumHeight(heading.minimumSizeHint().height())  # so that a fix shifts nothing below
         again.setVisible(bool(review.fixed))
         yield heading
@@ -59,7 +59,7 @@ class FindingList(ScrollPage):
     def _card_of(self, finding: Finding, review: Review) -> QWidget:
         if finding.fix and finding in review.fixed:
             return _card(label(finding.text, "muted"), label(f"✓ Fixed: {finding.fix.title}"), [])
-        if is_dismissed(self._services.document.project, finding):
+        if is_dismissed(self._services.document.test, finding):
             offers = [button("Restore", partial(self._edit, "Restore", restore, finding))]
             return _card(label(finding.text, "muted"), label("Dismissed", "muted"), offers)
         offers = [button(literal(finding.fix.title), partial(self._fix, finding))] if finding.fix else []
@@ -77,9 +77,11 @@ class FindingList(ScrollPage):
         except InputError as refusal:
             self.refused.emit(str(refusal))
 
-    def _edit(self, verb: str, change: Callable[[Project, Finding], Project], finding: Finding) -> None:
+    def _edit(
+        self, verb: str, change: Callable[[AssessmentView, Finding], AssessmentView], finding: Finding
+    ) -> None:
         document = self._services.document
-        document.edit(f"{verb} the finding on {finding.subject}", change(document.project, finding))
+        document.edit(f"{verb} the finding on {finding.subject}", change(document.test, finding))
 
     def _show_more(self) -> None:
         self._most += AT_A_TIME

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QVBoxLayout
 
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.task import Progress
-from cdm_desktop.gui.quality.checker import Checker
+from cdm_desktop.gui.shell.checker import Checker
 from cdm_desktop.gui.widgets.controls import button, label
 
 MOST_HEADLINES = 3
 
 
 class CheckStatus(QFrame):
-    """Seen only while there are no checks."""
+    """A bar that shows while the checks are running, or after they were stopped."""
 
     def __init__(self, checker: Checker) -> None:
         super().__init__()
@@ -48,7 +48,7 @@ class CheckStatus(QFrame):
 
 
 class Headlines(QFrame):
-    """For the top of the overview."""
+    """A card at the top of the overview, which lists the first open findings."""
 
     def __init__(self, checker: Checker, review: Callable[[], object]) -> None:
         super().__init__()

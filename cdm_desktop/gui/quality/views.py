@@ -13,7 +13,7 @@ from cdm_desktop.gui.shell.services import WindowServices
 
 class QualityViews(QObject):
     def __init__(self, services: WindowServices, tabs: QTabWidget, diagnose: Callable[[], object]) -> None:
-        """Adds its two tabs. The step places `status` and `headlines`."""
+        """Add the two tabs of checks and findings. The caller places `status` and `headlines`."""
         super().__init__(tabs)
         self._checker, self._tabs = services.checker, tabs
         self.checks, self.findings = QualityTab(services), FindingList(services, diagnose)

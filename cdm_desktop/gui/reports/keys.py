@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
-from cdm_desktop.gui.quality.checker import Checker
 from cdm_desktop.gui.quality.status import MOST_HEADLINES
+from cdm_desktop.gui.shell.checker import Checker
 from cdm_desktop.gui.widgets.controls import button, label
 
 

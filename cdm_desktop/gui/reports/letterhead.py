@@ -7,9 +7,9 @@ from PySide6.QtCore import QLocale, QSettings
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayout, QLineEdit, QWidget
 
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.letterhead import PAPERS, Letterhead
-from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.widgets.choosers import Chooser
 from cdm_desktop.gui.widgets.controls import ChoiceBox, button, label
 from cdm_desktop.jobs.wording import copy_wording
@@ -28,10 +28,10 @@ def remembered(settings: QSettings) -> Letterhead:
         )
 
 
-def headed(project: Project, settings: QSettings) -> Project:
-    """A project with no letterhead of its own takes the one that was last set."""
-    own = project.letterhead != Letterhead()
-    return project if own else replace(project, letterhead=remembered(settings))
+def headed(test: AssessmentView, settings: QSettings) -> AssessmentView:
+    """Return the test under its project's letterhead or, if that has none, the one last set."""
+    own = test.project.letterhead != Letterhead()
+    return test if own else test.within(replace(test.project, letterhead=remembered(settings)))
 
 
 def remember(settings: QSettings, letterhead: Letterhead) -> None:

@@ -6,7 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QVBoxLayout
 
 from cdm_desktop.analysis.classes import ClassResult
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.students.enrolment import class_list_of
 from cdm_desktop.gui.results.filters import ClassFilter
 from cdm_desktop.gui.widgets.controls import label
 from cdm_desktop.gui.widgets.scroll_page import ScrollPage
@@ -66,13 +67,13 @@ class Options(QFrame):
             one_language=not self.by_roster.isChecked(),
         )
 
-    def offer(self, project: Project, classes: list[ClassResult], languages: Mapping[str, str]) -> None:
-        """`languages` gives each one's name by its code."""
+    def offer(self, test: AssessmentView, classes: list[ClassResult], languages: Mapping[str, str]) -> None:
+        """Offer these classes, and these languages, whose names are given by their codes."""
         self._offered = classes
         self.filter.offer(classes)
         self.schools.setVisible(len({each.school for each in classes}) > 1)
-        self.by_roster.setVisible(bool(project.roster and any(project.roster.languages)))
+        self.by_roster.setVisible(bool((listed := class_list_of(test)) and any(listed.roster.languages)))
         self.language.clear()
         for code, name in languages.items():
             self.language.addItem(name, code)
-        self.language.setCurrentIndex(self.language.findData(project.letterhead.language))
+        self.language.setCurrentIndex(self.language.findData(test.project.letterhead.language))

@@ -18,7 +18,7 @@ class PagePictures(QWidget):
         self.area.setWidget(self)
 
     def present(self, images: list[QImage] | None) -> None:
-        """None while they are being drawn."""
+        """Show these pictures or, for None, say that they are being drawn."""
         self.images, self._waiting = images or [], images is None
         self._fit()
         self.update()

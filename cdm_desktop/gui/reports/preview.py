@@ -1,15 +1,15 @@
 """The real page of any child or class, and the teacher's comment on it."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.classes import ClassResult
-from cdm_desktop.domain.comments import MOST_LETTERS
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.adjustments import MOST_LETTERS
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.student_edits import with_comments
 from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.prerequisites.skill_marks import StudentChoice
 from cdm_desktop.gui.reports.pages import PagePictures
@@ -21,6 +21,7 @@ from cdm_desktop.gui.widgets.tables import student_titles
 from cdm_desktop.jobs.load import load_comments
 from cdm_desktop.pages.output import page_images
 from cdm_desktop.pages.report_pages import ReportPages
+from cdm_desktop.reports.notices import sentences
 from cdm_desktop.reports.order import Order, bundles, family_notices
 
 _DPI, _MOST_PAGES = 150, 12
@@ -28,9 +29,9 @@ _DPI, _MOST_PAGES = 150, 12
 
 @dataclass(frozen=True)
 class Contents:
-    """What an order holds, worked out off the main thread."""
+    """The children and classes that an order of reports covers, worked out off the main thread."""
 
-    edition: ReportPages
+    report_pages: ReportPages
     order: Order
     children: list[int]
     names: list[str]
@@ -38,13 +39,13 @@ class Contents:
     notices: list[str]
 
 
-def contents(edition: ReportPages, order: Order) -> Contents:
-    project = edition.project
-    found, who = bundles(edition.cohort, replace(order, families=True)), project.inputs()[0].students
+def contents(report_pages: ReportPages, order: Order) -> Contents:
+    test = report_pages.test
+    found, who = bundles(report_pages.cohort, replace(order, families=True)), test.inputs()[0].students
     rows = [row for bundle in found for row in bundle.families]
     names = student_titles(who, rows)
-    notices = [*edition.ledger.notices(), *family_notices(project, order)]
-    return Contents(edition, order, rows, names, [bundle.group for bundle in found], notices)
+    notices = sentences(family_notices(report_pages.ledger, order), who)
+    return Contents(report_pages, order, rows, names, [bundle.group for bundle in found], notices)
 
 
 class Preview(QWidget):
@@ -102,18 +103,17 @@ class Preview(QWidget):
         if count := self.choice.count():
             self.choice.setCurrentIndex((self.choice.currentIndex() + step) % count)
 
-    def _current(self) -> Project | None:
-        """The open project, unless its rows are no longer those that are listed."""
-        now, then = self._services.document.project, self._contents and self._contents.edition.project
-        same = then and (now.sitting.responses, now.roster) == (then.sitting.responses, then.roster)
-        return now if then and same and now.sitting.pairs == then.sitting.pairs else None
+    def _current(self) -> AssessmentView | None:
+        """Return the test on screen, or None if its rows are no longer those that are listed."""
+        now, then = self._services.document.test, self._contents and self._contents.report_pages.test
+        return now if then and now.assessment.enrolment is then.assessment.enrolment else None
 
     def _draw(self) -> None:
         if self._drawing:
             self._drawing.cancel.set()
-        shown, at, child, project = self._contents, self.choice.student, self.child, self._current()
+        shown, at, child, test = self._contents, self.choice.student, self.child, self._current()
         self._commenting.setEnabled(child is not None)
-        text = project.comments.get(child, "") if project and child is not None else ""
+        text = test.comments.get(child, "") if test and child is not None else ""
         if text.strip() != self.comment.text().strip():
             self.comment.setText(text)
         if shown is None or at is None:
@@ -121,11 +121,11 @@ class Preview(QWidget):
             return
 
         def draw(task: Task) -> list[QImage]:
-            edition = shown.edition
+            report_pages = shown.report_pages
             document = (
-                edition.class_pages(shown.classes[at])
+                report_pages.class_pages(shown.classes[at])
                 if child is None
-                else edition.family_pages(child, shown.order)
+                else report_pages.family_pages(child, shown.order)
             )
             del document.pages[_MOST_PAGES:]
             return page_images(document, _DPI)
@@ -134,19 +134,12 @@ class Preview(QWidget):
         self._services.runner.start_quietly(self._drawing)
 
     def _write_comment(self, text: str) -> None:
-        if (project := self._current()) and self.child is not None:
-            commented = project.with_comments({self.child: text})
+        if (test := self._current()) and self.child is not None:
+            commented = with_comments(test, {test.assessment.enrolment.key(self.child): text})
             self._services.document.edit("Comment", commented, ("comment", self.child), shown_here=True)
 
     def _import_comments(self) -> None:
-        document = self._services.document
-        project = document.project
-
-        def done(read: Project) -> None:
-            commented = document.project.with_sitting(comments=read.sitting.comments)
-            document.edit("Import comments", commented, shown_here=True)
-
-        for path in self._services.chooser.existing("Import teachers' comments")[:1]:
-            self._services.runner.start(
-                Job("Reading the comments", partial(load_comments, project, path), done)
+        if paths := self._services.chooser.existing("Import teachers' comments"):
+            self._services.reviser.start(
+                "Import comments", lambda test, task: load_comments(test, paths[0], task), shown_here=True
             )

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from cdm_desktop.domain.assessments.assessment import Sitting
+from cdm_desktop.domain.assessments.assessment import Assessment
 from cdm_desktop.domain.errors import counted, listed
-from cdm_desktop.domain.students.roster import identity
 from cdm_desktop.gui.widgets.controls import button, label
 from cdm_desktop.gui.widgets.tables import TableView, ViewColumn
 from cdm_desktop.reports.sent import Ledger
@@ -29,7 +29,7 @@ class SentRecordView(QWidget):
         self.print_button = button("Print only these…", print_)
         self._advice = label(ADVICE, "muted", centred=True)
         self.outstanding = 0
-        """How many pages are changed or not yet sent."""
+        """This many pages are changed or not yet sent."""
         above, column = QHBoxLayout(), QVBoxLayout(self)
         above.addWidget(self.summary, 1)
         above.addWidget(self.print_button)
@@ -42,11 +42,12 @@ class SentRecordView(QWidget):
             table.horizontalHeader().setStretchLastSection(True)
 
     def present(self, ledger: Ledger) -> None:
-        rows, students = [*ledger.changed, *ledger.waiting], ledger.project.inputs()[0].students
-        lost, self.outstanding = ledger.lost, len(rows)
+        rows, students = [*ledger.changed, *ledger.waiting], ledger.test.inputs()[0].students
+        lost, self.outstanding = ledger.withdrawn, len(rows)
 
-        def who(at: int, part: int) -> str:
-            return (lost[at].who if at < len(lost) else identity(students, rows[at - len(lost)]))[part]
+        def who(column: str, at: int) -> str:
+            holder, row = (lost, at) if at < len(lost) else (students, rows[at - len(lost)])
+            return getattr(holder, column)[row]
 
         def how(at: int) -> str:
             if at < len(lost):
@@ -54,23 +55,23 @@ class SentRecordView(QWidget):
             return ledger.changed.get(rows[at - len(lost)], "Has had no page yet")
 
         columns = [
-            ViewColumn("Student", lambda at: who(at, 0)),
-            ViewColumn("Name", lambda at: who(at, 1)),
-            ViewColumn("Class", lambda at: " ".join((who(at, 2), who(at, 3))).strip()),
+            ViewColumn("Student", partial(who, "ids")),
+            ViewColumn("Name", partial(who, "names")),
+            ViewColumn("Class", lambda at: " ".join((who("schools", at), who("classes", at))).strip()),
             ViewColumn("What has changed", how, widest=2000),
         ]
         self.children_table.fill(len(lost) + len(rows), columns)
         self.summary.setText(_summary(ledger))
-        self._list_exports(ledger.project.sitting)
-        begun = bool(ledger.project.sitting.exports)
+        self._list_exports(ledger.test.assessment)
+        begun = bool(ledger.test.assessment.exports)
         for part in (self.children_table, self.exports, self.print_button, self.write_button):
             part.setVisible(begun)
         self._advice.setVisible(not begun)
 
-    def _list_exports(self, sitting: Sitting) -> None:
-        exports, last = sitting.exports[::-1], len(sitting.exports) - 1
-        pages = Counter(page.export for page in sitting.sent)
-        corrected = Counter(page.export for page in sitting.sent if page.corrected)
+    def _list_exports(self, assessment: Assessment) -> None:
+        exports, last = assessment.exports[::-1], len(assessment.exports) - 1
+        pages = Counter(page.export for page in assessment.sent)
+        corrected = Counter(page.export for page in assessment.sent if page.corrected)
         columns = [
             ViewColumn("When", lambda at: f"{exports[at].when.astimezone():%Y-%m-%d %H:%M}"),
             ViewColumn("How", lambda at: "Printed" if exports[at].printed else "Files"),
@@ -82,7 +83,7 @@ class SentRecordView(QWidget):
 
 
 def _summary(ledger: Ledger) -> str:
-    if not ledger.project.sitting.sent:
+    if not ledger.test.assessment.sent:
         return "No family page has gone out yet."
     counts = {
         "changed": len(ledger.changed),

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt, QUrl, Signal
+from PySide6.QtCore import QSettings, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QHBoxLayout, QTabWidget
 
+from cdm_desktop.domain.assessments.assessment import Assessment
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError, counted, listed
 from cdm_desktop.domain.letterhead import Letterhead
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.notices import Remedy
 from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.quality.status import CheckStatus
 from cdm_desktop.gui.reports.keys import WrongKeys
@@ -25,14 +26,20 @@ from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.shell.step import Step
 from cdm_desktop.gui.widgets.choosers import Answer, ask
 from cdm_desktop.gui.widgets.controls import button
+from cdm_desktop.jobs.changes import Revision, sending
 from cdm_desktop.jobs.export import export_workbook
-from cdm_desktop.jobs.report import Written, export_of, print_reports, write_reports
+from cdm_desktop.jobs.report import (
+    Written,
+    export_of,
+    held_back,
+    print_reports,
+    replaces_others,
+    write_reports,
+)
 from cdm_desktop.jobs.unchecked import attempt_checks
 from cdm_desktop.pages.lettering import prepare_drawing
 from cdm_desktop.pages.report_pages import ReportPages
 from cdm_desktop.reports.order import Order
-from cdm_desktop.reports.sent import recorded
-from cdm_desktop.storage.report_folder import WRITTEN
 
 _SENT = "What was sent"
 
@@ -40,19 +47,16 @@ _SENT = "What was sent"
 class ReportsStep(Step):
     title = "Reports"
     purpose = "For the office, each school, each teacher and every family."
-    findings_wanted = Signal()
 
     def __init__(self, services: WindowServices, settings: QSettings) -> None:
         super().__init__(services)
         self._settings = settings
-        self._sent: tuple[Project, str] | None = None
+        self._sent: tuple[Assessment, str] | None = None
         self._folder: Path | None = None
-        self._sending: Project | None = None
-        services.document.replaced.connect(lambda: setattr(self, "_sending", None))
-        self._edition: ReportPages | None = None
+        self._report_pages: ReportPages | None = None
         self._preparing: Job | None = None
         self.options, self.preview = Options(), Preview(services)
-        self.keys = WrongKeys(services.checker, self.findings_wanted.emit)
+        self.keys = WrongKeys(services.checker, lambda: services.remedies.actions[Remedy.ACCEPT_KEYS]())
         self._open_folder = button("Show the folder", self._show_folder)
         self._print_button = button("Print…", self._print)
         self._write_button = button("Write the files…", self._write, primary=True)
@@ -60,10 +64,10 @@ class ReportsStep(Step):
         self.tools.addWidget(button("Export the workbook…", self._export))
         for action in (self._open_folder, self._print_button, self._write_button):
             self._onward_row.addWidget(action)
-        self.history = SentRecordView(self._write_changed, self._print_changed)
+        self.sent_record = SentRecordView(self._write_changed, self._print_changed)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.preview, "Preview")
-        self.tabs.addTab(self.history, _SENT)
+        self.tabs.addTab(self.sent_record, _SENT)
         halves = QHBoxLayout()
         halves.setSpacing(10)
         halves.addWidget(self.options)
@@ -73,19 +77,19 @@ class ReportsStep(Step):
         self.body.addWidget(CheckStatus(services.checker))
         self.options.changed.connect(self._follow_order)
         self.options.language_chosen.connect(
-            lambda code: self._set(replace(self._headed.letterhead, language=code))
+            lambda code: self._set(replace(self._headed.project.letterhead, language=code))
         )
         for signal in (services.checker.changed, services.runner.busy_changed, self.preview.kind_changed):
             signal.connect(self._enable)
 
-    def is_done(self, project: Project) -> bool:
-        return bool(self._sent and not project.stale and self._sent[0].sitting is project.sitting)
+    def is_done(self, test: AssessmentView) -> bool:
+        return bool(self._sent and not test.stale and self._sent[0] is test.assessment)
 
-    def draw(self, project: Project) -> None:
-        self._edition = None
+    def draw(self, test: AssessmentView) -> None:
+        self._report_pages = None
         self._prepare(None)
         try:
-            project.current_diagnosis()
+            test.current_diagnosis()
         except InputError as refusal:
             self.show_waiting("There is nothing to report yet", str(refusal))
             return
@@ -93,13 +97,13 @@ class ReportsStep(Step):
         self.services.checker.offer()
         shown = self._headed
         self._prepare(Job("Preparing the reports", lambda _: ReportPages(shown), self._offer))
-        done = self.is_done(project)
+        done = self.is_done(test)
         self._open_folder.setVisible(done and self._folder is not None)
         self.show_body(self._sent[1] if self._sent and done else "")
 
     @property
-    def _headed(self) -> Project:
-        return headed(self.services.document.project, self._settings)
+    def _headed(self) -> AssessmentView:
+        return headed(self.services.document.test, self._settings)
 
     def _prepare(self, job: Job | None) -> None:
         if self._preparing:
@@ -109,39 +113,42 @@ class ReportsStep(Step):
             self.services.runner.start_quietly(job)
         self._enable()
 
-    def _offer(self, edition: ReportPages) -> None:
-        self._edition = edition
-        self.options.offer(edition.project, edition.classes, edition.languages)
+    def _offer(self, report_pages: ReportPages) -> None:
+        self._report_pages = report_pages
+        self.options.offer(report_pages.test, report_pages.classes, report_pages.languages)
         self._follow_order()
 
     def _follow_order(self) -> None:
-        if edition := self._edition:
+        if report_pages := self._report_pages:
             order = self.options.order
 
             def show(found: Contents) -> None:
                 self.options.notices.setText("\n\n".join(found.notices))
                 self.preview.present(found)
-                self.history.present(edition.ledger)
-                listed_there = self.history.outstanding + len(edition.ledger.lost)
+                self.sent_record.present(report_pages.ledger)
+                listed_there = self.sent_record.outstanding + len(report_pages.ledger.lost)
                 self.tabs.setTabText(1, f"{_SENT} ({listed_there:,} to see to)" if listed_there else _SENT)
                 self._enable()
 
-            self._prepare(Job("Preparing the reports", lambda _: contents(edition, order), show))
+            self._prepare(Job("Preparing the reports", lambda _: contents(report_pages, order), show))
 
     def _enable(self) -> None:
-        options, held = self.options, bool(self.services.checker.wrong_keys)
-        order, ready = options.order, self._edition is not None and not self.services.runner.busy
+        order, wrong_keys = self.options.order, self.services.checker.wrong_keys or ()
+
+        def possible(order: Order) -> bool:
+            ready = self._report_pages is not None and not self.services.runner.busy
+            return ready and not held_back(order, wrong_keys)
+
         anything = order.office or order.schools or order.classes or order.families
-        self._write_button.setEnabled(ready and anything and not (held and order.families))
-        self._print_button.setEnabled(ready and not (held and self.preview.of_family))
-        self.history.write_button.setEnabled(
-            ready and not held and bool(self.services.document.project.sitting.sent)
-        )
-        self.history.print_button.setEnabled(ready and not held and self.history.outstanding > 0)
+        self._write_button.setEnabled(anything and possible(order))
+        self._print_button.setEnabled(possible(Order(families=self.preview.of_family)))
+        sent = bool(self.services.document.test.assessment.sent)
+        self.sent_record.write_button.setEnabled(sent and possible(self._changes))
+        self.sent_record.print_button.setEnabled(self.sent_record.outstanding > 0 and possible(self._changes))
         self._print_button.setText(f"Print {'family' if self.preview.of_family else 'class'} pages…")
 
     def _edit_letterhead(self) -> None:
-        dialog = LetterheadDialog(self._headed.letterhead, self.services.chooser, self)
+        dialog = LetterheadDialog(self._headed.project.letterhead, self.services.chooser, self)
         dialog.accepted.connect(lambda: self._set(dialog.chosen))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
@@ -150,7 +157,7 @@ class ReportsStep(Step):
         remember(self._settings, letterhead)
         document = self.services.document
         if letterhead != document.project.letterhead:
-            changed = replace(document.project, letterhead=letterhead)
+            changed = document.test.within(replace(document.project, letterhead=letterhead))
             document.edit("Change the letterhead", changed, shown_here=True)
         else:
             self.redraw()  # the wording files may have been edited
@@ -160,11 +167,9 @@ class ReportsStep(Step):
         folder = self.services.chooser.folder("Choose a folder for the reports")
         if folder is None:
             return
-        in_part = order.rows is not None or not (order.office and order.classes and order.families)
         question = "The reports that you chose will replace all the earlier ones in this folder. Go on?"
         if (
-            in_part
-            and (folder / WRITTEN).exists()
+            replaces_others(order, folder)
             and ask(self, question, Answer.Yes | Answer.No, Answer.No) != Answer.Yes
         ):
             return
@@ -176,20 +181,18 @@ class ReportsStep(Step):
 
     @property
     def _changes(self) -> Order:
-        """For everybody on the list, whichever class is chosen beside it."""
+        """Return the order for every changed or unsent page, whichever class is chosen."""
         return Order(one_language=self.options.order.one_language, changed=True)
 
     def _write_into(self, folder: Path, order: Order) -> None:
-        project, services = self._headed, self.services
+        shown, workers, checks = self._headed, self.services.workers, self.services.checker.checks
 
-        def done(written: Written) -> None:
+        def write(task: Task) -> tuple[Written, str]:
+            written = write_reports(shown, folder, workers, task, order, checks)
             wrote = f"Wrote {counted(written.files, 'file')} in {folder}"
-            self._finish(project, wrote if written.export else "There was nothing to write", folder, written)
+            return written, wrote if written.export else "There was nothing to write"
 
-        work = partial(
-            write_reports, project, folder, services.workers, order=order, checks=services.checker.checks
-        )
-        self._send("Writing the reports", work, done, "Cancelled. The folder is as it was.")
+        self._send("Writing the reports", write, folder, "Cancelled. The folder is as it was.")
 
     def _print(self) -> None:
         self._print_order(replace(self.options.order, families=self.preview.of_family))
@@ -198,61 +201,58 @@ class ReportsStep(Step):
         self._print_order(self._changes)
 
     def _print_order(self, order: Order) -> None:
-        project = self._headed
-        if printer := choose_printer(self, project.letterhead.paper):
-            done = partial(self._finish, project, "Sent to the printer", None)
-            work = partial(print_reports, project, printer, order=order)
-            self._send("Printing", work, done, "Cancelled. The printer was told to drop the pages.")
+        shown = self._headed
+        if printer := choose_printer(self, shown.project.letterhead.paper):
+            self._send(
+                "Printing",
+                lambda task: (print_reports(shown, printer, task, order), "Sent to the printer"),
+                None,
+                "Cancelled. The printer was told to drop the pages.",
+            )
 
     def _send(
-        self, title: str, work: Callable[[Task], Written], done: Callable[[Written], object], stopped: str
+        self, title: str, send: Callable[[Task], tuple[Written, str]], folder: Path | None, stopped: str
     ) -> None:
-        """A cancel can come too late to stop the work, and then the reports have gone out all the same."""
-        runner, self._sending = self.services.runner, self.services.document.project
-        results: list[Written] = []
-        job = Job(title, lambda task: results.append(work(task)), lambda _: None)
+        """Run work that returns what it sent and a message for the user, and put that on record."""
+        document, test = self.services.document, self.services.document.test
+
+        def work(task: Task) -> tuple[str, Revision | None, str]:
+            written, message = send(task)
+            name = "Send family pages" if written.pages else "Send reports"
+            return name, sending(test, written.export, written.pages) if written.export else None, message
+
+        def done(result: tuple[str, Revision | None, str]) -> None:
+            name, revision, message = result
+            unchanged = (now := document.find(test)) and now.assessment is test.assessment
+            if revision:
+                self.services.reviser.apply(name, revision, shown_here=True)
+            now = document.find(test) if unchanged else None
+            self._sent, self._folder = (now.assessment, f"✓ {message}") if now else None, folder
+            self.redraw()
+            self.finished.emit()
 
         def ended() -> None:
-            if results:
-                done(results[0])
-            elif job.cancel.is_set():
+            if job.cancel.is_set():
                 self.summary.setText(stopped)
 
-        runner.start(job)
-        runner.busy_changed.connect(ended, Qt.ConnectionType.SingleShotConnection)
+        self.services.runner.start(job := Job(title, work, done, irreversible=True))
+        self.services.runner.busy_changed.connect(ended, Qt.ConnectionType.SingleShotConnection)
 
     def _export(self) -> None:
         stem = f"{self.services.document.name} report"
         path = self.services.chooser.new("Export the workbook", stem, "Excel workbooks", ".xlsx")
         if path is None:
             return
-        project, known = self._headed, self.services.checker.checks
+        shown, known = self._headed, self.services.checker.checks
 
-        def write(task: Task) -> list[Path]:
-            checks = known or attempt_checks(project, self.services.workers, task.part(0, 0.4))
-            return export_workbook(project, path, task.part(0 if known else 0.4, 1), checks)
-
-        def done(beside: list[Path]) -> None:
+        def write(task: Task) -> tuple[Written, str]:
+            checks = known or attempt_checks(shown, self.services.workers, task.part(0, 0.4))
+            beside = export_workbook(shown, path, task.part(0 if known else 0.4, 1), checks)
             rest = f"\nWhat was too large for it is beside it, in {listed(file.name for file in beside)}."
-            written = Written(export=export_of(project, Order(schools=False, classes=False, families=False)))
-            self._finish(project, f"Saved as {path}{rest if beside else ''}", path.parent, written)
+            written = Written(export=export_of(shown, Order(schools=False, classes=False, families=False)))
+            return written, f"Saved as {path}{rest if beside else ''}"
 
-        self._sending = project
-        self.services.runner.start(Job("Writing the workbook", write, done))
-
-    def _finish(self, project: Project, outcome: str, folder: Path | None, written: Written) -> None:
-        document = self.services.document
-        if self._sending is None:  # another project has been opened
-            return
-        now = document.project
-        unchanged = now.sitting is project.sitting
-        # What went out is on record even if the user has edited, or turned to another sitting, meanwhile.
-        if written.export and len(now.sittings) >= len(project.sittings):
-            noted = recorded(now.at(project.current), written.export, written.pages).at(now.current)
-            document.edit("Send family pages" if written.pages else "Send reports", noted, shown_here=True)
-        self._sent, self._folder = (document.project if unchanged else project, f"✓ {outcome}"), folder
-        self.redraw()
-        self.finished.emit()
+        self._send("Writing the workbook", write, path.parent, "Cancelled. No workbook was written.")
 
     def _show_folder(self) -> None:
         if self._folder:

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.reports.letterhead import headed
 from cdm_desktop.gui.reports.pages import PagePictures
@@ -27,19 +27,19 @@ _DPI = 150
 
 class WhyDialog(QDialog):
     def __init__(
-        self, services: WindowServices, project: Project, row: int, skill: str, parent: QWidget
+        self, services: WindowServices, test: AssessmentView, row: int, skill: str, parent: QWidget
     ) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Why?")
         size_window(self, 860, 700)
-        self._services, self._project, self._row = services, headed(project, services.chooser.settings), row
+        self._services, self._test, self._row = services, headed(test, services.chooser.settings), row
         self._jobs: list[Job] = []
-        self.skill = ChoiceBox("Skill", {name: name for name in project.skill_names}, lambda _: self._draw())
+        self.skill = ChoiceBox("Skill", {name: name for name in test.skill_names}, lambda _: self._draw())
         self.skill.show_value(skill)
-        self.pages, self.outcome = PagePictures(), label()
+        self.pages, self.message = PagePictures(), label()
         below, column = QHBoxLayout(), QVBoxLayout(self)
-        below.addWidget(self.outcome, 1)
+        below.addWidget(self.message, 1)
         below.addWidget(button("Print…", self._print))
         below.addWidget(button("Save as PDF…", self._save, primary=True))
         below.addWidget(button("Close", self.reject))
@@ -51,17 +51,17 @@ class WhyDialog(QDialog):
         self._draw()
 
     def _job(self, title: str, use: Callable[[PagedDocument], object], said: str = "") -> Job:
-        """The page is laid out afresh for each use, since Qt's text belongs to the thread that made it."""
-        project, row, skill = self._project, self._row, self.skill.currentText()
+        """Return a job that lays the page out afresh and uses it. Qt's text belongs to its own thread."""
+        test, row, skill = self._test, self._row, self.skill.currentText()
 
         def work(task: Task) -> object:
             try:
-                return use(why_document(why(project, row, skill, task)))
+                return use(why_document(why(test, row, skill, task)))
             except InputError as refusal:  # the window's own message would be behind this dialog
                 return refusal
 
         def done(result: list[QImage] | InputError | None) -> None:
-            self.outcome.setText(str(result) if isinstance(result, InputError) else said)
+            self.message.setText(str(result) if isinstance(result, InputError) else said)
             if not said:
                 self.pages.present(result if isinstance(result, list) else [])
 
@@ -78,7 +78,7 @@ class WhyDialog(QDialog):
         self._services.runner.start_quietly(self._job("Explaining", lambda page: page_images(page, _DPI)))
 
     def _save(self) -> None:
-        who = self._project.inputs()[0].students
+        who = self._test.inputs()[0].students
         stem = f"{who.names[self._row] or who.ids[self._row]} - {self.skill.currentText()}"
         if path := self._services.chooser.new("Save as PDF", stem, "PDF files", ".pdf"):
             self._services.runner.start(
@@ -86,6 +86,6 @@ class WhyDialog(QDialog):
             )
 
     def _print(self) -> None:
-        if printer := choose_printer(self, self._project.letterhead.paper):
+        if printer := choose_printer(self, self._test.project.letterhead.paper):
             job = self._job("Printing", lambda page: print_pages([page], printer), "✓ Sent to the printer")
             self._services.runner.start(job)

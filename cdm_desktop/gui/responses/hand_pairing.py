@@ -29,7 +29,7 @@ class WaitingPairs(PairingDialog):
         self._importer, self._responses = importer, responses
 
     def _offer_new_test(self, answers: QHBoxLayout) -> None:
-        """The step has just asked that."""
+        """Offer nothing, since the user has just said that this is the same test."""
 
     def _use(self) -> None:
         rows = dict(self._rows)

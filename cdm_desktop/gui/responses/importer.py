@@ -1,55 +1,68 @@
-"""Reads and re-reads the open files. A sound reading is one edit; any other waits to be put right."""
+"""Reads the open files of responses. A sound reading is one edit, and any other waits to be put right."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from cdm_desktop.domain.arrays import Floats
-from cdm_desktop.domain.assessments.paper import Paper
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.assessment import Assessment
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.keys import AssessmentKey
 from cdm_desktop.domain.task import Task
-from cdm_desktop.gui.responses.attempt import read, recalling, settle
-from cdm_desktop.gui.responses.draft import Draft, Opened, Source
-from cdm_desktop.gui.responses.remembered_choices import Memory
+from cdm_desktop.gui.responses.remembered_choices import RememberedChoices
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.importing.files.reader import pasted_grid, read_grids
-from cdm_desktop.importing.responses.choices import Choices
-from cdm_desktop.importing.responses.marking.form_map import FormMap, kept_map
+from cdm_desktop.jobs.changes import Revision
+from cdm_desktop.jobs.intake.draft import Draft, Opened, Source
+from cdm_desktop.jobs.intake.placing import place
+from cdm_desktop.jobs.intake.reading import base_source, read, recalling
 
 TITLE = "Reading the responses"
+
+
+@dataclass
+class _Pending:
+    """The readings that are on their way into one test. They lapse if it gets other answers."""
+
+    scores: Floats | None
+    waiting: Draft | None = None
+    underway: tuple[Source, Job] | None = None
 
 
 class Importer(QObject):
     changed = Signal()
     retest_added = Signal()
 
-    def __init__(self, parent: QObject, services: WindowServices, memory: Memory) -> None:
+    def __init__(self, parent: QObject, services: WindowServices, remembered: RememberedChoices) -> None:
         super().__init__(parent)
-        self._services, self._memory = services, memory
-        self.waiting: Draft | None = None
-        """A reading that is not in the project."""
+        self._services, self._document, self._remembered = services, services.document, remembered
+        self._pending: dict[AssessmentKey, _Pending] = {}
         self._accepted: list[tuple[Floats, Draft]] = []
-        """By the very array of scores that each gave, so that undo brings back its draft too."""
-        self._scores: Floats | None = None
-        self._underway: tuple[Source, Job] | None = None
+        """Each draft is kept with the array of scores that it gave, so that undo brings it back too."""
         self._pastes = 0
         services.document.changed.connect(self._follow_document)
         services.document.replaced.connect(self._start_afresh)
         services.runner.busy_changed.connect(self._follow_runner)
 
     @property
+    def waiting(self) -> Draft | None:
+        """Return the reading that is held up on its way into the test on screen, if there is one."""
+        return self._pending_for(self._document.test).waiting
+
+    @property
     def draft(self) -> Draft | None:
-        """None if the project's answers, if any, were not read from files that are still open."""
-        return self.waiting or next((each for scores, each in self._accepted if scores is self._scores), None)
+        """Return the open files of the test on screen, or None if its files are no longer open."""
+        return self._draft_of(self._document.test)
 
     @property
     def holds_corrections(self) -> bool:
-        """Whether cells were typed into a reading that is not in the project, so that no save keeps them."""
-        tables = self.waiting.source.choices.tables.values() if self.waiting else ()
-        return any(table.cells for table in tables)
+        """Say whether cells were typed into a reading that is not in the project, and so not saved."""
+        choices = (each.waiting.source.choices for each in self._pending.values() if each.waiting)
+        return any(table.cells for each in choices for table in each.tables.values())
 
     def open(self, paths: Sequence[Path], *, adding: bool, late: bool = False) -> None:
         def sheets(task: Task) -> list[Opened]:
@@ -67,100 +80,110 @@ class Importer(QObject):
         self._take(lambda task: [(None, pasted_grid(text, name, task))], adding=True, late=late)
 
     def change(self, name: str, change: Callable[[Source], Source]) -> None:
-        """It builds on a change that is still being read, so that quick typing loses nothing."""
-        if self._underway:
-            source, job = self._underway
+        """Read the files with a change. It builds on one that is under way, so quick typing loses nothing."""
+        pending = self._pending_for(self._document.test)
+        if pending.underway:
+            source, job = pending.underway
             job.cancel.set()
         elif draft := self.draft:
             source = draft.source
         else:
             return
         source = change(source)
-        self._underway = source, self._read(name, lambda task: read(source, task))
+
+        def start(test: AssessmentView) -> None:
+            if self._pending_for(test) is pending:  # or the files that were changed are no longer the test's
+                self._read(name, test, source, partial(read, source), start)
+
+        start(self._document.test)
 
     def forget(self) -> None:
-        """Reads the files without the corrections that were recalled for them, now and in future."""
+        """Read the files without the corrections that were recalled for them, now and in future."""
         if draft := self.draft:
             for index in draft.source.recalled:
-                self._memory.forget(draft.reading.tables[index])
-            self.change("Forget the corrections", _without_recalled)
+                self._remembered.forget(draft.reading.tables[index])
+            self.change("Forget the corrections", Source.without_recalled)
 
-    def discard(self) -> None:
-        if self._underway:
-            self._underway[1].cancel.set()
-        self.waiting = self._underway = None
+    def discard(self, *, in_every_test: bool = False) -> None:
+        for key in list(self._pending) if in_every_test else [self._document.test.key]:
+            if (pending := self._pending.pop(key, None)) and pending.underway:
+                pending.underway[1].cancel.set()
         self.changed.emit()
 
+    def _pending_for(self, test: AssessmentView) -> _Pending:
+        return self._pending.setdefault(test.key, _Pending(_scores(test.assessment)))
+
+    def _draft_of(self, test: AssessmentView) -> Draft | None:
+        accepted = (draft for scores, draft in self._accepted if scores is _scores(test.assessment))
+        return self._pending_for(test).waiting or next(accepted, None)
+
     def _take(self, sheets: Callable[[Task], list[Opened]], *, adding: bool, late: bool) -> None:
+        name, chosen_in = "Add late students" if late else "Open responses", self._document.test
+
         def opened(new: list[Opened]) -> None:
-            if self._underway:  # its turn comes first
+            if (test := self._services.reviser.present(name, chosen_in)) is None:
+                return
+            if self._pending_for(test).underway:  # its turn comes first
                 self._services.runner.start(Job(TITLE, lambda task: new, opened))
                 return
-            draft, corrections = self.draft, self._memory.recall()
-            project = self._services.document.project
-            stored = project.sitting.responses if adding else None
-            if late and stored:
-                base = Source(choices=Choices().for_paper(Paper.of(stored)), stored=stored)
-            else:
-                base = draft.source if adding and draft and not draft.source.late else Source(stored=stored)
-                base = base.choosing(earlier_map=base.choices.earlier_map or _latest_map(project))
-            source = base.adding(new)
-            first = len(source.sheets) - len(new)
-            name = "Add late students" if late else "Open responses"
-            self._read(name, lambda task: recalling(read(source, task), corrections, first, task))
+            source = base_source(test, self._draft_of(test), adding=adding, late=late).adding(new)
+            first, corrections = len(source.sheets) - len(new), self._remembered.recall()
+
+            def work(task: Task) -> Draft:
+                return recalling(read(source, task), corrections, first, task)
+
+            self._read(name, test, source, work, lambda _: opened(new))
 
         self._services.runner.start(Job(TITLE, sheets, opened))
 
-    def _read(self, name: str, work: Callable[[Task], Draft]) -> Job:
-        document = self._services.document
-        before = document.project
+    def _read(
+        self,
+        name: str,
+        test: AssessmentView,
+        source: Source,
+        work: Callable[[Task], Draft],
+        again: Callable[[AssessmentView], object],
+    ) -> None:
+        pending = self._pending_for(test)
 
-        def done(outcome: tuple[Draft, Project | None]) -> None:
-            draft, after = outcome
-            if document.project is not before:  # edited meanwhile, and neither may be lost
-                self._underway = draft.source, self._read(name, lambda task: replace(draft, query=None))
+        def done(result: tuple[Draft, AssessmentView | None]) -> None:
+            (draft, after), pending.underway = result, None
+            if after and (scores := _scores(after.assessment)) is not None:
+                held = {
+                    id(_scores(a)) for each in self._document.remembered for a in each.assessments.values()
+                }
+                self._accepted = [*(each for each in self._accepted if id(each[0]) in held), (scores, draft)]
+            if not self._services.reviser.apply(name, Revision(test, after or test), again):
                 return
-            self._underway = None
-            self.waiting = None if after else draft
-            if after and (responses := after.sitting.responses):
-                held = {id(p.sitting.responses.scores) for p in document.remembered if p.sitting.responses}
-                self._accepted = [each for each in self._accepted if id(each[0]) in held]
-                self._accepted.append((responses.scores, draft))
-                self._memory.keep(draft)
-                document.edit(name, after)
-                if len(after.sittings) > len(before.sittings):
-                    self.retest_added.emit()
-            else:
+            pending.waiting = None if after else draft
+            if after:
+                self._remembered.keep(draft)
+            if pending is self._pending.get(test.key):
                 self.changed.emit()
+            if after and test.key != after.key == self._document.test.key:
+                self.retest_added.emit()
 
-        job = Job(TITLE, lambda task: settle(work(task), before), done)
-        self._services.runner.start(job)
-        return job
+        pending.underway = source, Job(TITLE, lambda task: place(work(task), test), done)
+        self._services.runner.start(pending.underway[1])
 
     def _follow_document(self) -> None:
-        responses = self._services.document.project.sitting.responses
-        scores = responses.scores if responses else None
-        if scores is not self._scores:
-            self._scores = scores
-            self.discard()
+        tests = self._document.project.assessments
+        for key, pending in list(self._pending.items()):
+            if key not in tests or _scores(tests[key]) is not pending.scores:
+                del self._pending[key]
+                if pending.waiting:
+                    self.changed.emit()
 
     def _start_afresh(self) -> None:
         self._accepted.clear()
-        self.discard()
+        self.discard(in_every_test=True)
 
     def _follow_runner(self, busy: bool) -> None:
-        if not busy and self._underway:  # cancelled or failed, so the controls go back
-            self._underway = None
-            self.changed.emit()
+        for pending in list(self._pending.values()):
+            if pending.underway and not busy:  # it was cancelled or has failed, so the controls go back
+                pending.underway = None
+                self.changed.emit()
 
 
-def _latest_map(project: Project) -> FormMap | None:
-    """That of the sitting in hand, or else of the latest that has one."""
-    read = (project.sittings[number].responses for number in (project.current, *reversed(project.by_date)))
-    return next(filter(None, (kept_map(each.questions) for each in read if each)), None)
-
-
-def _without_recalled(source: Source) -> Source:
-    for index in source.recalled:
-        source = source.with_table(index, turned=None, header_row=None, roles={})
-    return replace(source, recalled=frozenset())
+def _scores(assessment: Assessment) -> Floats | None:
+    return assessment.responses.scores if assessment.responses else None

@@ -1,19 +1,25 @@
-"""Beside the table: what holds the reading up, what it assumed, and the rules that the user can switch."""
+"""The panel beside the responses: their faults, queries and notices, and the rules of reading them."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from cdm_desktop.gui.responses.draft import BY_HAND, QMATRIX, Draft, Source
-from cdm_desktop.gui.responses.fault_list import FaultList
+from cdm_desktop.domain.notices import Notice, Remedy, Weight
 from cdm_desktop.gui.responses.importer import Importer
+from cdm_desktop.gui.responses.notice_list import NoticeList
 from cdm_desktop.gui.responses.queries import QueryCard
-from cdm_desktop.gui.responses.wording import fault_lines
-from cdm_desktop.gui.widgets.choosers import Chooser
-from cdm_desktop.gui.widgets.controls import ChoiceBox, button, captioned, label
+from cdm_desktop.gui.responses.wording import Line, fault_lines
+from cdm_desktop.gui.shell.remedies import USE_LIST, USE_SHEET
+from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.gui.students.class_question import ClassDialog
+from cdm_desktop.gui.widgets.controls import ChoiceBox, OfferBar, Offers, button, captioned
+from cdm_desktop.gui.widgets.fault_list import FaultList
 from cdm_desktop.importing.responses.tables.column_roles import Role
+from cdm_desktop.jobs.intake.draft import BY_HAND, QMATRIX, Draft, Source
 
 BLANKS = {"as the file suggests": None, "not given": "missing", "wrong": "wrong"}
 ATTEMPTS = {"the first attempt": "first", "the last attempt": "last", "the best attempt": "best"}
@@ -23,20 +29,17 @@ MOST_JOINS_SHOWN = 2
 class Panel(QScrollArea):
     pairing_wanted = Signal()
 
-    def __init__(self, importer: Importer, chooser: Chooser) -> None:
+    def __init__(self, importer: Importer, services: WindowServices) -> None:
         super().__init__(widgetResizable=True)
-        self._importer, self._chooser = importer, chooser
+        self._importer, self._services = importer, services
         self.setFixedWidth(self.fontMetrics().averageCharWidth() * 44 + 30)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.faults, self.notices = FaultList(), label()
-        self.notices.setAccessibleName("How the files were read")
-        self.notices.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._heading = label("How it was read", "strong")
+        self.faults, self._remedies = FaultList(), OfferBar()
+        self.warnings, self.notices = NoticeList("To look at", "question"), NoticeList("How it was read")
         self.blanks = ChoiceBox("An empty cell is", BLANKS, lambda rule: self._choose(blanks=rule))
         self.attempt = ChoiceBox("Of retakes, count", ATTEMPTS, lambda rule: self._choose(attempt=rule))
         self._blanks = captioned("An empty cell is", self.blanks)
         self._attempt = captioned("Of retakes, count", self.attempt)
-        self._key = button("Open a key…", self._choose_key)
         self._no_key = button("Remove the key", lambda: self._choose(key=None))
         self._forget = button("Forget those corrections", importer.forget)
         self._unfold = button("Change how files were joined", self._show_joins)
@@ -47,21 +50,22 @@ class Panel(QScrollArea):
         self._column = QVBoxLayout(inside)
         self._column.setContentsMargins(6, 0, 0, 0)
         self._column.setSpacing(10)
-        controls = self._key, self._no_key, self._blanks, self._attempt
-        for part in (self.faults, *controls, self._heading, self.notices, self._forget, self._unfold):
+        controls = self._remedies, self.warnings, self._no_key, self._blanks, self._attempt
+        for part in (self.faults, *controls, self.notices, self._forget, self._unfold):
             self._column.addWidget(part)
         self._column.addStretch(1)
 
-    def fill(self, draft: Draft | None, sentences: Sequence[str]) -> None:
-        """With no draft there is nothing to correct, and only the notices show."""
-        self.notices.setText("\n\n".join(sentences))
-        self._heading.setVisible(bool(sentences))
+    def fill(self, draft: Draft | None) -> None:
+        """Show the faults, queries and rules of the open files. With no draft there are none."""
         self.faults.fill(fault_lines(draft) if draft else ())
         self._show_queries(draft)
 
         source, tables = (draft.source, draft.reading.tables) if draft else (Source(), ())
         choices, roles = source.choices, {c.role for table in tables if table.used for c in table.columns}
-        self._key.setVisible(choices.key is None and Role.ANSWER in roles and Role.SCORE not in roles)
+        remedies = [remedy for fault in draft.faults for remedy in fault.remedies] if draft else []
+        if choices.key is None and Role.ANSWER in roles and Role.SCORE not in roles:
+            remedies.append(Remedy.KEY_FILE)
+        self._remedies.fill(self._services.remedies.offers(remedies, choices, self._choose))
         self._no_key.setVisible(choices.key is not None)
         self._forget.setVisible(bool(source.recalled))
         responses = draft.reading.responses if draft else None
@@ -71,6 +75,24 @@ class Panel(QScrollArea):
         ordered = bool(roles & {Role.DATE, Role.ATTEMPT, Role.QUESTION})
         self._attempt.setVisible(ordered or choices.attempt != "first")
         self.attempt.show_value(choices.attempt)
+
+    def show_notices(self, draft: Draft | None, lines: Sequence[Line]) -> None:
+        """Set warnings and questions apart from remarks, and give each the controls of its remedies."""
+        weighty: list[tuple[str, Offers]] = []
+        remarks: list[tuple[str, Offers]] = []
+        for notice, text in lines:
+            offers: Offers = {}
+            if notice:
+                choices = draft.source.choices if draft and draft.gave(notice) else None
+                offers = self._services.remedies.offers(notice.remedies, choices, self._choose)
+                if offers.keys() & {USE_LIST, USE_SHEET}:
+                    offers["Show both classes…"] = partial(self._show_classes, notice)
+            (weighty if notice and notice.weight > Weight.REMARK else remarks).append((text, offers))
+        self.warnings.fill(weighty)
+        self.notices.fill(remarks)
+
+    def _show_classes(self, notice: Notice) -> None:
+        ClassDialog(self._services, self._services.document.test, np.array(notice.students), self).open()
 
     def _show_queries(self, draft: Draft | None) -> None:
         for card in self._cards:
@@ -101,7 +123,9 @@ class Panel(QScrollArea):
         if (order := answers.pop("forms", None)) in ("same", "before"):
             forms = {"forms": order}
         elif order:
-            if not (paths := self._chooser.existing("Open the map of each question's place on each form")):
+            if not (
+                paths := self._services.chooser.existing("Open the map of each question's place on each form")
+            ):
                 self._importer.changed.emit()
                 return
             forms = {"forms": paths[0]}
@@ -113,10 +137,6 @@ class Panel(QScrollArea):
 
         if answers or forms:
             self._importer.change("Settle how to read the responses", change)
-
-    def _choose_key(self) -> None:
-        for path in self._chooser.existing("Open the key"):
-            self._choose(key=path)
 
     def _choose(self, **changes: Any) -> None:
         self._importer.change("Change how responses are read", lambda source: source.choosing(**changes))

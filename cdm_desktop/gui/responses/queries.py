@@ -1,4 +1,4 @@
-"""What the files do not say, asked in place with the best guess filled in."""
+"""The card that asks what the files do not say, with the best guess filled in."""
 
 import textwrap
 from collections.abc import Sequence
@@ -15,10 +15,10 @@ LETTERS_IN_A_LINE = 38
 
 class QueryCard(QFrame):
     answered = Signal(dict)
-    """From each query's ID to the chosen value."""
+    """This carries the chosen value by each query's ID."""
 
     def __init__(self, queries: Sequence[Query]) -> None:
-        """Open queries wait for the button. One that has an answer changes at a click."""
+        """Ask the queries. Open ones wait for "Confirm", and one that has an answer changes at a click."""
         super().__init__()
         self._groups: dict[Query, QButtonGroup] = {}
         self._open = any(query.answer is None for query in queries)

@@ -1,20 +1,18 @@
 """Corrections to roles and layout, kept for the next file with the same headers. No cell is kept."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 
 from PySide6.QtCore import QSettings
 
-from cdm_desktop.gui.responses.draft import Draft
 from cdm_desktop.importing.responses.choices import TableChoices, signature
 from cdm_desktop.importing.responses.reading import Table
+from cdm_desktop.jobs.intake.draft import Draft
+from cdm_desktop.jobs.intake.reading import Corrections
 
 GROUP = "corrections"
-Corrections = Mapping[str, tuple[str, TableChoices]]
-"""By the signature of the headings as first found: that of the corrected headings, and the correction."""
 
 
-class Memory:
+class RememberedChoices:
     def __init__(self, settings: QSettings) -> None:
         self._settings = settings
 

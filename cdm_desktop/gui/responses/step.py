@@ -1,30 +1,34 @@
 """Step 1: the students' answers as they were read, with all that it takes to correct the reading."""
 
 import math
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout
 
-from cdm_desktop.domain.assessments.gaps import gap_notices
+from cdm_desktop.analysis.notices import assessment_notices
 from cdm_desktop.domain.assessments.responses import Gap, Responses
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError, counted, quoted
-from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.responses.draft import Draft
+from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.responses.hand_pairing import WaitingPairs
 from cdm_desktop.gui.responses.importer import Importer
 from cdm_desktop.gui.responses.panel import Panel
-from cdm_desktop.gui.responses.remembered_choices import Memory
+from cdm_desktop.gui.responses.remembered_choices import RememberedChoices
 from cdm_desktop.gui.responses.table_editor import TableEditor
-from cdm_desktop.gui.responses.wording import notice_lines
+from cdm_desktop.gui.responses.wording import Line, notice_lines
 from cdm_desktop.gui.results.model_files import USE, use_model
+from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.shell.step import Step
-from cdm_desktop.gui.students.class_list_dialog import open_roster
+from cdm_desktop.gui.students.class_list_dialog import ClassListDialog
 from cdm_desktop.gui.widgets.choosers import Answer, ask
 from cdm_desktop.gui.widgets.controls import button, literal, tooltip
 from cdm_desktop.gui.widgets.tables import TableView, ViewColumn, student_columns
 from cdm_desktop.gui.widgets.templates import template_button
+from cdm_desktop.jobs.intake.draft import Draft
+from cdm_desktop.jobs.intake.reading import may_be_late
 from cdm_desktop.jobs.templates import Template
 from cdm_desktop.storage.model_file import SUFFIX as MODEL_SUFFIX
 
@@ -40,15 +44,17 @@ class ResponsesStep(Step):
 
     def __init__(self, services: WindowServices, settings: QSettings) -> None:
         super().__init__(services)
-        self.importer = Importer(self, services, Memory(settings))
+        self.importer = Importer(self, services, RememberedChoices(settings))
         self.retest_added = self.importer.retest_added
+        self._noticing: Job | None = None
+        self._noticed = services.document.test
         self._sheets: tuple[object, ...] = ()
         self.table, self.editor = TableView("Scores of each student"), TableEditor(self.importer)
-        self.panel = Panel(self.importer, services.chooser)
+        self.panel = Panel(self.importer, services)
         self.tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone)
         self.tabs.setAccessibleName("Sheets")
         self._discard = button("Discard", self.importer.discard)
-        self._roster = button("Class list…", lambda: open_roster(services, self))
+        self._roster = button("Class list…", lambda: ClassListDialog(services, self).open())
         self._late = button(ADD_LATE, self.add_late_students)
         self._pages = QStackedWidget()
         self._lay_out()
@@ -58,11 +64,14 @@ class ResponsesStep(Step):
         self.panel.faults.picked.connect(self._go_to_fault)
         self.panel.pairing_wanted.connect(self._pair_by_hand)
 
-    def is_done(self, project: Project) -> bool:
-        return project.sitting.responses is not None and self.importer.waiting is None
+    def is_done(self, test: AssessmentView) -> bool:
+        return test.assessment.responses is not None and self.importer.waiting is None
 
-    def draw(self, project: Project) -> None:
-        draft, waiting, stored = self.importer.draft, self.importer.waiting, project.marked
+    def draw(self, test: AssessmentView) -> None:
+        if self._noticing:
+            self._noticing.cancel.set()
+        draft, waiting = self.importer.draft, self.importer.waiting
+        stored = test.assessment.responses and test.scored.marked
         responses = None if waiting else stored
         if draft is None and responses is None:
             self._sheets = ()
@@ -77,17 +86,16 @@ class ResponsesStep(Step):
         if responses:
             scores = [_score_column(responses, number) for number in range(len(responses.questions))]
             self.table.fill(len(responses.students), student_columns(responses.students) + scores)
+        self.panel.fill(draft)
         if waiting:
-            self.panel.fill(draft, notice_lines(draft, waiting.reading.notices, waiting.reading.students))
-        elif stored and project.read:
-            self.panel.fill(
-                draft, notice_lines(draft, stored.notices + gap_notices(project.read), stored.students)
+            self.panel.show_notices(
+                draft, notice_lines(draft, waiting.reading.notices, waiting.reading.students)
             )
         else:
-            self.panel.fill(draft, ())
+            self._find_notices(test, draft)
         self._fill_tabs(draft, scores=responses is not None)
         self._discard.setVisible(waiting is not None)
-        self._late.setVisible(project.sitting.diagnosis is not None and not project.stale)
+        self._late.setVisible(test.diagnosed)
         self._roster.setVisible(waiting is None)
         self.show_body(_holding_up(waiting, stored) if waiting else _size(stored) if stored else "")
         self.allow_onward(waiting is None)
@@ -100,7 +108,7 @@ class ResponsesStep(Step):
 
     def add_late_students(self) -> None:
         try:
-            self.services.document.project.current_diagnosis()
+            self.services.document.test.current_diagnosis()
         except InputError as refusal:
             self.refused.emit(f"Late students are scored with the model of the results. {refusal}")
             return
@@ -108,9 +116,8 @@ class ResponsesStep(Step):
         self.importer.open(paths, adding=True, late=True)
 
     def _are_late(self) -> bool | None:
-        """Asked only where people rely on the results. None if the user cancels."""
-        project = self.services.document.project
-        if not project.settled or project.stale:
+        """Say whether new answers are late students', asking if they may be. Return None on a cancel."""
+        if not may_be_late(self.services.document.test):
             return False
         question = (
             "Add these as late students?\n\nYes scores them with the model already fitted, and nobody "
@@ -120,12 +127,26 @@ class ResponsesStep(Step):
         return None if answer == Answer.Cancel else answer == Answer.Yes
 
     def take_text(self, text: str) -> None:
-        """One value goes into the cell in hand, and anything more is a table."""
+        """Paste a single value into the current cell, and anything more as a table of responses."""
         sheet = self.editor.sheet
         if sheet.hasFocus() and not {"\t", "\n"} & set(text.strip()):
             sheet.type_in(text)
         elif (late := self._are_late()) is not None:
             self.importer.paste(text, late=late)
+
+    def _find_notices(self, test: AssessmentView, draft: Draft | None) -> None:
+        """Work out the notices off the main thread. Until then, those of an earlier state offer nothing."""
+
+        def work(task: Task) -> list[Line]:
+            return notice_lines(draft, assessment_notices(test), test.assessment.enrolment.students)
+
+        if self.services.document.find(self._noticed) is not test:
+            self.panel.show_notices(None, ())
+        self._noticed = test
+        for notices in (self.panel.warnings, self.panel.notices):
+            notices.setEnabled(False)
+        self._noticing = Job("Listing the notices", work, partial(self.panel.show_notices, draft))
+        self.services.runner.start_quietly(self._noticing)
 
     def _lay_out(self) -> None:
         self.tools.addWidget(self._discard)
@@ -157,8 +178,8 @@ class ResponsesStep(Step):
             self.importer.open(paths, adding=False)
 
     def _pair_by_hand(self) -> None:
-        draft, qmatrix = self.importer.waiting, self.services.document.project.sitting.qmatrix
-        if draft and draft.unpaired and qmatrix:
+        draft, qmatrix = self.importer.waiting, self.services.document.test.ticks
+        if draft and draft.unpaired:
             WaitingPairs(self.services, self.importer, draft.unpaired, qmatrix, self).open()
 
     def _fill_tabs(self, draft: Draft | None, *, scores: bool) -> None:

@@ -5,12 +5,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
-from cdm_desktop.gui.responses.draft import Draft, Source
 from cdm_desktop.gui.responses.importer import Importer
-from cdm_desktop.gui.responses.sheet import SheetCells, SheetView
 from cdm_desktop.gui.widgets.controls import ChoiceBox, captioned
+from cdm_desktop.gui.widgets.sheet import SheetCells, SheetView
 from cdm_desktop.importing.responses.reading import Table
 from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role
+from cdm_desktop.jobs.intake.draft import Draft, Source
 
 MOST_POINTS = 10_000
 
@@ -97,7 +97,7 @@ class TableEditor(QWidget):
         self._set_columns("Change a maximum", "maxima", points or None)
 
     def _set_columns(self, name: str, field: str, value: Role | float | None) -> None:
-        """Also on the other sheets with these headings, as a workbook's classes have."""
+        """Set a field of the selected columns, here and on every other sheet with these headings."""
         header, changes = self._table.grid.header, dict.fromkeys(self.sheet.chosen_columns(), value)
         alike = [table.index for table in self._draft.reading.tables if table.grid.header == header]
 
@@ -127,7 +127,7 @@ class TableEditor(QWidget):
 
 
 def _columns(draft: Draft, table: Table) -> list[ColumnRole]:
-    """With the maxima that the reading assumed, where the file states none."""
+    """Return the table's columns, with the maxima that the reading assumed where the file has none."""
     if not table.used:
         return [ColumnRole(Role.OTHER)] * table.grid.cells.shape[1]
     responses = draft.reading.responses

@@ -1,29 +1,33 @@
-"""A reading's sentences, shortened for the narrow panel beside its table."""
+"""A reading's notices and faults, worded for the narrow panel beside its table."""
 
 from collections.abc import Sequence
 
-from cdm_desktop.domain.assessments.responses import Students
 from cdm_desktop.domain.errors import listed
 from cdm_desktop.domain.notices import Notice
-from cdm_desktop.gui.responses.draft import Draft
+from cdm_desktop.domain.students.details import Students
+from cdm_desktop.jobs.intake.draft import Draft
 from cdm_desktop.reports.notices import sentence
 
 MOST_NOTICES = 60
 
+Line = tuple[Notice | None, str]
+"""This is a sentence, with the notice that it words if there is one."""
 
-def notice_lines(draft: Draft | None, notices: Sequence[Notice], students: Students) -> list[str]:
-    """Return the panel's sentences. They leave out the file's name where only one sheet can be meant."""
-    lines, only = _users_part(draft) if draft else [], None
+
+def notice_lines(draft: Draft | None, notices: Sequence[Notice], students: Students) -> list[Line]:
+    """Return the panel's lines, the weightiest first. They name no file where only one can be meant."""
+    only = None
     if draft and len(draft.reading.tables) == 1 and not draft.source.stored:
         only = (draft.reading.tables[0].grid.title,)
-    for notice in sorted(notices, key=lambda notice: notice.sources == only):
-        lines.append(sentence(notice, students, with_source=notice.sources != only))
-    more = len(lines) - MOST_NOTICES
-    return [*lines[:MOST_NOTICES], f"And {more:,} more."] if more > 0 else lines
+    ordered = sorted(notices, key=lambda each: (-each.weight, not each.remedies, each.sources == only))
+    lines: list[Line] = [(None, text) for text in _users_part(draft)] if draft else []
+    lines += [(n, sentence(n, students, with_source=n.sources != only)) for n in ordered[:MOST_NOTICES]]
+    more = len(ordered) - MOST_NOTICES
+    return [*lines, (None, f"And {more:,} more.")] if more > 0 else lines
 
 
 def fault_lines(draft: Draft) -> list[str]:
-    """Without the file's name, where there is only one sheet that it could be."""
+    """Return the faults' messages. They name no file where only one can be meant."""
     alone = len(draft.reading.tables) == 1
     return [fault.brief if alone and fault.brief else fault.message for fault in draft.faults]
 

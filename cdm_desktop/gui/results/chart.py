@@ -23,7 +23,7 @@ class Chart(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def present(self, picture: QImage, on_paper: Callable[[], bytes]) -> None:
-        """`on_paper` draws it as a PNG, dark on white, off the main thread."""
+        """Show a picture. For saving, `on_paper` draws it as a PNG, dark on white, off the main thread."""
         self._picture, self._on_paper = picture, on_paper
         self._scale()
 

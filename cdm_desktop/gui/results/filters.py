@@ -10,7 +10,7 @@ from cdm_desktop.reports.cohort import NO_CLASS, NO_SCHOOL
 
 
 class Filter(QComboBox):
-    """Its first entry lets everything through."""
+    """A drop-down list whose first entry lets everything through."""
 
     def __init__(self, name: str, everything: str) -> None:
         super().__init__()
@@ -24,7 +24,7 @@ class Filter(QComboBox):
         return self.currentIndex() - 1 if self.currentIndex() > 0 else None
 
     def offer(self, options: Sequence[str]) -> None:
-        """The choice stays if it is still among them."""
+        """List these options, and keep the user's choice if it is still among them."""
         before = self.currentText()
         self.clear()
         self.addItems([self._everything, *options])

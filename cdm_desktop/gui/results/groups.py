@@ -31,7 +31,7 @@ class _Line(NamedTuple):
 class GroupList(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._outcome: PreparedResults
+        self._results: PreparedResults
         self.classes, self.table = ClassFilter(), TableView("What to teach each class next")
         self.classes.changed.connect(self._draw)
         self.table.horizontalHeader().setStretchLastSection(True)
@@ -44,24 +44,24 @@ class GroupList(QWidget):
         layout.addWidget(self.table)
         layout.addWidget(self.who)
 
-    def present(self, outcome: PreparedResults) -> None:
-        self._outcome = outcome
-        self.classes.offer(outcome.classes)
+    def present(self, results: PreparedResults) -> None:
+        self._results = results
+        self.classes.offer(results.classes)
         self._draw()
 
     def _name_all(self) -> None:
-        """A row has room for only its first few names."""
+        """Name the current group's students below the table, where a row has room for only a few."""
         current = self.table.currentIndex()
         names = current.siblingAtColumn(self.table.model().columnCount() - 1).data() or MEANING
         self.who.setText(names if len(names) < 700 else names[:700] + "…")
 
     def _draw(self) -> None:
-        outcome = self._outcome
-        students, skills = outcome.project.inputs()[0].students, outcome.project.skill_names
+        results = self._results
+        students, skills = results.test.inputs()[0].students, results.test.skill_names
         lines = [
             line
             for each in self.classes.chosen
-            for line in _lines(outcome.plans[each], outcome.moving_on[each])
+            for line in _lines(results.plans[each], results.moving_on[each])
         ]
 
         def names(row: int) -> str:
@@ -72,7 +72,7 @@ class GroupList(QWidget):
         actions = {line.action for line in lines}
         columns = [
             ViewColumn(
-                "Class", lambda row: class_title(lines[row].result, with_school=len(outcome.schools) > 1)
+                "Class", lambda row: class_title(lines[row].result, with_school=len(results.schools) > 1)
             ),
             ViewColumn(
                 "What to do", lambda row: lines[row].action, width_of=max(actions, key=len, default="")
@@ -81,7 +81,7 @@ class GroupList(QWidget):
             ViewColumn("Students", lambda row: f"{len(lines[row].students):,}", centred=True),
             ViewColumn("Who", names, width_of=""),
         ]
-        named = any(each.name or each.school for each in outcome.classes)
+        named = any(each.name or each.school for each in results.classes)
         self.table.fill(len(lines), columns if named else columns[1:])
         self.who.setText(MEANING)
 

@@ -1,13 +1,17 @@
 """Exporting the fitted model, and scoring a class with one that was fitted elsewhere."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.jobs import borrow
 from cdm_desktop.storage.model_file import SUFFIX
 
@@ -15,45 +19,46 @@ EXPORT, USE = "Export the model…", "Score with a model…"
 
 
 def export_model(services: WindowServices) -> None:
-    project = services.document.project
+    test = services.document.test
 
     def choose(_: object) -> None:
-        stem = f"{project.sitting.title or 'Test'} model"
+        stem = f"{test.assessment.title or 'Test'} model"
         if path := services.chooser.new("Export the model, without students", stem, "Models", SUFFIX):
-            services.runner.start(Job(title, lambda _: borrow.export_model(project, path), lambda _: None))
+            services.runner.start(Job(title, lambda _: borrow.export_model(test, path), lambda _: None))
 
     title = "Exporting the model"
-    services.runner.start(Job(title, lambda _: project.current_diagnosis(), choose))
+    services.runner.start(Job(title, lambda _: test.current_diagnosis(), choose))
 
 
 def use_model(
     services: WindowServices, then: Callable[[], object] = lambda: None, path: Path | None = None
 ) -> None:
-    """Scores the project's answers or, if it has none, asks for a file of them."""
-    document = services.document
+    """Score the test's answers with a model from a file. If the test has none, ask for them too."""
     chosen = [path] if path else services.chooser.existing("Choose the model", f"Models (*{SUFFIX} *.cdm)")
     if not chosen:
         return
-    before = document.project
-    stored = before.sitting.responses
-    files = [] if stored else services.chooser.existing("Open the answers to score", several=True)
-    if not (stored or files):
-        return
+    test = services.document.test
+    files = (
+        []
+        if test.assessment.responses
+        else services.chooser.existing("Open the answers to score", several=True)
+    )
 
-    def work(task: Task) -> Project:
-        if before.sitting.frozen:
-            raise InputError(
-                "Family pages have gone home with these results. Use the model in a new project."
-            )
-        model = borrow.open_model(chosen[0], task.part(0, 0.1))
-        responses = stored or borrow.read_for(model, files, task.part(0.1, 0.6))
-        return borrow.with_model(before, model, responses, task.part(0.6, 1))
+    def start(earlier: Choices, **changes: Any) -> None:
+        choices = replace(earlier, **changes)
 
-    def done(after: Project) -> None:
-        if document.project is before:
-            document.edit("Score with a model", after)
-            then()
-        else:  # edited meanwhile, and neither may be lost
-            use_model(services, then, chosen[0])
+        def score(test: AssessmentView, task: Task) -> AssessmentView:
+            model = borrow.open_model(chosen[0], task.part(0, 0.1))
+            responses = borrow.read_for(model, files, task.part(0.1, 0.6), choices) if files else None
+            responses = responses or test.assessment.responses
+            if responses is None:
+                raise InputError("There are no answers to score. Open a file of responses first.")
+            return borrow.with_model(test, model, responses, task.part(0.6, 1))
 
-    services.runner.start(Job("Scoring", work, done))
+        def refused(refusal: InputError) -> None:
+            services.remedies.report(refusal, choices if files else None, partial(start, choices))
+
+        services.reviser.start("Score with a model", score, test, done=then, refused=refused)
+
+    if files or test.assessment.responses:
+        start(Choices())

@@ -1,4 +1,4 @@
-"""The whole sitting on one page."""
+"""The whole test on one page."""
 
 from functools import partial
 
@@ -36,7 +36,7 @@ class Overview(ScrollPage):
     def __init__(self, services: WindowServices) -> None:
         super().__init__("Overview")
         self.top = QVBoxLayout()
-        """For the findings that need action."""
+        """The results step puts here the findings that need action."""
         self.sentences, self.cautions = label(), label(role="muted")
         self.chart = Chart("Mastery by skill", services)
         self.classes = TableView("Schools and classes side by side", sortable=True)
@@ -57,24 +57,24 @@ class Overview(ScrollPage):
             OverviewSection("Commonest sets of skills", self.profiles, button("Copy", self.profiles.copy_all))
         )
 
-    def present(self, outcome: PreparedResults) -> None:
-        secure = outcome.project.criteria.words[State.SECURE]
-        self.sentences.setText("\n".join(outcome.sentences))
-        self.cautions.setText(" ".join(outcome.cautions))
-        self.cautions.setVisible(bool(outcome.cautions))
-        self.chart.present(outcome.chart, partial(chart_on_paper, outcome))
+    def present(self, results: PreparedResults) -> None:
+        secure = results.test.project.criteria.words[State.SECURE]
+        self.sentences.setText("\n".join(results.sentences))
+        self.cautions.setText(" ".join(results.cautions))
+        self.cautions.setVisible(bool(results.cautions))
+        self.chart.present(results.chart, partial(chart_on_paper, results))
         self.chart.setAccessibleDescription(
-            " ".join(f"{skill.name}: {skill.students[State.SECURE]:,} {secure}." for skill in outcome.skills)
+            " ".join(f"{skill.name}: {skill.students[State.SECURE]:,} {secure}." for skill in results.skills)
         )
         self._classes.note.setText(f'Under each skill, the share who are "{secure}" of those assessed')
-        self._classes.setVisible(len(outcome.classes) > 1)
-        self.classes.fill(*_side_by_side(outcome))
+        self._classes.setVisible(len(results.classes) > 1)
+        self.classes.fill(*_side_by_side(results))
         self.classes.fit_rows()
-        profiles = outcome.profiles
+        profiles = results.profiles
 
         def skills(row: int) -> str:
             held = profiles[row].secure
-            return "Every skill" if len(held) == len(outcome.skills) else "; ".join(held) or "No skill yet"
+            return "Every skill" if len(held) == len(results.skills) else "; ".join(held) or "No skill yet"
 
         columns = [
             number_column("Students", np.array([each.students for each in profiles]), ","),
@@ -85,25 +85,25 @@ class Overview(ScrollPage):
         self.profiles.fit_rows()
 
 
-def _side_by_side(outcome: PreparedResults) -> tuple[int, list[ViewColumn]]:
-    schools = outcome.schools if len(outcome.schools) > 1 else []
-    results = schools + (outcome.classes if any(each.name for each in outcome.classes) or not schools else [])
-    secure, places = np.array([each.secure for each in results]), np.arange(len(results))
+def _side_by_side(results: PreparedResults) -> tuple[int, list[ViewColumn]]:
+    schools = results.schools if len(results.schools) > 1 else []
+    groups = schools + (results.classes if any(each.name for each in results.classes) or not schools else [])
+    secure, places = np.array([each.secure for each in groups]), np.arange(len(groups))
     rank = {each.school: at for at, each in enumerate(schools)}
     school = ViewColumn(
         "School",
-        lambda row: results[row].school or NO_SCHOOL,
-        order=lambda: np.array([rank[each.school] for each in results]),
+        lambda row: groups[row].school or NO_SCHOOL,
+        order=lambda: np.array([rank[each.school] for each in groups]),
     )
 
     def name(row: int) -> str:
-        return "Whole school" if row < len(schools) else results[row].name or NO_CLASS
+        return "Whole school" if row < len(schools) else groups[row].name or NO_CLASS
 
-    return len(results), [
+    return len(groups), [
         *([school] if schools else []),
         ViewColumn("Class", name, order=places.view),
-        number_column("Students", np.array([each.students for each in results]), ","),
-        number_column("Took part", np.array([each.took_part for each in results]), ","),
-        number_column("Correct", np.array([each.correct for each in results]), ".0%"),
-        *(number_column(name, secure[:, at], ".0%") for at, name in enumerate(outcome.project.skill_names)),
+        number_column("Students", np.array([each.students for each in groups]), ","),
+        number_column("Took part", np.array([each.took_part for each in groups]), ","),
+        number_column("Correct", np.array([each.correct for each in groups]), ".0%"),
+        *(number_column(name, secure[:, at], ".0%") for at, name in enumerate(results.test.skill_names)),
     ]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QImage
 
-from cdm_desktop.analysis.cautions import project_cautions
+from cdm_desktop.analysis.cautions import assessment_cautions
 from cdm_desktop.analysis.classes import ClassResult, class_results, school_results
 from cdm_desktop.analysis.next_steps import Readiness, readiness
 from cdm_desktop.analysis.overview import Profile, commonest_profiles, overview_sentences
@@ -15,17 +15,18 @@ from cdm_desktop.analysis.states import State, Verdicts, verdicts
 from cdm_desktop.analysis.teaching import Group, TeachingPlan, by_open_skill, class_plan
 from cdm_desktop.analysis.totals import Totals, totals
 from cdm_desktop.domain.arrays import Flags
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.students.enrolment import conflicts_of
 from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.prerequisites.layout import Places, positions
-from cdm_desktop.gui.prerequisites.skill_marks import SkillMarks, standing_of
-from cdm_desktop.gui.results.directory import Directory
+from cdm_desktop.gui.prerequisites.skill_marks import SkillMarks, skill_marks
+from cdm_desktop.gui.widgets.directory import Directory
 from cdm_desktop.gui.widgets.theme import LIGHT
 
 
 @dataclass(frozen=True, eq=False)
 class PreparedResults:
-    project: Project
+    test: AssessmentView
     verdicts: Verdicts
     skills: list[SkillResult]
     questions: list[QuestionResult]
@@ -40,29 +41,31 @@ class PreparedResults:
     plans: dict[ClassResult, TeachingPlan]
     moving_on: dict[ClassResult, list[Group]]
     has_state: list[Flags]
-    """For each state, (students,): is in it for some skill."""
+    """Each state has an array (students,) that marks who is in it for some skill."""
     directory: Directory
-    standing: SkillMarks
+    marks: SkillMarks
     places: Places
     history: History | None
+    unmatched: int
+    """This many students have no history until the user matches them."""
 
 
-def analyse(project: Project, ink: str, task: Task) -> PreparedResults:
-    responses, judged = project.inputs()[0], verdicts(project)
+def analyse(test: AssessmentView, ink: str, task: Task) -> PreparedResults:
+    responses, judged = test.inputs()[0], verdicts(test)
     task.check()
-    standing, steps = standing_of(project, judged), readiness(project, judged)
+    marks, steps = skill_marks(test, judged), readiness(test, judged)
     task.check()
     classes = class_results(responses, judged)
-    plans, past = {each: class_plan(each, steps) for each in classes}, history(project)
+    plans, past = {each: class_plan(each, steps) for each in classes}, history(test)
     return PreparedResults(
-        project=project,
+        test=test,
         verdicts=judged,
-        skills=standing.skills,
-        questions=question_results(project, task),
-        chart=QImage.fromData(_chart(project, standing.skills, ink)),
-        cautions=project_cautions(project),
-        sentences=list(overview_sentences(project, standing.skills)),
-        profiles=commonest_profiles(project, judged),
+        skills=marks.skills,
+        questions=question_results(test, task),
+        chart=QImage.fromData(_chart(test, marks.skills, ink)),
+        cautions=assessment_cautions(test),
+        sentences=list(overview_sentences(test, marks.skills)),
+        profiles=commonest_profiles(test, judged),
         totals=totals(responses),
         readiness=steps,
         schools=school_results(responses, judged),
@@ -71,18 +74,19 @@ def analyse(project: Project, ink: str, task: Task) -> PreparedResults:
         moving_on={each: by_open_skill(past, steps, plan.moving_on) for each, plan in plans.items()},
         has_state=[(judged.states == state.value).any(axis=1) for state in State],
         directory=Directory(responses.students),
-        standing=standing,
-        places=positions(project, task),
+        marks=marks,
+        places=positions(test, task),
         history=past,
+        unmatched=len(conflicts_of(test)),
     )
 
 
-def chart_on_paper(outcome: PreparedResults) -> bytes:
-    return _chart(outcome.project, outcome.skills, LIGHT.text, LIGHT.surface)
+def chart_on_paper(results: PreparedResults) -> bytes:
+    return _chart(results.test, results.skills, LIGHT.text, LIGHT.surface)
 
 
-def _chart(project: Project, skills: list[SkillResult], ink: str, paper: str = "none") -> bytes:
+def _chart(test: AssessmentView, skills: list[SkillResult], ink: str, paper: str = "none") -> bytes:
     # Loaded here, so that neither the window's start nor its thread waits for matplotlib.
     from cdm_desktop.pages.mastery_chart import mastery_chart
 
-    return mastery_chart(skills, project.criteria, ink, paper)
+    return mastery_chart(skills, test.project.criteria, ink, paper)

@@ -6,18 +6,20 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 from cdm_desktop.analysis.refit import Changes
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.arrays import Integers
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.widgets.controls import button, label, size_window
 from cdm_desktop.gui.widgets.tables import TableView, ViewColumn, known_columns
 
 KEEP, USE = "Keep the old results", "Use the new results"
 WIDEST = 170
-"""So that long names leave the old and the new verdict in sight."""
+"""No column is wider than this, so that long names leave the old and new verdicts in sight."""
 
 
 class RefitDialog(QDialog):
-    def __init__(self, before: Project, after: Project, changes: Changes | None, parent: QWidget) -> None:
+    def __init__(
+        self, before: AssessmentView, after: AssessmentView, changes: Changes | None, parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("What a new diagnosis would change")
         self.heading, self.table = (
@@ -51,10 +53,10 @@ def _heading(changes: Changes | None) -> str:
     return f"{len(changes.students):,} of {changes.compared:,} verdicts would change, for {students}"
 
 
-def _advice(before: Project) -> str:
-    origin = before.sitting.diagnosis and before.sitting.diagnosis.origin
+def _advice(before: AssessmentView) -> str:
+    origin = before.assessment.fit and before.assessment.fit.diagnosis.origin
     sentences = ["Nothing has changed yet."]
-    if before.sitting.frozen:
+    if before.assessment.frozen:
         sentences.append("Family pages have gone home with the old results.")
     if origin and origin.source:
         sentences.append(f"A fit to these students alone would replace the model in {origin.source}.")
@@ -63,17 +65,17 @@ def _advice(before: Project) -> str:
     return " ".join(sentences)
 
 
-def _columns(project: Project, changes: Changes) -> list[ViewColumn]:
+def _columns(test: AssessmentView, changes: Changes) -> list[ViewColumn]:
     def looked_up(title: str, texts: tuple[str, ...], places: Integers) -> ViewColumn:
         return ViewColumn(title, lambda row: texts[places[row]], widest=WIDEST)
 
     words, who = (
-        tuple(s.caption(project.criteria) for s in State),
-        known_columns(project.inputs()[0].students),
+        tuple(s.caption(test.project.criteria) for s in State),
+        known_columns(test.inputs()[0].students),
     )
     return [
         *(looked_up(title, texts, changes.students) for title, texts in who.items()),
-        looked_up("Skill", project.skill_names, changes.skills),
+        looked_up("Skill", test.skill_names, changes.skills),
         looked_up("Old", words, changes.was),
         looked_up("New", words, changes.now),
     ]

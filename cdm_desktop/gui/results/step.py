@@ -4,19 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QApplication, QTabWidget
 
 from cdm_desktop.analysis.fit import UNSETTLED, fit_figures
 from cdm_desktop.analysis.participation import absence_sentence
-from cdm_desktop.analysis.refit import Changes, changed_verdicts
+from cdm_desktop.analysis.refit import Changes
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.errors import InputError, counted, listed
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.keys import AssessmentKey
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.task import Task
-from cdm_desktop.gui.quality.checker import same_inputs
-from cdm_desktop.gui.quality.questions import QuestionList
 from cdm_desktop.gui.quality.views import QualityViews
 from cdm_desktop.gui.responses.step import ADD_LATE
 from cdm_desktop.gui.results.criteria_dialog import CriteriaDialog
@@ -26,14 +27,18 @@ from cdm_desktop.gui.results.model_files import use_model
 from cdm_desktop.gui.results.overview import Overview
 from cdm_desktop.gui.results.prepared_results import PreparedResults, analyse
 from cdm_desktop.gui.results.progress import ProgressView
+from cdm_desktop.gui.results.questions import QuestionList
 from cdm_desktop.gui.results.refit_dialog import RefitDialog
 from cdm_desktop.gui.results.student import StudentView
 from cdm_desktop.gui.results.students import StudentGrid
+from cdm_desktop.gui.shell.checker import same_inputs
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.shell.step import Step
 from cdm_desktop.gui.widgets.controls import button, label
-from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.changes import fitting
+from cdm_desktop.jobs.diagnose import diagnose, needs_consent
+from cdm_desktop.jobs.refit import verdicts_moved
 from cdm_desktop.storage.model_file import SUFFIX as MODEL_SUFFIX
 
 SETTINGS = "Advanced settings…"
@@ -43,13 +48,14 @@ class ResultsStep(Step):
     title = "Results"
     purpose = "Which skills each student has, and what to teach next."
     late_wanted = Signal(list)
-    """With the files that were dropped, or with none."""
+    """The user wants to add late students. This carries any files that were dropped."""
 
     def __init__(self, services: WindowServices) -> None:
         super().__init__(services)
         self._analysis: Job | None = None
-        self._diagnosing: Job | None = None
-        self._presented = Project()
+        self._diagnosing: dict[AssessmentKey, Event] = {}
+        """It holds the flag that cancels each test's last fit."""
+        self._presented = new_project()
         self.overview, self.students, self.questions = (
             Overview(services),
             StudentGrid(),
@@ -94,101 +100,95 @@ class ResultsStep(Step):
         for starter in (again, self.prompt.button):
             services.runner.busy_changed.connect(starter.setDisabled)
 
-    def is_done(self, project: Project) -> bool:
-        return project.sitting.diagnosis is not None and not project.stale
+    def is_done(self, test: AssessmentView) -> bool:
+        return test.diagnosed
 
     def diagnose(self) -> None:
-        document, workers = self.services.document, self.services.workers
-        project = document.project
-        earlier = document.remembered if project.stale else []
+        self._diagnose(self.services.document.test)
 
-        def work(task: Task) -> tuple[Project, Changes | None]:
-            after = project.with_sitting(diagnosis=diagnose_project(project, workers, task))
-            if not project.settled:
-                return after, None
-            # Results that are out of date are compared as they last stood, if undo still has them.
-            same = (each for each in reversed(earlier) if each.sitting.diagnosis is project.sitting.diagnosis)
-            return after, changed_verdicts(next((each for each in same if not each.stale), project), after)
+    def _diagnose(self, test: AssessmentView) -> None:
+        """Fit the test. Where people rely on its results, the new ones wait for the user's consent."""
+        asking, past = needs_consent(test), self.services.document.remembered
 
-        def done(outcome: tuple[Project, Changes | None]) -> None:
-            def use() -> None:
-                if document.project.current == project.current:
-                    diagnosis = outcome[0].sitting.diagnosis
-                    document.edit("Diagnose", document.project.with_sitting(diagnosis=diagnosis))
+        def work(task: Task) -> tuple[AssessmentView, Changes | None]:
+            after = diagnose(test, self.services.workers, task, consent=asking)
+            return after, verdicts_moved(test, after, past) if asking else None
 
-            if not project.settled:
+        def done(result: tuple[AssessmentView, Changes | None]) -> None:
+            use = partial(self.services.reviser.apply, "Diagnose", fitting(test, result[0]), self._diagnose)
+            if not asking:
                 use()
                 return
-            dialog = RefitDialog(project, *outcome, self)
+            dialog = RefitDialog(test, *result, self)
             dialog.accepted.connect(use)
             dialog.finished.connect(dialog.deleteLater)
             dialog.open()
 
-        if self._diagnosing:
-            self._diagnosing.cancel.set()
-        self._diagnosing = Job("Diagnosing", work, done)
-        self.services.runner.start(self._diagnosing)
+        if earlier := self._diagnosing.get(test.key):
+            earlier.set()
+        self.services.runner.start(job := Job("Diagnosing", work, done))
+        self._diagnosing[test.key] = job.cancel
 
     def take_files(self, paths: list[Path]) -> None:
         if paths[0].suffix.lower() == MODEL_SUFFIX:
             use_model(self.services, path=paths[0])
-        elif self.is_done(self.services.document.project):
+        elif self.is_done(self.services.document.test):
             self.late_wanted.emit(paths)
         else:
             super().take_files(paths)
 
-    def draw(self, project: Project) -> None:
+    def draw(self, test: AssessmentView) -> None:
         if self._analysis:
             self._analysis.cancel.set()
         try:
-            responses, qmatrix = project.inputs()
+            responses, qmatrix = test.inputs()
         except InputError as refusal:
             self._settings.hide()
             self.show_waiting("An earlier step is not finished", str(refusal))
             return
         self._settings.show()
-        self.allow_onward(not project.stale)
+        self.allow_onward(not test.stale)
         if self.services.checker.review.fixed:
             self._show_tabs(True)
             self.show_body("The results are out of date.")
-        elif project.stale:
+        elif test.stale:
             advice = "The answers, skills, prerequisites or settings have changed since the last diagnosis."
             self.show_prompt("The results are out of date", advice, "Diagnose again", self.diagnose)
-        elif project.sitting.diagnosis is None:
+        elif test.assessment.fit is None:
             sizes = [
                 counted(len(responses.students), "student"),
                 counted(len(qmatrix.questions), "question"),
                 counted(len(qmatrix.skills), "skill"),
-                counted(len(project.prerequisites.arrows), "prerequisite"),
+                counted(len(test.prerequisites.arrows), "prerequisite"),
             ]
             self.show_prompt("Ready to diagnose", f"{listed(sizes)}.", "Diagnose", self.diagnose)
         else:
             ink = QApplication.palette().text().color().name()
             self._analysis = Job(
-                "Preparing the results", lambda task: analyse(project, ink, task), self._present
+                "Preparing the results", lambda task: analyse(test, ink, task), self._present
             )
             self.services.runner.start_quietly(self._analysis)
-            self._show_tabs(same_inputs(project, self._presented))
-            self.unsettled.setVisible(not project.sitting.diagnosis.converged)
-            self.statistics.setText(_statistics(project.sitting.diagnosis))
-            self.show_body(_summary(project))
+            self._show_tabs(same_inputs(test, self._presented))
+            self.unsettled.setVisible(not test.current_diagnosis().converged)
+            self.statistics.setText(_statistics(test.current_diagnosis()))
+            self.show_body(_summary(test))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             self.redraw()  # the chart is lettered in the palette's ink
 
     def _start_afresh(self) -> None:
-        self._diagnosing = None
+        self._diagnosing.clear()
         self.tabs.setCurrentWidget(self.overview)
 
     def _choose_method(self) -> None:
         document = self.services.document
-        dialog = MethodDialog(document.project.sitting.method, self)
+        dialog = MethodDialog(document.test.assessment.method, self)
         before = dialog.chosen
 
         def apply() -> None:
             if dialog.chosen != before:
-                document.edit("Change the settings", document.project.with_sitting(method=dialog.chosen))
+                document.edit("Change the settings", document.test.changed(method=dialog.chosen))
 
         dialog.accepted.connect(apply)
         dialog.finished.connect(dialog.deleteLater)
@@ -200,9 +200,8 @@ class ResultsStep(Step):
 
         def apply() -> None:
             if dialog.chosen != document.project.criteria:
-                document.edit(
-                    "Change the cut-offs and labels", replace(document.project, criteria=dialog.chosen)
-                )
+                project = replace(document.project, criteria=dialog.chosen)
+                document.edit("Change the cut-offs and labels", document.test.within(project))
 
         dialog.accepted.connect(apply)
         dialog.finished.connect(dialog.deleteLater)
@@ -213,23 +212,23 @@ class ResultsStep(Step):
         self.student.choice.setCurrentIndex(row)
 
     def _fill_tab(self) -> None:
-        """A tab is filled when it is first opened, since all at once would hold up the window."""
+        """Fill the current tab if it has not been seen yet. All at once would hold up the window."""
         if fill := self._unseen.pop(self.tabs.currentWidget(), None):
             fill()
 
-    def _present(self, outcome: PreparedResults) -> None:
+    def _present(self, results: PreparedResults) -> None:
         for view in (self.overview, self.students, self.questions):
-            view.present(outcome)
-        self._unseen = {view: partial(view.present, outcome) for view in (self.student, self.groups)}
-        if outcome.history:
-            self._unseen[self.progress] = partial(self.progress.present, outcome)
-        if outcome.history is None:
+            view.present(results)
+        self._unseen = {view: partial(view.present, results) for view in (self.student, self.groups)}
+        if results.history:
+            self._unseen[self.progress] = partial(self.progress.present, results)
+        if results.history is None:
             self.tabs.removeTab(self.tabs.indexOf(self.progress))
         elif self.tabs.indexOf(self.progress) < 0:
             self.tabs.insertTab(self.tabs.indexOf(self.questions), self.progress, "Progress")
         self._fill_tab()
         self._show_tabs(True)
-        self._presented = outcome.project
+        self._presented = results.test
         self.services.checker.offer()
 
     def _show_tabs(self, ready: bool) -> None:
@@ -237,13 +236,13 @@ class ResultsStep(Step):
         self._preparing.setVisible(not ready)
 
 
-def _summary(project: Project) -> str:
-    diagnosis, absent = project.current_diagnosis(), project.inputs()[0].absent
+def _summary(test: AssessmentView) -> str:
+    diagnosis, absent = test.current_diagnosis(), test.inputs()[0].absent
     sentences = [f"{counted(int((~absent).sum()), 'student')} diagnosed. Method: {diagnosis.method.title}."]
     if diagnosis.origin and diagnosis.origin.source:
         sentences.append(f"Model: {diagnosis.origin.source}.")
-    if project.statuses:
-        sentences.insert(1, absence_sentence(project, absent.nonzero()[0]))
+    if test.scored.statuses:
+        sentences.insert(1, absence_sentence(test, absent.nonzero()[0]))
     elif absent.any():
         sentences.append(f"{absent.sum():,} gave no answers.")
     return " ".join(sentences)

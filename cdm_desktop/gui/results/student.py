@@ -14,9 +14,9 @@ from cdm_desktop.gui.prerequisites.picture import record, write_picture
 from cdm_desktop.gui.prerequisites.scene import GraphScene
 from cdm_desktop.gui.prerequisites.skill_marks import StudentChoice
 from cdm_desktop.gui.prerequisites.view import CanvasView
-from cdm_desktop.gui.quality.checker import same_inputs
 from cdm_desktop.gui.reports.why import WhyDialog
 from cdm_desktop.gui.results.prepared_results import PreparedResults
+from cdm_desktop.gui.shell.checker import same_inputs
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.students.student_dialogs import (
@@ -53,7 +53,7 @@ class StudentView(QWidget):
     def __init__(self, services: WindowServices) -> None:
         super().__init__()
         self._services = services
-        self._outcome: PreparedResults | None = None
+        self._results: PreparedResults | None = None
         self.choice = StudentChoice(everyone=False)
         self.choice.changed.connect(self._draw)
         self.summary = label(role="strong")
@@ -79,10 +79,10 @@ class StudentView(QWidget):
             below.addWidget(each)
         below.insertStretch(len(EDITS) - 1)
 
-    def present(self, outcome: PreparedResults) -> None:
-        self._outcome = outcome
-        self.scene.draw(outcome.places, outcome.project.prerequisites)
-        self.choice.fill(outcome.standing.students)
+    def present(self, results: PreparedResults) -> None:
+        self._results = results
+        self.scene.draw(results.places, results.test.prerequisites)
+        self.choice.fill(results.marks.students)
         self._draw()
 
     def _edit(self, kind: type[StudentDialog]) -> None:
@@ -90,8 +90,8 @@ class StudentView(QWidget):
         # Until the tab has caught up with an edit, its row may be another student's.
         if (
             student is None
-            or not self._outcome
-            or not same_inputs(self._outcome.project, self._services.document.project)
+            or not self._results
+            or not same_inputs(self._results.test, self._services.document.test)
         ):
             return
         dialog = kind(self._services, student, self)
@@ -103,10 +103,10 @@ class StudentView(QWidget):
         self.choice.setCurrentIndex((self.choice.currentIndex() + step) % self.choice.count())
 
     def _explain(self) -> None:
-        if self._outcome and (student := self.choice.student) is not None:
-            project = self._outcome.project
-            skill = project.skill_names[max(self.table.currentIndex().row(), 0)]
-            WhyDialog(self._services, project, student, skill, self).open()
+        if self._results and (student := self.choice.student) is not None:
+            test = self._results.test
+            skill = test.skill_names[max(self.table.currentIndex().row(), 0)]
+            WhyDialog(self._services, test, student, skill, self).open()
 
     def _save(self) -> None:
         if path := self._services.chooser.new(
@@ -117,19 +117,19 @@ class StudentView(QWidget):
             self._services.runner.start(job)
 
     def _draw(self) -> None:
-        outcome, student = self._outcome, self.choice.student
-        if outcome is None or student is None:
+        results, student = self._results, self.choice.student
+        if results is None or student is None:
             return
-        project = outcome.project
-        skills = student_evidence(project, outcome.verdicts, student)
-        ready = tuple(project.skill_names[skill] for skill in outcome.readiness.next_steps(student, None))
-        self.summary.setText(_summary(outcome, student, ready))
-        marks = outcome.standing.marks(student)
+        test = results.test
+        skills = student_evidence(test, results.verdicts, student)
+        ready = tuple(test.skill_names[skill] for skill in results.readiness.next_steps(student, None))
+        self.summary.setText(_summary(results, student, ready))
+        marks = results.marks.of(student)
         self.scene.mark_skills(marks | {k: replace(marks[k], caption=f"{marks[k].caption} ▸") for k in ready})
         turns = {name: str(turn) for turn, name in enumerate(ready, 1)}
 
         def verdict(row: int) -> str:
-            return f"{skills[row].state.symbol} {skills[row].verdict(project.criteria)}"
+            return f"{skills[row].state.symbol} {skills[row].verdict(test.project.criteria)}"
 
         columns = [
             ViewColumn("Skill", lambda row: skills[row].skill),
@@ -138,31 +138,31 @@ class StudentView(QWidget):
             ViewColumn("Right", lambda row: skills[row].counts, widest=480),
             ViewColumn("Questions", lambda row: _questions(skills[row]), widest=2000),
         ]
-        if reasons := {k: each.reason for (row, k), each in project.overrides.items() if row == student}:
+        if reasons := {k: each.reason for (row, k), each in test.judgements.items() if row == student}:
             columns.insert(2, ViewColumn("Teacher's reason", lambda row: reasons.get(row, "")))
         self.table.fill(len(skills), columns)
         self.table.fit_rows()
         for dialog in (OverrideDialog, AnswerDialog):
-            self._edits[dialog].setEnabled(not project.inputs()[0].absent[student])
+            self._edits[dialog].setEnabled(not test.inputs()[0].absent[student])
 
 
-def _summary(outcome: PreparedResults, student: int, ready: tuple[str, ...]) -> str:
-    responses, totals = outcome.project.inputs()[0], outcome.totals
-    if status := outcome.project.statuses.get(student):
+def _summary(results: PreparedResults, student: int, ready: tuple[str, ...]) -> str:
+    responses, totals = results.test.inputs()[0], results.totals
+    if status := results.test.scored.statuses.get(student):
         return f"{status.kind.value}: {status.note}" if status.note else f"{status.kind.value}."
     if responses.absent[student]:
         return "Gave no answers."
     sentences = [f"{totals.points[student]:g} of {totals.out_of[student]:g} points."]
-    if mended := [each.question for row, each in outcome.project.corrections if row == student]:
+    if mended := [name for row, name in results.test.scored.corrections if row == student]:
         sentences.append(f"Corrected by hand: {quoted(mended)}.")
     if responses.unfinished[student]:
         sentences.append("Did not finish the paper.")
     if ready:
         sentences.append(f"{READY} (▸): {some_of(ready)}.")
-    elif earlier := left_open(outcome.history, outcome.readiness, student):
-        name = outcome.project.skill_names[earlier[0]]
+    elif earlier := left_open(results.history, results.readiness, student):
+        name = results.test.skill_names[earlier[0]]
         sentences.append(f"Next: {name}, which needed practice at an earlier test and was not in this one.")
-    elif outcome.readiness.moving_on[student]:
+    elif results.readiness.moving_on[student]:
         sentences.append("Ready to move on.")
     else:
         sentences.append("No skill clearly needs teaching again. A few more questions would settle the rest.")

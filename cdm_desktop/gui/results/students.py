@@ -17,11 +17,11 @@ from cdm_desktop.gui.widgets.tables import TableView, ViewColumn, number_column,
 
 class StudentGrid(QWidget):
     opened = Signal(int)
-    """A student's row in the responses."""
+    """The user has opened the student in this row of the responses."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._outcome: PreparedResults
+        self._results: PreparedResults
         self.table = TableView("Skills of each student", sortable=True)
         self.table.activated.connect(lambda index: self.opened.emit(self.table.source_row(index)))
         self.search = QLineEdit(placeholderText="Find a name or ID", clearButtonEnabled=True)
@@ -43,53 +43,53 @@ class StudentGrid(QWidget):
         layout.addWidget(self.table)
         layout.addLayout(below)
 
-    def present(self, outcome: PreparedResults) -> None:
-        self._outcome = outcome
-        students, totals = outcome.project.inputs()[0].students, outcome.totals
+    def present(self, results: PreparedResults) -> None:
+        self._results = results
+        students, totals = results.test.inputs()[0].students, results.totals
         who = [
-            replace(column, order=outcome.directory.ranks[column.title].view)
+            replace(column, order=results.directory.ranks[column.title].view)
             for column in student_columns(students)
         ]
         sums = [
             number_column("Points", totals.points, "g"),
             number_column("Correct", totals.correct, ".0%"),
         ]
-        self.table.fill(len(students), who + sums + self._skill_columns(outcome))
-        self.classes.offer(outcome.classes)
-        self.state.offer([state.caption(outcome.project.criteria) for state in State])
-        self.skill.offer([f"in {name}" for name in outcome.project.skill_names])
+        self.table.fill(len(students), who + sums + self._skill_columns(results))
+        self.classes.offer(results.classes)
+        self.state.offer([state.caption(results.test.project.criteria) for state in State])
+        self.skill.offer([f"in {name}" for name in results.test.skill_names])
         self._narrow()
 
     def _narrow(self) -> None:
-        outcome, state, skill = self._outcome, self.state.chosen, self.skill.chosen
-        kept = np.zeros(len(outcome.verdicts.states), bool)
+        results, state, skill = self._results, self.state.chosen, self.skill.chosen
+        kept = np.zeros(len(results.verdicts.states), bool)
         kept[np.concatenate([each.rows for each in self.classes.chosen])] = True
-        kept &= outcome.directory.matching(self.search.text())
+        kept &= results.directory.matching(self.search.text())
         if state is not None:
-            kept &= outcome.has_state[state] if skill is None else outcome.verdicts.states[:, skill] == state
+            kept &= results.has_state[state] if skill is None else results.verdicts.states[:, skill] == state
         self.skill.setEnabled(state is not None)
         self.table.keep(np.flatnonzero(kept))
         some = "" if kept.all() else f"{kept.sum():,} of "
         self.count.setText(f"{some}{counted(len(kept), 'student')}. Double-click one to see their questions.")
 
-    def _skill_columns(self, outcome: PreparedResults) -> list[ViewColumn]:
-        project, states = outcome.project, outcome.verdicts.states
-        mastery = project.current_diagnosis().mastery
-        captions = [state.caption(project.criteria) for state in State]
+    def _skill_columns(self, results: PreparedResults) -> list[ViewColumn]:
+        test, states = results.test, results.verdicts.states
+        mastery = test.current_diagnosis().mastery
+        captions = [state.caption(test.project.criteria) for state in State]
         colours = [state.colour for state in State]
 
         def column(skill: int, name: str) -> ViewColumn:
             def text(row: int) -> str:
                 state = states.item(row, skill)
-                if outcome.verdicts.overridden[row, skill]:
-                    return ByTeacher(State(state)).caption(project.criteria)
+                if results.verdicts.overridden[row, skill]:
+                    return ByTeacher(State(state)).caption(test.project.criteria)
                 if self.probabilities.isChecked() and state != State.NOT_ASSESSED:
                     return f"{State(state).symbol} {mastery[row, skill]:.0%}"
                 return captions[state]
 
             def detail(row: int) -> str:
-                evidence = student_evidence(project, outcome.verdicts, row)[skill]
-                return f"{evidence.verdict(project.criteria)}: {evidence.counts}"
+                evidence = student_evidence(test, results.verdicts, row)[skill]
+                return f"{evidence.verdict(test.project.criteria)}: {evidence.counts}"
 
             return ViewColumn(
                 name,
@@ -97,7 +97,7 @@ class StudentGrid(QWidget):
                 tint=lambda row: colours[states[row, skill]],
                 detail=detail,
                 width_of=max(captions, key=len)
-                + " (teacher)" * bool(outcome.verdicts.overridden[:, skill].any()),
+                + " (teacher)" * bool(results.verdicts.overridden[:, skill].any()),
                 order=lambda: np.where(
                     states[:, skill] == State.NOT_ASSESSED.value,
                     np.nan,
@@ -105,4 +105,4 @@ class StudentGrid(QWidget):
                 ),
             )
 
-        return [column(*each) for each in enumerate(project.skill_names)]
+        return [column(*each) for each in enumerate(test.skill_names)]

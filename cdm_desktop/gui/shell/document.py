@@ -1,4 +1,4 @@
-"""The open project, and the history of its edits."""
+"""The open project, the test that is on screen, and the history of edits."""
 
 from itertools import accumulate
 from pathlib import Path
@@ -7,18 +7,22 @@ from typing import cast
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.caches import forget_students
+from cdm_desktop.domain.edits.assessment_edits import new_project
+from cdm_desktop.domain.keys import AssessmentKey
 from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.shell.differences import steps_showing, unshared_bytes
+from cdm_desktop.jobs.changes import Lineage
 
 MOST_EDITS = 500
 MOST_BYTES = 400_000_000
-"""That earlier values may hold. The last edit can be undone whatever its size."""
+"""Earlier states may hold this much memory. The last edit can be undone whatever its size."""
 
 
 class Document(QObject):
     changed = Signal()
-    """The project is another value, or has been saved."""
+    """The project has been edited or saved, or another of its tests is on screen."""
     replaced = Signal()
     """Another project has taken this one's place."""
     revisited = Signal(int)
@@ -28,10 +32,17 @@ class Document(QObject):
         super().__init__(parent)
         self.history = QUndoStack(self)
         self.step = 0
-        """The one on screen."""
-        self.project = self._saved = Project()
+        """This is the place in the sidebar of the step on screen."""
+        self.test = new_project()
+        """This is the test on screen. It stays one object until an edit, or a move to another test."""
         self.path: Path | None = None
-        self._run: tuple[object, Project] | None = None
+        self._saved: Project | None = self.project
+        self._lineage = Lineage(self.project)
+        self._run: tuple[object, AssessmentView] | None = None
+
+    @property
+    def project(self) -> Project:
+        return self.test.project
 
     @property
     def modified(self) -> bool:
@@ -39,44 +50,66 @@ class Document(QObject):
 
     @property
     def name(self) -> str:
-        return self.path.stem if self.path else self.project.sitting.title or "Untitled"
+        return self.path.stem if self.path else self.test.assessment.title or "Untitled"
 
     @property
     def remembered(self) -> list[Project]:
-        """The present value, and all that undo and redo can bring back."""
-        return [self.project, *(swap.other for swap in self._swaps())]
+        """Return the present project, and every state of it that undo and redo can bring back."""
+        return [self.project, *(swap.other.project for swap in self._swaps())]
 
-    def edit(self, name: str, project: Project, run: object = None, *, shown_here: bool = False) -> None:
-        """Edits that follow one another with an equal `run`, as keys do in a text, are undone together.
+    def find(self, test: AssessmentView) -> AssessmentView | None:
+        """Return the present state of a test that was once in the document, or None if it is gone."""
+        now = self._lineage.find(test, self.project)
+        return self.test if now and now.key == self.test.key else now
 
+    def go_to(self, key: AssessmentKey) -> None:
+        """Put another test on screen. That is no edit."""
+        if key != self.test.key:
+            self.test = self.test.at(key)
+            self.changed.emit()
+
+    def edit(
+        self,
+        name: str,
+        test: AssessmentView,
+        run: object = None,
+        *,
+        shown_here: bool = False,
+        made_in: AssessmentKey | None = None,
+    ) -> None:
+        """Take the project of `test` as one edit, and show that test unless the user has left `made_in`.
+
+        Edits that follow one another with an equal `run`, as keys do in a text, are undone together.
         Undo goes to a step that shows the change, which with `shown_here` is the one on screen.
         """
-        old, self.project = self.project, project
+        old = self.test.at(made_in or self.test.key)
+        self._lineage.add(test.project, old.project)
+        self.test = test if old is self.test else self.test.within(test.project)
         continued = run is not None and self._run == (run, old) and not self.history.canRedo()
-        self._run = None if run is None else (run, project)
-        if continued:
-            self.changed.emit()
-            return
-        steps = steps_showing(old, project)
-        step = self.step if shown_here or self.step in steps else next(iter(steps), None)
-        self.history.push(_Swap(name, self, old, step, unshared_bytes(old, project)))
-        self._forget_oldest()
+        self._run = None if run is None else (run, test)
+        if not continued:
+            steps = steps_showing(old, test)
+            step = self.step if shown_here or self.step in steps else next(iter(steps), None)
+            size = unshared_bytes(old.project, test.project)
+            self.history.push(_Swap(name, self, old, test.key, step, size))
+            self._forget_oldest()
         self.changed.emit()
 
     def amend(self, project: Project) -> None:
-        """Adds to the last edit, so that one undo takes back both."""
-        self.project = project
+        """Add to the last edit, so that one undo takes back both."""
+        self._lineage.add(project, self.project)
+        self.test = self.test.within(project)
         self.changed.emit()
 
-    def replace(self, project: Project, path: Path | None = None) -> None:
+    def replace(self, test: AssessmentView, path: Path | None = None) -> None:
         self.history.clear()
         forget_students()
-        self.project = project
-        self.mark_saved(project, path)
+        self.test, self._lineage, self._run = test, Lineage(test.project), None
+        self.mark_saved(test.project, path)
         self.replaced.emit()
 
-    def mark_saved(self, project: Project, path: Path | None) -> None:
-        """Takes the value that was written, since the user may have edited while it was being saved."""
+    def mark_saved(self, project: Project | None, path: Path | None) -> None:
+        """Note which state the file holds. The user may have edited while it was being written."""
         self._saved, self.path = project, path
         self.changed.emit()
 
@@ -89,19 +122,31 @@ class Document(QObject):
         room = max(1, min(MOST_EDITS, sum(total <= MOST_BYTES for total in totals)))
         if room < len(swaps):
             # A QUndoStack cannot drop its oldest commands on request, so it is filled afresh.
-            kept = [_Swap(swap.text(), self, swap.other, swap.step, swap.size) for swap in swaps[-room:]]
+            kept = [
+                _Swap(swap.text(), self, swap.other, swap.key, swap.step, swap.size) for swap in swaps[-room:]
+            ]
             self.history.clear()
             for swap in kept:
                 self.history.push(swap)
 
 
 class _Swap(QUndoCommand):
-    """An edit that has been made already, so pushing it changes nothing."""
+    """An edit on the undo stack. It has been made already, so pushing it changes nothing."""
 
-    def __init__(self, name: str, document: Document, other: Project, step: int | None, size: int) -> None:
+    def __init__(
+        self,
+        name: str,
+        document: Document,
+        other: AssessmentView,
+        key: AssessmentKey,
+        step: int | None,
+        size: int,
+    ) -> None:
         super().__init__(name)
         self._document, self._undone = document, False
         self.other, self.step, self.size = other, step, size
+        self.key = key
+        """This is the test to show on coming back from `other`."""
 
     def redo(self) -> None:
         if self._undone:
@@ -112,7 +157,8 @@ class _Swap(QUndoCommand):
 
     def _swap(self) -> None:
         self._undone = not self._undone
-        self._document.project, self.other = self.other, self._document.project
+        left = self._document.test.at(self.key)
+        self._document.test, self.other, self.key = self.other, left, self.other.key
         self._document.changed.emit()
         if self.step is not None:
             self._document.revisited.emit(self.step)

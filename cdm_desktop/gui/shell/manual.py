@@ -34,7 +34,7 @@ class ManualBrowser(QTextBrowser):
         return picture
 
     def _open_up(self) -> None:
-        """Qt sets Markdown's headings and tables tight against the text around them."""
+        """Add space around headings and tables, which Qt sets tight against the text of Markdown."""
         spacing, block = QTextBlockFormat(), self.document().begin()
         spacing.setTopMargin(18)
         while (block := block.next()).isValid():

@@ -1,21 +1,24 @@
-"""New, open and save, none of which loses unsaved work or another window's."""
+"""Making, opening and saving projects, without losing unsaved work or another window's."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
-from cdm_desktop.domain.edits.skill_edits import with_skills_of
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.responses.importer import Importer
 from cdm_desktop.gui.shell.recent import Recent
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
-from cdm_desktop.gui.widgets.choosers import Answer, ask
+from cdm_desktop.gui.skills.borrowing import ask_for_skills
+from cdm_desktop.gui.widgets.choosers import PROJECTS, Answer, ask
 from cdm_desktop.gui.widgets.controls import finish_typing
+from cdm_desktop.jobs.changes import Revision
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.load import sample_project
 from cdm_desktop.storage.claims import Claim, Stamp, stamp
@@ -23,16 +26,6 @@ from cdm_desktop.storage.recovery_file import RecoverySource
 
 SUFFIX = ".cdm"
 Then = Callable[[], object]
-
-
-def borrow_skills(services: WindowServices, take: Callable[[Project], object]) -> None:
-    """Asks for a project, and passes on one with just its skills and arrows."""
-
-    def read(task: Task) -> Project:
-        return with_skills_of(Project(), open_project(paths[0], task))
-
-    if paths := services.chooser.existing("Take the skills and arrows of a project", f"Projects (*{SUFFIX})"):
-        services.runner.start(Job("Opening the project", read, take, urgent=True))
 
 
 class ProjectFiles(QObject):
@@ -48,16 +41,16 @@ class ProjectFiles(QObject):
         self._window, self._services, self._document = window, services, services.document
         self.recent = Recent(self, settings)
         self._claims: dict[Path, Claim] = {}
-        """On the document's file, and on any that is being saved to."""
+        """The window holds a claim on the document's file, and on any that it is saving to."""
         self._stamp: Stamp | None = None
-        """Of the document's file, when it was last read or written here."""
+        """This is the stamp that the document's file had when it was last read or written here."""
         self._saving: Job | None = None
         services.runner.busy_changed.connect(self._release_unused)
         services.document.replaced.connect(self._release_unused)
 
     @property
     def at_risk(self) -> bool:
-        """Whether work would be lost if the project were let go now."""
+        """Say whether work would be lost if the project were closed now."""
         unsaved = self._document.modified or self._importer.holds_corrections
         return unsaved or self._services.runner.awaits(self._saving)
 
@@ -66,19 +59,21 @@ class ProjectFiles(QObject):
         path = self._document.path
         return RecoverySource(self._document.name, str(path) if path else None, self._stamp)
 
-    def resume(self, project: Project, origin: RecoverySource) -> None:
-        """Takes up recovered work, which counts as unsaved."""
+    def resume(self, test: AssessmentView, origin: RecoverySource) -> None:
+        """Put recovered work in the document, where it counts as unsaved."""
         path, self._stamp = Path(origin.path) if origin.path else None, origin.stamp
-        self._document.replace(project, path)
-        self._document.mark_saved(Project(), path)
+        self._document.replace(test, path)
+        self._document.mark_saved(None, path)
         if path:
             self._claim(path)
 
     def new(self) -> None:
-        self._switch_to(Project())
+        self._switch_to(new_project())
 
     def new_from_skills(self) -> None:
-        borrow_skills(self._services, self._switch_to)
+        if verb := ask_for_skills(self._services.chooser):
+            job = Job("Opening the project", partial(verb, new_project()), self._switch_to, urgent=True)
+            self._services.runner.start(job)
 
     def try_sample(self) -> None:
         self._services.runner.start(
@@ -86,7 +81,7 @@ class ProjectFiles(QObject):
         )
 
     def choose(self) -> None:
-        for path in self._services.chooser.existing("Open a project", f"Projects (*{SUFFIX})"):
+        for path in self._services.chooser.existing("Open a project", PROJECTS):
             self.open(path)
 
     def open(self, path: Path) -> None:
@@ -104,7 +99,7 @@ class ProjectFiles(QObject):
             self._write(path.resolve(), then)
 
     def when_safe(self, then: Then) -> None:
-        """Goes on once the work is saved or the user has let it go, and otherwise not at all."""
+        """Call `then` once the work is saved or the user has discarded it, and otherwise not at all."""
         finish_typing()
         if self._services.runner.awaits(self._saving):
             self._services.runner.start(
@@ -117,7 +112,7 @@ class ProjectFiles(QObject):
             )
             if ask(self._window, question, Answer.Discard | Answer.Cancel, Answer.Cancel) != Answer.Discard:
                 return
-            self._importer.discard()
+            self._importer.discard(in_every_test=True)
         if not self._document.modified:
             then()
             return
@@ -132,41 +127,41 @@ class ProjectFiles(QObject):
         while self._claims:
             self._claims.popitem()[1].release()
 
-    def _switch_to(self, project: Project) -> None:
-        self.when_safe(lambda: self._document.replace(project))
+    def _switch_to(self, test: AssessmentView) -> None:
+        self.when_safe(lambda: self._document.replace(test))
 
     def _read(self, named: Path) -> None:
-        let_go = self._document.project
+        let_go = self._document.test
 
-        def read(task: Task) -> tuple[Path, Stamp, Project] | None:
+        def read(task: Task) -> tuple[Path, Stamp, AssessmentView] | None:
             found = stamp(named)
             return (named.resolve(), found, open_project(named, task)) if found else None
 
-        def done(opened: tuple[Path, Stamp, Project] | None) -> None:
+        def done(opened: tuple[Path, Stamp, AssessmentView] | None) -> None:
             if opened is None:
                 self.recent.remove(named)
                 self.refused.emit(
                     f"{named.name} was not found in {named.parent}. It may have been moved, or its drive "
                     "may not be connected. Use Open to look for it."
                 )
-            elif self._document.project is not let_go:  # edited while the file was being read
-                self.open(named)
+            elif Revision(let_go, opened[2]).applied_to(self._document.test) is None:
+                self.open(named)  # there is new work to ask about
             else:
-                path, self._stamp, project = opened
-                self._document.replace(project, path)
+                path, self._stamp, test = opened
+                self._document.replace(test, path)
                 self.recent.add(path)
                 self._claim(path)
 
         self._services.runner.start(Job("Opening the project", read, done, urgent=True))
 
     def _write(self, path: Path, then: Then, *, regardless: bool = False) -> None:
-        project = self._document.project
+        test = self._document.test
 
         def write(task: Task) -> bool | InputError:
             if path == self._document.path and not regardless and stamp(path) not in (None, self._stamp):
                 return False
             try:
-                save_project(project, path, task)
+                save_project(test, path, task)
             except InputError as refusal:
                 if isinstance(refusal.__cause__, OSError):
                     return refusal
@@ -182,7 +177,7 @@ class ProjectFiles(QObject):
                 self._settle_conflict(path, then)
                 return
             self._stamp = stamp(path)
-            self._document.mark_saved(project, path)
+            self._document.mark_saved(test.project, path)
             self.recent.add(path)
             then()
 

@@ -8,7 +8,7 @@ MOST = 8
 
 
 def caption(path: Path) -> str:
-    """With the folder, since the command line names every project alike."""
+    """Return a project's name with its folder's, since the command line names every project alike."""
     return f"{path.stem} ({path.parent.name})"
 
 
@@ -21,7 +21,7 @@ class Recent(QObject):
 
     @property
     def paths(self) -> list[Path]:
-        """Not checked for being there, since a network drive that is away can take long to say so."""
+        """Return the paths without checking that they exist, which an absent network drive makes slow."""
         names = self._settings.value("recent", [], list)
         texts = [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
         return [Path(text) for text in texts if "\0" not in text and Path(text).is_absolute()]

@@ -6,8 +6,8 @@ from threading import Event
 
 from PySide6.QtCore import QTimer, Signal
 
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.task import Cancelled, Task
 from cdm_desktop.gui.shell.project_files import ProjectFiles
 from cdm_desktop.gui.shell.runner import Job
@@ -22,7 +22,7 @@ DELAY_MS = 2000
 
 
 class Recovery(Strip):
-    """A strip and not part of the start page, which a double-clicked project skips."""
+    """The strip that offers recovered work. A double-clicked project would skip the start page."""
 
     failed = Signal(str)
 
@@ -44,7 +44,7 @@ class Recovery(Strip):
         self.row.addWidget(button("Discard", self._discard))
 
     def offer(self) -> None:
-        """The latest first."""
+        """Offer the latest copy that is left, or hide the strip if there is none."""
         if self._left:
             _, origin, time = self._left[-1]
             self.text.setText(
@@ -54,7 +54,7 @@ class Recovery(Strip):
         self.setVisible(bool(self._left))
 
     def finish(self) -> None:
-        """On a clean close. An offer that was not answered stays for the next start."""
+        """Remove this window's copy as it closes. An unanswered offer stays for the next start."""
         self._forget()
         self._closed = True
         self._thread.shutdown()
@@ -74,7 +74,7 @@ class Recovery(Strip):
         self._unwanted = Event()
         task = Task(lambda progress: None, self._unwanted)
         self._writing = self._thread.submit(
-            self._write, self._services.document.project, self._files.origin, task
+            self._write, self._services.document.test, self._files.origin, task
         )
 
     def _forget(self) -> None:
@@ -83,10 +83,10 @@ class Recovery(Strip):
         if not self._closed:
             self._thread.submit(self._own_instead, None)
 
-    def _write(self, project: Project, origin: RecoverySource, task: Task) -> None:
+    def _write(self, test: AssessmentView, origin: RecoverySource, task: Task) -> None:
         try:
             self._own = self._own or RecoveryFile.new(self._folder)
-            self._own.write(project, origin, task)
+            self._own.write(test, origin, task)
             self._warned = False
         except Cancelled:
             pass
@@ -104,14 +104,14 @@ class Recovery(Strip):
     def _restore(self) -> None:
         file, origin, _ = left = self._left[-1]
 
-        def take(project: Project) -> None:
+        def take(test: AssessmentView) -> None:
             if left in self._left:
                 self._left.remove(left)
-                self._files.resume(project, origin)
+                self._files.resume(test, origin)
                 self._thread.submit(self._own_instead, file)
                 self.offer()
 
-        def read(task: Task) -> Project:
+        def read(task: Task) -> AssessmentView:
             try:
                 return open_project(file.path, task)
             except InputError as error:
@@ -119,9 +119,9 @@ class Recovery(Strip):
                     f"The unsaved work could not be restored. What you saved is untouched. {error}"
                 ) from error
 
-        def done(project: Project) -> None:
+        def done(test: AssessmentView) -> None:
             if left in self._left:
-                self._files.when_safe(lambda: take(project))
+                self._files.when_safe(lambda: take(test))
 
         self._services.runner.start(Job("Restoring your work", read, done, urgent=True))
 

@@ -17,18 +17,20 @@ from cdm_desktop.storage.trouble_log import record
 class Job:
     title: str
     work: Callable[[Task], Any]
-    """Runs on a pool thread, so it touches no widget."""
+    """This runs on a pool thread, so it touches no widget."""
     done: Callable[[Any], object]
-    """Runs on the main thread with the work's result, unless the job failed or was cancelled."""
+    """This runs on the main thread with the work's result, unless the job failed or was cancelled."""
     cancel: Event = field(default_factory=Event)
     urgent: bool = False
     """Saving and opening take turns only with each other, so that neither waits for a long job."""
+    irreversible: bool = False
+    """Work such as printing counts as done once it has finished, even if a cancel came at the last moment."""
 
 
 class Runner(QObject):
     progressed = Signal(Progress)
     busy_changed = Signal(bool)
-    failed = Signal(str)
+    failed = Signal(InputError)
     _reported = Signal(Job, Progress)
     _ended = Signal(Job, object, object)
 
@@ -45,18 +47,19 @@ class Runner(QObject):
     def busy(self) -> bool:
         return bool(self._queue)
 
-    def awaits(self, job: Job | None) -> bool:
-        return job in self._queue
+    def awaits(self, job: Job | Event | None) -> bool:
+        """Say whether this job, or one with this cancel flag, is waiting or running."""
+        return any(job in (each, each.cancel) for each in self._queue)
 
     def start(self, job: Job) -> None:
-        """For what the user asked for: such jobs take turns, and show their progress."""
+        """Queue a job that the user asked for. Such jobs take turns, and show their progress."""
         self._queue.append(job)
         if len(self._queue) == 1:
             self.busy_changed.emit(True)
         self._launch_whose_turn()
 
     def start_quietly(self, job: Job) -> None:
-        """For what a view needs: it runs beside the rest, unseen, and the view cancels it."""
+        """Start a job that a view needs. It runs unseen beside the rest, and the view cancels it."""
         self._launch(job)
 
     def cancel(self) -> None:
@@ -83,7 +86,7 @@ class Runner(QObject):
         (self._urgent_pool if job.urgent else self._pool).start(partial(self._run, job))
 
     def _run(self, job: Job) -> None:
-        """On a pool thread."""
+        """Do a job's work on a pool thread, and pass its result or error to the main thread."""
         try:
             result = job.work(Task(partial(self._reported.emit, job), job.cancel))
         except Exception as error:
@@ -97,12 +100,14 @@ class Runner(QObject):
             self._show_progress()
 
     def _show_progress(self) -> None:
-        """That of the job that began last."""
+        """Show the progress of the job that began last."""
         if self._progress:
             self.progressed.emit(next(reversed(self._progress.values())))
 
     def _end(self, job: Job, result: object, error: Exception | None) -> None:
         try:
+            if job.irreversible and error is None:
+                job.cancel.clear()
             if job.cancel.is_set() or isinstance(error, Cancelled):
                 return
             if error is None:
@@ -125,7 +130,7 @@ class Runner(QObject):
             self.busy_changed.emit(False)
 
 
-def _explain(job: Job, error: Exception) -> str:
+def _explain(job: Job, error: Exception) -> InputError:
     if isinstance(error, InputError):
-        return str(error)
-    return f"{job.title} did not finish, and your project is as it was. {record(error)}"
+        return error
+    return InputError(f"{job.title} did not finish, and your project is as it was. {record(error)}")

@@ -13,7 +13,8 @@ import pandas as pd
 from PySide6.QtCore import QEventLoop, QSettings
 from PySide6.QtWidgets import QApplication
 
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.resources import resource
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.task import Task
@@ -28,9 +29,9 @@ PATIENCE_SECONDS = 120
 
 
 def self_test(folder: Path) -> bool:
-    """The outcome goes to a file, since a windowed program has no console."""
+    """Say whether every part works. The details go to a file, since a windowed program has no console."""
     folder.mkdir(parents=True, exist_ok=True)
-    outcome: dict[str, object] = {"passed": False}
+    summary: dict[str, object] = {"passed": False}
     seconds: dict[str, float] = {}
     started = time.perf_counter()
     try:
@@ -40,14 +41,14 @@ def self_test(folder: Path) -> bool:
             try:
                 for part in _parts(window, workers, folder):
                     seconds[part], started = round(time.perf_counter() - started, 2), time.perf_counter()
-                outcome = {"passed": True}
+                summary = {"passed": True}
             finally:
                 window.grab().save(str(folder / "window.png"))
                 window.document.mark_saved(window.document.project, None)
     except Exception:
-        outcome["failure"] = traceback.format_exc()
-    (folder / "self-test.json").write_text(json.dumps(outcome | {"seconds": seconds}, indent=2), "utf-8")
-    return bool(outcome["passed"])
+        summary["failure"] = traceback.format_exc()
+    (folder / "self-test.json").write_text(json.dumps(summary | {"seconds": seconds}, indent=2), "utf-8")
+    return bool(summary["passed"])
 
 
 def _parts(window: MainWindow, workers: Workers, folder: Path) -> Iterator[str]:
@@ -69,31 +70,31 @@ def _parts(window: MainWindow, workers: Workers, folder: Path) -> Iterator[str]:
     sample.to_excel(folder / "responses.xlsx", index=False)
     window.files.new()
     window.responses.take_files([folder / "responses.xlsx"])
-    until(lambda: document.project.responses)
+    until(lambda: document.test.responses)
     window.skills.take_files([resource("sample", "qmatrix.csv")])
-    until(lambda: document.project.qmatrix)
+    until(lambda: document.test.qmatrix)
     window.prerequisites.take_files([resource("sample", "prerequisites.csv")])
-    until(lambda: document.project.prerequisites.arrows)
-    _require(document.project.inputs()[0].students.names == tuple(sample["Name"]), "The names were misread.")
+    until(lambda: document.test.prerequisites.arrows)
+    _require(document.test.inputs()[0].students.names == tuple(sample["Name"]), "The names were misread.")
     yield "Import a workbook"
 
     window.go_to(window.results)
     window.results.diagnose()
     until(window.results.tabs.isVisible)
-    project = document.project
-    mastery = project.current_diagnosis().mastery
+    test = document.test
+    mastery = test.current_diagnosis().mastery
     np.savetxt(folder / "mastery.csv", mastery, delimiter=",")
     yield "Diagnose the sample"
 
-    in_pool = workers.run(lambda pool: _fit_in_pool(project, pool), LARGE_JOB)
+    in_pool = workers.run(lambda pool: _fit_in_pool(test, pool), LARGE_JOB)
     _require(
         np.allclose(in_pool.mastery, mastery, atol=1e-6, equal_nan=True), "The pool gave another result."
     )
     yield "Fit in the process pool"
 
-    written = write_reports(project, folder / "reports", workers)
+    written = write_reports(test, folder / "reports", workers)
     pages = [path.read_bytes() for path in (folder / "reports" / "families").rglob("*.pdf")]
-    _require(len(pages) == len(written.families) > 0, "Some family pages are missing.")
+    _require(len(pages) == len(written.pages) > 0, "Some family pages are missing.")
     _require(all(b"/FontFile" in page and b"/ToUnicode" in page for page in pages), "A page has no text.")
     sheets = pd.read_excel(folder / "reports" / "office.xlsx", None, engine="calamine").values()
     _require(
@@ -101,31 +102,29 @@ def _parts(window: MainWindow, workers: Workers, folder: Path) -> Iterator[str]:
     )
     yield "Write workbooks and PDFs"
 
-    save_project(project, folder / "sample.cdm")
-    document.replace(Project())
+    save_project(test, folder / "sample.cdm")
+    document.replace(new_project())
     window.files.open(folder / "sample.cdm")
     until(lambda: document.path and window.results.tabs.isVisible())
-    reopened = document.project.current_diagnosis().mastery
+    reopened = document.test.current_diagnosis().mastery
     _require(np.array_equal(reopened, mastery, equal_nan=True), "The project did not open as it was saved.")
     yield "Save and open a project"
 
 
-def _fit_in_pool(project: Project, pool: Executor | None) -> Diagnosis:
-    """The sample is one block, so a worker fits it whole. A cohort drawn from it tries the shared memory."""
+def _fit_in_pool(test: AssessmentView, pool: Executor | None) -> Diagnosis:
+    """Return the sample's fit by a worker, after trying the shared memory on a large simulated cohort."""
     if not isinstance(pool, ProcessPoolExecutor):
         raise AssertionError("The worker processes did not start, or did not last.")
-    responses, qmatrix = project.inputs()
-    model = project.current_diagnosis().model
+    responses, qmatrix = test.inputs()
+    model = test.current_diagnosis().model
     cohort = simulate_fitted(model, qmatrix.questions, qmatrix.skills, 20_000, seed=0)[0]
-    apart, together = (_fit(project, cohort, executor).mastery for executor in (pool, None))
+    apart, together = (_fit(test, cohort, executor).mastery for executor in (pool, None))
     _require(np.allclose(apart, together, atol=1e-6), "Blocks in the pool gave another result.")
-    return pool.submit(_fit, project, responses.scores, None).result()
+    return pool.submit(_fit, test, responses.scores, None).result()
 
 
-def _fit(project: Project, scores: np.ndarray, executor: Executor | None) -> Diagnosis:
-    return fitting.fit(
-        scores, project.inputs()[1], project.prerequisites, project.sitting.method, executor, Task()
-    )
+def _fit(test: AssessmentView, scores: np.ndarray, executor: Executor | None) -> Diagnosis:
+    return fitting.fit(scores, test.inputs()[1], test.prerequisites, test.assessment.method, executor, Task())
 
 
 def _require(holds: object, otherwise: str) -> None:

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
-from cdm_desktop.gui.quality.checker import Checker
+from cdm_desktop.gui.shell.checker import Checker
 from cdm_desktop.gui.shell.document import Document
+from cdm_desktop.gui.shell.remedies import Remedies
+from cdm_desktop.gui.shell.reviser import Reviser
 from cdm_desktop.gui.shell.runner import Runner
 from cdm_desktop.gui.widgets.choosers import Chooser
 from cdm_desktop.jobs.workers import Workers
@@ -16,3 +18,5 @@ class WindowServices:
     workers: Workers
     chooser: Chooser
     checker: Checker
+    reviser: Reviser
+    remedies: Remedies

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.widgets.choosers import files_in
 from cdm_desktop.gui.widgets.controls import Prompt, button, label
@@ -27,7 +27,7 @@ class Step(QWidget):
     def __init__(self, services: WindowServices) -> None:
         super().__init__()
         self.services = services
-        self._drawn: Project | None = None
+        self._drawn: AssessmentView | None = None
         self.setAccessibleName(self.title)
         self.prompt, self.summary = Prompt(), label(role="muted")
         self._content, self._tool_bar, self._onward = QStackedWidget(), QWidget(), QWidget()
@@ -57,11 +57,11 @@ class Step(QWidget):
         layout.addLayout(footer)
         services.document.changed.connect(self._refresh_if_seen)
 
-    def is_done(self, project: Project) -> bool:
+    def is_done(self, test: AssessmentView) -> bool:
         raise NotImplementedError
 
-    def draw(self, project: Project) -> None:
-        """Ends in `show_body` or `show_prompt`. Called only while the step is on screen."""
+    def draw(self, test: AssessmentView) -> None:
+        """Show the test, ending in `show_body` or `show_prompt`. It is called only for the visible step."""
         raise NotImplementedError
 
     def take_files(self, paths: list[Path]) -> None:
@@ -89,7 +89,7 @@ class Step(QWidget):
         self._onward.setEnabled(allowed)
 
     def show_faults(self, faults: FileFaults) -> None:
-        """Above the body and the prompt alike, or in their place while cells are being corrected."""
+        """Put a file's faults above the step's content, or in its place while cells are being corrected."""
         self._column.insertWidget(1, faults)
         faults.correcting.connect(self._content.setHidden)
 
@@ -104,7 +104,7 @@ class Step(QWidget):
         self.show_prompt(heading, advice, "Take me there", self.sent_back.emit)
 
     def keep_focus_in_sight(self) -> None:
-        """Qt gives it back to the control that last had it, even to one that has since been hidden."""
+        """Move the focus on if Qt has given it back to a control that has since been hidden."""
         if (focused := self.focusWidget()) and focused.hasFocus() and not focused.isVisible():
             if self.prompt.isVisible():
                 self.prompt.button.setFocus()
@@ -125,7 +125,7 @@ class Step(QWidget):
         self._onward.setVisible(ready)
 
     def _refresh_if_seen(self) -> None:
-        project = self.services.document.project
-        if self.isVisible() and project is not self._drawn:
-            self._drawn = project
-            self.draw(project)
+        test = self.services.document.test
+        if self.isVisible() and test is not self._drawn:
+            self._drawn = test
+            self.draw(test)

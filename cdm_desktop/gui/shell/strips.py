@@ -1,12 +1,12 @@
 """The two bands across the window: a message above the page, and progress below it."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 
 from cdm_desktop.domain.task import Progress, TimeLeft
 from cdm_desktop.gui.shell.runner import Runner
-from cdm_desktop.gui.widgets.controls import button, label
+from cdm_desktop.gui.widgets.controls import OfferBar, Offers, button, label
 
 BAR_STEPS = 1000
 
@@ -24,26 +24,20 @@ class Strip(QFrame):
 
 
 class ProblemStrip(Strip):
-    """Not a dialog, so that the message stays in sight while the user puts the file right."""
-
-    elsewhere_wanted = Signal()
+    """The strip for refusals. Unlike a dialog, it stays in sight while the user puts a file right."""
 
     def __init__(self) -> None:
         super().__init__("problem")
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._elsewhere = button("Save in another place…", self.elsewhere_wanted.emit, primary=True)
-        self.row.addWidget(self._elsewhere)
+        self._offers = OfferBar()
+        self.row.addWidget(self._offers)
         self.row.addWidget(button("Dismiss", self.hide))
 
-    def say(self, message: str) -> None:
+    def say(self, message: str, offers: Offers | None = None) -> None:
         self.text.setText(message)
-        self._elsewhere.hide()
+        self._offers.fill(offers or {}, message)
         self.show()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, message))
-
-    def say_unsaved(self, message: str) -> None:
-        self.say(message)
-        self._elsewhere.show()
 
     def say_if_free(self, message: str) -> None:
         if self.isHidden():

@@ -15,7 +15,7 @@ from cdm_desktop.storage.trouble_log import record, users_folder
 
 
 def own_folder(settings: QSettings) -> Path:
-    """For the log and recovery files. Settings that are kept apart in an ini file take these with them."""
+    """Return the folder for the log and recovery files, which is that of the settings' ini file, if any."""
     apart = settings.format() == QSettings.Format.IniFormat
     return Path(settings.fileName()).parent if apart else users_folder()
 
@@ -27,7 +27,7 @@ def show_folder(folder: Path) -> None:
 
 
 class Safeguard(QObject):
-    """Takes the errors that nothing else caught, on any thread, for the rest of the process's life."""
+    """The handler of errors that nothing else caught, on any thread, for the rest of the process's life."""
 
     _caught = Signal(str)
 

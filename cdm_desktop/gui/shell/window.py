@@ -8,24 +8,31 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
-from cdm_desktop.gui.assessments.card import SittingCard
+from cdm_desktop.domain.notices import Remedy
+from cdm_desktop.gui.assessments.card import AssessmentCard
 from cdm_desktop.gui.prerequisites.step import PrerequisitesStep
-from cdm_desktop.gui.quality.checker import Checker
 from cdm_desktop.gui.reports.step import ReportsStep
 from cdm_desktop.gui.responses.step import ResponsesStep
+from cdm_desktop.gui.results.model_files import use_model
 from cdm_desktop.gui.results.step import ResultsStep
+from cdm_desktop.gui.shell.checker import Checker
 from cdm_desktop.gui.shell.document import Document
-from cdm_desktop.gui.shell.menus import add_menus
+from cdm_desktop.gui.shell.menus import WindowCommands, add_menus
 from cdm_desktop.gui.shell.project_files import SUFFIX, ProjectFiles
 from cdm_desktop.gui.shell.recovery import Recovery
+from cdm_desktop.gui.shell.remedies import Remedies
+from cdm_desktop.gui.shell.reviser import Reviser
 from cdm_desktop.gui.shell.runner import Runner
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.shell.sidebar import Sidebar
 from cdm_desktop.gui.shell.start_page import StartPage
 from cdm_desktop.gui.shell.step import Step
 from cdm_desktop.gui.shell.strips import ProblemStrip, ProgressStrip
-from cdm_desktop.gui.shell.trouble import own_folder
+from cdm_desktop.gui.shell.trouble import own_folder, show_folder
 from cdm_desktop.gui.skills.step import SkillsStep
+from cdm_desktop.gui.students.class_list_dialog import ClassListDialog
+from cdm_desktop.gui.students.class_question import ClassQuestion, use_classes
+from cdm_desktop.gui.students.match_panel import MatchDialog
 from cdm_desktop.gui.widgets.choosers import Chooser, files_in
 from cdm_desktop.gui.widgets.controls import finish_typing, size_window
 from cdm_desktop.jobs.workers import Workers
@@ -44,8 +51,10 @@ class MainWindow(QMainWindow):
         keep_log_in(self.own_folder)
         self.document, self.runner = Document(self), Runner(self)
         checker = Checker(self.document, self.runner, workers)
+        chooser, reviser = Chooser(self, settings), Reviser(self.document, self.runner)
+        self.problem, self.progress = ProblemStrip(), ProgressStrip(self.runner)
         self.services = services = WindowServices(
-            self.document, self.runner, workers, Chooser(self, settings), checker
+            self.document, self.runner, workers, chooser, checker, reviser, Remedies(self, chooser)
         )
         self.responses, self.skills = ResponsesStep(services, settings), SkillsStep(services)
         self.files = ProjectFiles(self, services, settings, self.responses.importer)
@@ -54,13 +63,19 @@ class MainWindow(QMainWindow):
         self.prerequisites = PrerequisitesStep(services)
         self.results, self.reports = ResultsStep(services), ReportsStep(services, settings)
         self.steps = (self.responses, self.skills, self.prerequisites, self.results, self.reports)
-        self.card = SittingCard(services)
+        self.card = AssessmentCard(services)
         self.sidebar = Sidebar([step.title for step in self.steps], self.card)
-        self.problem, self.progress = ProblemStrip(), ProgressStrip(self.runner)
         self._start_page = StartPage(PRODUCT, self.files)
         self._pages = QStackedWidget()
         self._lay_out()
-        self._project_actions = add_menus(self, PRODUCT)
+        commands = WindowCommands(
+            {step.title: partial(self.go_to, step) for step in self.steps},
+            self._diagnose,
+            lambda: self.add_late_students([]),
+            lambda: use_model(services, partial(self.go_to, self.results)),
+            partial(show_folder, self.own_folder),
+        )
+        self._project_actions = add_menus(self, PRODUCT, services, self.files, self.card, commands)
         self._connect()
 
         self._show_project_controls(False)
@@ -76,7 +91,7 @@ class MainWindow(QMainWindow):
         self._pages.setCurrentWidget(step)
 
     def add_late_students(self, paths: list[Path]) -> None:
-        """Asks for the files if none were dropped."""
+        """Add late students from these files, or ask for the files if none are given."""
         self.go_to(self.responses)
         if paths:
             self.responses.take_files(paths)
@@ -107,13 +122,21 @@ class MainWindow(QMainWindow):
         self.responses.retest_added.connect(self.card.edit)
         self.skills.retest_added.connect(self.card.edit)
         self.skills.responses_wanted.connect(partial(self.go_to, self.responses))
-        self.reports.findings_wanted.connect(self._go_to_findings)
         self.results.late_wanted.connect(self.add_late_students)
         self.files.refused.connect(self.problem.say)
-        self.files.unsaved.connect(self.problem.say_unsaved)
-        self.problem.elsewhere_wanted.connect(self.files.save_as)
+        self.files.unsaved.connect(self._say_unsaved)
         self.recovery.failed.connect(self.problem.say_if_free)
-        self.runner.failed.connect(self.problem.say)
+        self.runner.failed.connect(self.services.remedies.report)
+        self.services.reviser.refused.connect(self.services.remedies.report)
+        self.services.remedies.offered.connect(self.problem.say)
+        self.services.remedies.actions = {
+            Remedy.USE_LIST_CLASSES: partial(use_classes, self.services, "list"),
+            Remedy.USE_SHEET_CLASSES: partial(use_classes, self.services, "sheet"),
+            Remedy.SETTLE_STUDENTS: lambda: MatchDialog(self.services, self).open(),
+            Remedy.OPEN_CLASS_LIST: lambda: ClassListDialog(self.services, self).open(),
+            Remedy.ACCEPT_KEYS: self._go_to_findings,
+        }
+        ClassQuestion(self.services, self)
         self.runner.busy_changed.connect(self._clear_problem_on_new_work)
         for step, following in pairwise(self.steps):
             step.lead_to(following.title, partial(self.go_to, following))
@@ -121,6 +144,13 @@ class MainWindow(QMainWindow):
             step.refused.connect(self.problem.say)
             step.finished.connect(self._mark_steps)
             step.sent_back.connect(self._go_to_first_needed)
+
+    def _diagnose(self) -> None:
+        self.go_to(self.results)
+        self.results.diagnose()
+
+    def _say_unsaved(self, message: str) -> None:
+        self.problem.say(message, {"Save in another place…": self.files.save_as})
 
     def _clear_problem_on_new_work(self, busy: bool) -> None:
         if busy:
@@ -140,12 +170,12 @@ class MainWindow(QMainWindow):
         self.problem.hide()
 
     def _mark_steps(self) -> None:
-        self.sidebar.mark([step.is_done(self.document.project) for step in self.steps])
+        self.sidebar.mark([step.is_done(self.document.test) for step in self.steps])
 
     def _begin_project(self) -> None:
         self.runner.cancel()
         self._show_project_controls(True)
-        self.go_to(self.results if self.document.project.sitting.diagnosis else self.responses)
+        self.go_to(self.results if self.document.test.assessment.fit else self.responses)
 
     def _show_project_controls(self, shown: bool) -> None:
         self.sidebar.setVisible(shown)
@@ -158,13 +188,13 @@ class MainWindow(QMainWindow):
 
     def _go_to_first_needed(self) -> None:
         needed = (self.responses, self.skills, self.results)
-        self.go_to(next(step for step in needed if not step.is_done(self.document.project)))
+        self.go_to(next(step for step in needed if not step.is_done(self.document.test)))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.windowHandle().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Takes a dragged project before a text box or the canvas under the pointer can."""
+        """Take a dragged project before a text box or the canvas under the pointer can."""
         if not (isinstance(event, QDropEvent) and _projects(files_in(event.mimeData()))):
             return False
         if QApplication.activeModalWidget():

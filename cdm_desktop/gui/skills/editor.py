@@ -9,9 +9,11 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QTabWidget, QVBoxLayout, QWidget
 
 from cdm_desktop.domain.arrays import Flags
+from cdm_desktop.domain.assessments.scoring import wanted_marking
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits import question_edits, skill_edits
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.shell.document import Document
 from cdm_desktop.gui.skills.grid import TickGrid
 from cdm_desktop.gui.skills.question_panel import QuestionPanel
@@ -26,14 +28,14 @@ class SkillsEditor(QWidget):
 
     def __init__(self, document: Document, paste: Callable[[], object]) -> None:
         super().__init__()
-        self._document, self._paste, self._project = document, paste, Project()
+        self._document, self._paste, self._test = document, paste, new_project()
         self.new_skill = QLineEdit(placeholderText="New skill, or several with ; between them")
         self.new_skill.setAccessibleName("New skill")
         self.grid, self.warnings, self._how = TickGrid(), label(role="warning"), label(HOW, "muted")
         self.warnings.setAccessibleName("Warnings")
         self.skill, self.question = SkillPanel(self.edit), QuestionPanel(self.edit)
         self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("The skill and the question in hand")
+        self.tabs.setAccessibleName("The chosen skill and question")
         self.tabs.addTab(self.skill, "Skill")
         self.tabs.addTab(self.question, "Question")
         self.tabs.setFixedWidth(max(280, 17 * self.fontMetrics().height()))
@@ -60,11 +62,11 @@ class SkillsEditor(QWidget):
         self.grid.verticalHeader().sectionPressed.connect(lambda: self.tabs.setCurrentWidget(self.question))
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._show_menu)
-        for field in (self.new_skill, self.skill.name, self.skill.description, self.skill.at_home):
+        for field in (self.new_skill, *self.skill.fields):
             field.installEventFilter(self)
 
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
-        """A field would keep Undo and Redo for itself even with no typing of its own to take back."""
+        """Pass Undo and Redo on to the window when a field has no typing of its own to take back."""
         keys = QKeySequence.StandardKey
         return (
             event.type() == QEvent.Type.ShortcutOverride
@@ -73,21 +75,21 @@ class SkillsEditor(QWidget):
             and not (isinstance(field, QLineEdit) and field.isModified())
         )
 
-    def fill(self, project: Project) -> None:
-        self._project = project
-        self.grid.fill(project)
-        sentences = self.grid.cells.coverage.sentences if project.skills and project.question_names else ()
+    def fill(self, test: AssessmentView) -> None:
+        self._test = test
+        self.grid.fill(test)
+        sentences = self.grid.cells.coverage.sentences if test.skills and test.question_names else ()
         self.warnings.setText("\n".join(f"⚠ {sentence}" for sentence in sentences))
         self.warnings.setVisible(bool(sentences))
-        if not project.question_names:
+        if not test.question_names:
             self._how.setText("The questions will be listed here once you open the answers, in Responses.")
         else:
-            self._how.setText(HOW if project.skills else "Name the test's skills above. Each gets a column.")
+            self._how.setText(HOW if test.skills else "Name the test's skills above. Each gets a column.")
 
-    def edit(self, name: str, change: Callable[[Project], Project], run: object = None) -> bool:
-        """Whether it was made. Edits in one `run` are undone together."""
+    def edit(self, name: str, change: Callable[[AssessmentView], AssessmentView], run: object = None) -> bool:
+        """Make an edit, and say whether it was made. Edits with one `run` are undone together."""
         try:
-            self._document.edit(name, change(self._document.project), run=run)
+            self._document.edit(name, change(self._document.test), run=run)
         except InputError as error:
             self._fill_panels()
             self.refused.emit(str(error))
@@ -95,24 +97,22 @@ class SkillsEditor(QWidget):
         return True
 
     def _fill_panels(self) -> None:
-        project, (row, column) = self._project, self.grid.at
-        question = project.question_names[row] if project.question_names else ""
-        self.skill.fill(project, column)
-        self.question.fill(project, question, self.grid.cells.texts.get(question, ""))
+        test, (row, column) = self._test, self.grid.at
+        question = test.question_names[row] if test.question_names else ""
+        self.skill.fill(test, column)
+        self.question.fill(test, question, self.grid.cells.texts.get(question, ""))
 
     def _tick(self, name: str, needs: Flags) -> None:
         self.edit(
             name,
-            lambda project: skill_edits.tick(project, project.question_names, project.skill_names, needs),
+            lambda test: skill_edits.tick(test, test.question_names, test.skill_names, needs),
         )
 
     def _add(self) -> None:
         names = [name for name in re.split(r"[;\t\r\n]", self.new_skill.text()) if name.strip()] or [""]
-        if self.edit(
-            "Add skill" + "s" * (len(names) > 1), lambda project: skill_edits.add_skills(project, names)
-        ):
+        if self.edit("Add skill" + "s" * (len(names) > 1), lambda test: skill_edits.add_skills(test, names)):
             self.new_skill.setText("")
-            self.grid.go_to(self.grid.at[0], len(self._project.skills) - 1)
+            self.grid.go_to(self.grid.at[0], len(self._test.skills) - 1)
         self.new_skill.setFocus()
 
     def _start_renaming(self) -> None:
@@ -121,7 +121,7 @@ class SkillsEditor(QWidget):
         self.skill.name.selectAll()
 
     def _show_menu(self, where: QPoint) -> None:
-        chosen, ticks = self.grid.selected(), self._project.ticks
+        chosen, ticks = self.grid.selected(), self._test.ticks
         if not chosen.any():
             return
         questions = [ticks.questions[row] for row in np.flatnonzero(chosen.any(axis=1))]
@@ -135,21 +135,24 @@ class SkillsEditor(QWidget):
         menu.addAction("Paste", self._paste)
         menu.addSeparator()
 
-        def offer(name: str, change: Callable[[Project], Project]) -> None:
+        def offer(name: str, change: Callable[[AssessmentView], AssessmentView]) -> None:
             menu.addAction(name, lambda: self.edit(name, change))
 
-        these, left_out = "question" + "s" * (len(questions) > 1), set(self._project.marking.left_out)
+        these, left_out = (
+            "question" + "s" * (len(questions) > 1),
+            set(wanted_marking(self._test.assessment).left_out),
+        )
         if not left_out.issuperset(questions):
-            offer(f"Leave {these} out", lambda project: question_edits.leave_out(project, questions))
+            offer(f"Leave {these} out", lambda test: question_edits.leave_out(test, questions))
         if left_out.intersection(questions):
-            offer(f"Put {these} back", lambda project: question_edits.put_back(project, questions))
+            offer(f"Put {these} back", lambda test: question_edits.put_back(test, questions))
         menu.addSeparator()
         if len(skills) > 1:
-            offer("Merge skills", lambda project: skill_edits.merge_skills(project, skills, skills[0]))
+            offer("Merge skills", lambda test: skill_edits.merge_skills(test, skills, skills[0]))
         else:
             menu.addAction("Rename skill", self._start_renaming)
         offer(
             "Delete skill" + "s" * (len(skills) > 1),
-            lambda project: skill_edits.delete_skills(project, skills),
+            lambda test: skill_edits.delete_skills(test, skills),
         )
         menu.popup(self.grid.viewport().mapToGlobal(where))

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QTableView
 
 from cdm_desktop.domain.arrays import Flags
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.gui.skills.headers import Header
 from cdm_desktop.gui.skills.model import ACROSS, DOWN, TickModel
 
@@ -17,7 +17,7 @@ NAME_LINES = 3
 
 class TickGrid(QTableView):
     ticked = Signal(str, object)
-    """With the edit's name, and all the ticks as they should be: (questions, skills)."""
+    """This carries the edit's name, and all the ticks (questions, skills) as they should be."""
     moved = Signal()
 
     def __init__(self) -> None:
@@ -42,17 +42,17 @@ class TickGrid(QTableView):
 
     @property
     def at(self) -> tuple[int, int]:
-        """The row and column in hand."""
+        """Return the current row and column."""
         current = self.currentIndex()
         return max(current.row(), 0), max(current.column(), 0)
 
-    def fill(self, project: Project) -> None:
+    def fill(self, test: AssessmentView) -> None:
         at = self.at
-        self.cells.fill(project)
+        self.cells.fill(test)
         measure = self.fontMetrics().horizontalAdvance
-        longest = max(project.question_names, key=len, default="")
+        longest = max(test.question_names, key=len, default="")
         wanted = 20 * self._line if self.cells.texts else round(measure(longest) * 1.2) + 24
-        rekeyed = bool(project.marking.keys or project.marking.flipped)
+        rekeyed = bool(self.cells.rekeyed)
         width = wanted + measure("new key · " * rekeyed + "⚠ no skill")
         self.verticalHeader().setFixedWidth(min(width, 20 * self._line))
         if not self.currentIndex().isValid():
@@ -70,7 +70,7 @@ class TickGrid(QTableView):
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def selected(self) -> Flags:
-        """(questions, skills). Built from ranges, since a list of half a million cells takes seconds."""
+        """Return which cells (questions, skills) are selected. Listing them one by one takes seconds."""
         chosen = np.zeros(self.cells.ticks.needs.shape, bool)
         selection = self.selectionModel().selection()
         for block in map(selection.at, range(selection.size())):
@@ -81,7 +81,7 @@ class TickGrid(QTableView):
         self._set("Tick" if ticked else "Clear ticks", self.selected(), ticked)
 
     def fill_down(self) -> None:
-        """As in Excel: from the selection's first row or, if it has but one, from the row above."""
+        """Copy the selection's first row down or, if it has only one row, the row above, as Excel does."""
         chosen = self.selected()
         if len(rows := np.flatnonzero(chosen.any(axis=1))):
             self._set("Fill down", chosen, self.cells.ticks.needs[max(rows[0] - (len(rows) == 1), 0)])
@@ -116,10 +116,10 @@ class TickGrid(QTableView):
             super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
-        """There is no text to find, and Qt would look through every row."""
+        """Do nothing, since there is no text to find and Qt would look through every row."""
 
     def _advance(self) -> None:
-        """So that a whole row, and then the next, can be typed as ones and zeros."""
+        """Move on to the next cell, so that row after row can be typed as ones and zeros."""
         if np.count_nonzero(self.selected()) == 1:
             row, column = divmod(
                 self.at[0] * self.cells.columnCount() + self.at[1] + 1, self.cells.columnCount()

@@ -61,7 +61,7 @@ class Header(QHeaderView):
             rect = rect.adjusted(measure.horizontalAdvance(text) + MARGIN, 0, 0, 0)
 
     def _paint_count(self, painter: QPainter, rect: QRect, where: Align, heading: Heading) -> int:
-        """Returns its width."""
+        """Draw a heading's count, and return its width."""
         palette = self._grid.palette()
         measure = self._use(
             painter, (palette.text() if heading.warnings else palette.placeholderText()).color()

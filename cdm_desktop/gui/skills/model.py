@@ -8,14 +8,22 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtWidgets import QApplication
 
 from cdm_desktop.analysis.cautions import Coverage
+from cdm_desktop.domain.assessments.marking import Marking
+from cdm_desktop.domain.assessments.scoring import wanted_marking
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.domain.project import Project
 from cdm_desktop.gui.widgets.controls import tooltip
 from cdm_desktop.gui.widgets.tables import ROOT, Index, Role, see_through
 
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _TEXT, _SPOKEN, _BACKGROUND = int(Role.DisplayRole), int(Role.AccessibleTextRole), int(Role.BackgroundRole)
 _ALIGNMENT = int(Role.TextAlignmentRole)
+
+
+def marking_of(test: AssessmentView) -> Marking:
+    """Return the changes of marking that hold for the test's answers, or all of them if it has none."""
+    return test.scored.marking if test.assessment.responses else wanted_marking(test.assessment)
 
 
 @dataclass(frozen=True)
@@ -30,26 +38,26 @@ class Heading:
 class TickModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._take(Project())
+        self._take(new_project())
 
-    def fill(self, project: Project) -> None:
-        """The selection stays unless the grid changes its size."""
-        if project.ticks.needs.shape != self.ticks.needs.shape:
+    def fill(self, test: AssessmentView) -> None:
+        """Show this test's ticks. The selection stays unless the grid changes its size."""
+        if test.ticks.needs.shape != self.ticks.needs.shape:
             self.beginResetModel()
-            self._take(project)
+            self._take(test)
             self.endResetModel()
             return
-        self._take(project)
+        self._take(test)
         if self.ticks.needs.size:
             self.dataChanged.emit(self.index(0, 0), self.index(self._rows - 1, self._columns - 1))
 
-    def _take(self, project: Project) -> None:
-        self.ticks, self._skills = project.ticks, project.skills
+    def _take(self, test: AssessmentView) -> None:
+        self.ticks, self._skills = test.ticks, test.skills
         self._rows, self._columns = self.ticks.needs.shape
-        marking, self.texts = project.marking, project.question_texts
+        marking, self.texts = marking_of(test), test.question_texts
         self._left_out = set(marking.left_out)
-        self._rekeyed = {*marking.flipped, *(key.question for key in marking.keys)}
-        self.coverage = Coverage(project.qmatrix or self.ticks.without(self._left_out))
+        self.rekeyed = {*marking.flipped, *(name for name, _ in marking.key_changes)}
+        self.coverage = Coverage(test.qmatrix or self.ticks.without(self._left_out))
 
     def heading(self, section: int, orientation: Qt.Orientation) -> Heading:
         if orientation == ACROSS:
@@ -60,7 +68,7 @@ class TickModel(QAbstractTableModel):
         text = "" if text in name else text
         if name in self._left_out:
             return Heading(name, text, "left out", left_out=True)
-        count = "new key · " * (name in self._rekeyed) + (counted(skills, "skill") if skills else "no skill")
+        count = "new key · " * (name in self.rekeyed) + (counted(skills, "skill") if skills else "no skill")
         return Heading(name, text, count, () if skills else ("Tick a skill, or leave the question out.",))
 
     def rowCount(self, parent: Index = ROOT) -> int:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.domain.assessments.responses import Responses
-from cdm_desktop.domain.edits.assessment_edits import add_retest, begin_test
+from cdm_desktop.domain.edits.assessment_edits import add_retest, emptied
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.widgets.controls import button, label, size_window
 from cdm_desktop.gui.widgets.file_faults import FileFaults
@@ -34,7 +34,7 @@ class PairingDialog(QDialog):
         self.table.horizontalHeader().setStretchLastSection(True)
         self.choice.setAccessibleName("The Q-matrix's question for the chosen row")
         self.choice.addItems(["Not paired", *(name[:80] for name in self._labels)])
-        self._diagnosed = services.document.project.sitting.diagnosis is not None
+        self._diagnosed = services.document.test.assessment.fit is not None
         self._lay_out()
         self.table.selectionModel().currentRowChanged.connect(self._follow_row)
         self.choice.activated.connect(self._choose)
@@ -104,14 +104,12 @@ class PairingDialog(QDialog):
 
     def _use(self) -> None:
         blueprint, rows = self._blueprint, dict(self._rows)
-        self.faults.edit("Open Q-matrix", lambda project, _: with_blueprint(project, blueprint, rows))
+        self.faults.edit("Open Q-matrix", lambda test, _: with_blueprint(test, blueprint, rows))
 
     def _begin_retest(self) -> None:
         blueprint = self._blueprint
-        self.faults.edit("Add a retest", lambda project, _: with_blueprint(add_retest(project), blueprint))
+        self.faults.edit("Add a retest", lambda test, _: with_blueprint(add_retest(test), blueprint))
 
     def _begin_test(self) -> None:
         blueprint = self._blueprint
-        self.faults.edit(
-            "Begin a new test", lambda project, _: with_blueprint(begin_test(project), blueprint)
-        )
+        self.faults.edit("Begin a new test", lambda test, _: with_blueprint(emptied(test), blueprint))

@@ -1,12 +1,13 @@
-"""The question in hand: whether it counts, and which answers earn its points."""
+"""The panel for the current question: whether it counts, and which answers earn its points."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from cdm_desktop.domain.assessments.responses import Responses
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits import question_edits
 from cdm_desktop.domain.errors import counted
-from cdm_desktop.domain.project import Project
+from cdm_desktop.gui.skills.model import marking_of
 from cdm_desktop.gui.skills.skill_panel import Edit
 from cdm_desktop.gui.widgets.controls import captioned, label
 
@@ -36,10 +37,10 @@ class QuestionPanel(QWidget):
         self.form.activated.connect(self._show_answers)
         self.answers.itemChanged.connect(self._change_key)
 
-    def fill(self, project: Project, question: str, text: str) -> None:
+    def fill(self, test: AssessmentView, question: str, text: str) -> None:
         self.setEnabled(bool(question))
-        self._question, marking = question, project.marking
-        self._responses = responses = project.marked
+        self._question, marking = question, marking_of(test)
+        self._responses = responses = test.assessment.responses and test.scored.marked
         self.name.setText(_shortened(question))
         self.text.setText(_shortened(text))
         self.text.setVisible(text not in question)
@@ -102,7 +103,7 @@ class QuestionPanel(QWidget):
         ]
         self._edit(
             "Change key",
-            lambda project: question_edits.change_key(project, self._question, accepted, self._form),
+            lambda test: question_edits.change_key(test, self._question, accepted, self._form),
         )
 
     def _leave_out(self, out: bool) -> None:
@@ -112,7 +113,7 @@ class QuestionPanel(QWidget):
         )
 
     def _flip(self) -> None:
-        self._edit("Swap right and wrong", lambda project: question_edits.flip(project, self._question))
+        self._edit("Swap right and wrong", lambda test: question_edits.flip(test, self._question))
 
 
 def _shortened(text: str) -> str:

@@ -5,14 +5,15 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 
-from cdm_desktop.domain.edits.skill_edits import with_skills_of
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError, counted, quoted
-from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.shell.project_files import borrow_skills
+from cdm_desktop.domain.keys import AssessmentKey
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.shell.step import Step
+from cdm_desktop.gui.skills.borrowing import ask_for_skills
 from cdm_desktop.gui.skills.editor import SkillsEditor
+from cdm_desktop.gui.skills.model import marking_of
 from cdm_desktop.gui.skills.pairing_dialog import PairingDialog
 from cdm_desktop.gui.widgets.controls import button
 from cdm_desktop.gui.widgets.file_faults import FileFaults
@@ -53,13 +54,13 @@ class SkillsStep(Step):
         self.show_faults(self.faults)
         services.document.replaced.connect(self._start_afresh)
 
-    def is_done(self, project: Project) -> bool:
-        return project.qmatrix is not None and not project.qmatrix.untagged
+    def is_done(self, test: AssessmentView) -> bool:
+        return test.qmatrix is not None and not test.qmatrix.untagged
 
-    def draw(self, project: Project) -> None:
-        read = project.sitting.qmatrix
-        self.editor.fill(project)
-        if not (read or project.skills or self._by_hand):
+    def draw(self, test: AssessmentView) -> None:
+        read = test.assessment.qmatrix_source
+        self.editor.fill(test)
+        if not (read or test.skills or self._by_hand):
             self.show_prompt(
                 "Drop the test's blueprint (Q-matrix) here",
                 "Use a CSV or Excel file that ticks the skills of each question, or names them beside it, "
@@ -69,14 +70,12 @@ class SkillsStep(Step):
             )
             return
         self._open.setText("Replace Q-matrix…" if read else "Open Q-matrix…")
-        size = (
-            f"{counted(len(project.question_names), 'question')} and {counted(len(project.skills), 'skill')}"
-        )
-        size += f", from {quoted([read.source])}." if read and read.source else "."
-        if left_out := project.marking.left_out:
+        size = f"{counted(len(test.question_names), 'question')} and {counted(len(test.skills), 'skill')}"
+        size += f", from {quoted([read.file])}." if read and read.file else "."
+        if left_out := marking_of(test).left_out:
             size += f" {counted(len(left_out), 'question')} left out."
-        notices = read.notices if read else ()
-        self.show_body(" ".join((size, *sentences(project.sitting.pairing_notices + notices[:MOST_NOTICES]))))
+        notices = read.pairing_notices + read.notices[:MOST_NOTICES] if read else ()
+        self.show_body(" ".join((size, *sentences(notices))))
 
     def take_files(self, paths: list[Path]) -> None:
         if path := self.only_file(paths):
@@ -85,7 +84,7 @@ class SkillsStep(Step):
     def take_text(self, text: str) -> None:
         document = self.services.document
         try:
-            if pasted := paste_ticks(document.project, text, self.table.selected()):
+            if pasted := paste_ticks(document.test, text, self.table.selected()):
                 document.edit("Paste ticks", pasted)
             else:
                 self.faults.take("Paste Q-matrix", [pasted_grid(text)], load_qmatrix)
@@ -103,33 +102,31 @@ class SkillsStep(Step):
         self.redraw()
 
     def _borrow(self) -> None:
-        def take(other: Project) -> None:
-            self.editor.edit("Use another project's skills", lambda project: with_skills_of(project, other))
-
-        borrow_skills(self.services, take)
+        if verb := ask_for_skills(self.services.chooser):
+            self.services.reviser.start("Use another project's skills", verb)
 
     def _export(self) -> None:
         document = self.services.document
         if path := self.services.chooser.new(
             "Export the Q-matrix", f"{document.name} Q-matrix", "Excel workbook", ".xlsx"
         ):
-            work = partial(export_qmatrix, document.project, path)
+            work = partial(export_qmatrix, document.test, path)
             self.services.runner.start(Job("Exporting the Q-matrix", work, lambda _: None))
 
     def _ask_for_pairs(self, refusal: InputError) -> None:
-        responses = self.services.document.project.sitting.responses
+        responses = self.services.document.test.assessment.responses
         if isinstance(refusal, UnpairedBlueprintError) and responses:
             self.faults.hide()  # the dialog gives the reason
             dialog = PairingDialog(self.services, responses, refusal, self)
-            dialog.accepted.connect(partial(self._lead_on, len(self.services.document.project.sittings)))
+            dialog.accepted.connect(partial(self._lead_on, self.services.document.test.key))
             dialog.open()
 
-    def _lead_on(self, sittings_before: int) -> None:
-        """A new test has no answers yet, and a retest no title or date."""
-        project = self.services.document.project
-        if project.sitting.responses is None:
+    def _lead_on(self, began_in: AssessmentKey) -> None:
+        """Ask for what a new test still lacks: its answers and, for a retest, its title and date."""
+        test = self.services.document.test
+        if test.assessment.responses is None:
             self.responses_wanted.emit()
-        if len(project.sittings) > sittings_before:
+        if test.key != began_in:
             self.retest_added.emit()
 
     def _choose(self) -> None:

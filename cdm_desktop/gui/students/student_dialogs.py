@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from threading import Event
 
 from PySide6.QtWidgets import (
     QComboBox,
@@ -15,19 +16,17 @@ from PySide6.QtWidgets import (
 )
 
 from cdm_desktop.analysis.states import State
-from cdm_desktop.domain.assessments.adjustments import Absence, answer_in
-from cdm_desktop.domain.comments import MOST_LETTERS
+from cdm_desktop.domain.assessments.adjustments import MOST_LETTERS, Absence
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits import student_edits
+from cdm_desktop.domain.edits.identity_edits import correct_details
 from cdm_desktop.domain.edits.removal import remove_student
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.task import Task
-from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.widgets.controls import label, size_window
-from cdm_desktop.jobs.score import rescored
+from cdm_desktop.jobs.students import keeping_models
 
-Change = Callable[[], Project]
+StudentEdit = Callable[[AssessmentView], AssessmentView]
 WIDTH = 520
 KEPT_MODEL = 'No other student\'s result changes unless you press "Diagnose again".'
 ANSWER, POINTS, AS_READ = "The answer given", "The points earned", "Nothing: as in the file"
@@ -35,14 +34,15 @@ ANSWER, POINTS, AS_READ = "The answer given", "The points earned", "Nothing: as 
 
 class StudentDialog(QDialog):
     name = ""
-    """Of the dialog, and of its edit."""
+    """This names the dialog, and its edit."""
     advice = ""
 
     def __init__(self, services: WindowServices, row: int, parent: QWidget) -> None:
         super().__init__(parent)
-        self._services, self.project, self.row = services, services.document.project, row
-        self._job: Job | None = None
-        self.students = self.project.inputs()[0].students
+        self._services, self.test, self.row = services, services.document.test, row
+        self.student = self.test.assessment.enrolment.key(row)
+        self._cancel: Event | None = None
+        self.students = self.test.inputs()[0].students
         self.setWindowTitle(self.name)
         self.fault = label(role="warning")
         answer = QDialogButtonBox.StandardButton
@@ -65,40 +65,30 @@ class StudentDialog(QDialog):
     def add_fields(self) -> None:
         pass
 
-    def change(self) -> Change:
-        """Reads the fields now, since the change itself is made off the main thread."""
+    def edit(self) -> StudentEdit:
+        """Return the edit that the fields ask for. It runs off the main thread, so it must not read them."""
         raise NotImplementedError
 
     def accept(self) -> None:
-        change, before = self.change(), self.project
-
-        def work(task: Task) -> Project | InputError:
-            try:
-                after = change()
-                return rescored(before, after, task) if after.stale else after
-            except InputError as refusal:
-                return refusal
-
-        if not self._services.runner.awaits(self._job):
-            self._job = Job(self.name, work, self._finish)
-            self._services.runner.start(self._job)
+        if not self._services.runner.awaits(self._cancel):
+            self._cancel = self._services.reviser.start(
+                self.name,
+                keeping_models(self.edit()),
+                self.test,
+                done=super().accept,
+                refused=self._refuse,
+                shown_here=True,
+            )
 
     def reject(self) -> None:
-        if self._job:
-            self._job.cancel.set()
+        if self._cancel:
+            self._cancel.set()
         super().reject()
 
-    def _finish(self, after: Project | InputError) -> None:
-        if self._services.document.project is not self.project:
-            after = InputError("The project has changed since this was opened. Cancel, and open it again.")
-        if isinstance(after, InputError):
-            self.fault.setText(str(after))
-            self.fault.show()
-            size_window(self, self.width())
-            return
-        if after is not self.project:
-            self._services.document.edit(self.name, after, shown_here=True)
-        super().accept()
+    def _refuse(self, refusal: InputError) -> None:
+        self.fault.setText(str(refusal))
+        self.fault.show()
+        size_window(self, self.width())
 
 
 class StatusDialog(StudentDialog):
@@ -111,15 +101,15 @@ class StatusDialog(StudentDialog):
     def add_fields(self) -> None:
         self.kind, self.note = QComboBox(), QLineEdit(maxLength=MOST_LETTERS)
         self.kind.addItems(["No status", *(kind.value for kind in Absence)])
-        if status := self.project.statuses.get(self.row):
+        if status := self.test.scored.statuses.get(self.row):
             self.kind.setCurrentText(status.kind.value)
             self.note.setText(status.note)
         self.form.addRow("&Status", self.kind)
         self.form.addRow("&Note", self.note)
 
-    def change(self) -> Change:
+    def edit(self) -> StudentEdit:
         kind = (None, *Absence)[self.kind.currentIndex()]
-        return partial(student_edits.set_status, self.project, self.row, kind, self.note.text())
+        return partial(student_edits.set_status, student=self.student, kind=kind, note=self.note.text())
 
 
 class OverrideDialog(StudentDialog):
@@ -132,8 +122,8 @@ class OverrideDialog(StudentDialog):
 
     def add_fields(self) -> None:
         self.skill, self.state, self.reason = QComboBox(), QComboBox(), QLineEdit(maxLength=MOST_LETTERS)
-        self.skill.addItems(self.project.skill_names)
-        criteria = self.project.criteria
+        self.skill.addItems(self.test.skill_names)
+        criteria = self.test.project.criteria
         self.state.addItems(["As the test found" if s is None else s.caption(criteria) for s in self._STATES])
         self.skill.currentIndexChanged.connect(self._show)
         self.form.addRow("S&kill", self.skill)
@@ -142,13 +132,13 @@ class OverrideDialog(StudentDialog):
         self._show()
 
     def _show(self) -> None:
-        old = self.project.overrides.get((self.row, self.skill.currentIndex()))
+        old = self.test.judgements.get((self.row, self.skill.currentIndex()))
         self.state.setCurrentIndex(old.state + 1 if old else 0)
         self.reason.setText(old.reason if old else "")
 
-    def change(self) -> Change:
+    def edit(self) -> StudentEdit:
         chosen = self.skill.currentText(), self._STATES[self.state.currentIndex()], self.reason.text()
-        return partial(student_edits.override, self.project, self.row, *chosen)
+        return lambda test: student_edits.set_judgement(test, self.student, *chosen)
 
 
 class AnswerDialog(StudentDialog):
@@ -156,7 +146,7 @@ class AnswerDialog(StudentDialog):
     advice = KEPT_MODEL
 
     def add_fields(self) -> None:
-        self._responses = self.project.inputs()[0]
+        self._responses = self.test.inputs()[0]
         self.question, self.what = QComboBox(), QComboBox()
         self.answer, self.points = QLineEdit(maxLength=MOST_LETTERS), QDoubleSpinBox()
         self.question.addItems(self._responses.question_names)
@@ -174,7 +164,7 @@ class AnswerDialog(StudentDialog):
         self.what.clear()
         self.what.addItems([ANSWER] if responses.forms_answering(question.name) else [])
         self.what.addItems([POINTS, AS_READ])
-        self.answer.setText(answer_in(responses, self.row, question.name))
+        self.answer.setText(responses.answer(self.row, question.name))
         self.points.setMaximum(question.points)
         self.points.setSuffix(f" of {question.points:g}")
         self.points.setValue(0 if math.isnan(score) else score * question.points)
@@ -183,18 +173,26 @@ class AnswerDialog(StudentDialog):
         self.answer.setEnabled(self.what.currentText() == ANSWER)
         self.points.setEnabled(self.what.currentText() == POINTS)
 
-    def change(self) -> Change:
-        cell = self.project, self.row, self.question.currentText()
-        return {
-            ANSWER: partial(student_edits.correct_answer, *cell, self.answer.text()),
-            POINTS: partial(student_edits.correct_points, *cell, self.points.value()),
-            AS_READ: partial(student_edits.uncorrect, *cell),
-        }[self.what.currentText()]
+    def edit(self) -> StudentEdit:
+        cell, answer, points = (
+            (self.student, self.question.currentText()),
+            self.answer.text(),
+            self.points.value(),
+        )
+        edits: dict[str, StudentEdit] = {
+            ANSWER: lambda test: student_edits.correct_answer(test, *cell, answer),
+            POINTS: lambda test: student_edits.correct_points(test, *cell, points),
+            AS_READ: lambda test: student_edits.uncorrect(test, *cell),
+        }
+        return edits[self.what.currentText()]
 
 
 class DetailsDialog(StudentDialog):
     name = "Correct the details"
-    advice = "Comments, statuses and teachers' judgements stay with the student. No result changes."
+    advice = (
+        "An ID or name is corrected in every test, and a class in this one. Comments, statuses and teachers' "
+        "judgements stay with the student. No result changes."
+    )
 
     def add_fields(self) -> None:
         columns = self.students.ids, self.students.names, self.students.classes
@@ -202,9 +200,9 @@ class DetailsDialog(StudentDialog):
         for caption, field in zip(("&ID", "&Name", "&Class"), self.fields, strict=True):
             self.form.addRow(caption, field)
 
-    def change(self) -> Change:
-        texts = (field.text() for field in self.fields)
-        return partial(student_edits.correct_details, self.project, self.row, *texts)
+    def edit(self) -> StudentEdit:
+        texts = [field.text() for field in self.fields]
+        return lambda test: correct_details(test, self.student, *texts)
 
 
 class RemovalDialog(StudentDialog):
@@ -217,5 +215,5 @@ class RemovalDialog(StudentDialog):
     def add_fields(self) -> None:
         self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setDefault(True)
 
-    def change(self) -> Change:
-        return partial(remove_student, self.project, self.row)
+    def edit(self) -> StudentEdit:
+        return lambda test: test.within(remove_student(test.project, self.student))

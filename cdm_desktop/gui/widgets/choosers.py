@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QDir, QMimeData, QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+PROJECTS = "Projects (*.cdm)"
 TABLES = "Spreadsheets (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.xlsb *.ods *.zip);;All files (*)"
 Answer = QMessageBox.StandardButton
 
@@ -19,7 +20,7 @@ def ask(parent: QWidget, question: str, answers: Answer, default: Answer) -> Ans
 
 
 def files_in(data: QMimeData | None) -> list[Path]:
-    """Those that were dropped or copied."""
+    """Return the local files that were dropped or copied."""
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
 
 
@@ -28,7 +29,7 @@ class Chooser:
         self._window, self.settings = window, settings
 
     def existing(self, title: str, kinds: str = TABLES, *, several: bool = False) -> list[Path]:
-        """Empty if the user cancels."""
+        """Ask for files to open, and return them. The list is empty if the user cancels."""
         if several:
             names = QFileDialog.getOpenFileNames(self._window, title, self._folder(), kinds)[0]
         else:

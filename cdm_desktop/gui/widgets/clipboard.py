@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QApplication
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,10}|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?%?")
 _FORMULA = re.compile(r"""["' ]*[=+\-@]""")
 _AS_TEXT = r'<style>.t{mso-number-format:"\@"}</style>'
-"""Stops Excel from dropping an ID's leading zeros, or taking the class 5-1 for a date."""
+"""This stops Excel from dropping an ID's leading zeros, or taking the class 5-1 for a date."""
 SECONDS_AT_ONCE = 0.03
 
 
 class Copier(QObject):
-    """Works in short spells, so that a long table does not hold up the window."""
+    """The copier of tables. It works in short spells, so that a long one does not hold up the window."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -49,7 +49,7 @@ class Copier(QObject):
 
 
 def _cell(text: str) -> tuple[str, str]:
-    """As tab-separated text and as HTML."""
+    """Return a cell as tab-separated text and as HTML."""
     if _NUMBER.fullmatch(text):
         return text, f"<td>{text}</td>"
     text = " ".join(text.split())

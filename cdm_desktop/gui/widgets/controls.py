@@ -12,15 +12,19 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
+    QLayout,
     QLineEdit,
     QPushButton,
     QVBoxLayout,
     QWidget,
 )
 
+Offers = dict[str, Callable[[], object]]
+"""It maps the words on each of some buttons to what the button does."""
+
 
 def label(text: str = "", role: str = "", *, centred: bool = False) -> QLabel:
-    """The roles are those of the theme's style sheet."""
+    """Return a label of plain, wrapping text, with one of the roles in the theme's style sheet."""
     widget = QLabel(text)
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setWordWrap(True)
@@ -43,7 +47,7 @@ def tooltip(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    """For a button or a tab, where a lone ampersand would mark a shortcut."""
+    """Return the text escaped for a button or a tab, where a lone ampersand would mark a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -58,8 +62,15 @@ def captioned(caption: str, control: QWidget) -> QWidget:
     return pair
 
 
+def clear(layout: QLayout) -> None:
+    """Take every widget out of a layout, and delete it."""
+    while (item := layout.takeAt(0)) and (widget := item.widget()):
+        widget.hide()
+        widget.deleteLater()
+
+
 def finish_typing() -> None:
-    """A name takes effect when its box loses the focus, which saving or closing does not take away."""
+    """Make a half-typed name take effect. That needs a loss of focus, which saving does not cause."""
     if isinstance(box := QApplication.focusWidget(), QLineEdit):
         box.clearFocus()
         if box.isVisible():
@@ -67,13 +78,13 @@ def finish_typing() -> None:
 
 
 def size_window(window: QWidget, width: int, height: int | None = None) -> None:
-    """By default as tall as its text needs, and never larger than the screen has room for with its frame."""
+    """Resize a window within the screen's room. With no height, it is as tall as its text needs."""
     room = window.screen().availableSize().shrunkBy(QMargins(10, 40, 10, 10))
     window.resize(QSize(width, height or window.heightForWidth(width)).boundedTo(room))
 
 
 def fitted(text: str, metrics: QFontMetrics, room: QSize) -> tuple[str, Qt.TextFlag]:
-    """As much of the text as the room holds, and how to wrap it: between words, unless one is too wide."""
+    """Return as much of the text as fits, and how to wrap it: between words, unless one is too wide."""
 
     def needs(text: str, wrap: Qt.TextFlag) -> QRect:
         return metrics.boundingRect(QRect(QPoint(), room), wrap, text)
@@ -89,7 +100,7 @@ def fitted(text: str, metrics: QFontMetrics, room: QSize) -> tuple[str, Qt.TextF
 
 
 class ChoiceBox(QComboBox):
-    """A list of values by their wordings. Only the user's own choice is passed on."""
+    """A drop-down list of worded values, which passes on only the user's own choices."""
 
     def __init__(self, name: str, options: Mapping[str, object], chosen: Callable[[Any], object]) -> None:
         super().__init__()
@@ -105,8 +116,24 @@ class ChoiceBox(QComboBox):
         event.ignore()  # scrolling past it must not change a result
 
 
+class OfferBar(QWidget):
+    """A column of buttons that change with the message that they answer."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._buttons = QVBoxLayout(self)
+        self._buttons.setContentsMargins(0, 0, 0, 0)
+
+    def fill(self, offers: Offers, message: str = "") -> None:
+        clear(self._buttons)
+        for words, action in offers.items():
+            self._buttons.addWidget(offer := button(words, action))
+            offer.setAccessibleDescription(message)
+        self.setVisible(bool(offers))
+
+
 class Prompt(QFrame):
-    """Fills a step that has nothing to show yet, and says what to do next."""
+    """The card that fills a step with nothing to show yet, and says what to do next."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -2,39 +2,39 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from threading import Event
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.task import Task
-from cdm_desktop.gui.responses.fault_list import FaultList
-from cdm_desktop.gui.responses.sheet import SheetCells, SheetView
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.widgets.controls import button, label
+from cdm_desktop.gui.widgets.fault_list import FaultList
+from cdm_desktop.gui.widgets.sheet import SheetCells, SheetView
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.headed_grid import FaultyCellsError
 from cdm_desktop.importing.files.reader import read_grids
+from cdm_desktop.jobs.changes import Verb
 
-Outcome = TypeVar("Outcome")
-Load = Callable[[Project, Sequence[Grid], Task], Project]
+Load = Callable[[AssessmentView, Sequence[Grid], Task], AssessmentView]
 
 
 class FileFaults(QWidget):
     refused = Signal(object)
-    """With the `InputError`."""
+    """A file or an edit was refused. This carries the `InputError`."""
     edited = Signal()
     correcting = Signal(bool)
-    """Whether a file's cells are on show."""
-    _opened: tuple[str, Load]
+    """This says whether a file's cells are on show."""
+    _opened: tuple[str, Load, AssessmentView]
 
     def __init__(self, services: WindowServices) -> None:
         super().__init__()
         self._services = services
-        self._jobs: list[Job] = []
+        self._cancels: list[Event] = []
         self._grids: list[Grid] = []
         self._shown = 0
         self._cells: list[tuple[int, int]] = []
@@ -60,41 +60,47 @@ class FileFaults(QWidget):
 
     @property
     def working(self) -> bool:
-        return any(map(self._services.runner.awaits, self._jobs))
+        return any(map(self._services.runner.awaits, self._cancels))
 
     def open(self, name: str, path: Path, load: Load) -> None:
+        test = self._services.document.test
+
         def read(task: Task) -> list[Grid] | InputError:
-            return _or_refusal(lambda: read_grids(path, task))
+            try:
+                return read_grids(path, task)
+            except InputError as refusal:
+                return refusal
 
-        def finish(outcome: list[Grid] | InputError) -> None:
-            if isinstance(outcome, InputError):
-                self.show_refusal(outcome)
+        def finish(result: list[Grid] | InputError) -> None:
+            if isinstance(result, InputError):
+                self.show_refusal(result)
             else:
-                self.take(name, outcome, load)
+                self.take(name, result, load, test)
 
-        self.hide()
-        self._start(Job(name, read, finish))
+        self._close()
+        self._services.runner.start(job := Job(name, read, finish))
+        self._cancels.append(job.cancel)
 
-    def take(self, name: str, grids: list[Grid], load: Load) -> None:
-        self._opened, self._grids = (name, load), grids
+    def take(self, name: str, grids: list[Grid], load: Load, test: AssessmentView | None = None) -> None:
+        """Load these sheets into a test, which by default is the one on screen."""
+        self._opened, self._grids = (name, load, test or self._services.document.test), grids
         self._load()
 
-    def edit(self, name: str, work: Callable[[Project, Task], Project]) -> None:
-        """If the project changes meanwhile the work is redone, so that neither is lost."""
-        before = self._services.document.project
+    def edit(self, name: str, verb: Verb, test: AssessmentView | None = None) -> None:
+        """Run a verb as one edit. A refusal is shown here, with the test that it concerns on screen."""
+        document = self._services.document
+        test = test or document.test
 
-        def finish(outcome: Project | InputError) -> None:
-            if isinstance(outcome, InputError):
-                self.show_refusal(outcome)
-                self.refused.emit(outcome)
-            elif self._services.document.project is before:
-                self.hide()
-                self._services.document.edit(name, outcome)
-                self.edited.emit()
-            else:
-                self.edit(name, work)
+        def done() -> None:
+            self._close()
+            self.edited.emit()
 
-        self._start(Job(name, lambda task: _or_refusal(lambda: work(before, task)), finish))
+        def refused(refusal: InputError) -> None:
+            document.go_to(test.key)
+            self.show_refusal(refusal)
+            self.refused.emit(refusal)
+
+        self._cancels.append(self._services.reviser.start(name, verb, test, done=done, refused=refused))
 
     def show_refusal(self, refusal: InputError) -> None:
         first, self._cells, messages = self.isHidden(), [], [str(refusal)]
@@ -119,8 +125,8 @@ class FileFaults(QWidget):
             self.correcting.emit(False)
 
     def _load(self) -> None:
-        (name, load), grids = self._opened, tuple(self._grids)
-        self.edit(name, lambda project, task: load(project, grids, task))
+        (name, load, chosen_in), grids = self._opened, tuple(self._grids)
+        self.edit(name, lambda test, task: load(test, grids, task), chosen_in)
 
     def _correct(self, row: int, column: int, text: str) -> None:
         self.cancel()
@@ -133,24 +139,18 @@ class FileFaults(QWidget):
             self.sheet.setFocus()
 
     def _follow_document(self) -> None:
-        if not self._cells:  # what was typed outlasts another edit
-            self.hide()
+        """Show typed corrections only with their own test, and hide any other refusal after an edit."""
+        document = self._services.document
+        self.setVisible(bool(self._cells) and document.find(self._opened[2]) is document.test)
+
+    def _close(self) -> None:
+        self._cells = []
+        self.hide()
 
     def _discard(self) -> None:
         self.cancel()
-        self.hide()
+        self._close()
 
     def cancel(self) -> None:
-        while self._jobs:
-            self._jobs.pop().cancel.set()
-
-    def _start(self, job: Job) -> None:
-        self._jobs = [*filter(self._services.runner.awaits, self._jobs), job]
-        self._services.runner.start(job)
-
-
-def _or_refusal(work: Callable[[], Outcome]) -> Outcome | InputError:
-    try:
-        return work()
-    except InputError as error:
-        return error
+        while self._cancels:
+            self._cancels.pop().set()

@@ -28,7 +28,7 @@ class ScrollPage(QScrollArea):
         super().showEvent(event)
 
     def fill(self, parts: Iterable[QWidget]) -> None:
-        """In place of the last ones."""
+        """Show these widgets in place of the last ones."""
         for part in self._parts:
             if (focused := part.focusWidget()) and focused.hasFocus():
                 self.setFocus()  # or it would pass to another button, and a second Enter would press that

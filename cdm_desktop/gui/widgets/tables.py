@@ -19,7 +19,7 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetrics, QKeyEvent, QK
 from PySide6.QtWidgets import QHeaderView, QMenu, QStyleOptionHeader, QTableView, QWidget
 
 from cdm_desktop.domain.arrays import Floats, Integers
-from cdm_desktop.domain.assessments.responses import Students
+from cdm_desktop.domain.students.details import Students
 from cdm_desktop.gui.widgets.clipboard import Copier
 from cdm_desktop.gui.widgets.controls import fitted, tooltip
 
@@ -39,15 +39,15 @@ MOST_ROWS_ON_PAGE = 12
 class ViewColumn:
     title: str
     text: Callable[[int], str]
-    """Of a row's number, as are `tint` and `detail`."""
+    """This takes a row's number, as `tint` and `detail` do."""
     centred: bool = False
     tint: Callable[[int], str | None] = lambda row: None
     detail: Callable[[int], str] | None = None
     width_of: str | None = None
-    """The longest text, where it is known. It saves measuring cells in a grid of many columns."""
+    """This is the longest text, where it is known. It saves measuring the cells of many columns."""
     widest: int = WIDEST_COLUMN
     order: Callable[[], Floats | Integers] | None = None
-    """Gives a number for each row to sort by. NaN goes last either way."""
+    """This gives a number for each row to sort by. NaN goes last either way."""
 
 
 def number_column(title: str, values: Floats | Integers, form: str) -> ViewColumn:
@@ -64,7 +64,7 @@ def student_columns(students: Students) -> list[ViewColumn]:
 
 
 def known_columns(students: Students) -> dict[str, tuple[str, ...]]:
-    """Who each row is, without the columns that this school's files did not have."""
+    """Return the columns that say who each row is, by title, without those that are empty."""
     known = {
         "Student": students.ids,
         "Name": students.names if students.names != students.ids else (),
@@ -76,13 +76,13 @@ def known_columns(students: Students) -> dict[str, tuple[str, ...]]:
 
 
 def student_titles(students: Students, rows: Iterable[int]) -> list[str]:
-    """Each on one line, for a list to choose from."""
+    """Return a line for each of these students, for a list to choose from."""
     known = students.names, students.ids, students.classes, students.schools
     return [" · ".join(filter(None, dict.fromkeys([each[row] for each in known]))) for row in rows]
 
 
 def see_through(tint: str | QColor, strength: float = 0.35) -> QColor:
-    """Text reads on it in either palette."""
+    """Return a colour made faint enough for text to be read on it in either palette."""
     colour = QColor(tint)
     colour.setAlphaF(strength)
     return colour
@@ -116,7 +116,7 @@ class TableModel(QAbstractTableModel):
         self.endResetModel()
 
     def texts(self, rows: Integers, columns: Integers, *, titled: bool) -> Iterator[list[str]]:
-        """Of these places in the table as it is now, however it changes while they are read."""
+        """Return the texts at these places as they are now, however the table changes meanwhile."""
         chosen, sources = [self._columns[at] for at in columns], self.shown[rows].tolist()
         titles = [[column.title for column in chosen]] if titled else []
         return chain(titles, ([column.text(row) for column in chosen] for row in sources))
@@ -157,7 +157,7 @@ def _alignment(column: ViewColumn) -> Qt.AlignmentFlag:
 
 class _Header(QHeaderView):
     def initStyleOptionForIndex(self, option: QStyleOptionHeader, section: int) -> None:
-        """A heading that is too long for its two lines is cut short. Its tooltip has it whole."""
+        """Cut short a heading that is too long for its two lines. Its tooltip has it whole."""
         super().initStyleOptionForIndex(option, section)
         lettering = _bold(self)
         room = QSize(self.sectionSize(section) - PADDING + 2, 2 * lettering.lineSpacing() + 1)
@@ -186,7 +186,7 @@ class TableView(QTableView):
             self.setSortingEnabled(True)
 
     def keep(self, rows: Integers) -> None:
-        """Shows only these of the rows that it was filled with."""
+        """Show only these of the rows that the table was filled with, in this order."""
         self._model.keep(rows)
 
     def source_row(self, index: Index) -> int:
@@ -196,7 +196,7 @@ class TableView(QTableView):
         self._copy(np.arange(self._model.rowCount()), np.arange(self._model.columnCount()))
 
     def copy(self) -> None:
-        """The rows and columns that hold a selected cell, or the whole table if there is none."""
+        """Copy the rows and columns that hold a selected cell, or the whole table if there is none."""
         selection = self.selectionModel().selection()
         parts = [selection.at(number) for number in range(selection.count())]
         if not parts:
@@ -250,7 +250,7 @@ class TableView(QTableView):
         header.setFixedHeight(lettering.lineSpacing() * (1 + wraps) + PADDING)
 
     def fit_rows(self) -> None:
-        """For a table on a page that scrolls: as tall as its rows, unless they are many."""
+        """Make the table as tall as its rows, unless they are many, for a page that scrolls."""
         rows = min(self._model.rowCount(), MOST_ROWS_ON_PAGE) * self.verticalHeader().defaultSectionSize()
         frame = self.horizontalHeader().height() + self.horizontalScrollBar().sizeHint().height() + 8
         self.setFixedHeight(frame + rows)
@@ -263,7 +263,7 @@ def _bold(widget: QWidget) -> QFontMetrics:
 
 
 def _on_two_lines(title: str, lettering: QFontMetrics) -> int:
-    """The least width that holds it."""
+    """Return the least width that holds a title on two lines."""
     words = title.split(" ")
     halves = ((" ".join(words[:at]), " ".join(words[at:])) for at in range(len(words)))
     return min(max(map(lettering.horizontalAdvance, lines)) for lines in halves)

@@ -9,12 +9,12 @@ from cdm_desktop.jobs.templates import Template, write_template
 
 
 def save_template(services: WindowServices, template: Template) -> None:
-    project = services.document.project
+    test = services.document.test
     if path := services.chooser.new("Save a blank template", template.value, "Excel workbook", ".xlsx"):
         services.runner.start(
             Job(
                 "Saving the template",
-                lambda task: write_template(template, project, path, task),
+                lambda task: write_template(template, test, path, task),
                 lambda _: None,
             )
         )

@@ -8,9 +8,9 @@ import numpy as np
 
 from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.assessments.responses import Question
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits import skill_edits
 from cdm_desktop.domain.errors import InputError, counted, quoted
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.importing.files.grid import Texts
 from cdm_desktop.importing.files.limits import check_bytes
@@ -20,7 +20,7 @@ from cdm_desktop.importing.vocabulary.headings import keyword, plain
 from cdm_desktop.importing.vocabulary.ticks import not_a_tick, ticks_in
 
 
-def paste_ticks(project: Project, text: str, selected: Flags) -> Project | None:
+def paste_ticks(test: AssessmentView, text: str, selected: Flags) -> AssessmentView | None:
     """Names say where ticks go; without them, they start at the corner of `selected` (questions, skills).
 
     None for a table that is more than named ticks, and is to be read as a file would be.
@@ -28,11 +28,11 @@ def paste_ticks(project: Project, text: str, selected: Flags) -> Project | None:
     cells = _cells(text)
     ticks = ticks_in(cells)
     worded, corner = np.isnan(ticks), bool(re.fullmatch(QUESTION, keyword(cells[0, 0])))
-    only_corner = worded[0, 0] and not worded[1:, 0].any() and not _questions(project, [cells[0, 0]])
+    only_corner = worded[0, 0] and not worded[1:, 0].any() and not _questions(test, [cells[0, 0]])
     top = int(corner or worded[0, 1:].any() or only_corner)
     left = int(corner or worded[top:, 0].any() or (top and not cells[0, 0]))
     labels, skills, block = list(cells[top:, 0]), list(cells[0, left:]), ticks[top:, left:]
-    questions = _questions(project, labels) if left else []
+    questions = _questions(test, labels) if left else []
     strays = np.argwhere(worded[top:, left:])
     if top and left and (len(strays) or not questions or any(map(is_never_a_skill, skills))):
         return None
@@ -47,21 +47,21 @@ def paste_ticks(project: Project, text: str, selected: Flags) -> Project | None:
             "Name them as the responses do, or copy the ticks alone."
         )
     if cells.size == 1 and not top and selected.any():
-        needs = np.where(selected, block == 1, project.ticks.needs)
-        return skill_edits.tick(project, project.question_names, project.skill_names, needs)
+        needs = np.where(selected, block == 1, test.ticks.needs)
+        return skill_edits.tick(test, test.question_names, test.skill_names, needs)
 
     row, column = np.argwhere(selected)[0] if selected.any() else (0, 0)
-    questions = questions or _run(project.question_names, row, len(block), "row", "question")
+    questions = questions or _run(test.question_names, row, len(block), "row", "question")
     if top:
         if len(set(map(plain, skills))) < len(skills):
             raise InputError("Two of the pasted columns have the same name. Rename or remove one.")
-        known = {plain(name) for name in project.skill_names}
-        project = skill_edits.add_skills(project, [name for name in skills if plain(name) not in known])
-        spelt = {plain(name): name for name in project.skill_names}
+        known = {plain(name) for name in test.skill_names}
+        test = skill_edits.add_skills(test, [name for name in skills if plain(name) not in known])
+        spelt = {plain(name): name for name in test.skill_names}
         skills = [spelt[plain(name)] for name in skills]
     else:
-        skills = _run(project.skill_names, column, block.shape[1], "column", "skill")
-    return skill_edits.tick(project, questions, skills, block == 1) if questions else project
+        skills = _run(test.skill_names, column, block.shape[1], "column", "skill")
+    return skill_edits.tick(test, questions, skills, block == 1) if questions else test
 
 
 def _cells(text: str) -> Texts:
@@ -77,13 +77,11 @@ def _cells(text: str) -> Texts:
     return np.array([[*map(str.strip, row), *[""] * (width - len(row))] for row in rows], object)
 
 
-def _questions(project: Project, labels: list[str]) -> list[str]:
+def _questions(test: AssessmentView, labels: list[str]) -> list[str]:
     """The question that each label names; none at all unless every label names one."""
     pasted = QMatrix(tuple(labels), (), np.zeros((len(labels), 0), bool))
-    responses = project.sitting.responses
-    rows, _ = likely_rows(
-        pasted, responses.questions if responses else [*map(Question, project.question_names)]
-    )
+    responses = test.assessment.responses
+    rows, _ = likely_rows(pasted, responses.questions if responses else [*map(Question, test.question_names)])
     return sorted(rows, key=rows.__getitem__) if len(rows) == len(labels) else []
 
 

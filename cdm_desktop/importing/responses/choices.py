@@ -10,12 +10,12 @@ from typing import Any, Literal, get_args
 import msgspec
 
 from cdm_desktop.domain.assessments.paper import Paper
-from cdm_desktop.domain.assessments.responses import Blanks
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.importing.responses.marking.form_map import FormMap, kept_map
 from cdm_desktop.importing.responses.tables.column_roles import Role
 from cdm_desktop.importing.vocabulary.headings import plain
 
+Blanks = Literal["missing", "wrong"]
 Attempt = Literal["first", "last", "best"]
 Join = Literal["students", "questions"]
 

@@ -119,7 +119,7 @@ def _on_known_forms(responses: Responses, paper: Paper) -> Responses:
 
 def _with_paper_keys(responses: Responses, paper: Paper, marking: Marking) -> Responses:
     """Return the responses marked by the paper's keys. A changed key may come as it was or as it is now."""
-    changes = {(change.question, change.form): change for change in marking.keys}
+    changes = {(name, change.form): change for name, change in marking.key_changes}
     differing = []
     for key in paper.keys:
         for name, known in zip(responses.question_names, key.answers, strict=True):
@@ -136,17 +136,17 @@ def _with_paper_keys(responses: Responses, paper: Paper, marking: Marking) -> Re
 
 
 def _require_markable(responses: Responses, marking: Marking) -> None:
-    for change in marking.keys:
-        at = responses.question_names.index(change.question)
+    for name, _ in marking.key_changes:
+        at = responses.question_names.index(name)
         scored = np.nan_to_num(responses.scores[:, at]) > 0
         if responses.gaps is not None:
             scored |= responses.gaps[:, at] == 0
         if (
-            change.question not in marking.left_out
+            name not in marking.left_out
             and (scored if responses.chosen is None else scored & (responses.chosen[:, at] < 0)).any()
         ):
             raise InputError(
-                f'{_title(responses)} has only scores for "{change.question}", whose key was changed. '
+                f'{_title(responses)} has only scores for "{name}", whose key was changed. '
                 "Use a file with the answers that the students gave, so that they can be marked by it."
             )
     if unfit := [name for name in marking.flipped if not responses.can_flip(name)]:

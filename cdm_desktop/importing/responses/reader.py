@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from cdm_desktop.domain.assessments.gaps import gap_notices
-from cdm_desktop.domain.assessments.responses import Responses, Students
+from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.errors import InputError, listed
 from cdm_desktop.domain.notices import Notice, NoticeKind
+from cdm_desktop.domain.students.details import Students
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.reader import read_grids
@@ -137,4 +138,4 @@ def _responses(
     responses = as_responses(joined, files, labels)
     if responses.absent.all() and not choices.paper:
         raise InputError(f"{listed(files)}: no student has a score. Fill in the scores first.")
-    return replace(responses, blanks=choices.blanks)
+    return responses

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from cdm_desktop.domain.arrays import Integers
-from cdm_desktop.domain.assessments.responses import Responses, Students
+from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.notices import Notice, NoticeKind, Remedy
+from cdm_desktop.domain.students.details import Students
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role

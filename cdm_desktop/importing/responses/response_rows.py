@@ -1,12 +1,13 @@
 """Responses while they are being read, with the table and row that each student came from."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from cdm_desktop.domain.arrays import Floats, Integers
-from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question, Students
+from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question
+from cdm_desktop.domain.students.details import Students
 from cdm_desktop.importing.files.grid import Texts
 
 
@@ -40,19 +41,14 @@ class ResponseRows:
         return set(np.array(self.students.forms, object)[(self.gaps == Gap.NONE).any(axis=1)])
 
     def take(self, rows: Integers) -> "ResponseRows":
-        columns = (np.array(column, object)[rows].tolist() for column in columns_of(self.students))
         arrays: dict[str, Any] = {name: array[rows] for name, array in self.arrays().items()}
-        return replace(self, students=Students(*map(tuple, columns)), **arrays)
+        return replace(self, students=self.students.take(rows), **arrays)
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
 
     def key(self, form: str) -> tuple[tuple[str, ...], ...]:
         return next((key.answers for key in self.keys if key.form == form), ((),) * len(self.questions))
-
-
-def columns_of(students: Students) -> list[tuple[str, ...]]:
-    return [getattr(students, field.name) for field in fields(Students)]
 
 
 def pick(array: np.ndarray, places: Integers, missing: float, axis: int) -> np.ndarray:

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from cdm_desktop.domain.assessments.responses import Students
 from cdm_desktop.domain.errors import InputError, quoted
-from cdm_desktop.domain.students.matching import NOBODY, match_students
+from cdm_desktop.domain.keys import NOBODY
+from cdm_desktop.domain.students.details import Students
+from cdm_desktop.domain.students.matching import match_students
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.roster.reader import read_roster
 from cdm_desktop.importing.vocabulary.headings import keyword
@@ -22,7 +23,7 @@ def read_comments(path: Path, students: Students, task: Task | None = None) -> d
             f"and has {len(columns) or 'none'}. Change its headings."
         )
     writers, texts = listing.students, columns[0].values
-    rows, _ = match_students(writers, students, {})
+    rows = match_students(writers, students).rows
     written = {at: int(rows[at]) for at, text in enumerate(texts) if text}
     if lost := [writers.called(at) for at, row in written.items() if row == NOBODY]:
         raise InputError(

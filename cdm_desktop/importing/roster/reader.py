@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags
-from cdm_desktop.domain.assessments.responses import Students
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.notices import Notice, NoticeKind
+from cdm_desktop.domain.students.details import Students
 from cdm_desktop.domain.students.roster import FurtherColumn, Roster
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid, error_problem

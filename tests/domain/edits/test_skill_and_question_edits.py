@@ -1,44 +1,44 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from cdm_desktop.domain.edits import question_edits, skill_edits
+from cdm_desktop.domain.edits.assessment_edits import add_retest, new_project, with_answers, with_diagnosis
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.jobs.blueprint import export_qmatrix
-from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.diagnose import diagnose
 from cdm_desktop.jobs.load import load_qmatrix, load_responses, sample_project
 from cdm_desktop.jobs.workers import Workers
-from tests.wording import said
+from cdm_desktop.reports.notices import sentences_of
 
 EQUIVALENT, COMPARING, ADDING = "Equivalent fractions", "Comparing fractions", "Adding fractions"
 
 
 @pytest.fixture(scope="module")
 def diagnosed():
-    project, workers = sample_project(), Workers()
-    yield project.with_sitting(diagnosis=diagnose_project(project, workers))
+    test, workers = sample_project(), Workers()
+    yield diagnose(test, workers)
     workers.close()
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, project=None):
+    def read(text, test=None):
         (tmp_path / "answers.csv").write_text(text)
-        return load_responses(project or Project(), [tmp_path / "answers.csv"], choices=Choices(forms="same"))
+        return load_responses(
+            test or new_project(), [tmp_path / "answers.csv"], choices=Choices(forms="same")
+        )
 
     return read
 
 
-def test_a_rename_reaches_every_sitting_and_keeps_the_results(diagnosed):
-    project = skill_edits.rename_skill(
-        replace(diagnosed, sittings=diagnosed.sittings * 2), EQUIVALENT, " Zebra "
-    )
-    assert ("Zebra", COMPARING) in project.prerequisites.arrows
-    for each in (project, replace(project, current=1)):
+def test_a_rename_reaches_every_test_and_keeps_the_results(diagnosed):
+    again = with_answers(add_retest(diagnosed, same_qmatrix=True), diagnosed.assessment.responses)
+    again = with_diagnosis(again, diagnosed.current_diagnosis())
+    test = skill_edits.rename_skill(again.at(diagnosed.key), EQUIVALENT, " Zebra ")
+    assert ("Zebra", COMPARING) in test.prerequisites.arrows
+    for each in (test, test.at(again.key)):
         diagnosis = each.current_diagnosis()
         assert diagnosis.skills[0] == "Zebra"
         model = diagnosis.model.qmatrix.select(each.question_names, each.skill_names)
@@ -63,24 +63,24 @@ def test_an_edit_of_an_input_makes_the_results_stale(diagnosed, edit):
 
 
 def test_another_skill_in_the_same_place_does_not_inherit_results(diagnosed):
-    project = replace(diagnosed, prerequisites=Prerequisites())
-    project = project.with_sitting(
-        diagnosis=replace(project.sitting.diagnosis, fingerprint=project.fingerprint)
-    )
-    other = skill_edits.add_skills(skill_edits.delete_skills(project, project.skill_names[-1:]), ["Other"])
-    other = skill_edits.tick(other, other.question_names, other.skill_names, project.ticks.needs)
-    assert other.fingerprint == project.fingerprint
+    test = skill_edits.with_prerequisites(diagnosed, Prerequisites())
+    test = with_diagnosis(test, diagnosed.current_diagnosis())
+    other = skill_edits.add_skills(skill_edits.delete_skills(test, test.skill_names[-1:]), ["Other"])
+    other = skill_edits.tick(other, other.question_names, other.skill_names, test.ticks.needs)
+    assert other.fingerprint == test.fingerprint
     assert other.stale
 
 
 def test_a_merge_pools_questions_arrows_and_words_and_refuses_a_cycle(diagnosed):
-    project = replace(diagnosed, prerequisites=Prerequisites(((EQUIVALENT, COMPARING), (COMPARING, ADDING))))
-    project = skill_edits.describe_skill(project, COMPARING, "¿Cuál es mayor?", "", "es")
+    test = skill_edits.with_prerequisites(
+        diagnosed, Prerequisites(((EQUIVALENT, COMPARING), (COMPARING, ADDING)))
+    )
+    test = skill_edits.describe_skill(test, COMPARING, "¿Cuál es mayor?", "", "es")
     with pytest.raises(InputError, match="another skill lies between"):
-        skill_edits.merge_skills(project, [ADDING], EQUIVALENT)
-    merged = skill_edits.merge_skills(project, [COMPARING], EQUIVALENT)
+        skill_edits.merge_skills(test, [ADDING], EQUIVALENT)
+    merged = skill_edits.merge_skills(test, [COMPARING], EQUIVALENT)
     assert merged.prerequisites.arrows == ((EQUIVALENT, ADDING),)
-    assert (merged.ticks.needs[:, 0] == project.ticks.needs[:, :2].any(axis=1)).all()
+    assert (merged.ticks.needs[:, 0] == test.ticks.needs[:, :2].any(axis=1)).all()
     assert merged.skills[0].wording("es").description == "¿Cuál es mayor?"
 
 
@@ -91,57 +91,59 @@ def test_a_skill_needs_a_name_of_its_own(diagnosed, name):
 
 
 def test_a_question_left_out_needs_no_skill_and_can_be_put_back(diagnosed):
-    project = question_edits.leave_out(skill_edits.tick(diagnosed, ["Q1"], [EQUIVALENT], False), ["Q1"])
-    responses, qmatrix = project.inputs()
+    test = question_edits.leave_out(skill_edits.tick(diagnosed, ["Q1"], [EQUIVALENT], False), ["Q1"])
+    responses, qmatrix = test.inputs()
     assert responses.question_names == qmatrix.questions == diagnosed.question_names[1:]
-    assert 'Left out by choice: "Q1".' in said(responses)
-    assert not skill_edits.tick(question_edits.put_back(project, ["Q1"]), ["Q1"], [EQUIVALENT]).stale
+    assert 'Left out by choice: "Q1".' in sentences_of(test)
+    assert not skill_edits.tick(question_edits.put_back(test, ["Q1"]), ["Q1"], [EQUIVALENT]).stale
 
 
 def test_a_key_changes_on_one_form_and_outlasts_a_second_reading(read):
     text = "ID,Form,Q1,Q2\nKEY,A,A,B\nKEY,B,C,B\n1,A,A,B\n2,A,D,B\n3,B,C,A\n4,B,D,B\n"
-    project = question_edits.leave_out(question_edits.change_key(read(text), "Q1", ["A", "d"], "A"), ["Q2"])
-    assert project.responses.scores.tolist() == [[1], [1], [1], [0]]
-    assert read(text + "5,A,D,A\n", project).responses.scores.tolist() == [[1], [1], [1], [0], [1]]
-    assert question_edits.change_key(project, "Q1", ["D"], "B").responses.scores.tolist() == [
+    test = question_edits.leave_out(question_edits.change_key(read(text), "Q1", ["A", "d"], "A"), ["Q2"])
+    assert test.responses.scores.tolist() == [[1], [1], [1], [0]]
+    assert read(text + "5,A,D,A\n", test).responses.scores.tolist() == [[1], [1], [1], [0], [1]]
+    assert question_edits.change_key(test, "Q1", ["D"], "B").responses.scores.tolist() == [
         [1],
         [1],
         [0],
         [1],
     ]
     with pytest.raises(InputError, match="which form"):
-        question_edits.change_key(project, "Q1", ["D"])
+        question_edits.change_key(test, "Q1", ["D"])
 
 
 def test_swapping_right_and_wrong_gives_a_blank_no_points(read):
-    project = read("ID,Q1,Q2,Q3\n1,1,1,1\n2,1,0,0.5\n3,1,,1\n")
-    before = project.responses.scores[2, 1]
-    np.testing.assert_equal(question_edits.flip(project, "Q2").responses.scores[:, 1], [0, 1, before])
+    test = read("ID,Q1,Q2,Q3\n1,1,1,1\n2,1,0,0.5\n3,1,,1\n")
+    before = test.responses.scores[2, 1]
+    np.testing.assert_equal(question_edits.flip(test, "Q2").responses.scores[:, 1], [0, 1, before])
     with pytest.raises(InputError, match="not scored as just right or wrong"):
-        question_edits.flip(project, "Q3")
+        question_edits.flip(test, "Q3")
 
 
 def test_an_exported_qmatrix_reads_back_with_its_words(diagnosed, tmp_path):
-    project = skill_edits.describe_skill(diagnosed, ADDING, "=1/2 + 1/4", "Share a pizza.\nCount.")
-    project = skill_edits.describe_skill(
-        skill_edits.add_skills(project, ["Not asked"]), ADDING, "Sumar", "Una pizza", "es"
+    test = skill_edits.describe_skill(diagnosed, ADDING, "=1/2 + 1/4", "Share a pizza.\nCount.")
+    test = skill_edits.describe_skill(
+        skill_edits.add_skills(test, ["Not asked"]), ADDING, "Sumar", "Una pizza", "es"
     )
-    project = question_edits.leave_out(skill_edits.tick(project, ["Q1"], [EQUIVALENT], False), ["Q1", "Q2"])
-    export_qmatrix(project, tmp_path / "q.xlsx")
-    back = load_qmatrix(skill_edits.delete_skills(project, project.skill_names), tmp_path / "q.xlsx")
-    assert back.skills == project.skills
-    assert (back.ticks.needs == project.ticks.needs).all()
+    test = question_edits.leave_out(skill_edits.tick(test, ["Q1"], [EQUIVALENT], False), ["Q1", "Q2"])
+    export_qmatrix(test, tmp_path / "q.xlsx")
+    back = load_qmatrix(skill_edits.delete_skills(test, test.skill_names), tmp_path / "q.xlsx")
+    assert back.skills == test.skills
+    assert (back.ticks.needs == test.ticks.needs).all()
 
 
 def test_a_file_that_has_been_corrected_is_not_corrected_again(read):
     reversed_key = "ID,Q1,Q2\nKEY,A,\n1,A,0\n2,B,0\n3,C,1\n"
-    project = question_edits.flip(question_edits.change_key(read(reversed_key), "Q1", ["B"]), "Q2")
-    assert read(reversed_key + "4,B,0\n", project).responses.scores.tolist() == [
+    test = question_edits.flip(question_edits.change_key(read(reversed_key), "Q1", ["B"]), "Q2")
+    assert read(reversed_key + "4,B,0\n", test).responses.scores.tolist() == [
         [0, 1],
         [1, 1],
         [0, 0],
         [1, 1],
     ]
-    corrected = read("ID,Q1,Q2\nKEY,C,\n1,A,1\n2,B,1\n3,C,0\n", project).responses
-    assert corrected.scores.tolist() == [[0, 1], [0, 1], [1, 0]]
-    assert 'The change of key for "Q1" and "Q2" does not fit these answers: not used.' in said(corrected)
+    corrected = read("ID,Q1,Q2\nKEY,C,\n1,A,1\n2,B,1\n3,C,0\n", test)
+    assert corrected.responses.scores.tolist() == [[0, 1], [0, 1], [1, 0]]
+    assert 'The change of key for "Q1" and "Q2" does not fit these answers: not used.' in sentences_of(
+        corrected
+    )

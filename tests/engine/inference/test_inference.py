@@ -37,7 +37,7 @@ def test_posteriors_equal_a_sum_over_profiles_with_missing_answers_and_partial_c
 def test_a_small_classs_predictions_rest_on_the_mastery_that_is_shown():
     test = cohort(25, questions=9, skills=3)
     result = cdm_desktop.diagnose(test.responses, test.qmatrix)
-    assert result.model.trust < 0.9
+    assert result.model.tempering < 0.9
     alone = test.qmatrix[test.qmatrix.sum(axis=1) == 1].idxmax(axis=1)
     guess, slip = result.items.guess[alone.index], result.items.slip[alone.index]
     held = result.mastery[alone].set_axis(alone.index, axis=1)

@@ -3,21 +3,31 @@ import pytest
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QDateEdit, QDialog, QRadioButton
 
-from cdm_desktop.domain.edits.assessment_edits import add_retest
-from cdm_desktop.domain.links import doubts, links
-from cdm_desktop.domain.project import Project
-from cdm_desktop.gui.assessments.retest_dialogs import MatchDialog, RecurringDialog
+from cdm_desktop.domain.edits.assessment_edits import add_retest, new_project
+from cdm_desktop.domain.keys import NOBODY
+from cdm_desktop.domain.students.enrolment import conflicts_of
+from cdm_desktop.gui.assessments.recurring_dialog import RecurringDialog
+from cdm_desktop.gui.students.match_panel import MatchDialog
 from cdm_desktop.jobs import load
 from tests.gui.responses.test_import_step import Importing
 from tests.jobs.test_forms import RIGHT, write, write_map
+from tests.views import nth
 
 
 def choose(user, words):
     menu = user.window.card.menu
     menu.aboutToShow.emit()
     next(action for action in menu.actions() if words in action.text()).trigger()
-    user.wait()
+    user.settle()
     return next((each for each in user.window.findChildren(QDialog) if each.isVisible()), None)
+
+
+def doubts(test):
+    return set(test.assessment.papers.rows(conflicts_of(test)).tolist()) - {NOBODY}
+
+
+def date_field(dialog, number):
+    return list(dialog.dates.values())[number]
 
 
 def diagnose(user):
@@ -28,7 +38,7 @@ def diagnose(user):
 def test_a_retest_is_added_matched_compared_and_removed(user, sample, tmp_path):
     user.press("Try the sample")
     diagnose(user)
-    first, view = user.project.sitting.diagnosis, user.window.results.progress
+    first, view = user.test.assessment.fit.diagnosis, user.window.results.progress
     dialog = choose(user, "Add a retest")
     dialog.findChild(QCheckBox).click()
     dialog.accept()
@@ -43,24 +53,26 @@ def test_a_retest_is_added_matched_compared_and_removed(user, sample, tmp_path):
     )
     user.press("Tick all with the same name")
     dialog.accept()
-    assert len(user.project.recurring) == len(user.project.question_names)
+    user.wait()
+    assert len(user.test.anchors) == len(user.test.question_names)
     diagnose(user)
     user.window.results.tabs.setCurrentWidget(view)
     assert set(user.read(view.skills)["Gained"]) == {"0"}
     assert "1 student" in view.notice.text()
     dialog = choose(user, "Match students")
     assert isinstance(dialog, MatchDialog)
-    dialog.earlier.activated.emit(1)
+    user.click_row(dialog.panel.others, 0)
+    user.press("This is that child")
     dialog.accept()
     user.qtbot.waitUntil(view.notice.isHidden)
-    assert user.read(view.students)[user.project.skill_names[0]][0] != "No earlier result"
+    assert user.read(view.students)[user.test.skill_names[0]][0] != "No earlier result"
     choose(user, "Sample test")
-    assert user.project.current_diagnosis() is first
+    assert user.test.current_diagnosis() is first
     choose(user, "Retest (")
     choose(user, "Remove")
-    assert [each.diagnosis for each in user.project.sittings] == [first]
+    assert [each.fit.diagnosis for each in user.test.project.assessments.values()] == [first]
     user.shortcut(Qt.Key.Key_Z)
-    assert len(user.project.sittings) == 2
+    assert len(user.test.project.assessments) == 2
 
 
 def test_a_new_tests_answers_are_offered_as_a_retest(user, tmp_path):
@@ -72,31 +84,31 @@ def test_a_new_tests_answers_are_offered_as_a_retest(user, tmp_path):
     user.press("Confirm")
     assert any(b.isChecked() and "retest" in b.text() for b in user.window.findChildren(QRadioButton))
     user.press("Confirm")
-    assert user.project.question_names == ("Q41", "Q42")
-    assert not user.project.at(0).stale
+    assert user.test.question_names == ("Q41", "Q42")
+    assert not nth(user.test, 0).stale
     dialog, sat = QApplication.activeModalWidget(), QDate.currentDate().addDays(3)
     dialog.findChild(QDateEdit).setDate(sat)
     dialog.accept()
-    assert user.project.sitting.date == sat.toPython()
+    assert user.test.assessment.date == sat.toPython()
 
 
 def test_a_retest_dated_before_the_first_test_waits_for_the_dates_to_be_put_right(user):
     user.press("Try the sample")
     dialog, today = choose(user, "Add a retest"), QDate.currentDate()
-    dialog.dates[1].setDate(today.addDays(-7))
+    date_field(dialog, 1).setDate(today.addDays(-7))
     dialog.accept()
-    assert dialog.order.isVisible() and len(user.project.sittings) == 1
-    dialog.dates[0].setDate(today.addDays(-60))
+    assert dialog.order.isVisible() and len(user.test.project.assessments) == 1
+    date_field(dialog, 0).setDate(today.addDays(-60))
     dialog.accept()
-    assert user.project.earlier == [0] and user.project.sittings[0].date == today.addDays(-60).toPython()
+    assert [each.date for each in user.test.earlier] == [today.addDays(-60).toPython()]
 
     user.press("Title and date…")
     dialog = QApplication.activeModalWidget()
-    dialog.dates[1].setDate(today.addDays(-90))
+    date_field(dialog, 1).setDate(today.addDays(-90))
     assert "OK" not in user.buttons()
     dialog.meant.click()
     user.press("OK")
-    assert user.project.by_date == [1, 0]
+    assert user.test.project.by_date == [*user.test.project.assessments.values()][::-1]
 
 
 @pytest.mark.parametrize("listed", [None, "", "N"], ids=["no class list", "old IDs listed", "new IDs listed"])
@@ -110,20 +122,21 @@ def test_a_retest_with_new_ids_is_matched_by_name_at_the_users_word(user, sample
         )
         return tmp_path / name
 
-    project = load.load_qmatrix(
-        load.load_responses(Project(), [written("a.csv", "")]), sample / "qmatrix.csv"
+    test = load.load_qmatrix(
+        load.load_responses(new_project(), [written("a.csv", "")]), sample / "qmatrix.csv"
     )
-    project = load.load_responses(add_retest(project, same_qmatrix=True), [written("b.csv", "N")])
+    test = load.load_responses(add_retest(test, same_qmatrix=True), [written("b.csv", "N")])
     if listed is not None:
-        project = load.load_roster(project, written("list.csv", listed, ["Student ID", "Name"]))
+        test = load.load_roster(test, written("list.csv", listed, ["Student ID", "Name"]))
     user.press("Try the sample")
-    user.window.document.edit("Prepare", project)
-    assert set(doubts(project)) == set(range(len(table)))
+    user.window.document.replace(test)
+    assert doubts(test) == set(range(len(table)))
     choose(user, "Match students")
     user.press("Match all with the same name")
-    user.press("OK")
-    assert set(doubts(user.project)) == {0, 1}
-    assert links(user.project)[0].rows[2 : len(table)].tolist() == list(range(2, len(table)))
+    user.press("Close")
+    assert doubts(user.test) == {0, 1}
+    earlier = nth(user.test, 0).assessment.papers.rows(user.test.assessment.paper_keys)
+    assert earlier[2:].tolist() == list(range(2, len(table)))
 
 
 def test_one_form_of_a_retest_is_asked_about_if_it_had_its_own_order_before(user, tmp_path):

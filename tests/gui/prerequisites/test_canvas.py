@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from cdm_desktop.analysis.states import State, verdicts
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.edits.skill_edits import with_prerequisites, with_skills
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.skill import Skill
 from cdm_desktop.gui.prerequisites.items import BOX, Light, Note, Support
@@ -72,7 +72,7 @@ def export(user, step, kind, path):
 
 def test_the_first_layout_puts_prerequisites_to_the_left_and_no_skill_on_another(on_canvas):
     user = on_canvas
-    arrows = user.project.prerequisites.arrows
+    arrows = user.test.prerequisites.arrows
     assert arrows
     assert all(user.skill(before).x() < user.skill(after).x() for before, after in arrows)
     skills = set(user.window.prerequisites.scene.skills.values())
@@ -81,9 +81,9 @@ def test_the_first_layout_puts_prerequisites_to_the_left_and_no_skill_on_another
 
 def test_a_cycle_is_refused_and_named(on_canvas):
     user = on_canvas
-    before = user.project
+    before = user.test
     user.draw_arrow("Mixed numbers", "Equivalent fractions")
-    assert user.project is before
+    assert user.test is before
     for words in ("cycle", "Mixed numbers", "Equivalent fractions", "Adding fractions"):
         assert words in user.message
 
@@ -92,7 +92,7 @@ def test_a_skill_dropped_on_another_adds_an_arrow_and_goes_back(on_canvas):
     user = on_canvas
     place = user.skill("Mixed numbers").pos()
     user.drag(place, user.skill("Word problems").pos())
-    assert ("Mixed numbers", "Word problems") in user.project.prerequisites.arrows
+    assert ("Mixed numbers", "Word problems") in user.test.prerequisites.arrows
     assert user.skill("Mixed numbers").pos() == place
 
 
@@ -102,7 +102,7 @@ def test_a_moved_skill_keeps_its_place_in_the_project_and_undo_puts_it_back(on_c
     place = skill.pos()
     user.drag(place, place + QPointF(0, 90))
     assert abs(skill.y() - place.y() - 90) < 2
-    assert user.project.skills[0].position == (skill.x(), skill.y())
+    assert user.test.skills[0].position == (skill.x(), skill.y())
     user.shortcut(Qt.Key.Key_Z)
     assert skill.pos() == place
     assert not user.window.isWindowModified()
@@ -111,12 +111,12 @@ def test_a_moved_skill_keeps_its_place_in_the_project_and_undo_puts_it_back(on_c
 def test_a_clicked_arrow_is_deleted_with_the_delete_key(on_canvas, qtbot):
     user, arrow = on_canvas, ("Adding fractions", "Mixed numbers")
     step = user.window.prerequisites
-    others = set(user.project.prerequisites.arrows) - {arrow}
+    others = set(user.test.prerequisites.arrows) - {arrow}
     point = step.canvas.mapFromScene(step.scene.arrows[arrow].path().pointAtPercent(0.8))
     qtbot.mouseClick(step.canvas.viewport(), Qt.MouseButton.LeftButton, pos=point)
     assert "Delete" in user.buttons()
     qtbot.keyClick(step.canvas, Qt.Key.Key_Delete)
-    assert set(user.project.prerequisites.arrows) == set(step.scene.arrows) == others
+    assert set(user.test.prerequisites.arrows) == set(step.scene.arrows) == others
 
 
 def test_targets_that_would_close_a_loop_are_barred_during_the_drag(user, step, qtbot):
@@ -138,7 +138,7 @@ def test_a_skill_dragged_from_the_list_lands_where_it_is_dropped(user, step, qtb
     qtbot.mousePress(names.viewport(), LEFT, pos=row.center())
     qtbot.mouseMove(names.viewport(), end)
     qtbot.mouseRelease(names.viewport(), LEFT, pos=end)
-    skill = user.project.skills[user.project.skill_names.index(MIXED)]
+    skill = user.test.skills[user.test.skill_names.index(MIXED)]
     assert skill.position == step.canvas.mapToScene(spot).toTuple()
 
 
@@ -147,7 +147,7 @@ def test_a_band_selects_many_and_they_move_as_one_edit(user, step):
     user.drag(bounds.topLeft(), bounds.bottomRight())
     assert len(step.scene.selected_skills()) == len(before)
     user.drag(user.skill(MIXED).pos(), user.skill(MIXED).pos() + QPointF(0, 50))
-    assert all(abs(s.position[1] - before[s.name][1] - 50) < 2 for s in user.project.skills)
+    assert all(abs(s.position[1] - before[s.name][1] - 50) < 2 for s in user.test.skills)
     user.shortcut(Key.Key_Z)
     assert step.scene.places == before
 
@@ -156,19 +156,19 @@ def test_several_skills_are_deleted_with_their_arrows(user, step, click, keys):
     click(MIXED)
     click(WORDS, Modifier.ShiftModifier)
     keys(Key.Key_Delete)
-    assert not {MIXED, WORDS} & {*user.project.skill_names, *step.scene.skills}
+    assert not {MIXED, WORDS} & {*user.test.skill_names, *step.scene.skills}
     assert len(step.scene.arrows) == 3
 
 
 def test_a_double_click_renames_and_escape_does_not(user, step, qtbot, keys):
     qtbot.mouseDClick(step.canvas.viewport(), LEFT, pos=step.canvas.mapFromScene(user.skill(MIXED).pos()))
     keys("<b>Improper", Key.Key_Return)
-    assert (ADDING, "<b>Improper") in user.project.prerequisites.arrows
-    renamed = user.project
+    assert (ADDING, "<b>Improper") in user.test.prerequisites.arrows
+    renamed = user.test
     keys(Key.Key_F2, "Other", Key.Key_Escape)
-    assert user.project is renamed
+    assert user.test is renamed
     keys(Key.Key_F2, WORDS, Key.Key_Return)
-    assert user.project is renamed
+    assert user.test is renamed
     assert WORDS in user.message
 
 
@@ -176,7 +176,7 @@ def test_a_selected_skill_lights_what_is_before_and_after_and_lists_its_question
     click(ADDING)
     assert lit(step, Light.BEFORE) == {EQUIVALENT, (EQUIVALENT, ADDING)}
     assert lit(step, Light.AFTER) == {ADDING, MIXED, WORDS, (ADDING, MIXED), (ADDING, WORDS)}
-    qmatrix = user.project.qmatrix
+    qmatrix = user.test.qmatrix
     questions = [name for at, name in enumerate(qmatrix.questions) if ADDING in qmatrix.skills_of(at)]
     assert ", ".join(questions) in step.editor.panel.details.toPlainText()
     assert ADDING in step.canvas.accessibleDescription()
@@ -190,11 +190,11 @@ def test_the_keys_alone_find_connect_move_and_reverse(user, step, keys):
     keys(Key.Key_Right, held=Modifier.ControlModifier)
     assert step.scene.places[MIXED] == (x + 20, y)
     keys(Key.Key_Return, Key.Key_Up if user.skill(WORDS).y() < y else Key.Key_Down, Key.Key_Return)
-    assert (MIXED, WORDS) in user.project.prerequisites.arrows
+    assert (MIXED, WORDS) in user.test.prerequisites.arrows
     assert [arrow for arrow, item in step.scene.arrows.items() if item.implied] == [(ADDING, WORDS)]
     keys(Key.Key_A, Key.Key_A, Key.Key_R)
     assert step.scene.selected_arrows() == [(WORDS, MIXED)]
-    assert (MIXED, WORDS) not in user.project.prerequisites.arrows
+    assert (MIXED, WORDS) not in user.test.prerequisites.arrows
     keys(Key.Key_Escape, Key.Key_Left, Key.Key_Left)
     assert step.scene.selected_skills() == [ADDING]
 
@@ -221,7 +221,7 @@ def test_tidy_puts_a_strayed_skill_back_in_its_layer(user, step):
     user.drag(user.skill(MIXED).pos(), user.skill(EQUIVALENT).pos() + QPointF(0, 130))
     assert step.scene.places != before
     user.press("Tidy")
-    assert {skill.name: skill.position for skill in user.project.skills} == before
+    assert {skill.name: skill.position for skill in user.test.skills} == before
 
 
 def test_the_table_adds_changes_and_deletes_arrows(user, step, qtbot, keys):
@@ -237,59 +237,59 @@ def test_the_table_adds_changes_and_deletes_arrows(user, step, qtbot, keys):
 
     enter(6, 0, "mixed numbers")
     enter(6, 1, WORDS)
-    assert user.project.prerequisites.arrows[6] == (MIXED, WORDS)
+    assert user.test.prerequisites.arrows[6] == (MIXED, WORDS)
     enter(6, 1, EQUIVALENT)
     assert "cycle" in user.message
     enter(6, 0, EQUIVALENT)
-    assert user.project.prerequisites.arrows[6] == (EQUIVALENT, WORDS)
+    assert user.test.prerequisites.arrows[6] == (EQUIVALENT, WORDS)
     assert user.read(table)["Note"][6] == "Implied by other arrows"
     keys(Key.Key_Delete)
-    assert len(user.project.prerequisites.arrows) == 6
+    assert len(user.test.prerequisites.arrows) == 6
 
 
 def test_skills_show_the_share_secure_and_then_one_students_states(user, step, diagnosed, qtbot):
-    states = verdicts(user.project).states
-    column = states[:, user.project.skill_names.index(MIXED)]
+    states = verdicts(user.test).states
+    column = states[:, user.test.skill_names.index(MIXED)]
     share = (column == State.SECURE).sum() / (column != State.NOT_ASSESSED).sum()
     assert user.skill(MIXED).mark.caption == f"{share:.0%} secure"
     for _ in range(3):
         qtbot.keyClick(step.students, Key.Key_Down)
-    assert user.project.responses.students.ids[2] in step.students.currentText()
-    for name, state in zip(user.project.skill_names, states[2], strict=True):
+    assert user.test.responses.students.ids[2] in step.students.currentText()
+    for name, state in zip(user.test.skill_names, states[2], strict=True):
         assert State(state).word in user.skill(name).mark.caption
 
 
 def test_a_new_arrow_is_diagnosed_and_one_undo_brings_back_the_old_results(user, diagnosed, qtbot):
-    before = user.project
+    before = user.test
     user.draw_arrow(MIXED, WORDS)
     assert user.skill(MIXED).mark is None
-    qtbot.waitUntil(lambda: not user.project.stale, timeout=30_000)
-    after = user.project
-    assert after.sitting.diagnosis is not before.sitting.diagnosis
+    qtbot.waitUntil(lambda: not user.test.stale, timeout=30_000)
+    after = user.test
+    assert after.assessment.fit is not before.assessment.fit
     user.shortcut(Key.Key_Z)
-    assert user.project is before
+    assert user.test is before
     user.window.document.history.redo()
-    assert user.project is after
+    assert user.test is after
 
 
 @pytest.mark.parametrize("change", ["frozen", "method"])
 def test_a_frozen_model_or_another_change_waits_for_the_user(user, step, diagnosed, change):
-    value = {"frozen": True, "method": replace(user.project.sitting.method, name="ml")}[change]
-    user.window.document.edit("Change", user.project.with_sitting(**{change: value}))
+    value = {"frozen": True, "method": replace(user.test.assessment.method, name="ml")}[change]
+    user.window.document.edit("Change", user.test.changed(**{change: value}))
     user.draw_arrow(MIXED, WORDS)
-    assert user.project.stale
+    assert user.test.stale
     assert not step.refit.running
 
 
 @pytest.mark.parametrize("name", ["=1+1", '-Muñoz, "a"; b', "to"])
 def test_exported_arrows_are_safe_in_a_spreadsheet_and_read_back(user, step, click, tmp_path, name):
     assert step.scene.edits.rename(ADDING, name)
-    arrows = user.project.prerequisites.arrows
+    arrows = user.test.prerequisites.arrows
     export(user, step, "CSV", path := tmp_path / "arrows.csv")
     assert not any(line.lstrip('"')[0] in "=-" for line in path.read_text("utf-8-sig").splitlines())
     assert step.scene.edits.delete((), arrows)
     user.press("Open arrows…", choosing=path)
-    assert user.project.prerequisites.arrows == arrows
+    assert user.test.prerequisites.arrows == arrows
 
 
 def test_the_picture_is_written_in_three_kinds(user, step, click, tmp_path):
@@ -306,9 +306,8 @@ def test_the_picture_is_written_in_three_kinds(user, step, click, tmp_path):
 
 def test_a_large_graph_is_laid_out_in_the_background(user, step, qtbot):
     arrows = tuple((f"S{n // 2}", f"S{n}") for n in range(1, 100))
-    user.window.document.edit(
-        "Grow", Project(tuple(Skill(f"S{n}") for n in range(100)), Prerequisites(arrows))
-    )
+    grown = with_skills(user.test, [Skill(f"S{n}") for n in range(100)])
+    user.window.document.edit("Grow", with_prerequisites(grown, Prerequisites(arrows)))
     assert "Laying out" in step.summary.text()
     qtbot.waitUntil(lambda: len(step.scene.arrows) == 99)
     assert step.editor.isEnabled()

@@ -56,11 +56,11 @@ def checked(user):
 def test_several_findings_are_fixed_in_a_row_and_then_diagnosed_again(checked):
     user = checked
     assert f"The key to {PLANTED['wrong_key']} is probably wrong" in words(user.window.results.overview)
-    assert user.project.fingerprint == PROJECT.fingerprint
+    assert user.test.fingerprint == PROJECT.fingerprint
     user.press("Review the findings")
     for fix in ("Swap right and wrong", "Change its skills", "Reverse the arrow"):
         user.press(fix)
-        assert user.project.stale and user.window.services.checker.wrong_keys is None
+        assert user.test.stale and user.window.services.checker.wrong_keys is None
     assert not user.window.results.overview.isEnabled()
     user.press("Diagnose again")
     wait_for_checks(user)
@@ -111,13 +111,14 @@ def test_a_dismissal_is_saved_and_exported_and_can_be_taken_back(checked, tmp_pa
     user, checker = checked, checked.window.services.checker
     user.press("Review the findings")
     dismiss_the_key(user)
-    assert checker.wrong_keys == [] and not user.project.stale
+    assert checker.wrong_keys == [] and not user.test.stale
     user.press("Restore")
     assert len(checker.wrong_keys) == 1
     user.shortcut(Qt.Key.Key_Z)
     assert checker.wrong_keys == []
     user.shortcut(Qt.Key.Key_S, choosing=tmp_path / "a.cdm")
-    assert open_project(tmp_path / "a.cdm").sitting.dismissed[0].subject == PLANTED["wrong_key"]
+    opened = open_project(tmp_path / "a.cdm")
+    assert list(opened.assessment.dismissed[0].subject) == opened.question_keys([PLANTED["wrong_key"]])
     user.visit("Reports")
     user.press("Export the workbook…", choosing=tmp_path / "a.xlsx")
     status = {row[0]: row[1] for row in load_workbook(tmp_path / "a.xlsx")["Findings"].values}
@@ -127,7 +128,7 @@ def test_a_dismissal_is_saved_and_exported_and_can_be_taken_back(checked, tmp_pa
 def test_results_do_not_wait_for_checks_which_can_be_cancelled_and_started_again(user, monkeypatch):
     with monkeypatch.context() as slow:
         ended = Event()
-        slow.setattr(unchecked, "check_project", lambda _, __, task: task.cancel.wait(30) and ended.set())
+        slow.setattr(unchecked, "check_assessment", lambda _, __, task: task.cancel.wait(30) and ended.set())
         diagnose(user)
         user.press("Cancel the checks")
         assert ended.wait(10)
@@ -140,7 +141,7 @@ def test_results_do_not_wait_for_checks_which_can_be_cancelled_and_started_again
 
 
 def test_checks_that_fail_say_so_and_leave_the_results(user, monkeypatch):
-    monkeypatch.setattr(unchecked, "check_project", lambda *_: 1 / 0)
+    monkeypatch.setattr(unchecked, "check_assessment", lambda *_: 1 / 0)
     diagnose(user)
     user.qtbot.waitUntil(lambda: "Check the test" in user.buttons())
     assert "The checks failed" in words(user.window.results)

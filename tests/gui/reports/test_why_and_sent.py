@@ -4,10 +4,11 @@ from PySide6.QtWidgets import QApplication
 
 from tests.districts import IDS, district, index, pages
 from tests.gui.reports.test_reports import WRITE, on_reports
+from tests.views import commented
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory):
+def test(tmp_path_factory):
     return district(tmp_path_factory.mktemp("district"))
 
 
@@ -15,8 +16,8 @@ def print_to(path, monkeypatch):
     monkeypatch.setattr(QPrintDialog, "exec", lambda box: box.printer().setOutputFileName(str(path)) or 1)
 
 
-def test_why_explains_the_chosen_skill_on_screen_in_a_file_and_on_paper(user, project, tmp_path, monkeypatch):
-    user.window.document.replace(project)
+def test_why_explains_the_chosen_skill_on_screen_in_a_file_and_on_paper(user, test, tmp_path, monkeypatch):
+    user.window.document.replace(test)
     user.visit("Results")
     user.wait_for_results()
     tabs = user.window.results.tabs
@@ -32,22 +33,22 @@ def test_why_explains_the_chosen_skill_on_screen_in_a_file_and_on_paper(user, pr
         (page,) = pages(tmp_path / name)
         assert all(words in page for words in (IDS[0], "Halve", "Q5"))
     user.press("Save as PDF…", choosing=tmp_path / "missing" / "why.pdf")
-    assert "could not be written" in dialog.outcome.text()
+    assert "could not be written" in dialog.message.text()
     user.press("Close")
 
 
 def test_a_changed_page_is_listed_and_sent_again_and_the_record_can_be_undone(
-    user, project, tmp_path, monkeypatch
+    user, test, tmp_path, monkeypatch
 ):
-    step, folder = on_reports(user, project), tmp_path / "r"
+    step, folder = on_reports(user, test), tmp_path / "r"
     user.press(WRITE, choosing=folder)
-    user.window.document.edit("Comment", user.project.with_comments({9: "Second thoughts"}))
-    step.tabs.setCurrentWidget(step.history)
+    user.window.document.edit("Comment", commented(user.test, {9: "Second thoughts"}))
+    step.tabs.setCurrentWidget(step.sent_record)
     user.qtbot.waitUntil(lambda: "Print only these…" in user.buttons())
-    assert user.read(step.history.children_table)["Student"] == [IDS[9]]
+    assert user.read(step.sent_record.children_table)["Student"] == [IDS[9]]
     user.press("Write only these…", choosing=folder)
-    user.qtbot.waitUntil(lambda: "Every family" in step.history.summary.text())
-    assert user.read(step.history.exports)["Family pages"] == ["1", "28"]
+    user.qtbot.waitUntil(lambda: "Every family" in step.sent_record.summary.text())
+    assert user.read(step.sent_record.exports)["Family pages"] == ["1", "28"]
     assert [own for own, row in index(folder).items() if "Corrected" in pages(folder / row["pdf"])[0]] == [
         IDS[9]
     ]
@@ -58,4 +59,4 @@ def test_a_changed_page_is_listed_and_sent_again_and_the_record_can_be_undone(
     user.press("Print only these…")
     (page,) = pages(tmp_path / "p.pdf")
     assert "Corrected report" in page
-    assert [export.printed for export in user.project.sitting.exports] == [False, True]
+    assert [export.printed for export in user.test.assessment.exports] == [False, True]

@@ -20,7 +20,12 @@ class Importing:
 
     @property
     def responses(self):
-        return self.user.project.sitting.responses
+        return self.user.test.assessment.responses
+
+    @property
+    def notices(self):
+        self.user.settle()
+        return " ".join(self.panel.notices.sentences)
 
     @property
     def captions(self):
@@ -99,7 +104,7 @@ def test_a_clean_file_goes_straight_in_as_one_edit_that_can_be_undone(at):
     at.drop(CLEAN)
     assert at.responses.students.ids == ("01", "02", "03")
     assert at.captions == ["Student ID", "Name", *["Out of 1"] * 4]
-    assert "not given" in at.panel.notices.text()
+    assert "not given" in at.notices
     assert at.history.count() == 1
     at.user.shortcut(Key.Key_Z)
     assert at.responses is None
@@ -129,11 +134,11 @@ def test_typos_are_all_marked_and_are_put_right_by_typing(at):
 
 def test_a_refused_reading_leaves_the_project_as_it_was(at):
     at.drop(CLEAN)
-    before = at.user.project
+    before = at.user.test
     at.sheet.go_to(1, 2)
     at.type("what")
     assert at.marked == [(1, 2)]
-    assert at.user.project is before
+    assert at.user.test is before
     at.user.press("Discard")
     assert at.sheet.model().index(1, 2).data() == "1"
     assert "Next: Skills" in at.user.buttons()
@@ -179,7 +184,7 @@ def test_a_correction_is_remembered_without_any_child_and_can_be_forgotten(at, l
     later = Importing(launch(), tmp_path)
     later.drop(OTHER_CLASS, "later.csv")
     assert later.responses.question_names == ("Q1", "Q2", "Q3")
-    assert "earlier file with the same headers" in later.panel.notices.text()
+    assert "earlier file with the same headers" in later.notices
     settings = (tmp_path / "settings.ini").read_text()
     assert "Left out" in settings
     assert "Ann" not in settings
@@ -272,7 +277,7 @@ def test_another_tests_answers_go_in_only_without_the_old_qmatrix(at):
     assert at.history.count() == 0
     at.answer("new test")
     assert at.responses.question_names == ("Q41", "Q42")
-    assert at.user.project.qmatrix is None
+    assert at.user.test.qmatrix is None
 
 
 @pytest.mark.parametrize(("words", "students"), [("one child", 2), ("different children", 3)])
@@ -311,4 +316,4 @@ def test_responses_that_come_after_the_qmatrix_can_be_paired_by_hand(at):
     assert at.responses.question_names == ("Q1", "Q2")
     at.user.press("Pair the rest in order")
     at.user.press("Use these pairs")
-    assert at.user.project.qmatrix.questions == at.responses.question_names == ("halves", "thirds")
+    assert at.user.test.qmatrix.questions == at.responses.question_names == ("halves", "thirds")

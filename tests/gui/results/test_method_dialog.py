@@ -32,14 +32,14 @@ def pick(qtbot, choice, name):
 
 def test_new_settings_make_the_results_stale_and_can_be_undone(user, qtbot):
     results = diagnosed(user)
-    before = user.project
+    before = user.test
     assert "Guess SE" not in user.read(results.questions.table)
     dialog = settings(user)
     assert not dialog.model.isEnabled()
     user.press("OK")
     qtbot.keyClicks(settings(user).seed, "5")
     user.press("Cancel")
-    assert user.project is before
+    assert user.test is before
 
     dialog = settings(user)
     pick(qtbot, dialog.method, "ml")
@@ -47,17 +47,17 @@ def test_new_settings_make_the_results_stale_and_can_be_undone(user, qtbot):
     qtbot.mouseClick(dialog.strict, LEFT, pos=dialog.strict.rect().adjusted(8, 8, 0, 0).topLeft())
     qtbot.keyClicks(dialog.seed, "x7")
     user.press("OK")
-    assert user.project.sitting.method == Method("ml", "dina", True, 7)
+    assert user.test.assessment.method == Method("ml", "dina", True, 7)
     assert "out of date" in results.prompt.heading.text()
 
     user.press("Diagnose again")
     user.wait_for_results()
-    assert f"BIC {round(user.project.sitting.diagnosis.bic, 2):,}" in results.statistics.text()
+    assert f"BIC {round(user.test.assessment.fit.diagnosis.bic, 2):,}" in results.statistics.text()
     assert any(text.endswith("%") for text in user.read(results.questions.table)["Guess SE"])
     assert not results.unsettled.isVisible()
     for _ in range(2):
         user.shortcut(Qt.Key.Key_Z)
-    assert user.project is before
+    assert user.test is before
 
 
 def test_a_fit_that_did_not_converge_says_so_above_the_results(user, monkeypatch):
@@ -77,7 +77,7 @@ def test_a_sheet_that_is_too_large_is_saved_beside_the_workbook_over_no_other_fi
     name = "r scores (2).csv"
     assert {path.name for path in tmp_path.glob("*.csv")} == {"r scores.csv", name}
     assert (tmp_path / "r scores.csv").read_text() == "mine"
-    assert len(pd.read_csv(tmp_path / name)) == len(user.project.sitting.responses.students)
+    assert len(pd.read_csv(tmp_path / name)) == len(user.test.assessment.responses.students)
     assert any(
         name in str(cell.value) for cell in openpyxl.load_workbook(tmp_path / "r.xlsx")["Summary"]["A"]
     )

@@ -33,7 +33,7 @@ def open_tab(user, view):
 
 
 def test_the_grid_filters_sorts_and_opens_the_student_who_was_clicked(user, results, qtbot):
-    grid, skill = open_tab(user, results.students), user.project.skill_names[0]
+    grid, skill = open_tab(user, results.students), user.test.skill_names[0]
     everyone = user.read(grid.table)
     for choice, presses in ((grid.classes.room, 1), (grid.state, 3), (grid.skill, 1)):
         for _ in range(presses):
@@ -62,7 +62,7 @@ def test_the_grid_filters_sorts_and_opens_the_student_who_was_clicked(user, resu
 
 
 def test_a_class_sees_only_its_own_students_in_its_groups(user, results, qtbot):
-    groups, students = open_tab(user, results.groups), user.project.responses.students
+    groups, students = open_tab(user, results.groups), user.test.responses.students
     qtbot.keyClick(groups.classes.room, Qt.Key.Key_Down)
     shown = user.read(groups.table)
     own = {
@@ -74,9 +74,9 @@ def test_a_class_sees_only_its_own_students_in_its_groups(user, results, qtbot):
 
 def test_the_offices_words_and_thresholds_reach_screen_and_workbook(user, results, qtbot, tmp_path):
     def secure(word):
-        return user.read(results.students.table)[user.project.skill_names[4]].count(f"● {word}")
+        return user.read(results.students.table)[user.test.skill_names[4]].count(f"● {word}")
 
-    before, diagnosis = secure("Secure"), user.project.sitting.diagnosis
+    before, diagnosis = secure("Secure"), user.test.assessment.fit.diagnosis
     user.press("Cut-offs and labels…")
     dialog = results.findChild(CriteriaDialog)
     for word in ("not assessed", "Got it"):
@@ -86,17 +86,17 @@ def test_the_offices_words_and_thresholds_reach_screen_and_workbook(user, result
         dialog.secure.setValue(99)
         qtbot.mouseClick(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok), LEFT)
     user.wait_for_results()
-    assert user.project.sitting.diagnosis is diagnosis and not user.project.stale
+    assert user.test.assessment.fit.diagnosis is diagnosis and not user.test.stale
     after = secure("Got it")
     assert 0 < after < before
-    save_project(user.project, tmp_path / "kept.cdm")
-    assert open_project(tmp_path / "kept.cdm").criteria == user.project.criteria
+    save_project(user.test, tmp_path / "kept.cdm")
+    assert open_project(tmp_path / "kept.cdm").project.criteria == user.test.project.criteria
     user.visit("Reports")
     user.press("Export the workbook…", choosing=tmp_path / "report")
     titles, *rows = openpyxl.load_workbook(tmp_path / "report.xlsx")["Students"].values
-    assert [row[titles.index(user.project.skill_names[4])] for row in rows].count("● Got it") == after
+    assert [row[titles.index(user.test.skill_names[4])] for row in rows].count("● Got it") == after
     user.shortcut(Qt.Key.Key_Z)  # the record of the export
-    assert user.project.criteria.words[0] == "Got it"
+    assert user.test.project.criteria.words[0] == "Got it"
     user.shortcut(Qt.Key.Key_Z)
     user.wait_for_results()
     assert secure("Secure") == before

@@ -7,15 +7,20 @@ from PySide6.QtWidgets import QApplication, QStyleOptionHeader
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.assessments.adjustments import Absence
 from cdm_desktop.domain.edits import question_edits, skill_edits, student_edits
+from cdm_desktop.domain.edits.assessment_edits import emptied
+from cdm_desktop.domain.edits.identity_edits import correct_details
+from cdm_desktop.domain.students.enrolment import class_list_of
 from cdm_desktop.gui.results.refit_dialog import RefitDialog
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.skills.pairing_dialog import PairingDialog
 from cdm_desktop.gui.skills.skill_panel import SkillPanel
+from cdm_desktop.jobs.diagnose import needs_consent
 from cdm_desktop.jobs.files import open_project, save_project
 from tests.cohorts import cohort
-from tests.gui.assessments.test_retests import diagnose
+from tests.gui.assessments.test_retests import date_field, diagnose
 from tests.gui.responses.test_import_step import Importing
 from tests.gui.shell.test_closing import settle
+from tests.views import commented, key_of
 
 Key = Qt.Key
 LONG = "Multiplying two-digit numbers by two-digit numbers using the long written method with regrouping"
@@ -68,13 +73,13 @@ def test_closing_during_a_long_job_saves_and_stops(diagnosed, tmp_path):
 
 def test_another_project_opens_during_a_long_job_and_on_its_overview(diagnosed, tmp_path):
     user, results = diagnosed, diagnosed.window.results
-    save_project(user.project.with_sitting(title="Other"), tmp_path / "other.cdm")
+    save_project(user.test.changed(title="Other"), tmp_path / "other.cdm")
     results.tabs.setCurrentWidget(results.quality.findings)
     start_endless_job(user)
     user.will_answer("Discard")
     user.window.files.open(tmp_path / "other.cdm")
     user.wait()
-    assert user.project.sitting.title == "Other"
+    assert user.test.assessment.title == "Other"
     assert results.tabs.currentWidget() is results.overview
 
 
@@ -89,9 +94,11 @@ def test_asking_twice_diagnoses_once(diagnosed):
 @pytest.mark.parametrize("starting_with", ["Skills", "Responses"])
 def test_a_new_test_takes_over_nothing_that_was_noted_of_the_old_one(diagnosed, file, starting_with):
     user = diagnosed
-    noted = student_edits.override(user.project, 0, "A", State.NEEDS_PRACTICE, "Copied")
-    noted = student_edits.set_status(noted, 1, next(iter(Absence)), "").with_comments({2: "Well done"})
-    user.window.document.edit("Note", noted.with_sitting(frozen=True))
+    noted = student_edits.set_judgement(user.test, key_of(user.test, 0), "A", State.NEEDS_PRACTICE, "Copied")
+    noted = commented(
+        student_edits.set_status(noted, key_of(noted, 1), next(iter(Absence)), ""), {2: "Well done"}
+    )
+    user.window.document.edit("Note", noted.changed(frozen=True))
     responses, qmatrix = file("next.csv", answers("R", ["101"] * 24)), file("r.csv", blueprint("R", "AAB"))
     user.visit(starting_with)
     if starting_with == "Skills":
@@ -105,9 +112,9 @@ def test_a_new_test_takes_over_nothing_that_was_noted_of_the_old_one(diagnosed, 
         user.visit("Skills")
         user.drop(qmatrix)
     diagnose(user)
-    project = user.project
-    assert project.question_names == ("R1", "R2", "R3") and not project.stale
-    assert not (project.overrides or project.statuses or project.comments or project.settled)
+    test = user.test
+    assert test.question_names == ("R1", "R2", "R3") and not test.stale
+    assert not (test.judgements or test.scored.statuses or test.comments or needs_consent(test))
 
 
 @pytest.fixture
@@ -118,28 +125,28 @@ def pairing(diagnosed, file):
 
 
 def test_enter_in_the_pairing_dialog_neither_guesses_nor_clears(pairing):
-    dialog, before = pairing.window.findChild(PairingDialog), pairing.project
+    dialog, before = pairing.window.findChild(PairingDialog), pairing.test
     pairing.qtbot.keyClick(dialog.table, Key.Key_Return)
     pairing.wait()
-    assert pairing.project is before
+    assert pairing.test is before
     assert set(pairing.read(dialog.table)["In the Q-matrix"]) == {"Not paired"}
 
 
 def test_cancelling_the_pairing_dialog_cancels_what_it_had_begun(pairing):
-    before, job = pairing.project, start_endless_job(pairing)
+    before, job = pairing.test, start_endless_job(pairing)
     pairing.press("It is a new test: clear the responses", wait=False)
     pairing.qtbot.keyClick(pairing.window.findChild(PairingDialog), Key.Key_Escape)
     job.cancel.set()
     pairing.wait()
-    assert pairing.project is before
+    assert pairing.test is before
 
 
 def test_a_retest_begun_from_its_qmatrix_asks_for_its_date_and_then_its_answers(pairing):
     pairing.press("It is a new test: add a retest")
     dialog, sat = QApplication.activeModalWidget(), QDate.currentDate().addDays(3)
-    dialog.dates[1].setDate(sat)
+    date_field(dialog, 1).setDate(sat)
     pairing.press("OK")
-    assert pairing.project.sitting.date == sat.toPython()
+    assert pairing.test.assessment.date == sat.toPython()
     assert "Open responses…" in pairing.buttons()
 
 
@@ -165,7 +172,7 @@ def test_enter_never_presses_a_hidden_button(diagnosed):
     user.visit("Responses")
     user.buttons()["Add late students…"].setFocus()
     user.shortcut(Key.Key_2)
-    user.window.document.edit("Clear", user.project.with_sitting(responses=None, diagnosis=None))
+    user.window.document.edit("Clear", emptied(user.test))
     user.shortcut(Key.Key_1)
     assert QApplication.focusWidget() is step.prompt.button
 
@@ -185,7 +192,7 @@ def test_the_canvas_explains_no_badges_where_it_shows_none(user, file):
 
 def test_a_long_heading_is_cut_to_its_room_and_whole_in_its_tooltip(diagnosed):
     user, results = diagnosed, diagnosed.window.results
-    user.window.document.edit("Rename", skill_edits.rename_skill(user.project, "B", LONG))
+    user.window.document.edit("Rename", skill_edits.rename_skill(user.test, "B", LONG))
     settle(user)
     header, option = results.students.table.horizontalHeader(), QStyleOptionHeader()
     last = header.count() - 1
@@ -198,9 +205,9 @@ def test_a_long_heading_is_cut_to_its_room_and_whole_in_its_tooltip(diagnosed):
 
 def test_long_names_leave_a_changed_verdict_in_sight(diagnosed):
     user = diagnosed
-    named = skill_edits.rename_skill(user.project, "A", LONG).with_sitting(frozen=True)
+    named = skill_edits.rename_skill(user.test, "A", LONG).changed(frozen=True)
     for row in range(0, 24, 3):
-        named = student_edits.correct_details(named, row, str(row + 1), LONG, "")
+        named = correct_details(named, key_of(named, row), str(row + 1), LONG, "")
     user.window.document.edit("Rename", named)
     user.window.document.edit("Swap", question_edits.flip(question_edits.flip(named, "Q1"), "Q2"))
     user.shortcut(Key.Key_R)
@@ -238,7 +245,7 @@ def test_a_class_list_that_is_still_being_read_outlasts_the_close_button(diagnos
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     job.cancel.set()
     user.qtbot.waitUntil(lambda: QApplication.activeModalWidget() is None)
-    assert user.project.roster.students.classes == ("5A",)
+    assert class_list_of(user.test).roster.students.classes == ("5A",)
 
 
 def test_responses_lose_their_tick_while_new_ones_wait_to_be_put_right(diagnosed, file):

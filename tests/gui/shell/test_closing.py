@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QEvent, QObject, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.jobs import load
 from cdm_desktop.jobs.files import save_project
 from cdm_desktop.jobs.workers import Workers
@@ -30,7 +30,7 @@ def large(tmp_path_factory):
     test.responses.astype(int).to_csv(folder / "responses.csv", index_label="Student ID")
     test.qmatrix.to_csv(folder / "qmatrix.csv", index_label="Question")
     return load.load_qmatrix(
-        load.load_responses(Project(), [folder / "responses.csv"]), folder / "qmatrix.csv"
+        load.load_responses(new_project(), [folder / "responses.csv"]), folder / "qmatrix.csv"
     )
 
 
@@ -49,12 +49,12 @@ def test_closing_during_a_fit_asks_about_unsaved_work_and_stops_the_workers(laun
     window.close()
     qtbot.waitUntil(lambda: not window.isVisible() and not window.runner.busy, timeout=30_000)
     assert set(multiprocessing.active_children()) == others
-    assert user.project.sitting.diagnosis is None
+    assert user.test.assessment.fit is None
 
 
 @pytest.fixture
 def one_round(user, tmp_path):
-    save_project(district(tmp_path).with_sitting(diagnosis=None), tmp_path / "test.cdm")
+    save_project(district(tmp_path).changed(fit=None), tmp_path / "test.cdm")
 
     def one_round(visiting=()):
         window = user.window
@@ -67,7 +67,7 @@ def one_round(user, tmp_path):
         for step in visiting:
             window.go_to(step)
             settle(user)
-        held = [weakref.ref(each) for each in (user.project.responses, user.project.current_diagnosis())]
+        held = [weakref.ref(each) for each in (user.test.responses, user.test.current_diagnosis())]
         user.will_answer("Discard")
         window.files.new()
         settle(user)

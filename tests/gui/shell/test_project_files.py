@@ -79,11 +79,11 @@ def test_a_failed_save_keeps_the_window_open_and_says_why(on_canvas, tmp_path):
 
 def test_a_file_that_is_no_project_is_refused_and_the_open_one_stays(on_canvas, tmp_path):
     user = on_canvas
-    before = user.project
+    before = user.test
     (tmp_path / "letter.cdm").write_text("Dear parents")
     user.drop(tmp_path / "letter.cdm")
     assert "letter.cdm" in user.message
-    assert user.project is before
+    assert user.test is before
 
 
 def test_the_window_comes_back_at_the_height_it_was_left(launch):
@@ -99,7 +99,7 @@ def saved(tmp_path):
 
 
 def retitle(user, title):
-    user.window.document.edit("Change the title", user.project.with_sitting(title=title))
+    user.window.document.edit("Change the title", user.test.changed(title=title))
 
 
 def test_a_second_window_cannot_save_over_an_open_project_until_the_first_lets_go(launch, saved):
@@ -112,10 +112,10 @@ def test_a_second_window_cannot_save_over_an_open_project_until_the_first_lets_g
         retitle(user, "Mine")
         user.shortcut(Qt.Key.Key_S, choosing=saved)
         assert "R&D.cdm is open in another window" in user.message
-        assert open_project(saved).sitting.title == "Año 5"
+        assert open_project(saved).assessment.title == "Año 5"
     first.shortcut(Qt.Key.Key_N)
     second.shortcut(Qt.Key.Key_S)
-    assert open_project(saved).sitting.title == "Mine"
+    assert open_project(saved).assessment.title == "Mine"
     second.window.close()
     assert not list(saved.parent.glob(".*"))
 
@@ -123,11 +123,11 @@ def test_a_second_window_cannot_save_over_an_open_project_until_the_first_lets_g
 @pytest.mark.parametrize(("answer", "kept"), [("Cancel", "Theirs"), ("No", "Theirs"), ("Yes", "Mine")])
 def test_a_project_that_changed_on_disk_is_replaced_only_when_the_user_says_so(user, saved, answer, kept):
     user.drop(saved)
-    save_project(user.project.with_sitting(title="Theirs"), saved)
+    save_project(user.test.changed(title="Theirs"), saved)
     retitle(user, "Mine")
     user.will_answer(answer)
     user.shortcut(Qt.Key.Key_S, choosing=saved.with_name("copy.cdm"))
-    assert open_project(saved).sitting.title == kept
+    assert open_project(saved).assessment.title == kept
     assert saved.with_name("copy.cdm").exists() == (answer == "No")
     assert user.window.isWindowModified() == (answer == "Cancel")
 
@@ -138,7 +138,7 @@ def test_closing_waits_for_a_save_that_is_under_way(user, saved, qtbot):
     user.window.files.save_as()
     user.window.close()
     qtbot.waitUntil(user.window.isHidden)
-    assert open_project(saved.with_name("copy.cdm")).sitting.title == "Año 5"
+    assert open_project(saved.with_name("copy.cdm")).assessment.title == "Año 5"
 
 
 def test_recent_projects_open_from_the_start_page_and_the_menu_until_they_are_gone(launch, saved):
@@ -153,7 +153,7 @@ def test_recent_projects_open_from_the_start_page_and_the_menu_until_they_are_go
     first.window.close()
     second = launch()
     second.press(link)
-    assert second.project.sitting.title == "Año 5"
+    assert second.test.assessment.title == "Año 5"
     saved.unlink()
     third = launch()
     third.press(link)

@@ -30,14 +30,14 @@ def test_five_steps_lead_from_two_files_to_a_workbook_that_agrees_with_the_scree
     user.press("Next: Prerequisites")
     for arrow in ARROWS:
         user.draw_arrow(*arrow)
-    assert user.project.prerequisites.arrows == ARROWS
+    assert user.test.prerequisites.arrows == ARROWS
 
     user.press("Next: Results")
     user.press("Diagnose")
     user.wait_for_results()
     assert not window.results.overview.chart.pixmap().isNull()
     questions = user.read(window.results.questions.table)
-    model = user.project.sitting.diagnosis.model
+    model = user.test.assessment.fit.diagnosis.model
     place = model.qmatrix.questions.index("Q7")
     assert questions["Guess"][6] == f"{model.guess[place]:.0%}"
     assert questions["Slip"][6] == f"{model.slip[place]:.0%}"
@@ -48,7 +48,7 @@ def test_five_steps_lead_from_two_files_to_a_workbook_that_agrees_with_the_scree
     assert user.steps_done() == [True] * 5
     titles, *students = openpyxl.load_workbook(tmp_path / "report.xlsx")["Students"].values
     assert [student[0] for student in students] == grid["Student"] == scores["Student"]
-    for skill in user.project.skill_names:
+    for skill in user.test.skill_names:
         written = [student[titles.index(skill)] for student in students]
         assert all(word in shown for word, shown in zip(written, grid[skill], strict=True))
         assert len(set(written)) > 1
@@ -67,7 +67,7 @@ def test_cancelling_the_process_pool_leaves_the_project_as_it_was(launch, sample
     user.press("Next: Skills")
     user.drop(sample / "qmatrix.csv")
     user.visit("Results")
-    before = user.project
+    before = user.test
 
     def fitting(progress):
         return progress.log_likelihood is not None
@@ -77,7 +77,7 @@ def test_cancelling_the_process_pool_leaves_the_project_as_it_was(launch, sample
     assert set(multiprocessing.active_children()) - others
     assert "log-likelihood" in user.window.progress.text.text()
     user.press("Cancel")
-    assert user.project is before
+    assert user.test is before
     assert user.message == ""
     assert "Diagnose" in user.buttons()
 
@@ -93,14 +93,14 @@ def test_cancelling_the_process_pool_leaves_the_project_as_it_was(launch, sample
 def test_bad_input_gets_one_message_and_changes_nothing(user, tmp_path, step, content):
     user.press("Try the sample")
     user.visit(step)
-    before = user.project
+    before = user.test
     (tmp_path / "bad.csv").write_text(content)
     user.drop(tmp_path / "bad.csv")
     shown = [each.text() for each in user.window.findChildren(QLabel) if each.isVisible()]
     for faults in user.window.findChildren(QListWidget):
         shown += [faults.item(row).text() for row in range(faults.count()) if faults.isVisible()]
     assert sum("bad.csv" in text for text in shown) == 1
-    assert user.project is before
+    assert user.test is before
     assert not user.window.isWindowModified()
 
 
@@ -109,7 +109,7 @@ def test_stale_results_are_withheld_until_the_edit_is_undone(on_canvas):
     user.shortcut(Qt.Key.Key_R)
     user.wait_for_results()
     user.visit("Prerequisites")
-    user.window.document.edit("Freeze", user.project.with_sitting(frozen=True))
+    user.window.document.edit("Freeze", user.test.changed(frozen=True))
     user.draw_arrow("Mixed numbers", "Word problems")
     user.visit("Results")
     assert "out of date" in user.window.results.prompt.heading.text()

@@ -39,7 +39,7 @@ qt, saved, recovery.DELAY_MS = QApplication([]), Path(sys.argv[1]), 10
 window = application.show_window(QSettings(str(saved.with_name("settings.ini")), QSettings.Format.IniFormat))
 window.files.open(saved)
 until(lambda: window.document.path)
-window.document.edit("Retitle", window.document.project.with_sitting(title="Unsaved"))
+window.document.edit("Retitle", window.document.test.changed(title="Unsaved"))
 until(lambda: list(saved.parent.glob("recovery/*/*.cdm")))
 np.lib.format.write_array = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)
 window.files.save()
@@ -98,7 +98,7 @@ def edited(launch, saved, monkeypatch, qtbot):
     monkeypatch.setattr(recovery, "DELAY_MS", 10)
     user = launch()
     user.drop(saved)
-    user.window.document.edit("Retitle", user.project.with_sitting(title="Unsaved"))
+    user.window.document.edit("Retitle", user.test.changed(title="Unsaved"))
     qtbot.waitUntil(lambda: bool(copies(saved)))
     return user
 
@@ -126,12 +126,12 @@ def test_a_kill_during_a_save_leaves_the_project_whole_and_the_work_on_offer(pyt
     user = launch()
     assert "Year 5" in user.window.recovery.text.text()
     user.press("Restore")
-    assert user.project.sitting.title == "Unsaved"
+    assert user.test.assessment.title == "Unsaved"
     assert user.window.isWindowModified()
     assert copies(saved)
     assert not list(saved.parent.glob(".*.part"))
     user.shortcut(Qt.Key.Key_S)
-    assert open_project(saved).sitting.title == "Unsaved"
+    assert open_project(saved).assessment.title == "Unsaved"
     qtbot.waitUntil(lambda: not list((saved.parent / "recovery").iterdir()))
 
 
@@ -151,12 +151,12 @@ def test_an_offer_stays_until_it_is_answered(left, launch, qtbot):
 
 
 def test_restored_work_does_not_silently_replace_a_later_save(left, launch, saved):
-    save_project(open_project(saved).with_sitting(title="Theirs"), saved)
+    save_project(open_project(saved).changed(title="Theirs"), saved)
     user = launch()
     user.press("Restore")
     user.will_answer("Cancel")
     user.shortcut(Qt.Key.Key_S)
-    assert open_project(saved).sitting.title == "Theirs"
+    assert open_project(saved).assessment.title == "Theirs"
 
 
 def test_a_damaged_recovery_file_does_no_harm(left, launch):
@@ -215,14 +215,14 @@ def test_a_save_that_fails_offers_another_place_and_loses_nothing(user, saved, t
     (drive := tmp_path / "drive").mkdir()
     there = Path(shutil.copy(saved, drive))
     user.drop(there)
-    user.window.document.edit("Retitle", user.project.with_sitting(title="Unsaved"))
+    user.window.document.edit("Retitle", user.test.changed(title="Unsaved"))
     with trouble(drive):
         user.shortcut(Qt.Key.Key_S)
     assert "Year 5.cdm could not be written" in user.message
     assert there.read_bytes() == saved.read_bytes()
     assert not list(drive.glob("*.part"))
     user.press("Save in another place…", choosing=tmp_path / "other.cdm")
-    assert open_project(tmp_path / "other.cdm").sitting.title == "Unsaved"
+    assert open_project(tmp_path / "other.cdm").assessment.title == "Unsaved"
     assert not user.window.isWindowModified()
 
 
@@ -245,7 +245,7 @@ def test_damaged_settings_give_the_defaults(launch, tmp_path, wrong, sample):
     assert user.window.files.recent.paths == []
     assert remembered(settings("settings.ini")) == remembered(settings("none.ini"))
     user.drop(sample / "responses.csv")
-    assert user.project.responses
+    assert user.test.responses
     user.shortcut(Qt.Key.Key_S, choosing=tmp_path / "new.cdm")
     assert user.window.files.recent.paths == [tmp_path / "new.cdm"]
 
@@ -255,7 +255,7 @@ def test_an_error_in_a_job_keeps_the_work_and_logs_no_names(edited, tmp_path, mo
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             pool.submit(open_project, tmp_path / "Quill.cdm", "Quill").result()
 
-    before, shown = edited.project, []
+    before, shown = edited.test, []
     shutil.copy(SAMPLES / "version-1.cdm", tmp_path / "Quill.cdm")
     edited.window.runner.start(Job("Diagnosing", lambda task: failing(work, task), print))
     edited.wait()
@@ -263,7 +263,7 @@ def test_an_error_in_a_job_keeps_the_work_and_logs_no_names(edited, tmp_path, mo
     assert "Diagnosing did not finish" in edited.message
     assert "Quill" not in log + edited.message
     assert all(place in log for place in ("KeyError", "cdm_desktop.gui.shell.runner:", "in read_project"))
-    assert edited.project is before
+    assert edited.test is before
     monkeypatch.setattr(QDesktopServices, "openUrl", shown.append)
     next(each for each in edited.window.findChildren(QAction) if "log's folder" in each.text()).trigger()
     assert [Path(url.toLocalFile()) for url in shown] == [tmp_path]

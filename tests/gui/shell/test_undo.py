@@ -1,16 +1,16 @@
 """Any run of edits is undone and redone exactly, and survives saving and opening."""
 
 import random
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass
 
 import numpy as np
 import pytest
 
 from cdm_desktop.domain.edits import question_edits, skill_edits
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.results.method import Method
-from cdm_desktop.jobs.diagnose import diagnose_project
+from cdm_desktop.jobs.diagnose import diagnose
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.load import load_prerequisites, load_qmatrix, load_responses, load_roster
 
@@ -21,6 +21,8 @@ def contents(value):
     """A copy to compare by, which a later change to an array in place cannot reach."""
     if is_dataclass(value):
         return {field.name: contents(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, dict):
+        return {key: contents(each) for key, each in value.items()}
     if isinstance(value, np.ndarray):
         return value.dtype.str, value.shape, value.tobytes()
     return [contents(each) for each in value] if isinstance(value, tuple) else value
@@ -42,16 +44,15 @@ def write_files(folder, chance):
         (folder / f"{name}.csv").write_text(text)
 
 
-def choices(project, folder, chance, workers):
+def choices(test, folder, chance, workers):
     """By name, each kind of edit, with its details drawn at random."""
-    p, name = project, f"Skill {chance.randrange(30)}"
+    p, name = test, f"Skill {chance.randrange(30)}"
     skill, other = chance.choices(p.skill_names or ["A"], k=2)
     question, letter = f"Q{chance.randint(1, 6)}", chance.choice("ABC")
-    moved = tuple(replace(s, position=(chance.random(), 9.5)) if s.name == skill else s for s in p.skills)
+    place = chance.random(), 9.5
 
     def arrow():
-        p.require_skills_named([skill, other])
-        return replace(p, prerequisites=p.prerequisites.adding((skill, other)))
+        return skill_edits.with_prerequisites(p, p.prerequisites.adding((skill, other)))
 
     return {
         "responses": lambda: load_responses(p, [folder / chance.choice(["few.csv", "more.csv"])]),
@@ -65,13 +66,13 @@ def choices(project, folder, chance, workers):
         "delete": lambda: skill_edits.delete_skills(p, [skill]),
         "describe": lambda: skill_edits.describe_skill(p, skill, name, "¡Juega!", chance.choice(["", "es"])),
         "arrow": arrow,
-        "move": lambda: replace(p, skills=moved),
+        "move": lambda: skill_edits.change_skills(p, {skill: {"position": place}}),
         "leave out": lambda: question_edits.leave_out(p, [question]),
         "put back": lambda: question_edits.put_back(p, [question]),
         "key": lambda: question_edits.change_key(p, question, [letter]),
         "flip": lambda: question_edits.flip(p, "Q6"),
-        "method": lambda: p.with_sitting(method=Method("irp-em", seed=chance.randrange(9))),
-        "diagnose": lambda: p.with_sitting(diagnosis=diagnose_project(p, workers)),
+        "method": lambda: p.changed(method=Method("irp-em", seed=chance.randrange(9))),
+        "diagnose": lambda: diagnose(p, workers, consent=True),
     }
 
 
@@ -81,25 +82,25 @@ def test_any_run_of_edits_is_undone_redone_saved_and_opened_exactly(user, tmp_pa
     write_files(tmp_path, chance)
     user.press("New project")
     user.visit("Skills")
-    kinds = list(choices(Project(), tmp_path, chance, None))
+    kinds = list(choices(new_project(), tmp_path, chance, None))
     opening = ["responses", "qmatrix", "diagnose"]
-    states, made = [contents(user.project)], []
+    states, made = [contents(user.test)], []
     for kind in opening + chance.sample(kinds * 3, EDITS):
-        before = user.project
+        before = user.test
         try:
             document.edit(kind, choices(before, tmp_path, chance, user.window.services.workers)[kind]())
         except InputError:
             continue
         made.append(kind)
-        states.append(contents(user.project))
+        states.append(contents(user.test))
         if kind in ("rename", "describe", "move", "roster"):
-            assert user.project.stale == before.stale
-        save_project(user.project, tmp_path / "saved.cdm")
+            assert user.test.stale == before.stale
+        save_project(user.test, tmp_path / "saved.cdm")
         opened = open_project(tmp_path / "saved.cdm")
         assert contents(opened) == states[-1]
         assert (opened.stale, contents(opened.responses)) == (
-            user.project.stale,
-            contents(user.project.responses),
+            user.test.stale,
+            contents(user.test.responses),
         )
     assert made[:3] == opening
     assert len(set(made)) > 12
@@ -107,8 +108,8 @@ def test_any_run_of_edits_is_undone_redone_saved_and_opened_exactly(user, tmp_pa
     for kind, state in zip(reversed(made), reversed(states[:-1]), strict=True):
         assert document.history.undoText() == kind
         document.history.undo()
-        assert contents(user.project) == state
+        assert contents(user.test) == state
     assert not document.modified
     for state in states[1:]:
         document.history.redo()
-        assert contents(user.project) == state
+        assert contents(user.test) == state

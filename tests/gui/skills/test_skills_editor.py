@@ -28,7 +28,7 @@ def editor(answered, qtbot):
 
 
 def ticks(user):
-    return " ".join("".join(str(int(tick)) for tick in row) for row in user.project.ticks.needs)
+    return " ".join("".join(str(int(tick)) for tick in row) for row in user.test.ticks.needs)
 
 
 def middle(grid, row, column):
@@ -99,17 +99,17 @@ def test_warnings_follow_each_key(user, editor, qtbot):
 def test_cells_paste_with_or_without_headings(user, editor, text, skills, expected):
     editor.grid.go_to(1, 1)
     paste(user, text)
-    assert (" ".join(user.project.skill_names), ticks(user), user.message) == (skills, expected, "")
+    assert (" ".join(user.test.skill_names), ticks(user), user.message) == (skills, expected, "")
 
 
 @pytest.mark.parametrize(
     ("text", "cause"), [("1\t1\t1\t1\n", "room for"), ("1\t0\n0\t7\n", "row 2, column 2")]
 )
 def test_a_paste_that_does_not_fit_changes_nothing(user, editor, text, cause):
-    before = user.project
+    before = user.test
     paste(user, text)
     assert cause in user.message
-    assert user.project is before
+    assert user.test is before
 
 
 def test_a_skill_is_renamed_described_merged_and_deleted(user, editor, qtbot):
@@ -125,7 +125,8 @@ def test_a_skill_is_renamed_described_merged_and_deleted(user, editor, qtbot):
     qtbot.keyClicks(panel.language, "es")
     panel.at_home.setFocus()
     qtbot.keyClicks(panel.at_home, "Parte un pan")
-    skill = user.project.skill("Halves")
+    skill = user.test.skills[1]
+    assert skill.name == "Halves"
     assert (skill.description, skill.at_home, skill.wording("es").at_home) == (
         "Cut in two",
         "",
@@ -133,15 +134,15 @@ def test_a_skill_is_renamed_described_merged_and_deleted(user, editor, qtbot):
     )
     qtbot.waitUntil(user.window.isActiveWindow)
     qtbot.keyClick(panel.at_home, Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
-    assert user.project.skill("Halves").wordings == skill.wordings[:1]
+    assert user.test.skills[1].wordings == skill.wordings[:1]
     assert panel.at_home.toPlainText() == ""
 
     qtbot.keyClicks(panel.target, "R")
     user.press("Merge into")
-    assert (user.project.skill_names, ticks(user)) == (("Add", "Round"), "01 00 00 00")
+    assert (user.test.skill_names, ticks(user)) == (("Add", "Round"), "01 00 00 00")
     click_heading(user, editor.grid.horizontalHeader(), 0)
     user.press("Delete skill")
-    assert (user.project.skill_names, ticks(user)) == (("Round",), "1 0 0 0")
+    assert (user.test.skill_names, ticks(user)) == (("Round",), "1 0 0 0")
 
 
 def test_the_scores_follow_a_second_answer_a_new_key_and_a_question_left_out(user, editor, qtbot):
@@ -151,7 +152,7 @@ def test_the_scores_follow_a_second_answer_a_new_key_and_a_question_left_out(use
     def click_answer(row):
         box = answers.visualItemRect(answers.item(row))
         qtbot.mouseClick(answers.viewport(), LEFT, pos=QPoint(box.left() + 9, box.center().y()))
-        return user.project.responses.scores[:, 0].tolist()
+        return user.test.responses.scores[:, 0].tolist()
 
     assert click_answer(1) == [1, 1, 0]
     assert click_answer(0) == [0, 1, 0]
@@ -160,28 +161,28 @@ def test_the_scores_follow_a_second_answer_a_new_key_and_a_question_left_out(use
     assert answers.item(1).checkState() == Qt.CheckState.Checked
     click_heading(user, editor.grid.verticalHeader(), 2)
     qtbot.keyClick(editor.question.left_out, Key.Key_Space)
-    assert user.project.responses.question_names == ("Q1", "Q2", "Q4")
+    assert user.test.responses.question_names == ("Q1", "Q2", "Q4")
     user.visit("Responses")
     assert user.read(user.window.responses.table)["Q1"] == ["0", "1", "0"]
 
-    as_read = user.project.sitting.responses
+    as_read = user.test.assessment.responses
     qtbot.keyClick(user.window.responses.panel.findChild(ChoiceBox), Key.Key_Down)
     user.wait()
-    assert user.project.sitting.responses is not as_read
-    assert user.project.responses.scores.tolist() == [[0, 1, 1], [1, 1, 1], [0, 0, 0]]
+    assert user.test.assessment.responses is not as_read
+    assert user.test.responses.scores.tolist() == [[0, 1, 1], [1, 1, 1], [0, 0, 0]]
 
 
 def test_another_projects_skills_come_without_its_students(answered, tmp_path):
     other = sample_project()
     save_project(other, tmp_path / "other.cdm")
     answered.press("Use another project's skills…", choosing=tmp_path / "other.cdm")
-    assert (answered.project.skills, answered.project.prerequisites) == (other.skills, other.prerequisites)
-    assert len(answered.project.responses.students) == 3
+    assert (answered.test.skills, answered.test.prerequisites) == (other.skills, other.prerequisites)
+    assert len(answered.test.responses.students) == 3
 
-    answered.window.document.mark_saved(answered.project, None)
+    answered.window.document.mark_saved(answered.test.project, None)
     answered.window.files.new_from_skills()
     answered.wait()
-    assert (answered.project.skills, answered.project.responses) == (other.skills, None)
+    assert (answered.test.skills, answered.test.responses) == (other.skills, None)
 
 
 def test_the_exported_qmatrix_can_be_dropped_back(user, editor, tmp_path):

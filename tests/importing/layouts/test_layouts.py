@@ -9,7 +9,7 @@ from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.reader import read_grids
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.reader import read_responses
-from cdm_desktop.jobs.review import review_responses
+from cdm_desktop.jobs.intake.reading import review_responses
 from tests.wording import said
 
 WIDE = [

@@ -2,14 +2,13 @@ import numpy as np
 import pytest
 
 from cdm_desktop import InputError
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.skills.skill import SkillWording
 from cdm_desktop.importing.qmatrix.prerequisites import read_prerequisites
 from cdm_desktop.importing.qmatrix.reader import read_qmatrix
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.jobs.load import load_qmatrix, load_responses
-from cdm_desktop.reports.notices import sentence
-from tests.wording import said
+from cdm_desktop.reports.notices import sentence, sentences_of
 
 SKILLS = ("Adding", "Ratio, rate and scale", "Time")
 TAGS = [{SKILLS[0]}, {SKILLS[1]}, {SKILLS[0], SKILLS[1]}, {SKILLS[2], SKILLS[0]}]
@@ -53,7 +52,7 @@ def test_skills_are_described_on_a_second_sheet(xlsx_file):
         ],
         Tags=[["Question", "A", "B"], ["Q1", 1, None], ["Q2", None, 1], ["Description", None, "Halves"]],
     )
-    a, b, c = load_qmatrix(Project(), path).skills
+    a, b, c = load_qmatrix(new_project(), path).skills
     assert (a.description, a.at_home, a.translations) == ("Sums", "Shop", (SkillWording("es", "Sumas"),))
     assert (b.description, c.name) == ("Halves", "C")
 
@@ -94,35 +93,35 @@ def test_every_shared_qmatrix_pairs_with_every_export(shared):
     names = [path.stem for path in (folder / "expected").iterdir()]
     assert names
     for name in names:
-        project = load_responses(
-            Project(), list(folder.glob(f"responses/{name}.*")), choices=special.get(name)
+        test = load_responses(
+            new_project(), list(folder.glob(f"responses/{name}.*")), choices=special.get(name)
         )
         for path in (folder / "qmatrix").iterdir():
-            assert tags(load_qmatrix(project, path).inputs()[1]) == expected, (name, path.name)
+            assert tags(load_qmatrix(test, path).inputs()[1]) == expected, (name, path.name)
 
 
 def test_worded_questions_pair_in_order_and_the_qmatrix_still_pairs_with_numbered_ones(csv_file):
     worded = csv_file("ID,What is 1 + 1?,How far is it?\n1,1,0\n2,0,1\n", "worded.csv")
-    project = load_qmatrix(load_responses(Project(), [worded]), csv_file("Item,Skill\n2,B\n1,A\n"))
-    assert tags(project.qmatrix) == [{"A"}, {"B"}]
-    assert any("in order" in notice for notice in said(project.responses))
-    project = load_responses(project, [csv_file("ID,Q2,Q1\n1,1,0\n2,0,1\n", "numbered.csv")])
-    assert tags(project.qmatrix) == [{"B"}, {"A"}]
-    assert not any("in order" in notice for notice in said(project.responses))
+    test = load_qmatrix(load_responses(new_project(), [worded]), csv_file("Item,Skill\n2,B\n1,A\n"))
+    assert tags(test.qmatrix) == [{"A"}, {"B"}]
+    assert any("in order" in notice for notice in sentences_of(test))
+    test = load_responses(test, [csv_file("ID,Q2,Q1\n1,1,0\n2,0,1\n", "numbered.csv")])
+    assert tags(test.qmatrix) == [{"B"}, {"A"}]
+    assert not any("in order" in notice for notice in sentences_of(test))
 
 
 def test_wording_in_the_qmatrix_outweighs_the_order_of_columns(csv_file):
     worded = csv_file("ID,How far is it?,What is 1 + 1?\n1,1,0\n2,0,1\n", "worded.csv")
     blueprint = csv_file("Item,Text,Skill\n1,What is 1 + 1?,A\n2,How far is it?,B\n")
-    assert tags(load_qmatrix(load_responses(Project(), [worded]), blueprint).qmatrix) == [{"B"}, {"A"}]
+    assert tags(load_qmatrix(load_responses(new_project(), [worded]), blueprint).qmatrix) == [{"B"}, {"A"}]
 
 
 def test_a_question_that_nobody_in_a_log_answered_is_kept_as_not_given(csv_file):
     log = csv_file("student,item,score\n1,E1,1\n1,E3,0\n2,E1,0\n", "log.csv")
-    project = load_qmatrix(load_responses(Project(), [log]), csv_file("item,skill\nE1,A\nE2,B\nE3,A\n"))
-    assert project.responses.question_names == ("E1", "E3", "E2")
-    assert np.isnan(project.responses.scores[:, 2]).all()
-    assert any('not given: "E2"' in notice for notice in said(project.responses))
-    assert load_qmatrix(project, csv_file("item,skill\nE1,A\nE3,A\n")).qmatrix.questions == ("E1", "E3")
+    test = load_qmatrix(load_responses(new_project(), [log]), csv_file("item,skill\nE1,A\nE2,B\nE3,A\n"))
+    assert test.responses.question_names == ("E1", "E3", "E2")
+    assert np.isnan(test.responses.scores[:, 2]).all()
+    assert any('not given: "E2"' in notice for notice in sentences_of(test))
+    assert load_qmatrix(test, csv_file("item,skill\nE1,A\nE3,A\n")).qmatrix.questions == ("E1", "E3")
     with pytest.raises(InputError, match='no row for "E3"'):
-        load_qmatrix(project, csv_file("item,skill\nE1,A\nE2,A\n"))
+        load_qmatrix(test, csv_file("item,skill\nE1,A\nE2,A\n"))

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from cdm_desktop import InputError
 from cdm_desktop.cli.terminal import Refusal, refusing
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.edits.assessment_edits import new_project, with_answers
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.reader import pasted_grid
 from cdm_desktop.importing.responses.choices import Choices, TableChoices
 from cdm_desktop.importing.responses.tables.column_roles import Role
-from cdm_desktop.jobs.review import review_responses
+from cdm_desktop.jobs.intake.reading import review_responses
 from cdm_desktop.storage.project_file import read_project, write_project
 from tests.wording import said
 
@@ -109,8 +109,8 @@ def test_a_key_file_may_be_laid_out_in_any_usual_way(csv_file, key):
 
 
 def test_a_saved_project_can_be_marked_again_by_another_key(tmp_path):
-    write_project(Project().with_sitting(responses=review(LETTERS).responses), tmp_path / "a.cdm", Task())
-    responses = read_project(tmp_path / "a.cdm", Task()).sitting.responses
+    write_project(with_answers(new_project(), review(LETTERS).responses), tmp_path / "a.cdm", Task())
+    responses = read_project(tmp_path / "a.cdm", Task()).assessment.responses
     changed = responses.with_key("Q4", ("B", "D")).with_questions(("Q4", "Q2"))
     np.testing.assert_array_equal(changed.scores, [[1, 0], [NAN, NAN], [NAN, NAN]])
     assert changed.keys[0].answers == (("B", "D"), ("B",))

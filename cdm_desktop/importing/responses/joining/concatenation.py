@@ -1,6 +1,5 @@
 """Several tables as one: more students, or more questions for the same students."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -9,14 +8,16 @@ from typing import Any
 import numpy as np
 
 from cdm_desktop.domain.arrays import Integers
-from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question, Students
+from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question
 from cdm_desktop.domain.errors import InputError, quoted
-from cdm_desktop.domain.names import names_agree, plain
+from cdm_desktop.domain.names import plain
 from cdm_desktop.domain.notices import Notice, NoticeKind
+from cdm_desktop.domain.students.details import Students
+from cdm_desktop.domain.students.matching import match_students, same_id
 from cdm_desktop.importing.responses.joining.repeats import place_of
 from cdm_desktop.importing.responses.marking.form_map import misplaced, with_places_of
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
-from cdm_desktop.importing.responses.response_rows import ResponseRows, columns_of, pick
+from cdm_desktop.importing.responses.response_rows import ResponseRows, pick
 from cdm_desktop.importing.responses.tables.column_roles import question_key
 from cdm_desktop.importing.responses.tables.row_roles import Known
 
@@ -79,7 +80,7 @@ def more_students(by_table: Sequence[ResponseRows]) -> ResponseRows:
             )
     arrays: dict[str, Any] = {name: np.concatenate([each[name] for each in aligned]) for name in aligned[0]}
     ids, *rest = (
-        list(chain(*column)) for column in zip(*(columns_of(each.students) for each in by_table), strict=True)
+        list(chain(*column)) for column in zip(*(each.students.columns for each in by_table), strict=True)
     )
     for at in np.flatnonzero(arrays["known"] == Known.PLACE).tolist():
         ids[at] = str(at + 1)
@@ -102,38 +103,22 @@ def _matrices(responses: ResponseRows, places: Integers, axis: int) -> dict[str,
     return {name: pick(arrays[name], places, gap, axis) for name, gap in _MISSING.items() if name in arrays}
 
 
-def same_children(part: ResponseRows, other: ResponseRows) -> Integers:
-    """(part's rows,): each child's row in the other part, or -1. Only a sign that no one shares counts."""
-    found = np.full(len(part.rows), -1)
-    for mine, theirs in zip(signs(part), signs(other), strict=True):
-        free, taken = np.flatnonzero(found < 0).tolist(), set(found.tolist())
-        here, there = Counter(mine), Counter(theirs)
-        row_of = {sign: at for at, sign in enumerate(theirs) if sign and there[sign] == 1 and at not in taken}
-        for at in free:
-            row = row_of.get(mine[at], -1) if here[mine[at]] == 1 else -1
-            # Two IDs that differ are two children, whatever their names.
-            by_name = mine[at].startswith("\n")
-            if row >= 0 and not (by_name and part.known[at] == other.known[row] == Known.ID):
-                found[at] = row
-    return found
-
-
-def signs(part: ResponseRows) -> list[list[str]]:
-    """What tells each row's child apart, from the surest sign to the bare name. Empty where unknown."""
-    students = part.students
-    ids = [
-        text.lower() if known == Known.ID else ""
-        for text, known in zip(students.ids, part.known.tolist(), strict=True)
-    ]
-    names = [name and f"\n{plain(name)}" for name in students.names]
-    places = zip(names, students.schools, students.classes, strict=True)
-    return [
-        ids,
-        [text.lstrip("0") or text[:1] for text in ids],
-        [email.lower() for email in students.emails],
-        [name and f"{name}\n{plain(school)}\n{plain(group)}" for name, school, group in places],
-        names,
-    ]
+def _partners(added: ResponseRows, first: ResponseRows, tables: Sequence[Table], log: ReadingLog) -> Integers:
+    """(added rows,): each child's row in the first paper, or `NOBODY`. An ID in conflict is a fault."""
+    ours, theirs = added.students, first.students
+    found = match_students(ours, theirs)
+    partners = found.rows
+    for at, candidates in found.candidates.items():
+        # Both papers are of one day, so a sheet's other word for the class is no sign of another child.
+        if at in found.only_class_differs and candidates[0] not in partners:
+            partners[at] = candidates[0]
+        for other in candidates:
+            if added.known[at] == Known.ID and same_id(ours.ids[at], theirs.ids[other]):
+                table, row, column = place_of(first, other, tables)
+                there = f'"{theirs.called(other)}" in {table.grid.place(row, column)}'
+                problem = f'this is "{ours.called(at)}", but {there}. Correct the ID or name.'
+                log.fault(*place_of(added, at, tables), problem)
+    return partners
 
 
 def more_questions(
@@ -145,15 +130,7 @@ def more_questions(
             f"{title} cannot be joined as more questions without IDs or names. Add them to both."
         )
     first, added = _all_with_answers([first, added])
-    partner = same_children(added, first)
-    for at in np.flatnonzero(partner >= 0).tolist():
-        here, there = added.students.names[at], first.students.names[partner[at]]
-        if here != there and not names_agree(here, there):
-            table, row, column = place_of(first, partner[at], tables)
-            problem = (
-                f'this is "{here}", but "{there}" in {table.grid.place(row, column)}. Correct the ID or name.'
-            )
-            log.fault(*place_of(added, at, tables), problem)
+    partner = _partners(added, first, tables, log)
     new = np.flatnonzero(partner < 0)
     left = np.concatenate([np.arange(len(first.rows)), np.full(len(new), -1)])
     right = np.concatenate([np.full(len(first.rows), -1), new])
@@ -164,7 +141,7 @@ def more_questions(
     for name in first.arrays().keys() - arrays.keys():
         arrays[name] = np.concatenate([first.arrays()[name], added.arrays()[name][new]])
     ones, twos = (
-        [np.array([*column, ""], object)[rows] for column in columns_of(responses.students)]
+        [np.array([*column, ""], object)[rows] for column in responses.students.columns]
         for responses, rows in ((first, left), (added, right))
     )
     students = Students(*(tuple(np.where(a == "", b, a)) for a, b in zip(ones, twos, strict=True)))

@@ -7,18 +7,20 @@ from itertools import compress
 import numpy as np
 
 from cdm_desktop.domain.assessments.responses import Gap
+from cdm_desktop.domain.names import plain
 from cdm_desktop.domain.notices import Notice, NoticeKind, Remedy
+from cdm_desktop.domain.students.matching import bare_id
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.concatenation import (
     differences,
     more_questions,
     more_students,
-    signs,
 )
 from cdm_desktop.importing.responses.joining.repeats import one_row_each
 from cdm_desktop.importing.responses.reading import Query, ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.column_roles import question_key
+from cdm_desktop.importing.responses.tables.row_roles import Known
 
 _OPTIONS = (("students", "More students"), ("questions", "More questions"), ("new", "A new test"))
 
@@ -63,7 +65,11 @@ class _PaperTables:
 
 
 def _who_sat(responses: ResponseRows) -> Iterator[tuple[str, str, str]]:
-    _, numbers, emails, _, names = signs(responses)
+    """Return each ID, address and name. They only estimate how far two tables overlap, and match nobody."""
+    students = responses.students
+    known = zip(students.ids, responses.known.tolist(), strict=True)
+    numbers = [bare_id(own) if by == Known.ID else "" for own, by in known]
+    emails, names = map(str.lower, students.emails), (name and f"\n{plain(name)}" for name in students.names)
     answered = np.asarray((responses.gaps == Gap.NONE).any(axis=1))
     return compress(zip(numbers, emails, names, strict=True), answered)
 

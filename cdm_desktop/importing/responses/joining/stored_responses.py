@@ -7,7 +7,8 @@ import numpy as np
 from cdm_desktop.domain.assessments.gaps import gap_notices
 from cdm_desktop.domain.assessments.responses import Gap, Responses
 from cdm_desktop.domain.errors import briefly
-from cdm_desktop.domain.students.matching import NOBODY, match_students
+from cdm_desktop.domain.keys import NOBODY
+from cdm_desktop.domain.students.matching import match_students, same_id
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.responses.choices import Choices, Join
 from cdm_desktop.importing.responses.joining.same_test import join
@@ -51,7 +52,7 @@ def review_join(first: Responses, added: Responses, how: Join | None, choices: C
     if not log.blocked:
         responses = as_responses(joined, tuple(dict.fromkeys(first.sources + added.sources)), labels)
         numbered = first.numbered or added.numbered
-        responses = replace(responses, notices=notices, numbered=numbered, blanks=first.blanks)
+        responses = replace(responses, notices=notices, numbered=numbered)
         notices += gap_notices(responses)
     return Reading(tables, notices, joined.students, tuple(log.faults), tuple(log.queries), responses)
 
@@ -60,11 +61,11 @@ def _with_stored_ids(added: ResponseRows, stored: ResponseRows) -> ResponseRows:
     """A child whose ID has lost its leading zeros, or who is only named, must not become a second child."""
     if Known.PLACE in (added.known[0], stored.known[0]):
         return added
-    rows, _ = match_students(added.students, stored.students, {})
+    rows = match_students(added.students, stored.students).rows
     ids, known = list(added.students.ids), added.known.copy()
     for at in np.flatnonzero(rows != NOBODY).tolist():
         was = stored.students.ids[rows[at]]
-        same = known[at] == Known.NAME or ids[at].lstrip("0").casefold() == was.lstrip("0").casefold()
+        same = known[at] == Known.NAME or same_id(ids[at], was)
         if same and stored.known[rows[at]] == Known.ID:
             ids[at], known[at] = was, Known.ID
     return replace(added, students=replace(added.students, ids=tuple(ids)), known=known)

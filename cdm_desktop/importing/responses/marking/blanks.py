@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from cdm_desktop.domain.assessments.responses import Blanks, Gap
+from cdm_desktop.domain.assessments.responses import Gap
+from cdm_desktop.importing.responses.choices import Blanks
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.cell_parsing import EMPTY
 

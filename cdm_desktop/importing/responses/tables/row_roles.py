@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from cdm_desktop.domain.arrays import Floats, Integers
-from cdm_desktop.domain.assessments.responses import Students
 from cdm_desktop.domain.notices import NoticeKind
+from cdm_desktop.domain.students.details import Students
 from cdm_desktop.importing.files.grid import Texts, error_problem
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
 from cdm_desktop.importing.responses.tables.column_roles import IDENTIFYING, PER_QUESTION, Role, form_name

@@ -13,12 +13,12 @@ MOST_LISTED = 200
 TALLEST = 330
 GAP = 5
 MARGINS = 50
-"""Beside a message: the frame, the gaps and a scroll bar."""
+"""The frame, the gaps and a scroll bar take this much width from a message."""
 
 
 class FaultList(QFrame):
     picked = Signal(int)
-    """The fault's place among those given to `fill`."""
+    """The user has picked the fault at this place among those given to `fill`."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.questions import has_errors
-from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.results.prepared_results import PreparedResults
 from cdm_desktop.gui.shell.runner import Job
@@ -41,17 +41,17 @@ class QuestionList(QWidget):
         below.addWidget(chances)
         layout.addLayout(below)
 
-    def _export(self, what: str, write: Callable[[Project, Path, Task], None]) -> None:
+    def _export(self, what: str, write: Callable[[AssessmentView, Path, Task], None]) -> None:
         services = self._services
         if path := services.chooser.new(
             f"Export the {what}", f"{services.document.name} {what}", "CSV table", ".csv"
         ):
-            work = partial(write, services.document.project, path)
+            work = partial(write, services.document.test, path)
             services.runner.start(Job("Exporting", work, lambda _: None))
 
-    def present(self, outcome: PreparedResults) -> None:
-        questions = outcome.questions
-        with_errors = has_errors(outcome.project.current_diagnosis())
+    def present(self, results: PreparedResults) -> None:
+        questions = results.questions
+        with_errors = has_errors(results.test.current_diagnosis())
         self._meaning.setText(MEANING + ERRORS * with_errors)
 
         def share(title: str, values: list[float]) -> ViewColumn:

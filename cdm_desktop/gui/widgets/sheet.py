@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionMo
 from PySide6.QtGui import QFont, QKeyEvent
 from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from cdm_desktop.gui.responses.column_heads import ColumnHeads
+from cdm_desktop.gui.widgets.column_heads import ColumnHeads
 from cdm_desktop.gui.widgets.controls import tooltip
 from cdm_desktop.gui.widgets.tables import ROOT, ROWS_MEASURED, Index, Role, see_through
 from cdm_desktop.gui.widgets.theme import FAULT
@@ -22,12 +22,12 @@ Command = QItemSelectionModel.SelectionFlag
 @dataclass(frozen=True, eq=False)
 class SheetCells:
     cells: Texts = field(default_factory=lambda: np.empty((0, 0), object))
-    """(rows, columns)."""
+    """(rows, columns): the text of each cell."""
     header_row: int | None = None
     captions: Sequence[str] = ()
-    """What each column holds, shown beneath its letter."""
+    """These say what each column holds, beneath its letter."""
     faults: Mapping[tuple[int, int], str] = field(default_factory=dict)
-    """The message of each (row, column) at fault."""
+    """This gives the message of each (row, column) at fault."""
     unused_columns: Container[int] = ()
     unused_rows: Container[int] = ()
 
@@ -41,7 +41,7 @@ class SheetModel(QAbstractTableModel):
         self._just_typed: dict[tuple[int, int], str] = {}
 
     def fill(self, sheet: SheetCells) -> None:
-        """A sheet of the same shape keeps the selection, and any cell that is being typed in."""
+        """Show a sheet. One of the same shape keeps the selection, and any cell that is being typed in."""
         reshaped = sheet.cells.shape != self.sheet.cells.shape
         if reshaped:
             self.beginResetModel()
@@ -113,7 +113,7 @@ class _MarksOverSelection(QStyledItemDelegate):
 
 class SheetView(QTableView):
     typed = Signal(int, int, str)
-    """The row, column and new text of a cell. The owner reads again, and calls `fill`."""
+    """The user has typed this text at this row and column. The owner reads again, and calls `fill`."""
     selected = Signal()
 
     def __init__(self, name: str) -> None:
@@ -159,7 +159,7 @@ class SheetView(QTableView):
             super().keyPressEvent(event)
 
     def chosen_columns(self) -> list[int]:
-        """Those with any selected cell."""
+        """Return the columns that have any selected cell."""
         blocks = self.selectionModel().selection().toList()
         return sorted({column for block in blocks for column in range(block.left(), block.right() + 1)})
 
@@ -168,7 +168,7 @@ class SheetView(QTableView):
         self.selected.emit()
 
     def _pick_column(self, column: int, keys: Qt.KeyboardModifier) -> None:
-        """Qt's own way asks the model about every row, which takes seconds in a long sheet."""
+        """Select a column as one range. Qt's own way asks about every row, which takes seconds."""
         selection, index = self.selectionModel(), self._model.index
         extending = bool(keys & Qt.KeyboardModifier.ShiftModifier) and self.currentIndex().isValid()
         start = self.currentIndex().column() if extending else column

@@ -6,38 +6,41 @@ from pathlib import Path
 from typing import Any, cast, get_args
 
 from cdm_desktop.domain.assessments.responses import Responses
+from cdm_desktop.domain.notices import Notice
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.responses.choices import Choices, Join
 from cdm_desktop.importing.responses.reading import Fault, Query, Reading
 
 Opened = tuple[Path | None, Grid]
-"""A sheet and its file, which pasted cells lack."""
+"""This is a sheet with its file's path. Pasted cells have no path."""
 
 REPLACE, QMATRIX, RETEST = "replace", "qmatrix", "retest"
-"""The queries about the project, as against those about the files."""
+"""These are the IDs of the queries about the project. All other queries are about the files."""
 BY_HAND = "pair"
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """The open files of responses, with all that the user has chosen about reading and placing them."""
+
     sheets: tuple[Opened, ...] = ()
     choices: Choices = field(default_factory=Choices)
     recalled: frozenset[int] = frozenset()
-    """The sheets whose choices came from an earlier file."""
+    """These sheets' choices came from an earlier file."""
     stored: Responses | None = None
-    """The project's answers, whose files are no longer open, unless the user has agreed to replace them."""
+    """These answers, whose files are no longer open, stay in the test beside the new ones."""
     join: Join | None = None
-    """How these sheets are joined to them."""
+    """It says how the sheets are joined to the stored answers."""
     pairs: Mapping[str, int] | None = None
-    """The row of the project's Q-matrix for each question, if paired by hand."""
+    """It gives each question's row of the test's Q-matrix, if the user paired them by hand."""
     new_test: bool = False
-    """The project's Q-matrix is another test's."""
+    """It is true if the answers are to another test than the one whose Q-matrix the project has."""
     retest: str | None = None
-    """Where a new test goes in a project that has results: "same" or "own" by its Q-matrix, or "instead"."""
+    """A new test goes "instead" of one with results, or beside it with the "same" or its "own" Q-matrix."""
 
     @property
     def late(self) -> bool:
-        """The sheets hold late students, to be scored with the model that the stored answers have."""
+        """Say whether the sheets hold late students, to be scored by the model of the stored answers."""
         return self.stored is not None and self.choices.paper is not None
 
     @property
@@ -62,14 +65,14 @@ class Source:
         return replace(self, choices=self.choices.with_answer(query, value))
 
     def adding(self, sheets: Sequence[Opened]) -> "Source":
-        """A file that is opened again, as after a correction in Excel, replaces its earlier self."""
+        """Return the source with these sheets too. A file that is opened again replaces its earlier self."""
         again = {path for path, _ in sheets if path}
         kept = [at for at, (path, _) in enumerate(self.sheets) if path not in again]
         source = self if len(kept) == len(self.sheets) else self.keeping(kept)
         return replace(source, sheets=(*source.sheets, *sheets))
 
     def keeping(self, sheets: Container[int]) -> "Source":
-        """Answers go, since they speak of sheets by their places."""
+        """Return the source with just these sheets. Answers to queries go, as they name sheets by place."""
         kept = [at for at in range(len(self.sheets)) if at in sheets]
         return replace(
             self.choosing(answers={}, tables={new: self.choices.table(old) for new, old in enumerate(kept)}),
@@ -77,8 +80,15 @@ class Source:
             recalled=frozenset(new for new, old in enumerate(kept) if old in self.recalled),
         )
 
+    def without_recalled(self) -> "Source":
+        """Return the source without the corrections that came from earlier files."""
+        source = self
+        for index in self.recalled:
+            source = source.with_table(index, turned=None, header_row=None, roles={})
+        return replace(source, recalled=frozenset())
+
     def as_new_test(self, sheets: Collection[int]) -> "Source":
-        """Just these sheets and the rest of their files, without the key and forms of the test before."""
+        """Return just these sheets and the rest of their files, without the earlier test's key and forms."""
         files = {self.sheets[at][0] for at in sheets} - {None, self.sheets[0][0]}
         source = self.keeping({*sheets, *(at for at, (path, _) in enumerate(self.sheets) if path in files)})
         source = replace(source, stored=None, join=None) if self.join else source
@@ -88,12 +98,14 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Draft:
+    """The open files as they were last read, whether or not their answers are in the project."""
+
     source: Source
     reading: Reading
     query: Query | None = None
-    """What must be settled before a sound reading goes into this project."""
+    """The user must answer this before a sound reading goes into the project."""
     unpaired: Responses | None = None
-    """The responses, joined to any stored ones, while their questions do not pair with the Q-matrix."""
+    """These responses, joined to any stored ones, wait because they do not pair with the Q-matrix."""
 
     @property
     def queries(self) -> tuple[Query, ...]:
@@ -102,3 +114,7 @@ class Draft:
     @property
     def faults(self) -> tuple[Fault, ...]:
         return self.reading.faults
+
+    def gave(self, notice: Notice) -> bool:
+        """Say whether the notice is of the open files, so that reading them another way can change it."""
+        return self.source.stored is None or any(each.kind is notice.kind for each in self.reading.notices)

@@ -1,0 +1,1 @@
+"""Taking files of responses into a test: reading them, and joining or replacing its answers."""

@@ -1,0 +1,1 @@
+"""Opening a project of format 1 as today's values."""

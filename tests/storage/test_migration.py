@@ -1,0 +1,193 @@
+"""Files of format 1, beside what the release that saved them showed. See samples/README.md."""
+
+import json
+import shutil
+from dataclasses import asdict
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from cdm_desktop.analysis.progress import history
+from cdm_desktop.analysis.states import verdicts
+from cdm_desktop.cli import cdm
+from cdm_desktop.domain.keys import NOBODY
+from cdm_desktop.domain.students.enrolment import conflicts_of, list_columns
+from cdm_desktop.jobs.files import open_project, save_project
+from cdm_desktop.reports.family import gets_page
+from cdm_desktop.reports.notices import sentences_of
+from cdm_desktop.reports.sent import Ledger
+from tests.saved_projects import SAMPLES, contents
+
+NAMES = ["first", "year", "no-list", "unfinished", "forms", "borrowed", "many-skills"]
+
+
+def sample(name):
+    return SAMPLES / ("version-1.cdm" if name == "first" else f"version-1-{name}.cdm")
+
+
+def released(name):
+    return json.loads((SAMPLES / f"version-1-{name}.json").read_text(encoding="utf-8"))
+
+
+def plain(value):
+    """As it would come back from JSON, with null for NaN."""
+    return json.loads(json.dumps(value, default=lambda each: each.tolist()).replace("NaN", "null"))
+
+
+def described(test):
+    assessment, project = test.assessment, test.project
+    marking = test.scored.marking if assessment.responses else None
+    names = {key: each.name for key, each in (project.skills | assessment.items).items()}
+    origin = assessment.fit and assessment.fit.diagnosis.origin
+    return {
+        "title": assessment.title,
+        "date": assessment.date.isoformat(),
+        "skills": [{k: v for k, v in asdict(s).items() if k not in ("subject", "unit")} for s in test.skills],
+        "arrows": test.prerequisites.arrows,
+        "method": asdict(assessment.method),
+        "diagnosed": assessment.fit is not None,
+        "stale": test.stale,
+        "frozen": assessment.frozen,
+        "origin": origin and origin.sentence,
+        "questions": test.question_names,
+        "ticks": [test.ticks.skills_of(row) for row in range(len(test.question_names))]
+        if test.qmatrix
+        else None,
+        "left_out": marking.left_out if marking else [],
+        "changed_keys": [{"question": q, **asdict(c)} for q, c in marking.key_changes] if marking else [],
+        "flipped": marking.flipped if marking else [],
+        "recurring": [
+            (name, project.assessments[at].title, project.assessments[at].items[question].name)
+            for name, (at, question) in test.anchors.items()
+        ],
+        "dismissed": [
+            {"kind": each.kind, "subject": " -> ".join(map(names.get, each.subject)), "form": each.form}
+            for each in assessment.dismissed
+        ],
+        "exports": [
+            {"readers": e.readers, "printed": e.printed, "skills": e.skills} for e in assessment.exports
+        ],
+        "lost": Ledger(test, verdicts(test)).lost if test.diagnosed else None,
+    }
+
+
+def described_students(test):
+    responses, enrolment = test.responses, test.assessment.enrolment
+    who, columns, places = responses.students, list_columns(test), list(test.project.assessments)
+    languages = columns.pop("Language", [""] * len(who))
+    if test.diagnosed:
+        judged, past = verdicts(test), history(test)
+        ledger = Ledger(test, judged)
+    for row in range(len(who)):
+        status, key = test.scored.statuses.get(row), enrolment.key(row)
+        pages = [page for page in test.assessment.sent if page.student == key]
+        then = {places.index(t.key): t.enrolment.rows([key])[0] for t in test.earlier if t.responses}
+        student = {
+            **dict(
+                zip(
+                    ("id", "name", "school", "class", "form", "email"),
+                    (c[row] for c in who.columns),
+                    strict=True,
+                )
+            ),
+            "language": languages[row],
+            "further": {heading: values[row] for heading, values in columns.items()},
+            "scores": responses.scores[row],
+            "status": status and status.kind.value,
+            "overrides": {
+                test.skill_names[at]: asdict(j) for (own, at), j in test.judgements.items() if own == row
+            },
+            "comment": test.comments.get(row, ""),
+            "links": {number: None if at == NOBODY else at for number, at in then.items()},
+            "pages_sent": len(pages),
+            "corrections_sent": sum(page.corrected for page in pages),
+        }
+        if status:
+            student["note"] = status.note
+        if responses.chosen is not None:
+            student["answers"] = [responses.answer(row, name) for name in responses.question_names]
+        if test.diagnosed:
+            student |= {
+                "mastery": test.current_diagnosis().mastery[row],
+                "states": judged.states[row],
+                "gets_page": gets_page(test)[row],
+                "progress": past and [past.caption(row, skill) for skill in range(len(test.skills))],
+                "changed": ledger.changed.get(row, ""),
+                "waiting": row in ledger.waiting,
+            }
+        yield student
+
+
+def views(opened):
+    return [opened.at(key) for key in opened.project.assessments]
+
+
+def run(*words):
+    return CliRunner().invoke(cdm, list(map(str, words)))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_released_project_opens_whole_and_is_saved_whole(name, tmp_path):
+    opened, was = open_project(sample(name)), released(name)
+    project = opened.project
+    assert list(project.assessments).index(opened.key) == was["current"]
+    assert plain(asdict(project.criteria)) == was["criteria"]
+    assert asdict(project.letterhead) | {"logo": len(project.letterhead.logo)} == was["letterhead"]
+    for test, sitting in zip(views(opened), was["sittings"], strict=True):
+        assert (now := plain(described(test))) == {part: sitting[part] for part in now}
+        if test.responses is None:
+            continue
+        rows = zip(plain(list(described_students(test))), sitting["students"], strict=True)
+        for row, (now, student) in enumerate(rows):
+            if test.responses.numbered:  # the release took row 5 for the child whose ID is 5
+                assert (now.pop("links"), set(now.pop("progress"))) == ({"0": None}, {"No earlier result"})
+            elif student["in_doubt"]:
+                assert test.assessment.enrolment.key(row) in conflicts_of(test)
+            assert now == {part: student[part] for part in now}
+        assert len(sentences_of(test)) >= len(sitting["notices"])
+    save_project(opened, tmp_path / "again.cdm")
+    assert contents(open_project(tmp_path / "again.cdm")) == contents(opened)
+
+
+@pytest.mark.parametrize("name", ["letters", "many-skills"])
+def test_a_released_model_scores_as_before_and_is_written_as_it_was(name, tmp_path):
+    model, was = SAMPLES / f"version-1-model-{name}.cdmmodel", released(f"model-{name}")
+    assert run("score", model, model.with_suffix(".csv"), "--out", tmp_path).exit_code == 0
+    mastery = pd.read_csv(tmp_path / "mastery.csv", dtype={"student": str})
+    assert mastery["student"].tolist() == [each["id"] for each in was["students"]]
+    expected = pd.DataFrame([each["mastery"] or [] for each in was["students"]], dtype=float)
+    np.testing.assert_allclose(mastery[was["skills"]], expected, atol=1e-6)
+    assert run("export-model", tmp_path / "project.cdm", "--out", tmp_path / "m.cdmmodel").exit_code == 0
+    assert json.loads((tmp_path / "m.cdmmodel").read_bytes()) == json.loads(model.read_bytes())
+
+
+def test_saving_over_a_released_project_keeps_one_copy_of_it(tmp_path):
+    path = shutil.copy(sample("year"), tmp_path / "Year 5.cdm")
+    for _ in range(2):
+        save_project(open_project(path), path)
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["Year 5 (format 1).cdm", "Year 5.cdm"]
+    assert (tmp_path / "Year 5 (format 1).cdm").read_bytes() == sample("year").read_bytes()
+
+
+def test_results_written_over_a_released_folder_keep_its_project(tmp_path):
+    shutil.copy(sample("year"), tmp_path / "project.cdm")
+    assert run("diagnose", "--sample", "--no-checks", "--out", tmp_path).exit_code == 0
+    assert (tmp_path / "project (format 1).cdm").read_bytes() == sample("year").read_bytes()
+
+
+def test_a_paper_that_the_release_gave_to_the_wrong_child_becomes_a_conflict(tmp_path):
+    """The sample's "Pupil A" is renamed on the list, and the absent child takes that name."""
+    with ZipFile(sample("first")) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    tree = json.loads(members["project.json"])
+    names = tree["roster"]["students"]["names"]
+    names[2], names[-1] = "Pupil A Lopez", "Pupil A"
+    with ZipFile(tmp_path / "p.cdm", "w") as archive:
+        for name, data in (members | {"project.json": json.dumps(tree)}).items():
+            archive.writestr(name, data)
+    opened, before = open_project(tmp_path / "p.cdm"), open_project(sample("first"))
+    assert np.flatnonzero(~gets_page(opened)).tolist() == [2, 24, 25]
+    assert (opened.current_diagnosis().mastery[:24] == before.current_diagnosis().mastery[:24]).all()
