@@ -13,6 +13,9 @@ from click.testing import CliRunner
 from cdm_desktop.analysis.progress import history
 from cdm_desktop.analysis.states import verdicts
 from cdm_desktop.cli import cdm
+from cdm_desktop.domain.assessments.scoring import wanted_marking
+from cdm_desktop.domain.edits.assessment_edits import with_answers
+from cdm_desktop.domain.edits.class_list_edits import with_class_list
 from cdm_desktop.domain.keys import NOBODY
 from cdm_desktop.domain.students.enrolment import conflicts_of, list_columns
 from cdm_desktop.jobs.files import open_project, save_project
@@ -39,7 +42,7 @@ def plain(value):
 
 def described(test):
     assessment, project = test.assessment, test.project
-    marking = test.scored.marking if assessment.responses else None
+    marking = test.scored.marking if assessment.responses else wanted_marking(assessment)
     names = {key: each.name for key, each in (project.skills | assessment.items).items()}
     origin = assessment.fit and assessment.fit.diagnosis.origin
     return {
@@ -56,15 +59,19 @@ def described(test):
         "ticks": [test.ticks.skills_of(row) for row in range(len(test.question_names))]
         if test.qmatrix
         else None,
-        "left_out": marking.left_out if marking else [],
-        "changed_keys": [{"question": q, **asdict(c)} for q, c in marking.key_changes] if marking else [],
-        "flipped": marking.flipped if marking else [],
+        "left_out": marking.left_out,
+        "changed_keys": [{"question": q, **asdict(c)} for q, c in marking.key_changes],
+        "flipped": marking.flipped,
         "recurring": [
             (name, project.assessments[at].title, project.assessments[at].items[question].name)
             for name, (at, question) in test.anchors.items()
         ],
         "dismissed": [
-            {"kind": each.kind, "subject": " -> ".join(map(names.get, each.subject)), "form": each.form}
+            {
+                "kind": each.kind,
+                "subject": " -> ".join(names.get(key, "?") for key in each.subject),
+                "form": each.form,
+            }
             for each in assessment.dismissed
         ],
         "exports": [
@@ -191,3 +198,65 @@ def test_a_paper_that_the_release_gave_to_the_wrong_child_becomes_a_conflict(tmp
     opened, before = open_project(tmp_path / "p.cdm"), open_project(sample("first"))
     assert np.flatnonzero(~gets_page(opened)).tolist() == [2, 24, 25]
     assert (opened.current_diagnosis().mastery[:24] == before.current_diagnosis().mastery[:24]).all()
+
+
+@pytest.fixture
+def months():
+    return views(open_project(sample("matches")))
+
+
+def key_of(test, name):
+    enrolment = test.assessment.enrolment
+    return enrolment.key(enrolment.students.names.index(name))
+
+
+def test_matches_that_disagree_move_no_result_and_change_no_page(months):
+    for test, sitting in zip(months, released("matches")["sittings"], strict=True):
+        assert (now := plain(described(test))) == {part: sitting[part] for part in now}
+        papers = plain(list(described_students(test)))[: len(test.assessment.papers)]
+        for now, was in zip(papers, sitting["students"], strict=False):
+            for part in ("id", "name", "class", "mastery", "status", "gets_page", "changed"):
+                assert now[part] == was[part]
+
+
+def test_a_paper_matched_by_hand_takes_the_place_of_an_absence_but_not_its_status(months):
+    january, february, _ = months
+    assert key_of(february, "Rosa Quill-Hart") == key_of(january, "Rosa Quill")
+    assert "Rosa Quill" not in february.assessment.enrolment.students.names
+    assert not february.scored.statuses
+    assert any('The status for "Rosa Quill"' in each for each in sentences_of(february))
+
+
+def test_a_listed_child_whom_the_user_gave_no_history_has_none(months):
+    *earlier, march = months
+    assert not any(key_of(march, "Hanna Stroud") in each.assessment.papers for each in earlier)
+
+
+def test_a_doubt_about_a_listed_child_is_still_asked(months):
+    january, february, _ = months
+    doubt = conflicts_of(february)[key_of(february, "Ivy Calder")]
+    assert doubt.candidates == (key_of(january, "Ivy Calder"),) and not doubt.withholds_page
+
+
+def test_a_paper_with_no_name_does_not_make_one_child_of_two(months):
+    _, february, march = months
+    assert key_of(february, "Gus Tilery") in conflicts_of(march)[key_of(march, "Una Birch")].candidates
+
+
+def test_the_same_class_list_again_leaves_the_matches_of_the_release(months):
+    january, february, _ = months
+    again = with_class_list(january, january.project.class_lists[0].roster).at(february.key)
+    assert key_of(again, "Omar Tennet") == key_of(january, "Omar Tennet")
+    assert key_of(again, "Omar Tennet") not in conflicts_of(again)
+
+
+def test_a_comment_returns_with_the_child_whom_a_new_reading_had_dropped(months):
+    january, february, _ = months
+    again = with_answers(february, january.assessment.responses)
+    assert again.comments == {again.responses.students.names.index("Noor Fenwick"): "Welcome to the class."}
+
+
+def test_a_flip_that_the_release_scored_but_did_not_list_keeps_its_scores():
+    test, (sitting,) = open_project(sample("flip")), released("flip")["sittings"]
+    assert test.diagnosed and test.scored.marking.flipped == ("Q6",)
+    assert test.responses.scores.tolist() == [each["scores"] for each in sitting["students"]]

@@ -1,5 +1,6 @@
 """The migration of a project from format 1. Nothing is fitted again, so no result moves."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,7 +21,7 @@ from cdm_desktop.domain.edits.identity_edits import match_afresh
 from cdm_desktop.domain.edits.pruning import without_unused_skills, without_unused_students
 from cdm_desktop.domain.edits.skill_edits import with_year_arrows
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.keys import AssessmentKey, StudentKey
+from cdm_desktop.domain.keys import NOBODY, AssessmentKey, StudentKey
 from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.domain.project import Project
@@ -33,10 +34,11 @@ from cdm_desktop.domain.students.details import NO_STUDENTS, Register, Students
 from cdm_desktop.domain.students.roster import Amendment, ClassList, Moment, Roster
 from cdm_desktop.storage.consistency import Unsound, require_qmatrix, require_responses, require_roster
 from cdm_desktop.storage.formats.model_1 import marking_of
-from cdm_desktop.storage.formats.project_1 import Sitting, SittingResponses, SittingsProject
+from cdm_desktop.storage.formats.project_1 import Identity, SittingResponses, SittingsProject, Tag
 from cdm_desktop.storage.formats.records import Loader, Texts, as_value
-from cdm_desktop.storage.migration.staleness import was_current
-from cdm_desktop.storage.migration.students import Seating, link
+from cdm_desktop.storage.migration.matching import Lookup
+from cdm_desktop.storage.migration.staleness import marking_by_ids, was_current
+from cdm_desktop.storage.migration.students import LIST, Children, Seating
 
 # Format 1 stored its notices as sentences. These say what is now a field, or is worked out when asked for.
 _NUMBERED = "there is no column of IDs or names, so the students are numbered in order."
@@ -55,32 +57,34 @@ def migrate(contents: bytes, load: Loader) -> AssessmentView:
 
 class _Migration:
     def __init__(self, old: SittingsProject, load: Loader) -> None:
+        if not 0 <= old.current < len(old.sittings):
+            raise Unsound("its current test is not there")
         self.old, self.load = old, load
-        self.issue: Iterator[Any] = count(1)
-        self.tests: list[AssessmentKey] = [next(self.issue) for _ in old.sittings]
+        self.by_date = sorted(range(len(old.sittings)), key=lambda number: old.sittings[number].date)
+        roster = old.roster and self._with_sentences(old.roster, Roster, old.roster.notices)
+        if roster:
+            require_roster(roster)
+        listed = Lookup(roster.students if roster else NO_STUDENTS.students)
+        self.seatings = {
+            number: Seating(old.sittings[number], self._responses(read), listed)
+            for number in self.by_date
+            if (read := old.sittings[number].responses)
+        }
+        self.children = Children(self.seatings, len(listed.names), len(old.sittings) + 1)
+        self.roster, self.listed = roster, Register(self.children.keys[LIST], listed.students)
+        self.issue: Iterator[Any] = count(self.children.next_key)
+        # In order of date, so that the class list of the first test reaches them all.
+        self.tests = {number: AssessmentKey(key) for key, number in enumerate(self.by_date, 1)}
         # A name that no test has any more still gets a key, which then finds nothing.
         self.skills: dict[str, Any] = defaultdict(self.issue.__next__)
         self.questions: list[dict[str, Any]] = [defaultdict(self.issue.__next__) for _ in old.sittings]
         self.amendments: dict[StudentKey, Amendment] = {}
 
     def result(self) -> AssessmentView:
-        old = self.old
-        if not 0 <= old.current < len(old.sittings):
-            raise Unsound("its current test is not there")
-        order = sorted(range(len(old.sittings)), key=lambda number: old.sittings[number].date)
-        lists = self._class_lists(Moment(old.sittings[order[0]].date, self.tests[order[0]]))
-        seatings = {
-            number: Seating(
-                old.sittings[number],
-                self._responses(read),
-                lists[0].register if lists else NO_STUDENTS,
-                self.issue,
-            )
-            for number in order
-            if (read := old.sittings[number].responses)
-        }
-        link(seatings)
-        tests = {number: self._assessment(number, seatings.get(number)) for number in order}
+        old, first = self.old, self.by_date[0]
+        since = Moment(old.sittings[first].date, self.tests[first])
+        # In order of date, so that the last correction of a child's details holds.
+        tests = {number: self._assessment(number) for number in self.by_date}
         # What the current sitting said of a skill held for all of them.
         shelves = (*(each.shelf for each in old.sittings if each.shelf), old)
         project = Project(
@@ -90,8 +94,8 @@ class _Migration:
                 for each in shelf.skills
             },
             (),
-            {key: tests[number] for number, key in enumerate(self.tests)},
-            lists,
+            {self.tests[number]: tests[number] for number in sorted(tests)},
+            (ClassList(since, self.roster, self.listed.keys),) if self.roster else (),
             self.amendments,
             as_value(old.criteria, Criteria, self.load),
             as_value(old.letterhead, Letterhead, self.load),
@@ -100,18 +104,10 @@ class _Migration:
         project = _with_fingerprints(
             without_unused_students(without_unused_skills(_with_year_arrows(project))), old
         )
-        for number, seating in seatings.items():
-            if keys := seating.keys[seating.misbubbled].tolist():
+        for number, seating in self.seatings.items():
+            if keys := self.children.keys[number][seating.misbubbled].tolist():
                 project = match_afresh(AssessmentView(project, self.tests[number]), keys).project
         return AssessmentView(project, self.tests[old.current])
-
-    def _class_lists(self, since: Moment) -> tuple[ClassList, ...]:
-        """Format 1 had one list, for all its tests."""
-        if (old := self.old.roster) is None:
-            return ()
-        roster = self._with_sentences(old, Roster, old.notices)
-        require_roster(roster)
-        return (ClassList(since, roster, np.fromiter(self.issue, np.int64, len(roster.students))),)
 
     def _responses(self, old: SittingResponses) -> Responses:
         read = self._with_sentences(
@@ -124,7 +120,7 @@ class _Migration:
         value = as_value(msgspec.structs.replace(record, notices=()), kind, self.load)
         return replace(value, notices=_notices(sentences))
 
-    def _assessment(self, number: int, seating: Seating | None) -> Assessment:
+    def _assessment(self, number: int) -> Assessment:
         sitting, questions = self.old.sittings[number], self.questions[number]
         shelf, qmatrix = sitting.shelf or self.old, sitting.qmatrix
         names = {skill.name for skill in shelf.skills}
@@ -145,7 +141,7 @@ class _Migration:
             self.tests[number],
             sitting.title,
             sitting.date,
-            items={questions[item.name]: item for item in self._items(sitting, seating, names)},
+            items={questions[item.name]: item for item in self._items(number, names)},
             qmatrix_source=source,
             skills=tuple(self.skills[skill.name] for skill in shelf.skills),
             arrows=tuple((self.skills[a], self.skills[b]) for a, b in shelf.prerequisites.arrows),
@@ -153,20 +149,23 @@ class _Migration:
             method=as_value(sitting.method, Method, self.load),
             fit=fit,
             dismissed=tuple(
-                Dismissal(each.kind, self._subject(each.kind, each.subject, questions), each.form)
+                Dismissal(each.kind, self._subject(each.kind, each.subject, number, names), each.form)
                 for each in sitting.dismissed
             ),
             exports=as_value(sitting.exports, tuple[Export, ...], self.load),
             frozen=sitting.frozen,
         )
-        return self._with_students(assessment, seating, questions) if seating else assessment
+        return self._with_students(assessment, number) if number in self.seatings else assessment
 
-    def _subject(self, kind: str, subject: str, questions: dict[str, Any]) -> tuple[int, ...]:
-        if kind.endswith("_arrow"):
-            return tuple(self.skills[name] for name in subject.split(" -> ", 1))
-        return ((self.skills if kind == "weak_skill" else questions)[subject],)
+    def _subject(self, kind: str, subject: str, number: int, skills: set[str]) -> tuple[int, ...]:
+        if not kind.endswith("_arrow"):
+            return ((self.skills if kind == "weak_skill" else self.questions[number])[subject],)
+        # A skill's own name may hold an arrow.
+        splits = [(subject[: at.start()], subject[at.end() :]) for at in re.finditer(" -> ", subject)]
+        return tuple(self.skills[name] for name in max(splits, key=skills.issuperset, default=()))
 
-    def _items(self, sitting: Sitting, seating: Seating | None, skills: set[str]) -> Iterator[Item]:
+    def _items(self, number: int, skills: set[str]) -> Iterator[Item]:
+        sitting, seating = self.old.sittings[number], self.seatings.get(number)
         ticked = {}
         if sitting.qmatrix:
             require_qmatrix(qmatrix := self._with_sentences(sitting.qmatrix, QMatrix, ()))
@@ -174,12 +173,7 @@ class _Migration:
                 needed = frozenset(self.skills[skill] for skill in qmatrix.skills_of(row) if skill in skills)
                 text, label = (each[row] if each else "" for each in (qmatrix.texts, qmatrix.labels))
                 ticked[name] = Item(name, needed, text, label)
-        seen = (
-            seating
-            and sitting.marking.flips
-            and zip(seating.read.students.ids, seating.keys.tolist(), strict=False)
-        )
-        marking = dict(marking_of(sitting.marking, dict(seen or ())).questions)
+        marking = self._marking(number)
         anchors = {
             each.question: Anchor(self.tests[each.sitting], self.questions[each.sitting][each.earlier])
             for each in sitting.recurring
@@ -188,69 +182,91 @@ class _Migration:
             item = ticked.get(name, Item(name))
             yield replace(item, marking=marking.get(name, QuestionMarking()), anchor=anchors.get(name))
 
-    def _with_students(
-        self, assessment: Assessment, seating: Seating, questions: dict[str, Any]
-    ) -> Assessment:
-        sitting, keys = seating.sitting, seating.keys
+    def _marking(self, number: int) -> dict[str, QuestionMarking]:
+        """Format 1 listed the flips that fit the file's IDs, but scored those that fit the class list's."""
+        stored, seating = self.old.sittings[number].marking, self.seatings.get(number)
+        if not (seating and stored.flips):
+            return dict(marking_of(stored, {}).questions)
+        papers = Register(self.children.keys[number][: seating.papers], seating.read.students)
+        listed, scored = (
+            marking_by_ids(stored, each.ids, papers) for each in (papers.students, seating.shown.students)
+        )
+        one, other = (set(each.fitting(seating.read, papers).flipped) for each in (listed, scored))
+        return dict(listed.questions) | {name: each for name, each in scored.questions if name in one ^ other}
+
+    def _with_students(self, assessment: Assessment, number: int) -> Assessment:
+        seating, keys, questions = self.seatings[number], self.children.keys[number], self.questions[number]
+        sitting, shown, papers = seating.sitting, seating.shown, keys[: seating.papers]
+        # A paper that is matched with a listed child's other papers takes the place of that child's absence.
+        enrolment = Register(keys, shown.students).distinct()
+        if missing := self.listed.without(keys):
+            enrolment = Register.joining([enrolment, missing])
+        departed: dict[Identity, StudentKey] = {}
+
+        def key_of(tag: Tag, row: int | None) -> StudentKey:
+            if row is not None and (row < seating.papers or keys[row] not in papers):
+                return StudentKey(keys.item(row))
+            if tag.who not in departed:
+                departed[tag.who] = self.children.key_elsewhere(tag, number) or next(self.issue)
+            return departed[tag.who]
+
+        def student(tag: Tag) -> StudentKey:
+            return key_of(tag, seating.row(tag))
+
         noted: dict[StudentKey, dict[str, Any]] = defaultdict(lambda: {"corrections": {}, "judgements": {}})
-        used = {each: row for row, each in seating.amendments}
         for each in sitting.amendments:
-            changes, who = dict[str, str](each.changes), each.student.who
-            if each in used:  # the class list may have overruled it
-                key, row = StudentKey(keys.item(used[each])), used[each]
-                changes = {
-                    name: text for name, text in changes.items() if getattr(seating.shown, name)[row] == text
-                }
-            else:  # other tags know the child by the corrected details
-                key = seating.departed.setdefault(who, next(self.issue))
-                seating.departed[
-                    type(who)(*map(changes.get, ("ids", "names", "schools", "classes"), who))
-                ] = key
+            changes, row = dict[str, str](each.changes), seating.amended_rows.get(each)
+            key = key_of(each.student, row)
+            if key not in enrolment:  # other tags know the child by the corrected details
+                who = map(changes.get, ("ids", "names", "schools", "classes"), each.student.who)
+                departed[Identity(*who)] = key
+            else:  # the class list may have overruled it
+                changes = {c: text for c, text in changes.items() if getattr(shown.students, c)[row] == text}
             if "classes" in changes:
                 noted[key]["group"] = changes.pop("classes")
             if changes:
                 was = self.amendments.get(key, Amendment())
                 self.amendments[key] = Amendment(changes.get("ids", was.id), changes.get("names", was.name))
         for comment in sitting.comments:
-            noted[seating.key(comment.student)]["comment"] = comment.text
+            noted[student(comment.student)]["comment"] = comment.text
         for status in sitting.statuses:
-            noted[seating.key(status.student)]["status"] = Status(
+            noted[student(status.student)]["status"] = Status(
                 Absence(status.kind), status.note, status.until_sat
             )
         for cell in sitting.corrections:
-            noted[seating.key(cell.student)]["corrections"][questions[cell.question]] = Correction(
+            noted[student(cell.student)]["corrections"][questions[cell.question]] = Correction(
                 cell.answer, cell.score, cell.was
             )
         for override in sitting.overrides:
-            noted[seating.key(override.student)]["judgements"][self.skills[override.skill]] = Judgement(
+            noted[student(override.student)]["judgements"][self.skills[override.skill]] = Judgement(
                 override.state, override.reason
             )
         sent = tuple(
-            SentPage(seating.key(page.student), *msgspec.structs.astuple(page)[1:]) for page in sitting.sent
+            SentPage(student(page.student), *msgspec.structs.astuple(page)[1:]) for page in sitting.sent
         )
-        departed = NO_STUDENTS
-        if seating.departed:
-            blank = ("",) * len(seating.departed)
-            ids, names, schools, classes = zip(*seating.departed, strict=True)
-            students = Students(ids, names, schools, classes, blank, blank)
-            departed = Register(np.array(list(seating.departed.values())), students).distinct()
+        # What today's rules would question counts as settled, so that the same files ask nothing new.
+        on_list = self.listed.rows(papers)
+        matched = np.maximum(on_list, seating.list_rows[: seating.papers]) != NOBODY
+        questioned = np.flatnonzero(matched & (on_list != seating.list_rows_today))
         return replace(
             assessment,
             responses=seating.read,
-            paper_keys=keys[: seating.papers],
-            # A paper that the user matched with a listed child takes the place of that child's absence.
-            enrolment=Register(keys, seating.shown).distinct(),
-            departed=departed,
-            conflicts={
-                StudentKey(keys.item(row)): each
-                for row, each in seating.conflicts.items()
-                if keys[row] not in seating.listed
-            },
-            settled=frozenset(keys[list(seating.settled)].tolist()),
-            class_source="list" if len(seating.listed) else None,
+            paper_keys=papers,
+            enrolment=enrolment,
+            departed=_register(departed),
+            conflicts=self.children.conflicts(number),
+            settled=frozenset(keys[[*seating.settled, *questioned]].tolist()),
+            class_source="list" if self.roster else None,
             adjustments={key: Adjustments(**own) for key, own in noted.items()},
             sent=sent,
         )
+
+
+def _register(keys: dict[Identity, StudentKey]) -> Register:
+    if not keys:
+        return NO_STUDENTS
+    columns = zip(*((*who, "", "") for who in keys), strict=True)
+    return Register(np.array(list(keys.values())), Students(*columns)).distinct()
 
 
 def _with_year_arrows(project: Project) -> Project:

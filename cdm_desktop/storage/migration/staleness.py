@@ -7,9 +7,13 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
+from cdm_desktop.domain.assessments.marking import Marking
 from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.keys import StudentKey
+from cdm_desktop.domain.students.details import Register
+from cdm_desktop.storage.formats.model_1 import marking_of
 from cdm_desktop.storage.formats.project_1 import Sitting
-from cdm_desktop.storage.formats.records import Record
+from cdm_desktop.storage.formats.records import MarkingRecord, Record
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,6 +27,11 @@ class _Shown:
         return self.class_name + repr(self.record).removeprefix(type(self.record).__name__)
 
 
+def marking_by_ids(stored: MarkingRecord, ids: Sequence[str], papers: Register) -> Marking:
+    """Return a sitting's marking, whose flips know the papers by these IDs."""
+    return marking_of(stored, dict(zip(ids, map(StudentKey, papers.keys.tolist()), strict=False)))
+
+
 def was_current(sitting: Sitting, test: AssessmentView, all_tests: Sequence[AssessmentView]) -> bool:
     """`test` is the migrated sitting, and `all_tests` are in the file's order."""
     read, qmatrix = test.assessment.responses, test.qmatrix
@@ -34,11 +43,12 @@ def was_current(sitting: Sitting, test: AssessmentView, all_tests: Sequence[Asse
     scores = hashlib.sha256(np.ascontiguousarray(read.scores).data).hexdigest()
     text = repr((scores, qmatrix.needs.shape, arrows, method))
 
-    scored, stored = test.scored, sitting.marking
-    changed = {(name, change.form) for name, change in scored.marking.key_changes}
+    scored, stored, papers = test.scored, sitting.marking, test.assessment.papers
+    marking = marking_by_ids(stored, read.students.ids, papers).fitting(read, papers)
+    changed = {(name, change.form) for name, change in marking.key_changes}
     left_out = tuple(name for name in stored.left_out if name in read.question_names)
     keys = tuple(_Shown("KeyChange", key) for key in stored.keys if (key.question, key.form) in changed)
-    flips = tuple(_Shown("Flip", flip) for flip in stored.flips if flip.question in scored.marking.flipped)
+    flips = tuple(_Shown("Flip", flip) for flip in stored.flips if flip.question in marking.flipped)
     text += f"Marking({left_out=}, {keys=}, {flips=})" if left_out or keys or flips else ""
 
     cells = sorted((*cell, each.answer, each.score) for cell, each in scored.corrections.items())

@@ -1,195 +1,222 @@
-"""Who is who in a project of format 1, which stored no matches and worked them out at every opening."""
+"""Who is who in a project of format 1, which matched each sitting apart with the list and with each other."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from itertools import accumulate, product
 
 import numpy as np
 
+from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.keys import NOBODY, StudentKey
-from cdm_desktop.domain.names import name_key, names_agree, plain
-from cdm_desktop.domain.students.details import Register, Students
-from cdm_desktop.domain.students.enrolment import with_list
-from cdm_desktop.domain.students.matching import match_students, same_id
+from cdm_desktop.domain.names import names_agree
+from cdm_desktop.domain.students.details import Students
+from cdm_desktop.domain.students.matching import match_students
 from cdm_desktop.domain.students.roster import Conflict
-from cdm_desktop.storage.formats.project_1 import DetailsCorrection, Identity, Sitting, Tag
+from cdm_desktop.storage.formats.project_1 import DetailsCorrection, Sitting, Tag
+from cdm_desktop.storage.migration.matching import BY_ID, BY_NAME, Lookup, match
+
+LIST = -1
+"""The class list's number, beside those of the sittings."""
+_BARRED = -2
+"""In place of a child's row: the user said that the child has no paper in that sitting."""
+_Place = tuple[int, int]
+"""A sitting's number or `LIST`, and a row there."""
 
 
 class Seating:
-    """One sitting's students, in the rows and under the details that format 1 showed."""
+    """One sitting's students as format 1 showed them: its papers, then those who are only on the list."""
 
-    def __init__(self, sitting: Sitting, read: Responses, listed: Register, issue: Iterator[int]) -> None:
-        self.sitting, self.read, self.listed, self._issue = sitting, read, listed, issue
-        self.papers = len(read.students)
-        self.amendments: list[tuple[int, DetailsCorrection]] = []
-        self.settled: set[int] = set()
-        """The rows that were matched by hand."""
-        self.conflicts: dict[int, Conflict] = {}
-        self.misbubbled: list[int] = []
-        """The rows that format 1 matched by their ID, although their name and class are another child's."""
-        self.departed: dict[Identity, StudentKey] = {}
-        students = self._amended(read.students, over_roster=False)
-        keys = np.append(listed.keys, NOBODY)[self._list_rows(students)]
-        keys[keys == NOBODY] = np.fromiter(issue, np.int64, np.count_nonzero(keys == NOBODY))
-        enrolment = with_list(Register(keys, students), listed)
-        self.keys, self.shown = enrolment.keys.copy(), self._amended(enrolment.students, over_roster=True)
-
-    def key(self, tag: Tag) -> StudentKey:
-        """Return the key of a tag's child. One whom the files no longer have gets a key of their own."""
-        if (row := self.row(tag)) is not None:
-            return StudentKey(self.keys.item(row))
-        return self.departed.get(tag.who) or self.departed.setdefault(tag.who, StudentKey(next(self._issue)))
+    def __init__(self, sitting: Sitting, read: Responses, listed: Lookup) -> None:
+        self.sitting, self.read, self.papers = sitting, read, len(read.students)
+        self.amended_rows: dict[DetailsCorrection, int] = {}
+        own = Lookup(self._amended(read.students, over_roster=False))
+        paired = {}
+        for pair in sitting.pairs:
+            ours = own.rows_being(pair.student, unnamed=read.digest)
+            theirs = listed.rows_being(pair.listed) if pair.listed else [NOBODY]
+            if listed.names and len(ours) == len(theirs) == 1:
+                paired[ours[0]] = theirs[0]
+        rows, self.claims = match(own, listed, paired, BY_ID + BY_NAME if listed.names else ())
+        self.list_rows = np.append(rows, np.setdiff1d(np.arange(len(listed.names)), rows))
+        self.settled = set(paired)
+        """The papers that were matched by hand."""
+        today = match_students(
+            own.students,
+            listed.students,
+            among=~np.isin(np.arange(self.papers), [*paired]),
+            taken=np.isin(np.arange(len(listed.names)), [*paired.values()]),
+        )
+        self.list_rows_today = today.rows
+        """(papers,): the rows that today's rules would give."""
+        self.misbubbled = [
+            row
+            for row, candidates in today.candidates.items()
+            if (at := rows[row]) != NOBODY and len(candidates) > 1 and own.names[row]
+            if own.bare_ids[row] == listed.bare_ids[at] != "" or own.emails[row] == listed.emails[at] != ""
+        ]
+        """The papers that went to a listed child by their ID, although another's name and class fit."""
+        self.shown = Lookup(self._amended(_with_list(own, listed, self.list_rows), over_roster=True))
 
     def row(self, tag: Tag) -> int | None:
-        return _placed(tag, self.shown, self._rows_by_id, self.read.digest)
-
-    @cached_property
-    def _rows_by_id(self) -> dict[str, list[int]]:
-        return _rows_by_id(self.shown)
+        return self.shown.row_of(tag, self.read.digest)
 
     def _amended(self, students: Students, *, over_roster: bool) -> Students:
-        own = [each for each in self.sitting.amendments if each.over_roster == over_roster]
-        index = _rows_by_id(students) if own else {}
-        rows = [(_placed(each.student, students, index, self.read.digest), each) for each in own]
-        self.amendments += [(row, each) for row, each in rows if row is not None]
-        return students.changed({row: dict(each.changes) for row, each in rows if row is not None})
+        beneath = Lookup(students)
+        own = (each for each in self.sitting.amendments if each.over_roster == over_roster)
+        found = {
+            row: each for each in own if (row := beneath.row_of(each.student, self.read.digest)) is not None
+        }
+        self.amended_rows |= {each: row for row, each in found.items()}
+        return students.changed({row: dict(each.changes) for row, each in found.items()})
 
-    def _list_rows(self, students: Students) -> np.ndarray:
-        """(papers,): each one's row of the class list. What format 1 let pass still withholds no page."""
-        listed, rows = self.listed.students, np.full(len(students), NOBODY)
-        for pair in self.sitting.pairs:
-            ours = _rows_being(students, pair.student, unnamed=self.read.digest)
-            theirs = _rows_being(listed, pair.listed) if pair.listed else [NOBODY]
-            if len(ours) == len(theirs) == 1:
-                rows[ours[0]] = theirs[0]
-                self.settled.add(ours[0])
-        among, taken = (
-            ~np.isin(np.arange(len(rows)), list(self.settled)),
-            np.isin(np.arange(len(listed)), rows),
+
+def _with_list(own: Lookup, listed: Lookup, rows: Integers) -> Students:
+    """Return the details of these rows of the list, with the papers' own wherever the list has none."""
+    if not listed.names:
+        return own.students
+    papers = own.students.take(np.where(np.arange(len(rows)) < len(own.names), np.arange(len(rows)), NOBODY))
+    official = listed.students.take(rows)
+
+    def id_rank(students: Students) -> Integers:
+        ids, names, emails = (np.array(c, object) for c in (students.ids, students.names, students.emails))
+        return np.select([ids == names, ids == emails], [0, 1], 2)
+
+    lesser = np.flatnonzero(id_rank(official) < id_rank(papers)).tolist()
+    columns = zip(official.changed({row: {"ids": ""} for row in lesser}).columns, papers.columns, strict=True)
+    return Students(*(tuple(a or b for a, b in zip(*both, strict=True)) for both in columns))
+
+
+class Children:
+    """Gives each child one key, for their row of the list and their paper in each sitting.
+
+    Format 1's matches need not agree with each other. The user's own count first, then those with the list,
+    then those between sittings. One that would give a child two papers in a sitting becomes a doubt.
+    """
+
+    def __init__(self, seatings: Mapping[int, Seating], listed: int, first_key: int) -> None:
+        """`seatings` are by their places in the file, the oldest first. The list has `listed` rows."""
+        self._seatings = seatings
+        sizes = {**{number: each.papers for number, each in seatings.items()}, LIST: listed}
+        self._rows = np.full((sum(sizes.values()), max(sizes) + 2), NOBODY, np.int32)
+        """(children, sittings and the list): each child's row there."""
+        ends = zip(sizes.items(), accumulate(sizes.values()), strict=True)
+        self._child = {number: np.arange(end - size, end) for (number, size), end in ends}
+        """For each sitting and the list, (rows,): whose each row is."""
+        self._doubts: dict[int, list[tuple[int, _Place]]] = defaultdict(list)
+        """For each sitting, its papers that may be an earlier row's child, each with that row."""
+        for number, children in self._child.items():
+            self._rows[children, number] = np.arange(len(children))
+        self.next_key = first_key + len(self._rows)
+
+        order = list(seatings)
+        pairs = [(later, before) for at, later in enumerate(order) for before in reversed(order[:at])]
+        with_absences = [each for pair in reversed(pairs) for each in self._join_by_hand(*pair)]
+        for number in reversed(order):
+            self._join(number, LIST, dict(enumerate(seatings[number].list_rows[: sizes[number]].tolist())))
+        for (number, row), (other, at) in with_absences:
+            self._join(number, other, {row: at})
+        for pair in pairs:
+            self._join_by_details(*pair)
+
+        self.keys = {LIST: self._child[LIST] + first_key}
+        """The key of each row of the list, and of each that a sitting showed. An absence may repeat one."""
+        for number, each in seatings.items():
+            absent = self.keys[LIST][each.list_rows[each.papers :]]
+            self.keys[number] = np.append(self._child[number] + first_key, absent)
+
+    def conflicts(self, number: int) -> dict[StudentKey, Conflict]:
+        """Return a sitting's conflicts with the list, which withhold a page, and its doubts, which do not."""
+        claims, doubts = self._seatings[number].claims, self._doubts[number]
+        candidates = defaultdict(list)
+        for row, (other, at) in (*((row, (LIST, at)) for row, at in claims.items()), *doubts):
+            candidates[row].append(self._key(other, at))
+        return {
+            self._key(number, row): Conflict(tuple(dict.fromkeys(keys)), withholds_page=row in claims)
+            for row, keys in candidates.items()
+        }
+
+    def key_elsewhere(self, tag: Tag, number: int) -> StudentKey | None:
+        """Return the key that other sittings give to a child whom this one no longer has."""
+        for other, seating in self._seatings.items():
+            numbered = not tag.who.name and (seating.read.numbered or self._seatings[number].read.numbered)
+            row = None if numbered else seating.shown.row_of(tag, "")
+            if row is not None and (key := self._key(other, row)) not in self.keys[number]:
+                return key
+        return None
+
+    def _key(self, number: int, row: int) -> StudentKey:
+        return StudentKey(self.keys[number].item(row))
+
+    def _join(self, number: int, other: int, matches: Mapping[int, int]) -> dict[int, int]:
+        """Make one child of each of these rows and its match. Return the matches that cannot hold."""
+        pairs = np.array([each for each in matches.items() if each[1] != NOBODY], int).reshape(-1, 2)
+        one, two = self._child[number][pairs[:, 0]], self._child[other][pairs[:, 1]]
+        ours, theirs = self._rows[one], self._rows[two]
+        clash = ((ours != NOBODY) & (theirs != NOBODY) & (ours != theirs)).any(axis=1)
+        self._rows[two[~clash]] = np.where(theirs == NOBODY, ours, theirs)[~clash]
+        successor = np.arange(len(self._rows))
+        successor[one[~clash]] = two[~clash]
+        self._child = {each: successor[children] for each, children in self._child.items()}
+        return dict(pairs[clash].tolist())
+
+    def _join_by_hand(self, number: int, before: int) -> list[tuple[_Place, _Place]]:
+        """Join the papers that the user matched. Return the matches with a child who was only on the list."""
+        later, earlier = self._seatings[number], self._seatings[before]
+        theirs = {m.key: earlier.row(m.student) for m in earlier.sitting.matches if m.sitting == number}
+        own = {later.row(m.student): theirs.get(m.key) for m in later.sitting.matches if m.sitting == before}
+        matches = {row: was for row, was in own.items() if row is not None}
+        papers = {row: was for row, was in matches.items() if row < later.papers}
+        both = {row: was for row, was in papers.items() if was is not None and was < earlier.papers}
+        later.settled.update(papers)
+        self._doubts[number] += [
+            (row, (before, was)) for row, was in self._join(number, before, both).items()
+        ]
+        alone = self._child[number][list(papers.keys() - both.keys())]
+        self._rows[alone[self._rows[alone, before] == NOBODY], before] = _BARRED
+        return [
+            (self._place(number, row), self._place(before, was))
+            for row, was in matches.items()
+            if was is not None and row not in both
+        ]
+
+    def _place(self, number: int, row: int) -> _Place:
+        seating = self._seatings[number]
+        return (number, row) if row < seating.papers else (LIST, seating.list_rows.item(row))
+
+    def _join_by_details(self, number: int, before: int) -> None:
+        """A name was a match only where neither sitting had IDs, and was otherwise a doubt."""
+        later, earlier = self._seatings[number], self._seatings[before]
+        now, then = (
+            Lookup(replace(s.read, students=s.shown.students).identifiable) for s in (later, earlier)
         )
-        found = match_students(students, listed, among=among, taken=taken)
-        rows = np.where(among, found.rows, rows)
-        for row, candidates in found.candidates.items():
-            own = _identity(students, row)
-            others = {at: _identity(listed, at) for at in candidates}
-            by_id = [at for at, other in others.items() if same_id(own.id, other.id)]
-            by_id += [
-                at for at in candidates if students.emails[row] and students.emails[row] == listed.emails[at]
-            ]
-            if by_id:
-                passed = [
-                    at
-                    for at in by_id
-                    if own.name and others[at].name and names_agree(own.name, others[at].name)
-                ]
-            else:
-                passed = [at for at, other in others.items() if own.group and _seat(own) == _seat(other)]
-            if len(passed) == 1 and passed[0] not in rows:
-                rows[row] = passed[0]
-                self.misbubbled += [row] if by_id else []
-            else:
-                self.conflicts[row] = Conflict(tuple(map(self.listed.key, candidates)), bool(by_id))
-        return rows
+        known = enumerate(self._rows[self._child[number], before].tolist())
+        settled = {row: max(was, NOBODY) for row, was in known if was != NOBODY}
+        rows, doubts = match(now, then, settled, BY_ID if any(now.ids) or any(then.ids) else BY_ID + BY_NAME)
+        found = {row: rows[row] for row in range(later.papers) if row not in settled}
+        lone = [row for row, was in found.items() if not 0 <= was < earlier.papers and row not in doubts]
+        free = np.setdiff1d(np.arange(earlier.papers), rows[: later.papers]).tolist() if lone else []
+        unmatched = [row for row in lone if rows[row] == NOBODY]
+        for column, among in (("bare_ids", unmatched), ("name_keys", lone)) if free else ():
+            ours, theirs = getattr(now, column), getattr(then, column)
+            row_of = {theirs[was]: was for was in free if theirs[was]}
+            doubts |= {row: row_of[ours[row]] for row in among if ours[row] in row_of}
+        found = {row: was for row, was in found.items() if 0 <= was < earlier.papers}
+        for row, was in found.items():
+            # A paper in conflict may be anyone's, and one with no name must not make one child of two.
+            one_child = (now.names[row] and then.names[was]) or self._names_agree(number, row, before, was)
+            if row in later.claims or was in earlier.claims or not one_child:
+                doubts[row] = was
+        doubts |= self._join(number, before, {row: was for row, was in found.items() if row not in doubts})
+        self._doubts[number] += [(row, (before, was)) for row, was in doubts.items() if row < later.papers]
 
+    def _names_agree(self, number: int, row: int, before: int, was: int) -> bool:
+        """Say whether the names on all the papers of these two rows' children may be one person's."""
 
-def link(seatings: dict[int, Seating]) -> None:
-    """Give a child one key in all sittings. `seatings` are by their places in the file, the oldest first."""
-    earlier: list[int] = []
-    for number, later in seatings.items():
-        # From the nearest sitting back, so that what is known by way of one in between is not asked again.
-        for before in earlier:
-            decided = _link_by_hand(seatings, number, before)
-            _link_by_details(later, seatings[before], decided)
-        earlier.insert(0, number)
+        def names(child: int) -> Iterator[str]:
+            rows = self._rows[child].tolist()
+            return (s.shown.names[rows[n]] for n, s in self._seatings.items() if rows[n] >= 0)
 
-
-def _link_by_hand(seatings: dict[int, Seating], number: int, before: int) -> list[int]:
-    """Apply the matches that the user made between two sittings, and return the later one's rows."""
-    later, earlier = seatings[number], seatings[before]
-    theirs = {
-        half.key: earlier.row(half.student) for half in earlier.sitting.matches if half.sitting == number
-    }
-    halves = (
-        (later.row(half.student), theirs.get(half.key))
-        for half in later.sitting.matches
-        if half.sitting == before
-    )
-    rows = {row: was for row, was in halves if row is not None}
-    for row, was in rows.items():
-        if was is None:
-            continue
-        old, new, scope = later.keys[row], earlier.keys[was], list(seatings.values())
-        if old in later.listed:
-            old, new, scope = new, old, [earlier] if new in later.listed else scope
-        if not any(np.isin([old, new], each.keys[: each.papers]).all() for each in scope):
-            for each in scope:
-                each.keys[each.keys == old] = new
-    later.settled.update(rows)
-    return list(rows)
-
-
-def _link_by_details(later: Seating, earlier: Seating, decided: Sequence[int]) -> None:
-    """Format 1 matched by name only where neither sitting had IDs. A doubt cost the history, not the page."""
-    now, before = (replace(each.read, students=each.shown).identifiable for each in (later, earlier))
-    among = ~np.isin(later.keys, np.append(earlier.keys, later.listed.keys))
-    among[[*decided, *(row for row, each in later.conflicts.items() if each.withholds_page)]] = False
-    found = match_students(now, before, among=among, taken=np.isin(earlier.keys, later.keys))
-    doubts, ids, ids_before = dict(found.candidates), now.school_ids, before.school_ids
-    by_name = not any(ids) and not any(ids_before)
-    for row in np.flatnonzero(found.rows != NOBODY).tolist():
-        was = found.rows.item(row)
-        sure = by_name or same_id(ids[row], ids_before[was]) or same_id(now.emails[row], before.emails[was])
-        if sure and not (was in earlier.conflicts and earlier.conflicts[was].withholds_page):
-            later.keys[row] = earlier.keys[was]
-        else:
-            doubts[row] = (was,)
-    for row, candidates in doubts.items():
-        conflict = Conflict(
-            tuple(StudentKey(earlier.keys.item(at)) for at in candidates), withholds_page=False
-        )
-        later.conflicts[row] = conflict.beside(later.conflicts.get(row))
-
-
-def _placed(tag: Tag, students: Students, rows_by_id: dict[str, list[int]], digest: str) -> int | None:
-    """Return the row that format 1 took a tag to belong to, if any."""
-    own, name, school, _ = tag.who
-    rows = rows_by_id.get(own, [])
-    same = [row for row in rows if _identity(students, row) == tag.who]
-    same_paper = tag.digest == digest and 0 <= tag.row < len(students)
-    if same_paper and tag.row in same:
-        return tag.row
-    if not same and own != name and name:  # moved to another class
-        same = [row for row in rows if _identity(students, row)[1:3] == (name, school)]
-    if len(same) == 1:
-        return same[0]
-    if same_paper and not same:  # a class list has since given the child an ID, a name or a class
-        now = _identity(students, tag.row)
-        if names_agree(name, now.name) and (
-            now.id == own or (name and now.name and (own == name or now.id == now.name))
-        ):
-            return tag.row
-    return None
-
-
-def _rows_by_id(students: Students) -> dict[str, list[int]]:
-    rows = defaultdict(list)
-    for row, own in enumerate(students.ids):
-        rows[own].append(row)
-    return rows
-
-
-def _rows_being(students: Students, who: Identity, unnamed: str = "") -> list[int]:
-    rows = (row for row, own in enumerate(students.ids) if own == who.id)
-    return [
-        row for row in rows if _identity(students, row)._replace(name=students.names[row] or unnamed) == who
-    ]
-
-
-def _identity(students: Students, row: int) -> Identity:
-    return Identity(students.ids[row], students.names[row], students.schools[row], students.classes[row])
-
-
-def _seat(who: Identity) -> tuple[str, str]:
-    return name_key(who.name), plain(who.group)
+        pairs = product(names(self._child[number][row]), names(self._child[before][was]))
+        return all(not (one and other) or names_agree(one, other) for one, other in pairs)
