@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cdm_desktop.domain.edits.assessment_edits import redated
+from cdm_desktop.domain.edits.class_list_edits import redated
 from cdm_desktop.domain.edits.removal import remove_student
 from cdm_desktop.domain.edits.student_edits import with_comments
 

@@ -1,6 +1,7 @@
 """Every notice about one test: those that its files gave, and those that follow from its present state."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from cdm_desktop.domain.students.enrolment import (
     list_rows,
 )
 
+_MOST_CASES = 10
 _CLASS_KINDS = {
     None: NoticeKind.CLASSES_DIFFER,
     "list": NoticeKind.LIST_CLASSES_USED,
@@ -66,9 +68,9 @@ def student_notices(test: AssessmentView) -> list[Notice]:
                 if (each := conflicts[enrolment.key(row)]).withholds_page == withholds
             }
             cases = tuple(
-                f"{enrolment.students.caption(row)}, who may be "
+                f"{enrolment.students.caption(row)} may be "
                 + " or ".join(known.students.caption(known.row(key)) for key in conflict.candidates)
-                for row, conflict in own.items()
+                for row, conflict in islice(own.items(), _MOST_CASES)
             )
             notices.append(Notice(kind, tuple(own), values=cases))
     return [*(listed.roster.notices if listed else ()), *(each for each in notices if each.students)]

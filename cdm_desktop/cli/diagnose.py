@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import click
 
 from cdm_desktop.cli.options import DATE, PATH, class_list_options, reading_options, together
-from cdm_desktop.cli.terminal import Refusal, progress_bar, refusing, tell_results
+from cdm_desktop.cli.terminal import Refusal, progress_bar, refusing, tell_of_copy, tell_results
 from cdm_desktop.domain.results.method import METHODS, MODELS, Method
 from cdm_desktop.domain.task import Task
 
@@ -122,7 +122,8 @@ def diagnose(
         test = describe_assessment(test, title or test.assessment.title, subject)
         test = test.changed(date=date.date()) if date else test
         test, checks = request.diagnosed(test, task.part(0, 0.75), load.load_prerequisites)
-        export_all(test, out, task.part(0.75, 1), checks)
+        kept = export_all(test, out, task.part(0.75, 1), checks)
+    tell_of_copy(kept)
     tell_results("Diagnosed", test, None if request.no_checks else checks, out)
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from cdm_desktop.cli.options import PATH, class_list_options, reading_options, test_option
-from cdm_desktop.cli.terminal import Refusal, progress_bar, refusing, tell_results
+from cdm_desktop.cli.remedies import notice_line
+from cdm_desktop.cli.terminal import Refusal, progress_bar, refusing, tell_of_copy, tell_results
 from cdm_desktop.domain.errors import counted
 
 
@@ -13,6 +14,7 @@ from cdm_desktop.domain.errors import counted
 @click.argument("path", metavar="MODEL_OR_PROJECT", type=PATH)
 @click.argument("responses", nargs=-1, required=True, type=PATH)
 @click.option("--out", type=PATH, metavar="DIR", required=True, help="The folder for the results.")
+@test_option("For a project: the test whose model is used.")
 @class_list_options
 @reading_options
 @click.option("--no-checks", is_flag=True, help="Leave out the checks of the test, and their findings.")
@@ -20,6 +22,7 @@ def score(
     path: Path,
     responses: tuple[Path, ...],
     out: Path,
+    title: str | None,
     roster: Path | None,
     classes: str | None,
     no_checks: bool,
@@ -36,14 +39,15 @@ def score(
     if path.exists() and (out / PROJECT_FILE).exists() and path.samefile(out / PROJECT_FILE):
         raise Refusal(f"The results would replace {path}. Give another --out, or add students with cdm add.")
     with refusing(), progress_bar() as task:
-        choices, model = stated_choices(**reading), borrow.open_model(path, task.part(0, 0.1))
+        choices, model = stated_choices(**reading), borrow.open_model(path, task.part(0, 0.1), title)
         test = new_project().changed(class_source=classes)
         test = load.load_roster(test, roster) if roster else test
         read = borrow.read_for(model, responses, task.part(0.1, 0.5), choices)
         test = borrow.with_model(test, model, read, task.part(0.5, 0.6))
         with Workers(1) as pool:
             checks = Unchecked() if no_checks else attempt_checks(test, pool, task.part(0.6, 0.75))
-        export_all(test, out, task.part(0.75, 1), checks)
+        kept = export_all(test, out, task.part(0.75, 1), checks)
+    tell_of_copy(kept)
     tell_results("Scored", test, None if no_checks else checks, out)
 
 
@@ -54,11 +58,11 @@ def score(
 @reading_options
 def add(path: Path, responses: tuple[Path, ...], title: str | None, **reading: str) -> None:
     """Add late students to a diagnosed PROJECT, and save it. Nobody else's result moves."""
+    from cdm_desktop.analysis.notices import assessment_notices
     from cdm_desktop.importing.responses.choices import stated_choices
     from cdm_desktop.jobs.files import open_project, save_project
     from cdm_desktop.jobs.late import add_late_students
     from cdm_desktop.jobs.year import titled
-    from cdm_desktop.reports.notices import sentences_of
     from cdm_desktop.storage.claims import Claim
 
     with refusing(), progress_bar() as task, Claim(path):
@@ -68,10 +72,10 @@ def add(path: Path, responses: tuple[Path, ...], title: str | None, **reading: s
         save_project(after.at(opened.key), path, task.part(0.8, 1))
 
     old, new = before.inputs()[0], after.inputs()[0]
-    said = sentences_of(before)
-    for sentence in sentences_of(after):
-        if sentence not in said:
-            click.echo(sentence)
+    said = {notice_line(each, old.students) for each in assessment_notices(before)}
+    for line in (notice_line(each, new.students) for each in assessment_notices(after)):
+        if line not in said:
+            click.echo(line)
     more = counted(int((~new.absent).sum() - (~old.absent).sum()), "late student")
     click.echo(f"Scored {more}, and saved {path}.")
 

@@ -44,6 +44,11 @@ def tell_results(
     click.echo(f"{verb} {students} on {skills}. The results are in {out}.")
 
 
+def tell_of_copy(kept: Path | None) -> None:
+    if kept:
+        click.echo(f"The folder held a project of several tests, which is kept as {kept}.")
+
+
 class Refusal(click.ClickException):
     exit_code = 2
 

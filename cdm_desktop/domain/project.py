@@ -29,7 +29,9 @@ class Project:
         return sorted(self.assessments.values(), key=lambda each: each.moment)
 
     def class_list_at(self, moment: Moment) -> ClassList | None:
+        """Return the list in force at a test. A list never reaches a test that was added before its own."""
         begun = (each for each in self.class_lists if each.since <= moment)
+        begun = (each for each in begun if each.since.assessment <= moment.assessment)
         return max(begun, key=lambda each: each.since, default=None)
 
     def prerequisites(self, arrows: Iterable[KeyArrow]) -> Prerequisites:

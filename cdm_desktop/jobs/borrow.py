@@ -17,6 +17,7 @@ from cdm_desktop.importing.responses.known_paper import on_paper
 from cdm_desktop.importing.responses.reader import read_responses
 from cdm_desktop.jobs.files import open_project
 from cdm_desktop.jobs.score import scored
+from cdm_desktop.jobs.year import titled
 from cdm_desktop.storage.drafts import replacing
 from cdm_desktop.storage.model_file import read_model, write_model
 
@@ -32,9 +33,12 @@ def save_model(model: SharedModel, path: Path) -> None:
         write_model(model, draft)
 
 
-def open_model(path: Path, task: Task | None = None) -> SharedModel:
-    """Read a model file, or the model of a diagnosed project's test."""
-    model = SharedModel.of(open_project(path, task)) if path.suffix.lower() == ".cdm" else read_model(path)
+def open_model(path: Path, task: Task | None = None, title: str | None = None) -> SharedModel:
+    """Read a model file, or the model of a project's test: by default, the one that was last worked on."""
+    if path.suffix.lower() == ".cdm":
+        model = SharedModel.of(titled(open_project(path, task), title))
+    else:
+        model = read_model(path)
     return replace(model, origin=replace(model.origin, source=path.name))
 
 

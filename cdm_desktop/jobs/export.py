@@ -1,5 +1,6 @@
 """Writing a diagnosis, or one of its tables, out."""
 
+import datetime
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -27,8 +28,8 @@ from cdm_desktop.reports.sheets import Book
 from cdm_desktop.reports.students import MASTERY_FILE, SCORES_FILE
 from cdm_desktop.reports.workbook import write_book
 from cdm_desktop.storage.claims import Claim
-from cdm_desktop.storage.drafts import making, replacing, unused
-from cdm_desktop.storage.project_file import write_project
+from cdm_desktop.storage.drafts import keep_copy, making, replacing, unused
+from cdm_desktop.storage.project_file import holds_several_tests, write_project
 
 Writer = Callable[[Path, Task], None]
 PROJECT_FILE = "project.cdm"
@@ -65,8 +66,11 @@ def export_arrows(test: AssessmentView, path: Path) -> None:
 
 def export_all(
     test: AssessmentView, folder: Path, task: Task | None = None, checks: Checks = _UNCHECKED
-) -> None:
-    """Write the results as data, as a workbook and as a project: all of the files, or none."""
+) -> Path | None:
+    """Write the results as data, as a workbook and as a project: all of the files, or none.
+
+    A project of several tests that is in the way gets a copy, whose path is returned.
+    """
     task, folder = task or Task(), Path(folder)
     questions = _questions(test, task)
     book, _ = _book(test, questions, checks, {table: table for table in _TABLES})
@@ -77,7 +81,10 @@ def export_all(
         PROJECT_FILE: partial(write_project, test, replaces=folder / PROJECT_FILE),
     }
     with making(folder), Claim(folder / PROJECT_FILE):
+        year = folder / PROJECT_FILE
+        kept = keep_copy(year, f"before {datetime.date.today()}") if holds_several_tests(year) else None
         _write_all({folder / name: write for name, write in writers.items()}, task)
+    return kept
 
 
 def export_tables(test: AssessmentView, folder: Path, task: Task) -> list[str]:

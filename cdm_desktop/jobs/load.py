@@ -97,9 +97,7 @@ def load_prerequisites(
 
 
 def load_comments(test: AssessmentView, path: Path, task: Task | None = None) -> AssessmentView:
-    enrolment = test.assessment.enrolment
-    texts = read_comments(path, test.scored.responses.students, task)
-    return with_comments(test, {enrolment.key(row): text for row, text in texts.items()})
+    return with_comments(test, read_comments(path, test, task))
 
 
 def sample_project() -> AssessmentView:

@@ -102,8 +102,8 @@ TEMPLATES = {
     # Of who the students are.
     Kind.NOT_ON_LIST: "In the responses but not in {source}: {number:student} ({students}).",
     Kind.ONLY_ON_LIST: "Only in {source}, and so counted as absent: {number:student} ({students}).",
-    Kind.IN_CONFLICT: "In conflict, and given no family page until matched: {number:student} ({values}).",
-    Kind.HISTORY_UNCLEAR: "Taken to be new to the project until matched: {number:student} ({values}).",
+    Kind.IN_CONFLICT: "In conflict, and given no family page until matched: {number:student}. {values:. }.",
+    Kind.HISTORY_UNCLEAR: "Taken to be new to the project until matched: {number:student}. {values:. }.",
     Kind.CLASSES_DIFFER: _OTHER_CLASS + ", whose class is used: {students}.",
     Kind.LIST_CLASSES_USED: _OTHER_CLASS + ", whose class is used: {students}.",
     Kind.SHEET_CLASSES_USED: _OTHER_CLASS + ", and the class in the responses is used: {students}.",

@@ -68,6 +68,14 @@ def unused(path: Path) -> Path:
     return next(name for name in names if not os.path.lexists(name))
 
 
+def keep_copy(path: Path, note: str) -> Path:
+    """Copy a file to a free name beside it, with the note in brackets, and return that name."""
+    copy = unused(path.with_stem(f"{path.stem} ({note})"))
+    with replacing(copy) as (draft,):
+        shutil.copy2(path, draft)
+    return copy
+
+
 def clear_drafts_of(target: Path) -> None:
     """Those that a killed writer left. The caller must know that nobody is writing the file now."""
     _clear(target.parent, _mark(target), float("inf"))

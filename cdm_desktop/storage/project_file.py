@@ -1,7 +1,6 @@
 """The project file: a zip of JSON and arrays, as docs/project-file.md describes it."""
 
 import math
-import shutil
 import zlib
 from collections.abc import Callable
 from functools import cache
@@ -18,7 +17,7 @@ from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.task import Task
 from cdm_desktop.storage.consistency import Unsound, require_consistent
-from cdm_desktop.storage.drafts import replacing, unused
+from cdm_desktop.storage.drafts import keep_copy
 from cdm_desktop.storage.formats import project_2
 from cdm_desktop.storage.refusals import unreadable
 
@@ -74,8 +73,17 @@ def _keep_earlier_format(path: Path) -> None:
     except _DAMAGE:
         return
     if version < FORMAT_VERSION:
-        with replacing(unused(path.with_stem(f"{path.stem} (format {version})"))) as (draft,):
-            shutil.copy2(path, draft)
+        keep_copy(path, f"format {version}")
+
+
+def holds_several_tests(path: Path) -> bool:
+    """Say whether this is a project of the present format with more than one test. No array is read."""
+    try:
+        with ZipFile(path) as archive:
+            _check_members(archive, path.name)
+            return project_2.count_tests(archive.read(CONTENTS)) > 1
+    except _DAMAGE:
+        return False
 
 
 def _version(archive: ZipFile) -> int:

@@ -130,6 +130,7 @@ def test_a_refusal_names_its_cause_and_changes_nothing(project, tmp_path):
         (add(project, "Third", "2026-10-02", tmp_path / "gone.csv", *second[1:]), "gone.csv"),
         (run("export", project, "--out", tmp_path / "no"), '--test with one of "Unit 1" and "Quiz"'),
         (run("export", project, "--test", "Unit 9", "--out", tmp_path / "no"), 'no test "Unit 9"'),
+        (run("score", project, second[0], "--test", "Unit 9", "--out", tmp_path / "no"), 'no test "Unit 9"'),
         (run("report", project, "--test", "Unit 9", "--out", tmp_path / "no"), 'no test "Unit 9"'),
     ):
         assert (result.exit_code, cause in result.stderr) == (2, True), result.output
@@ -188,4 +189,13 @@ def test_a_class_list_in_conflict_says_where_to_settle_it(project, tmp_path):
         project, "Quiz", "2026-10-01", *sheet(tmp_path, "AB"), *roster(tmp_path, **{"0103": "Di Fox"})
     )
     (line,) = (each for each in added.output.splitlines() if each.startswith("In conflict"))
-    assert "0103 Child D, who may be 0103 Di Fox" in line and "Match students" in line
+    assert "0103 Child D (5A) may be 0103 Di Fox (5A)" in line and "Match students" in line
+
+
+def test_diagnosing_into_a_years_folder_keeps_the_year(project, tmp_path):
+    again = "diagnose", *sheet(tmp_path, "AB"), "--out", project.parent
+    assert add(project, "Quiz", "2026-10-01", *sheet(tmp_path, "AB")).exit_code == 0
+    year, said = project.read_bytes(), ok(*again)
+    ok(*again)
+    (kept,) = set(project.parent.glob("*.cdm")) - {project}
+    assert kept.read_bytes() == year and kept.name in said

@@ -1,7 +1,6 @@
 """Adding, dating and removing tests, and giving a test its answers and its diagnosis."""
 
 import datetime
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -85,27 +84,6 @@ def describe_assessment(test: AssessmentView, title: str, subject: str) -> Asses
     return change_skills(
         test, {each.name: {"subject": subject.strip()} for each in test.skills if not each.subject}
     )
-
-
-def redated(project: Project, dates: Mapping[AssessmentKey, datetime.date]) -> Project:
-    """Return the project with new dates for these tests. A class list moves with its first test."""
-
-    def rosters(of: Project) -> dict[AssessmentKey, object]:
-        lists = {key: of.class_list_at(each.moment) for key, each in of.assessments.items()}
-        return {key: listed and listed.roster for key, listed in lists.items()}
-
-    moved = (
-        replace(each, date=dates[key])
-        for key, each in project.assessments.items()
-        if dates.get(key, each.date) != each.date
-    )
-    lists = tuple(
-        replace(each, since=each.since._replace(date=dates.get(each.since.assessment, each.since.date)))
-        for each in project.class_lists
-    )
-    after = replace(project.with_assessments(*moved), class_lists=lists)
-    was, now = rosters(project), rosters(after)
-    return enrolled(after, [key for key in now if now[key] is not was[key]])
 
 
 def with_answers(test: AssessmentView, responses: Responses, kept: Integers | None = None) -> AssessmentView:

@@ -7,15 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from cdm_desktop.domain.assessments.view import AssessmentView
-from cdm_desktop.domain.edits.merging import detach_papers, merge_students
+from cdm_desktop.domain.edits.merging import detach_papers, merge_students, split_at_list
 from cdm_desktop.domain.edits.student_edits import adjusted, row_of
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.keys import NOBODY, StudentKey
-from cdm_desktop.domain.names import name_key
+from cdm_desktop.domain.names import name_key, names_agree
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.students.details import Register
 from cdm_desktop.domain.students.enrolment import (
     amended,
+    class_list_of,
     conflicts_of,
     enrolled,
     identifiable,
@@ -61,7 +62,7 @@ def _succeeds(test: AssessmentView, student: StudentKey, other: StudentKey | Non
 def _right_ids(
     test: AssessmentView, same_as: Mapping[StudentKey, StudentKey | None], joined: set[StudentKey]
 ) -> dict[StudentKey, str]:
-    """Return the ID of each child whose paper has a third child's, which would show once no list hid it."""
+    """Return each chosen child's own ID, where the paper has another child's, to be kept as a correction."""
     papers, known = test.assessment.papers, known_students(test.project, test.assessment.moment)
     listed, holders = list_rows(test) != NOBODY, defaultdict(set)
     for key, own in zip(known.keys.tolist(), known.students.school_ids, strict=True):
@@ -96,8 +97,10 @@ def sure_namesakes(test: AssessmentView) -> dict[StudentKey, StudentKey]:
 
 def match_afresh(test: AssessmentView, students: Collection[StudentKey]) -> AssessmentView:
     """Take back the matches of these students' papers, and match them as if the file had just come in."""
-    students = [key for key in students if key in test.assessment.papers]
-    test, own = detach_papers(test.changed(settled=test.assessment.settled.difference(students)), students)
+    test = test.changed(settled=test.assessment.settled.difference(students))
+    test, parted = _listed_afresh(test, students)
+    students = [key for each in students if (key := parted.get(each, each)) in test.assessment.papers]
+    test, own = detach_papers(test, students)
     papers = identifiable(test.assessment)
     rows = papers.rows([own.get(key, key) for key in students])
     found = Identification(papers.students, papers.keys.copy())
@@ -109,6 +112,34 @@ def match_afresh(test: AssessmentView, students: Collection[StudentKey]) -> Asse
     return test.within(
         merge_students(test.project, {key: other for key, other in merges.items() if key != other})
     )
+
+
+def _listed_afresh(
+    test: AssessmentView, students: Collection[StudentKey]
+) -> tuple[AssessmentView, dict[StudentKey, StudentKey]]:
+    """Part each listed student from an earlier child who has other details. Return their new keys too."""
+    project, listed, parted = test.project, class_list_of(test), {}
+    if listed is None:
+        return test, {}
+    before = replace(
+        project,
+        assessments={key: each for key, each in project.assessments.items() if each.moment < listed.since},
+        class_lists=tuple(each for each in project.class_lists if each.since < listed.since),
+    )
+    earlier, now = known_students(before, listed.since), amended(listed.register, project.amendments)
+    for key in students:
+        if (
+            key in now
+            and key in earlier
+            and match_students(*(r.among([key]).students for r in (now, earlier))).rows[0] == NOBODY
+        ):
+            project, parted[key] = split_at_list(project, listed, key)
+    conflicts = {new: Conflict((old,), withholds_page=False) for old, new in parted.items()}
+    lists = (
+        replace(each, conflicts={**each.conflicts, **conflicts}) if each.since == listed.since else each
+        for each in project.class_lists
+    )
+    return test.within(replace(project, class_lists=tuple(lists))), parted
 
 
 def correct_details(
@@ -162,18 +193,19 @@ def _matched_anew(
     if student in test.assessment.conflicts:
         test = test.within(_without_conflicts(test.project, [student]))
         if rows := found.candidates.get(0):
-            conflict = Conflict(tuple(map(others.key, rows)), not found.only_class_differs)
+            conflict = Conflict(tuple(map(others.key, rows)), not found.by_name_alone)
             test = test.changed(conflicts={**test.assessment.conflicts, student: conflict})
-    row = row_of(test, student)
-    if (
-        "ids" in changes
-        and not test.assessment.enrolment.students.names[row]
-        and list_rows(test)[row] == NOBODY
-    ):
-        # The wrong ID was all that tied this paper to the other tests, which are thus another child's.
+    shown = test.assessment.enrolment.students.names[row_of(test, student)]
+    same_child = names_agree(shown, changes.get("names", shown)) if shown else _only_here(test, student)
+    if "ids" in changes and not paper.names[0] and not same_child:
+        # The wrong ID was all that tied this paper to that child.
         test, own = detach_papers(test, [student])
         student = own.get(student, student)
     return test, student
+
+
+def _only_here(test: AssessmentView, student: StudentKey) -> bool:
+    return not any(student in each.papers for each in test.project.by_date if each.key != test.key)
 
 
 def _with_answers(test: AssessmentView) -> np.ndarray:

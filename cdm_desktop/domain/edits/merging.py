@@ -1,4 +1,4 @@
-"""The only two ways in which something passes from one student's key to another's."""
+"""The only ways in which something passes from one student's key to another's."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -14,9 +14,9 @@ from cdm_desktop.domain.edits.pruning import without_unused_students
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.keys import StudentKey
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.students.details import Register
-from cdm_desktop.domain.students.enrolment import class_list_of, enrolled
-from cdm_desktop.domain.students.roster import Conflict
+from cdm_desktop.domain.students.details import Register, taken
+from cdm_desktop.domain.students.enrolment import amended, class_list_of, enrolled
+from cdm_desktop.domain.students.roster import ClassList, Conflict
 
 _NewKeys = Mapping[StudentKey, StudentKey]
 
@@ -57,17 +57,28 @@ def merge_students(project: Project, into: _NewKeys) -> Project:
 def detach_papers(test: AssessmentView, students: Collection[StudentKey]) -> tuple[AssessmentView, _NewKeys]:
     """Part these students' papers in this test from their other records. Return the papers' new keys too.
 
-    A child who is on the class list stays in the test, as absent, and keeps what teachers wrote and sent.
+    What teachers wrote and sent stays with the child whom they had in mind: one who is on the class list,
+    or whose name was shown on a paper that has none.
     """
-    project, old = test.project, test.assessment
+    project, old, listed = test.project, test.assessment, class_list_of(test)
     elsewhere = [each.register for each in project.class_lists]
-    elsewhere += [each.papers for each in project.assessments.values() if each is not old]
-    shared = [key for key in students if key in old.papers and any(key in each for each in elsewhere)]
+    elsewhere += [each for t in project.by_date if t is not old for each in (t.papers, t.departed)]
+    papers = amended(old.papers.among(students), project.amendments)
+    shown = taken(old.enrolment.students.names, old.enrolment.rows(papers.keys))
+    staying = {
+        key
+        for row, name in enumerate(papers.students.names)
+        if ((key := papers.key(row)) in (listed.register if listed else ())) or (shown[row] and not name)
+    }
+    shared = [
+        key
+        for key in map(papers.key, range(len(papers)))
+        if key in staying or any(key in each for each in elsewhere)
+    ]
     if not shared:
         return test, {}
     project, issued = project.issuing(len(shared))
-    new, listed = dict(zip(shared, map(StudentKey, issued), strict=True)), class_list_of(test)
-    staying = {key for key in shared if listed and key in listed.register}
+    new = dict(zip(shared, map(StudentKey, issued), strict=True))
     moved = _moved(old, {key: new[key] for key in shared if key not in staying})
     adjustments = dict(moved.adjustments)
     for key in staying.intersection(adjustments):
@@ -77,6 +88,19 @@ def detach_papers(test: AssessmentView, students: Collection[StudentKey]) -> tup
     adjustments = {key: own for key, own in adjustments.items() if own}
     moved = replace(moved, paper_keys=_rekeyed(old.paper_keys, new), adjustments=adjustments)
     return test.within(enrolled(project.with_assessments(moved), [test.key])), new
+
+
+def split_at_list(project: Project, listed: ClassList, student: StudentKey) -> tuple[Project, StudentKey]:
+    """Give a student a new key from this class list on, so that their earlier tests are another child's."""
+    project, (issued,) = project.issuing(1)
+    new = {student: StudentKey(issued)}
+    lists = tuple(
+        replace(each, keys=_rekeyed(each.keys, new)) if each.since >= listed.since else each
+        for each in project.class_lists
+    )
+    tests = [_moved(t, new) for t in project.by_date if t.moment >= listed.since and student in t.enrolment]
+    project = replace(project.with_assessments(*tests), class_lists=lists)
+    return enrolled(project, [each.key for each in tests]), new[student]
 
 
 def _with_one_paper_each(test: AssessmentView, into: _NewKeys) -> AssessmentView:
@@ -94,11 +118,13 @@ def _with_one_paper_each(test: AssessmentView, into: _NewKeys) -> AssessmentView
 def _moved(assessment: Assessment, new: _NewKeys) -> Assessment:
     adjustments = {key: own for key, own in assessment.adjustments.items() if key not in new}
     for key in new.keys() & assessment.adjustments.keys():
-        adjustments[new[key]] = assessment.adjustments[key].over(adjustments.get(new[key], Adjustments()))
+        adjustments[new[key]] = assessment.adjustments[key].merged_over(
+            adjustments.get(new[key], Adjustments())
+        )
     return replace(
         assessment,
         paper_keys=_rekeyed(assessment.paper_keys, new),
-        enrolment=Register(_rekeyed(assessment.enrolment.keys, new), assessment.enrolment.students),
+        enrolment=assessment.enrolment.without(new),
         departed=Register(_rekeyed(assessment.departed.keys, new), assessment.departed.students),
         settled=frozenset(new.get(key, key) for key in assessment.settled),
         adjustments=adjustments,

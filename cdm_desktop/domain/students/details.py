@@ -50,8 +50,9 @@ class Students:
         return self.names[row] or self.ids[row]
 
     def caption(self, row: int) -> str:
-        """Return the student's ID and name, for a message that must tell two children apart."""
-        return " ".join(filter(None, dict.fromkeys((self.ids[row], self.names[row]))))
+        """Return the student's ID, name and class, for a message that must tell two children apart."""
+        who = " ".join(filter(None, dict.fromkeys((self.ids[row], self.names[row]))))
+        return f"{who} ({self.classes[row]})" if self.classes[row] else who
 
     def take(self, rows: Integers) -> "Students":
         """Return the students in these rows. `NOBODY` gives a student with no details."""

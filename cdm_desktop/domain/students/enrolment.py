@@ -19,10 +19,17 @@ from cdm_desktop.domain.students.matching import same_id
 from cdm_desktop.domain.students.roster import Amendment, ClassList, Conflict, Moment
 
 
-def enrolled(project: Project, keys: Iterable[AssessmentKey], before: Project | None = None) -> Project:
-    """Return the project with these tests' enrolments made afresh. `before` held their earlier rows."""
+def enrolled(
+    project: Project, keys: Iterable[AssessmentKey], before: Project | None = None, *, new_list: bool = False
+) -> Project:
+    """Return the project with these tests' enrolments made again. `before` held their earlier rows.
+
+    A student keeps the details that their file lacked, unless the test now goes by another class list.
+    """
     old = (before or project).assessments
-    return project.with_assessments(*(_enrolled(project, project.assessments[key], old[key]) for key in keys))
+    return project.with_assessments(
+        *(_enrolled(project, project.assessments[k], old[k], new_list) for k in keys)
+    )
 
 
 @remember(latest=1)
@@ -42,6 +49,9 @@ def identifiable(assessment: Assessment) -> Register:
 
 def amended(register: Register, amendments: Mapping[StudentKey, Amendment]) -> Register:
     changes = {register.row(key): each.by_column for key, each in amendments.items() if key in register}
+    for row, values in changes.items():
+        if "names" in values and register.students.ids[row] == register.students.names[row]:
+            values.setdefault("ids", values["names"])  # the name stands in for an ID
     return Register(register.keys, register.students.changed(changes)) if changes else register
 
 
@@ -89,7 +99,7 @@ def in_other_class(test: AssessmentView) -> list[int]:
     if listed is None:
         return []
     on_list = taken(listed.roster.students.classes, listed.register.rows(papers.keys))
-    rows = np.flatnonzero(_other_class(papers.students.classes, on_list)).tolist()
+    rows = np.flatnonzero(other_class(papers.students.classes, on_list)).tolist()
     corrected = {key for key, own in test.assessment.adjustments.items() if own.group is not None}
     return [row for row in rows if papers.key(row) not in corrected]
 
@@ -105,16 +115,16 @@ def with_list(papers: Register, listed: Register, *, sheet_classes: bool = False
     ids = np.where(_id_rank(official) >= _id_rank(own), *(np.array(s.ids, object) for s in (students, own)))
     students = replace(students, ids=tuple(ids.tolist()))
     if sheet_classes:
-        differing = np.flatnonzero(_other_class(own.classes, official.classes)).tolist()
+        differing = np.flatnonzero(other_class(own.classes, official.classes)).tolist()
         students = students.changed({row: {"classes": own.classes[row]} for row in differing})
     return Register.joining([Register(papers.keys, students), listed.without(papers.keys)])
 
 
-def _enrolled(project: Project, assessment: Assessment, before: Assessment) -> Assessment:
+def _enrolled(project: Project, assessment: Assessment, before: Assessment, new_list: bool) -> Assessment:
     listed = project.class_list_at(assessment.moment)
     on_list, enrolment = listed.register if listed else NO_STUDENTS, NO_STUDENTS
     if assessment.responses:
-        papers = _completed(project, assessment, on_list)
+        papers = _completed(project, assessment, on_list, NO_STUDENTS if new_list else before.enrolment)
         enrolment = with_list(papers, on_list, sheet_classes=assessment.class_source == "sheet")
         enrolment = amended(enrolment, project.amendments)
         classes = {
@@ -131,12 +141,13 @@ def _enrolled(project: Project, assessment: Assessment, before: Assessment) -> A
     return replace(assessment, enrolment=enrolment, departed=departed.distinct())
 
 
-def _completed(project: Project, assessment: Assessment, on_list: Register) -> Register:
-    """Return the rows as read, with what they lack taken from the students' other tests."""
+def _completed(project: Project, assessment: Assessment, on_list: Register, shown: Register) -> Register:
+    """Return the rows as read, with what they lack taken as `shown` before, or else from other tests."""
     papers = assessment.papers
     if len(project.assessments) == 1 or (on_list.rows(papers.keys) != NOBODY).all():
         return papers
     known = known_students(project, assessment.moment, leaving_out=assessment.key)
+    known = Register.joining([shown, known]).distinct()
     own, theirs = papers.students, known.students.take(known.rows(papers.keys))
     ids = (
         other if rank > own_rank or (same_id(mine, other) and len(other) > len(mine)) else mine
@@ -185,7 +196,8 @@ def _id_rank(students: Students) -> Integers:
     )
 
 
-def _other_class(one: tuple[str, ...], other: tuple[str, ...]) -> Flags:
+def other_class(one: tuple[str, ...], other: tuple[str, ...]) -> Flags:
+    """(students,): both columns give a class, and not the same one."""
     spelling = {text: plain(text) for text in set(chain(one, other))}
     ours, theirs = (np.array([spelling[text] for text in column], object) for column in (one, other))
     return (ours != theirs) & (ours != "") & (theirs != "")

@@ -10,10 +10,16 @@ from cdm_desktop.domain.assessments.assessment import Assessment
 from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError, listed
-from cdm_desktop.domain.keys import NOBODY, StudentKey
+from cdm_desktop.domain.keys import NOBODY, AssessmentKey, StudentKey
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.students.details import NO_STUDENTS, Register, Students
-from cdm_desktop.domain.students.enrolment import amended, class_list_of, identifiable, known_students
+from cdm_desktop.domain.students.enrolment import (
+    amended,
+    class_list_of,
+    identifiable,
+    known_students,
+    other_class,
+)
 from cdm_desktop.domain.students.matching import identical_rows, match_students, same_id
 from cdm_desktop.domain.students.roster import Conflict
 
@@ -43,16 +49,38 @@ class Identification:
         found = match_students(self.students, known.students, among=self.open, taken=taken)
         self.keys = np.where(found.rows == NOBODY, self.keys, np.append(known.keys, NOBODY)[found.rows])
         for row, candidates in found.candidates.items() if noting_conflicts else ():
-            self.conflicts[row] = Conflict(
-                tuple(map(known.key, candidates)), row not in found.only_class_differs
-            )
+            self.conflicts[row] = Conflict(tuple(map(known.key, candidates)), row not in found.by_name_alone)
+
+    def look_among_tests(self, known: Register, doubted: Mapping[StudentKey, Conflict]) -> None:
+        """Look among students who are on no list in force, for whom a bare ID counts for less."""
+        waiting = self.open
+        self.look_among(known)
+        rows = np.flatnonzero(waiting & (self.keys != NOBODY))
+        ours, theirs = self.students.take(rows), known.students.take(known.rows(self.keys[rows]))
+        named = np.array(ours.names, bool) & np.array(theirs.names, bool)
+        # The ID of a paper in conflict may be mis-bubbled, and each class may number its own students from 1.
+        disputed = np.isin(self.keys[rows], [key for key, each in doubted.items() if each.withholds_page])
+        elsewhere = other_class(ours.classes, theirs.classes)
+        repeated = named & (np.array(ours.classes, object) == np.array(theirs.classes, object))
+        for row in rows[(disputed & ~repeated) | (elsewhere & ~named)].tolist():
+            key, self.keys[row] = StudentKey(self.keys.item(row)), NOBODY
+            self.conflicts[row] = Conflict((key,), withholds_page=False).joined(doubted.get(key))
 
     def look_among_aliases(
-        self, project: Project, by_hand: Collection[StudentKey], on_list: Container[int]
+        self,
+        project: Project,
+        by_hand: Collection[StudentKey],
+        on_list: Container[int],
+        own: AssessmentKey | None,
     ) -> None:
-        """Recognise details that the user has dealt with before, such as a nickname or a corrected ID."""
-        tests = project.assessments.values()
-        for source in (*map(identifiable, tests), *(each.register for each in project.class_lists))[::-1]:
+        """Recognise details that the user has dealt with before, such as a nickname or a corrected ID.
+
+        A bare ID may have been mis-bubbled, so it counts only from a class list or from the `own` test.
+        """
+        sources = [(identifiable(each), key == own) for key, each in project.assessments.items()]
+        for source, id_is_enough in reversed(
+            [*sources, *((each.register, True) for each in project.class_lists)]
+        ):
             aliases = source.among({*by_hand, *project.amendments})
             taken = np.isin(aliases.keys, self.keys)
             rows = match_students(
@@ -60,12 +88,12 @@ class Identification:
             ).rows
             for row in np.flatnonzero(rows != NOBODY).tolist():
                 key, conflict = aliases.key(rows[row]), self.conflicts.get(row)
-                # An ID that had to be matched by hand may have been mis-bubbled, so it needs its name.
-                if key in by_hand and not (self.students.names[row] and aliases.students.names[rows[row]]):
-                    continue
-                # An alias that points to another child may be theirs this time, unless it is all we have.
-                only_details = key not in on_list and key not in project.amendments
-                if conflict is None or conflict.candidates == (key,) or only_details:
+                named = self.students.names[row] and aliases.students.names[rows[row]]
+                # Details that point to another child too stay in conflict, if the student has better ones.
+                has_better = key in on_list or key in project.amendments
+                rivals = set(conflict.candidates if conflict else ())
+                disputed = rivals - {key} and (has_better or key in rivals)
+                if (named or (id_is_enough and key not in by_hand)) and not disputed:
                     self.keys[row] = key
                     self.conflicts.pop(row, None)
 
@@ -86,9 +114,9 @@ def identify(test: AssessmentView, found: Identification) -> None:
     found.look_among(amended(on_list, project.amendments))
     if found.open.any():
         others = known_students(project, test.assessment.moment, leaving_out=test.key)
-        found.look_among(others.without(on_list.keys).without(open_conflicts(project)))
+        found.look_among_tests(others.without(on_list.keys), open_conflicts(project))
     by_hand = {key for each in project.assessments.values() for key in (*each.settled, *each.conflicts)}
-    found.look_among_aliases(project, by_hand, on_list)
+    found.look_among_aliases(project, by_hand, on_list, test.key)
 
 
 def identify_papers(
@@ -123,6 +151,15 @@ def identify_papers(
     )
 
 
+def rows_meant(test: AssessmentView, students: Students) -> Integers:
+    """(students,): the row of the test's enrolment that each surely is, or `NOBODY`."""
+    found, enrolment = Identification.of(students), test.assessment.enrolment
+    found.look_among(enrolment)
+    settled = {key for each in test.project.assessments.values() for key in each.settled}
+    found.look_among_aliases(test.project, settled, enrolment, test.key)
+    return enrolment.rows(found.keys)
+
+
 def earlier_rows(test: AssessmentView, late: Responses) -> Integers:
     """(late students,): the row that each has in the test's responses already, or `NOBODY`.
 
@@ -133,7 +170,7 @@ def earlier_rows(test: AssessmentView, late: Responses) -> Integers:
     found.look_among(amended(identifiable(test.assessment), test.project.amendments))
     shown, ids = test.assessment.enrolment.students, late.students.school_ids
     for row, conflict in found.conflicts.items():
-        for at in papers.rows(conflict.candidates).tolist():
+        for at in papers.rows(conflict.candidates).tolist() if conflict.withholds_page else ():
             if at != NOBODY and (not ids[row] or same_id(ids[row], shown.ids[at])):
                 raise InputError(
                     f'{listed(late.sources)}: it is not clear whether "{late.students.caption(row)}" is '

@@ -1,7 +1,6 @@
 """Giving keys to the rows of a class list as it comes in."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,18 +14,13 @@ from cdm_desktop.domain.students.matching import match_students
 from cdm_desktop.domain.students.roster import ClassList, Conflict, Moment, Roster
 
 
-class IdentifiedList(NamedTuple):
-    project: Project
-    """It has issued the new keys, and does not hold the list yet."""
-    class_list: ClassList
-    paper_conflicts: dict[StudentKey, Conflict]
-    """For the students of the list's tests who may be one of its rows."""
-
-
 def identify_list(
     project: Project, roster: Roster, since: Moment, tests: Sequence[Assessment], old: ClassList | None
-) -> IdentifiedList:
-    """Match a list's rows with the year's students. `tests` will go by it, and it replaces the `old` one."""
+) -> tuple[Project, ClassList]:
+    """Match a list's rows with the year's students. `tests` will go by it, and it replaces the `old` one.
+
+    The project that is returned has issued the new keys, and does not hold the list yet.
+    """
     found, replaced = Identification.of(roster.students), old.register if old else NO_STUDENTS
     sat = Register.joining(each.papers for each in tests).distinct()
     settled, doubted = {key for each in tests for key in each.settled}, open_conflicts(project)
@@ -35,41 +29,37 @@ def identify_list(
     commented = {key for each in tests for key, own in each.adjustments.items() if own.comment}
     found.look_among(replaced.among({*settled, *commented, *project.amendments}), noting_conflicts=False)
     known = Register.joining([replaced.among(commented), known_students(project, since)])
-    known = known.distinct().without(found.keys)
+    # A paper that the user settled as nobody on the list does not take a row that the list had then.
+    previous = old or project.class_list_at(since)
+    unlisted = [key for key in settled if previous and key not in previous.register]
+    known = known.distinct().without(found.keys).without(unlisted)
     claims = _take_rows(found, known, doubted)
 
-    # A child who has a paper under the list is asked about on that paper, and any other on the list's row.
-    for key, (rows, withholds) in claims.items():
-        for row in rows if key not in sat and key not in doubted else ():
+    # The list says who a row is, so only its history can be in doubt.
+    others = [each.papers for each in project.assessments.values() if each not in tests]
+    others += [each.register for each in project.class_lists]
+    for key, rows in claims.items():
+        for row in rows if key not in doubted and any(key in each for each in others) else ():
             if found.keys[row] == NOBODY:
-                found.conflicts[row] = Conflict((key,), withholds).beside(found.conflicts.get(row))
-    found.look_among_aliases(project, settled, known)
+                found.conflicts[row] = Conflict((key,), withholds_page=False).joined(found.conflicts.get(row))
     absent = Register.joining([replaced, *(each.departed for each in tests)]).distinct().without(sat.keys)
     found.look_among(absent, noting_conflicts=False)
+    found.look_among_aliases(project, settled, known, None)
     project, conflicts = found.complete(project)
 
-    listed = Register(found.keys, roster.students)
-    carried = {key: each for key, each in old.conflicts.items() if key in listed} if old else {}
-    on_papers = {
-        key: Conflict(tuple(map(listed.key, rows)), withholds)
-        for key, (rows, withholds) in claims.items()
-        if key not in listed and key not in settled
-    }
-    return IdentifiedList(project, ClassList(since, roster, found.keys, carried | conflicts), on_papers)
+    carried = {key: each for key, each in old.conflicts.items() if key in found.keys} if old else {}
+    return project, ClassList(since, roster, found.keys, carried | conflicts)
 
 
 def _take_rows(
     found: Identification, known: Register, doubted: Collection[StudentKey]
-) -> dict[StudentKey, tuple[tuple[int, ...], bool]]:
-    """Give each row the key of its known student.
-
-    Return, for each student in conflict, the rows that they may be and whether that withholds their page.
-    """
+) -> dict[StudentKey, tuple[int, ...]]:
+    """Give each row the key of its known student. Return the rows that each unmatched student may be."""
     matches = match_students(known.students, found.students, taken=found.keys != NOBODY)
     rows, candidates = matches.rows, matches.candidates
-    # A paper that is in conflict must not win a row just because its rival's own record took the other.
+    # A paper in conflict is tried against the whole list, since its rival's row has just been taken.
     unsure = np.isin(known.keys, list(doubted)) & (rows != NOBODY)
     for at, others in match_students(known.students, found.students, among=unsure).candidates.items():
         rows[at], candidates[at] = NOBODY, others
     found.keys[rows[rows != NOBODY]] = known.keys[rows != NOBODY]
-    return {known.key(at): (own, at not in matches.only_class_differs) for at, own in candidates.items()}
+    return {known.key(at): own for at, own in candidates.items()}

@@ -32,8 +32,8 @@ class Matches:
     """(incoming students,): each one's row among the known students, or `NOBODY`."""
     candidates: dict[int, tuple[int, ...]]
     """For each unmatched student whose details point to known students, their rows, the likeliest first."""
-    only_class_differs: frozenset[int]
-    """Those of them who have a known student's name in another class, with no ID to say more."""
+    by_name_alone: frozenset[int]
+    """Those of them who have one known student's name, with another class or address and no other ID."""
 
 
 def match_students(
@@ -170,19 +170,18 @@ class _Pair:
     def __init__(self, one: _Signs, other: _Signs) -> None:
         self.likeness, named = _likeness(one, other), bool(one.name and other.name)
         elsewhere, self.moved = _differ(one.school, other.school), _differ(one.group, other.group)
-        self.other_id = _differ(one.bare_id, other.bare_id) or _differ(one.email, other.email)
+        self.other_id, other_email = _differ(one.bare_id, other.bare_id), _differ(one.email, other.email)
         same_class = bool(one.group) and one.group == other.group
         self.namesakes = named and bool(self.likeness) and not elsewhere
         # Each school may number its own students, so across schools an ID needs a name to back it.
         if one.bare_id and one.bare_id == other.bare_id and (self.likeness or not elsewhere):
             self.bond, self.sound = _Bond.ID, bool(self.likeness) and (named or not elsewhere)
         elif one.email and one.email == other.email:
-            self.bond, self.sound = _Bond.EMAIL, bool(self.likeness)
+            # Siblings share a parent's address, so under another ID it needs a name to back it too.
+            self.bond, self.sound = _Bond.EMAIL, bool(self.likeness) and (named or not self.other_id)
         elif self.namesakes and not set(one.handles).isdisjoint(other.handles):
             self.bond = _Bond.NAME
-            self.sound = not _differ(one.bare_id, other.bare_id) and (
-                same_class or not (self.moved or self.other_id)
-            )
+            self.sound = not self.other_id and (same_class or not (self.moved or other_email))
         else:
             self.bond, self.sound = _Bond.NONE, False
         self.holds_id = self.bond is _Bond.ID and not elsewhere
@@ -271,9 +270,9 @@ def _weigh(ours: _Side, theirs: _Side, rows: Integers) -> Matches:
     return Matches(
         rows,
         {row: tuple(sorted(own, key=lambda at: own[at].rank, reverse=True)) for row, own in claims.items()},
-        frozenset(row for row, own in claims.items() if _only_class_differs(*own.values())),
+        frozenset(row for row, own in claims.items() if _by_name_alone(*own.values())),
     )
 
 
-def _only_class_differs(pair: _Pair, *others: _Pair) -> bool:
-    return not others and pair.bond is _Bond.NAME and pair.moved and not pair.other_id
+def _by_name_alone(pair: _Pair, *others: _Pair) -> bool:
+    return not others and pair.bond is _Bond.NAME and not (pair.sound or pair.other_id)

@@ -8,7 +8,8 @@ from PySide6.QtCore import QDate, QLocale, Qt
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from cdm_desktop.domain.assessments.view import AssessmentView
-from cdm_desktop.domain.edits.assessment_edits import describe_assessment, redated
+from cdm_desktop.domain.edits.assessment_edits import describe_assessment
+from cdm_desktop.domain.edits.class_list_edits import redated
 from cdm_desktop.domain.errors import listed
 from cdm_desktop.domain.keys import AssessmentKey
 from cdm_desktop.domain.students.roster import Moment

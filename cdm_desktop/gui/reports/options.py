@@ -9,7 +9,7 @@ from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.students.enrolment import class_list_of
 from cdm_desktop.gui.results.filters import ClassFilter
-from cdm_desktop.gui.widgets.controls import label
+from cdm_desktop.gui.widgets.controls import OfferBar, label
 from cdm_desktop.gui.widgets.scroll_page import ScrollPage
 from cdm_desktop.reports.order import Order
 
@@ -32,7 +32,7 @@ class Options(QFrame):
         self.language.setAccessibleName("Language of the family pages")
         self.language.activated.connect(lambda: self.language_chosen.emit(self.language.currentData()))
         self.filter.changed.connect(self.changed)
-        self.notices = label()
+        self.notices, self.offers = label(), OfferBar()
         page, column = ScrollPage("Who the reports are for"), QVBoxLayout()
         page.column.insertLayout(0, column)
         frame = QVBoxLayout(self)
@@ -51,6 +51,7 @@ class Options(QFrame):
         column.addWidget(self.by_roster)
         column.addSpacing(8)
         column.addWidget(self.notices)
+        column.addWidget(self.offers)
         self.setFixedWidth(self.classes.sizeHint().width() + 52)  # with the margins and a scroll bar
         self._offered: list[ClassResult] = []
 

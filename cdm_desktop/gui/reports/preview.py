@@ -10,6 +10,7 @@ from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.domain.assessments.adjustments import MOST_LETTERS
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits.student_edits import with_comments
+from cdm_desktop.domain.notices import Notice
 from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.prerequisites.skill_marks import StudentChoice
 from cdm_desktop.gui.reports.pages import PagePictures
@@ -21,7 +22,6 @@ from cdm_desktop.gui.widgets.tables import student_titles
 from cdm_desktop.jobs.load import load_comments
 from cdm_desktop.pages.output import page_images
 from cdm_desktop.pages.report_pages import ReportPages
-from cdm_desktop.reports.notices import sentences
 from cdm_desktop.reports.order import Order, bundles, family_notices
 
 _DPI, _MOST_PAGES = 150, 12
@@ -36,7 +36,7 @@ class Contents:
     children: list[int]
     names: list[str]
     classes: list[ClassResult]
-    notices: list[str]
+    notices: list[Notice]
 
 
 def contents(report_pages: ReportPages, order: Order) -> Contents:
@@ -44,7 +44,7 @@ def contents(report_pages: ReportPages, order: Order) -> Contents:
     found, who = bundles(report_pages.cohort, replace(order, families=True)), test.inputs()[0].students
     rows = [row for bundle in found for row in bundle.families]
     names = student_titles(who, rows)
-    notices = sentences(family_notices(report_pages.ledger, order), who)
+    notices = family_notices(report_pages.ledger, order)
     return Contents(report_pages, order, rows, names, [bundle.group for bundle in found], notices)
 
 

@@ -39,6 +39,7 @@ from cdm_desktop.jobs.report import (
 from cdm_desktop.jobs.unchecked import attempt_checks
 from cdm_desktop.pages.lettering import prepare_drawing
 from cdm_desktop.pages.report_pages import ReportPages
+from cdm_desktop.reports.notices import sentences
 from cdm_desktop.reports.order import Order
 
 _SENT = "What was sent"
@@ -123,7 +124,10 @@ class ReportsStep(Step):
             order = self.options.order
 
             def show(found: Contents) -> None:
-                self.options.notices.setText("\n\n".join(found.notices))
+                students = report_pages.test.assessment.enrolment.students
+                self.options.notices.setText("\n\n".join(sentences(found.notices, students)))
+                remedies = (remedy for notice in found.notices for remedy in notice.remedies)
+                self.options.offers.fill(self.services.remedies.offers(remedies))
                 self.preview.present(found)
                 self.sent_record.present(report_pages.ledger)
                 listed_there = self.sent_record.outstanding + len(report_pages.ledger.lost)

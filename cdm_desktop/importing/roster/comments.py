@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError, quoted
-from cdm_desktop.domain.keys import NOBODY
-from cdm_desktop.domain.students.details import Students
-from cdm_desktop.domain.students.matching import match_students
+from cdm_desktop.domain.keys import NOBODY, StudentKey
+from cdm_desktop.domain.students.identification import rows_meant
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.roster.reader import read_roster
 from cdm_desktop.importing.vocabulary.headings import keyword
@@ -13,8 +13,8 @@ from cdm_desktop.importing.vocabulary.headings import keyword
 _HEADINGS = ("comment", "comentario", "评语")
 
 
-def read_comments(path: Path, students: Students, task: Task | None = None) -> dict[int, str]:
-    """By row of `students`. An empty cell says nothing, and a comment for nobody refuses the file."""
+def read_comments(path: Path, test: AssessmentView, task: Task | None = None) -> dict[StudentKey, str]:
+    """Return the comments by student. An empty cell says nothing, and one for nobody refuses the file."""
     listing = read_roster(path, task)
     columns = [each for each in listing.further if any(word in keyword(each.heading) for word in _HEADINGS)]
     if len(columns) != 1:
@@ -22,12 +22,11 @@ def read_comments(path: Path, students: Students, task: Task | None = None) -> d
             f'{path.name} needs one filled column headed "Comment", beside "Student ID" or "Name", '
             f"and has {len(columns) or 'none'}. Change its headings."
         )
-    writers, texts = listing.students, columns[0].values
-    rows = match_students(writers, students).rows
+    rows, texts = rows_meant(test, listing.students), columns[0].values
     written = {at: int(rows[at]) for at, text in enumerate(texts) if text}
-    if lost := [writers.called(at) for at, row in written.items() if row == NOBODY]:
+    if lost := [listing.students.called(at) for at, row in written.items() if row == NOBODY]:
         raise InputError(
             f"{path.name}: it is not clear which student is meant by {quoted(lost)}. "
             "Give each the ID and name that the results show, on one row."
         )
-    return {row: texts[at] for at, row in written.items()}
+    return {test.assessment.enrolment.key(row): texts[at] for at, row in written.items()}

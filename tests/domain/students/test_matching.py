@@ -68,6 +68,7 @@ def test_a_child_is_found_by_any_sign_that_nothing_contradicts(paper, child):
         ("999|Ann Lee|5A", {"103"}),
         ("103|Amy Lee|5A", {"103", "104"}),
         ("108|Piet Harlow", {"0108"}),
+        ("120|||zoe@example.org", {"0108"}),
         ("|Cy Roy", {"105", "106"}),
         ("|Li, Na|5A", {"101", "102"}),
         ("|||home@example.org", {"103", "104"}),
@@ -101,4 +102,4 @@ def test_each_school_may_number_its_own_students():
 
 def test_a_name_in_another_class_leaves_only_the_history_in_doubt():
     found = match_students(students(["|Zoë Torres|5C", "999|Ann Lee|5C"]), students(LIST))
-    assert (set(found.candidates), found.only_class_differs) == ({0, 1}, {0})
+    assert (set(found.candidates), found.by_name_alone) == ({0, 1}, {0})

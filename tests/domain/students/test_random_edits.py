@@ -125,7 +125,7 @@ class Office:
 
     def reorder_tests(self):
         self.test = self.test.within(
-            assessment_edits.redated(self.test.project, {self.test.key: self.a_date()})
+            class_list_edits.redated(self.test.project, {self.test.key: self.a_date()})
         )
 
     def go_to_another_test(self):
@@ -155,6 +155,8 @@ class Office:
         if who.names[row] and key not in conflicts_of(self.test):
             own_id = self.random.choice([who.ids[row], f"X{self.random.randrange(10**6)}"])
             name = self.random.choice([who.names[row], f"Renamed N{self.random.randrange(10**6)}"])
+            if own_id != who.ids[row] and not self.test.assessment.papers.students.names[row]:
+                name = who.names[row]  # with both changed, a paper that has no name is another child's
             self.truth.ids[own_id.lstrip("0")] = child
             self.test = identity_edits.correct_details(self.test, key, own_id, name, who.classes[row])
 

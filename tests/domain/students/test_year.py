@@ -5,13 +5,14 @@ import datetime
 import pytest
 
 from cdm_desktop.analysis.notices import assessment_notices
-from cdm_desktop.domain.edits.assessment_edits import add_assessment, new_project, redated, remove_assessment
-from cdm_desktop.domain.edits.class_list_edits import choose_classes
+from cdm_desktop.domain.edits.assessment_edits import add_assessment, new_project, remove_assessment
+from cdm_desktop.domain.edits.class_list_edits import choose_classes, redated
 from cdm_desktop.domain.edits.identity_edits import correct_details, match_afresh, settle_students
 from cdm_desktop.domain.edits.student_edits import with_comments
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.notices import NoticeKind, Remedy, Weight
 from cdm_desktop.domain.students.enrolment import conflicts_of, withheld
+from cdm_desktop.domain.students.roster import Conflict
 from cdm_desktop.jobs import load
 
 SEPTEMBER, OCTOBER, NOVEMBER = (datetime.date(2026, month, 10) for month in (9, 10, 11))
@@ -131,15 +132,21 @@ def test_a_nickname_is_settled_once_for_the_year(sit, enrol):
 def test_an_id_that_a_new_list_gives_to_another_child_brings_no_history(sit, enrol):
     first = sit(enrol(on(SEPTEMBER), MARIA, BEN), MARIA, BEN)
     second = sit(enrol(on(NOVEMBER, first), MARIA, "101,Di Fox,5A"), MARIA, "101,Di Fox,5A")
-    assert withheld(second).tolist() == [False, True] and not withheld(second.at(first.key)).any()
-    second = settle_students(second, {keys(second)[1]: None})
-    assert not withheld(second).any() and keys(second)[1] not in keys(first)
+    ben, di = keys(first)[1], keys(second)[1]
+    assert conflicts_of(second) == {di: Conflict((ben,), withholds_page=False)} and not conflicts_of(
+        second.at(first.key)
+    )
+    assert not conflicts_of(settle_students(second, {di: None}))
+    mistaken = settle_students(second, {di: ben})
+    assert keys(mistaken) == keys(first)
+    undone = match_afresh(mistaken, [ben])
+    assert [each.candidates for each in conflicts_of(undone).values()] == [(ben,)] and ben not in keys(undone)
 
 
 def test_the_right_list_replaces_a_wrong_one_but_inherits_no_comment(sit, enrol):
     test = enrol(sit(on(SEPTEMBER), "100", "101", headings="ID"), "100,Cy Roy,6A", "101,Di Fox,6A")
     test = enrol(with_comments(test, {keys(test)[1]: "Well done, Di"}), MARIA, BEN)
-    assert (shown(test)[0], withheld(test).tolist()) == (MARIA, [False, True, False])
+    assert (shown(test), test.comments) == ([MARIA, BEN], {})
 
 
 def test_a_corrected_id_holds_for_the_year_and_the_old_one_still_finds_the_child(sit, enrol):
@@ -175,3 +182,80 @@ def test_a_child_listed_under_a_new_id_and_name_can_be_given_their_history(sit, 
     second = settle_students(second, {keys(second)[1]: keys(first)[1]})
     assert (shown(second), keys(second)) == ([MARIA, "300,Benjamin Adeyemi,5A"], keys(first))
     assert shown(second.at(first.key)) == [MARIA, BEN]
+
+
+@pytest.mark.parametrize("order", ["list first", "answers first", "date last"])
+def test_a_bare_id_is_the_child_whom_the_list_of_that_day_gives_it_to(sit, enrol, order):
+    first = sit(enrol(on(SEPTEMBER), MARIA, BEN), MARIA, BEN)
+    november, second = (MARIA, "101,Di Fox,5A"), on(NOVEMBER, first)
+    if order == "answers first":
+        second = enrol(sit(second, "100", "101", headings="ID"), *november)
+    elif order == "list first":
+        second = sit(enrol(second, *november), "100", "101", headings="ID")
+    else:
+        second = sit(on(OCTOBER, enrol(second, *november)), "100", "101", headings="ID")
+        assert keys(second) == keys(first)
+        second = second.within(redated(second.project, {second.key: NOVEMBER.replace(day=20)}))
+    assert (shown(second), withheld(second).any()) == (list(november), False)
+    assert keys(second)[1] not in keys(first) and second.at(first.key).assessment is first.assessment
+
+
+@pytest.mark.parametrize("list_first", [True, False])
+def test_a_paper_that_the_new_list_bears_out_gets_its_page_despite_an_old_spelling(sit, enrol, list_first):
+    first = sit(enrol(on(SEPTEMBER), "101,Ben Okafur,5A"), "101,Ben Okafur,5A")
+    second = on(NOVEMBER, first)
+    second = sit(enrol(second, BEN), BEN) if list_first else enrol(sit(second, BEN), BEN)
+    assert (shown(second), withheld(second).any(), len(conflicts_of(second))) == ([BEN], False, 1)
+
+
+@pytest.mark.parametrize("listed", [True, False])
+def test_correcting_a_newcomers_misbubbled_id_renames_nobody(sit, enrol, listed):
+    first = sit(enrol(on(SEPTEMBER), MARIA, BEN) if listed else on(SEPTEMBER), MARIA, BEN)
+    second = sit(on(NOVEMBER, first), "100", "101", headings="ID")
+    second = with_comments(second, {keys(second)[1]: "For Ben"})
+    second = correct_details(second, keys(second)[1], "110", "Zoe New", "5A")
+    assert shown(second)[1].startswith("110,Zoe New") and 1 not in second.comments
+    assert second.at(first.key).assessment is first.assessment
+    assert keys(sit(on(NOVEMBER, second), "100", "101", headings="ID")) == keys(first)
+
+
+def test_a_bare_id_that_two_children_have_used_is_neither_of_theirs(sit):
+    first = sit(on(SEPTEMBER), "101,Ann Lee,5A")
+    third = sit(on(NOVEMBER, sit(on(OCTOBER, first), BEN)), "101", headings="ID")
+    assert (shown(third), withheld(third).all()) == (["101,,"], True)
+
+
+def test_a_class_that_numbers_its_own_students_borrows_no_names(sit):
+    first = sit(on(SEPTEMBER), "1,Ann Lee,5A", "2,Bo Chan,5A")
+    second = sit(on(OCTOBER, first), "1,5B", "2,5B", headings="ID,Class")
+    assert (shown(second), withheld(second).any()) == (["1,,5B", "2,,5B"], False)
+
+
+def test_reading_an_early_test_again_takes_nothing_from_a_later_one(sit):
+    first = sit(on(SEPTEMBER), "100,Maria Garcia", headings="ID,Name")
+    again = sit(sit(on(NOVEMBER, first), MARIA).at(first.key), "100,Maria Garcia", headings="ID,Name")
+    assert shown(again) == ["100,Maria Garcia,"]
+
+
+def test_filling_in_an_earlier_test_with_its_list_changes_no_test_that_was_there(sit, enrol):
+    november = sit(on(NOVEMBER), "100,Maria Garcia,5C")
+    september = sit(enrol(on(SEPTEMBER, november), MARIA, BEN), MARIA, BEN)
+    assert september.at(november.key).assessment is november.assessment
+    assert keys(september)[0] == keys(november)[0]
+    assert shown(sit(on(OCTOBER, september), MARIA)) == [MARIA, BEN]
+
+
+def test_a_comment_finds_a_child_by_a_nickname_that_was_matched(sit, enrol, tmp_path):
+    test = sit(enrol(on(SEPTEMBER), BEN), "101,Benji O,5A")
+    test = settle_students(test, {keys(test)[0]: keys(test)[1]})
+    (tmp_path / "comments.csv").write_text("ID,Name,Comment\n101,Benji O,Well done")
+    assert load.load_comments(test, tmp_path / "comments.csv").comments == {0: "Well done"}
+
+
+def test_opening_the_same_list_again_undoes_nothing_that_the_user_said(sit, enrol):
+    test = sit(enrol(on(SEPTEMBER), MARIA, BEN), "Maria Garcia,5A", "Ben Okafor,5A", headings="Name,Class")
+    test = correct_details(test, keys(test)[0], "100", "Mia Ortega", "5A")
+    test = settle_students(test, {keys(test)[1]: None})
+    again = enrol(test, MARIA, BEN)
+    assert shown(again) == shown(test) == ["100,Mia Ortega,5A", "Ben Okafor,Ben Okafor,5A", BEN]
+    assert (keys(again), conflicts_of(again)) == (keys(test), {})

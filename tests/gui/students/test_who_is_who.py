@@ -24,6 +24,9 @@ MISBUBBLED, MOVED = PAPERS.replace("100,", "107,"), PAPERS.replace("Diaz,5A", "D
 
 def with_list(user, file, papers, listed=LIST):
     user.drop(file("papers.csv", papers))
+    user.settle()
+    if isinstance(QApplication.activeModalWidget(), ClassDialog):  # about the list that is to be replaced
+        press(user, "Not now")
     user.press("Class list…")
     user.press("Open class list…", choosing=file("list.csv", listed))
     user.settle()
@@ -60,7 +63,7 @@ def test_a_misbubbled_id_is_settled_from_its_notice_and_can_be_taken_back(user, 
     user.click_row(panel.others, 0)
     press(user, "This is that child")
     assert column(user, "ids")[0] == "100" and not withheld(user.test).any() and not warnings.isVisible()
-    assert user.read(panel.papers)["Note"] == ["Settled as 100 Maria Garcia"]
+    assert user.read(panel.papers)["Note"] == ["Settled as 100 Maria Garcia (5A)"]
 
     press(user, "Take back")
     assert withheld(user.test)[0]

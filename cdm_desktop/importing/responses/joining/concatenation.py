@@ -110,7 +110,7 @@ def _partners(added: ResponseRows, first: ResponseRows, tables: Sequence[Table],
     partners = found.rows
     for at, candidates in found.candidates.items():
         # Both papers are of one day, so a sheet's other word for the class is no sign of another child.
-        if at in found.only_class_differs and candidates[0] not in partners:
+        if at in found.by_name_alone and candidates[0] not in partners:
             partners[at] = candidates[0]
         for other in candidates:
             if added.known[at] == Known.ID and same_id(ours.ids[at], theirs.ids[other]):
