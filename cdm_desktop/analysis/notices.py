@@ -1,5 +1,6 @@
 """Every notice about one test: those that its files gave, and those that follow from its present state."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -101,13 +102,11 @@ def _adjustment_notices(test: AssessmentView) -> Iterator[Notice]:
             NoticeKind.ANSWERS_CORRECTED, tuple(dict.fromkeys(row for row, _ in used)), count=len(used)
         )
 
-    def corrected(student: StudentKey) -> int:
-        return sum(enrolment.key(row) == student for row, _ in used)
-
+    corrected = Counter(enrolment.key(row) for row, _ in used)
     gone = list(map(StudentKey, assessment.departed.keys.tolist()))
     unused = {
         NoticeKind.CORRECTION_UNUSED: [
-            key for key, own in noted.items() if own.corrections and len(own.corrections) > corrected(key)
+            key for key, own in noted.items() if len(own.corrections) > corrected[key]
         ],
         NoticeKind.AMENDMENT_UNUSED: [
             key

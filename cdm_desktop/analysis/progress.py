@@ -116,7 +116,7 @@ def history(test: AssessmentView) -> History | None:
     by_teacher = np.zeros_like(overridden)
     before = np.full(now.shape, State.NOT_ASSESSED.value, np.int8)
     since, chances_before = np.full(now.shape, NOBODY, np.int16), np.zeros_like(chances)
-    notices = []
+    notices, in_conflict = [], withheld(test)
     for place, earlier in enumerate(test.earlier):
         view = test.at(earlier.key)
         if not view.diagnosed:
@@ -124,7 +124,7 @@ def history(test: AssessmentView) -> History | None:
             continue
         states, probabilities, theirs = _results(view)
         rows_then = earlier.enrolment.rows(test.assessment.enrolment.keys)
-        rows = np.flatnonzero((rows_then != NOBODY) & ~withheld(test) & ~withheld(view)[rows_then])
+        rows = np.flatnonzero((rows_then != NOBODY) & ~in_conflict & ~withheld(view)[rows_then])
         _, skills, places = np.intersect1d(test.assessment.skills, earlier.skills, return_indices=True)
         here, there = np.ix_(rows, skills), np.ix_(rows_then[rows], places)
         assessed = states[there] != State.NOT_ASSESSED.value

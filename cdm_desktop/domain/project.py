@@ -9,6 +9,7 @@ from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.results.criteria import Criteria
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.details import Register
 from cdm_desktop.domain.students.roster import Amendment, ClassList, Moment
 
 
@@ -27,6 +28,11 @@ class Project:
     @property
     def by_date(self) -> list[Assessment]:
         return sorted(self.assessments.values(), key=lambda each: each.moment)
+
+    @property
+    def registers(self) -> list[Register]:
+        """The students of each class list, and the papers of each test."""
+        return [*(each.register for each in self.class_lists), *(t.papers for t in self.assessments.values())]
 
     def class_list_at(self, moment: Moment) -> ClassList | None:
         """Return the list in force at a test. A list never reaches a test that was added before its own."""

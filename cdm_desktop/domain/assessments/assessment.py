@@ -13,6 +13,7 @@ from cdm_desktop.domain.assessments.adjustments import Adjustments
 from cdm_desktop.domain.assessments.marking import QuestionMarking
 from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.assessments.sent import Export, SentPage
+from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.keys import AssessmentKey, KeyArrow, QuestionKey, SkillKey, StudentKey
 from cdm_desktop.domain.notices import Notice
 from cdm_desktop.domain.results.diagnosis import Diagnosis
@@ -127,6 +128,16 @@ class Assessment:
     def papers(self) -> Register:
         """The rows of the responses, with the details that the file gave."""
         return Register(self.paper_keys, self.responses.students) if self.responses else NO_STUDENTS
+
+    def require_responses(self) -> Responses:
+        if self.responses is None:
+            raise InputError("There are no answers yet. Open a file of responses first.")
+        return self.responses
+
+    def sat(self, row: int) -> bool:
+        """Say whether the file has answers for this row of the enrolment."""
+        read = self.responses
+        return read is not None and row < len(read.students) and not read.absent[row]
 
     @cached_property
     def question_keys(self) -> dict[str, QuestionKey]:

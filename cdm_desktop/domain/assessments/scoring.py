@@ -11,7 +11,6 @@ from cdm_desktop.domain.assessments.assessment import Assessment
 from cdm_desktop.domain.assessments.marking import Marking
 from cdm_desktop.domain.assessments.responses import Gap, Responses
 from cdm_desktop.domain.caches import remember
-from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.students.details import Register
 
 _Corrections = tuple[tuple[tuple[int, str], Correction], ...]
@@ -51,15 +50,13 @@ def wanted_marking(assessment: Assessment) -> Marking:
 
 
 def _score(assessment: Assessment) -> ScoredAnswers:
-    read, enrolment = assessment.responses, assessment.enrolment
-    if read is None:
-        raise InputError("There are no answers yet. Open a file of responses first.")
+    read, enrolment = assessment.require_responses(), assessment.enrolment
     corrections, statuses, set_aside = {}, {}, []
     for student, own in assessment.adjustments.items():
         if not (own.status or own.corrections) or student not in enrolment:
             continue
         row = enrolment.row(student)
-        sat = row < len(read.students) and not read.absent[row]
+        sat = assessment.sat(row)
         if own.status and not (sat and own.status.until_sat):
             statuses[row] = own.status
             set_aside += [row] * sat

@@ -17,7 +17,7 @@ from cdm_desktop.domain.students.details import NO_STUDENTS, taken
 from cdm_desktop.domain.students.enrolment import amended, class_list_of, enrolled, identifiable
 from cdm_desktop.domain.students.list_identification import identify_list
 from cdm_desktop.domain.students.matching import match_students
-from cdm_desktop.domain.students.roster import ClassList, Conflict, Roster
+from cdm_desktop.domain.students.roster import ClassList, Roster
 
 
 def with_class_list(test: AssessmentView, roster: Roster) -> AssessmentView:
@@ -103,11 +103,8 @@ def _matched_with_list(test: AssessmentView) -> AssessmentView:
             listed.students.names[own_rows[row]]
         ):
             conflicts[key] = replace(conflict, withholds_page=False)  # the list bears the paper out
-    for row, rows in found.candidates.items():
-        key, conflict = (
-            new.get(papers.key(row), papers.key(row)),
-            Conflict(tuple(map(listed.key, rows)), row not in found.by_name_alone),
-        )
+    for row, conflict in found.conflicts(listed).items():
+        key = new.get(papers.key(row), papers.key(row))
         conflicts[key] = conflict.joined(conflicts.get(key))
     test = test.changed(conflicts=conflicts)
     return (

@@ -53,8 +53,7 @@ def settle_students(test: AssessmentView, same_as: Mapping[StudentKey, StudentKe
 
 def _succeeds(test: AssessmentView, student: StudentKey, other: StudentKey | None) -> bool:
     """Say whether the student has no earlier paper, and never stands beside the other on a list or a test."""
-    project = test.project
-    registers = [*(each.register for each in project.class_lists), *(each.papers for each in project.by_date)]
+    registers = test.project.registers
     apart = other is not None and not any(student in each and other in each for each in registers)
     return student == other or (apart and not any(student in each.papers for each in test.earlier))
 
@@ -192,8 +191,7 @@ def _matched_anew(
         return settle_students(test, {student: others.key(found.rows[0])}), others.key(found.rows[0])
     if student in test.assessment.conflicts:
         test = test.within(_without_conflicts(test.project, [student]))
-        if rows := found.candidates.get(0):
-            conflict = Conflict(tuple(map(others.key, rows)), not found.by_name_alone)
+        if conflict := found.conflicts(others).get(0):
             test = test.changed(conflicts={**test.assessment.conflicts, student: conflict})
     shown = test.assessment.enrolment.students.names[row_of(test, student)]
     same_child = names_agree(shown, changes.get("names", shown)) if shown else _only_here(test, student)

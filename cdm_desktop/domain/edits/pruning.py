@@ -22,8 +22,7 @@ def without_unused_skills(project: Project) -> Project:
 
 def without_unused_students(project: Project) -> Project:
     """A conflict ends once no candidate is left. Two rows of one class list are never the same child."""
-    tests = project.assessments.values()
-    registers = [*(each.register for each in project.class_lists), *(each.papers for each in tests)]
+    tests, registers = project.assessments.values(), project.registers
 
     def known(key: StudentKey) -> bool:
         return any(key in register for register in registers)

@@ -138,10 +138,9 @@ def with_anchors(test: AssessmentView, anchors: Mapping[str, Anchor]) -> Assessm
 
 
 def _as_read(test: AssessmentView, question: str) -> tuple[Responses, QuestionMarking]:
-    if test.assessment.responses is None:
-        raise InputError("There are no answers yet. Open a file of responses first.")
+    responses = test.assessment.require_responses()
     (key,) = test.question_keys([question])
-    return test.assessment.responses, test.assessment.items[key].marking
+    return responses, test.assessment.items[key].marking
 
 
 def _marked(test: AssessmentView, questions: Collection[str], **changes: Any) -> AssessmentView:

@@ -48,7 +48,7 @@ def set_status(
     test: AssessmentView, student: StudentKey, kind: Absence | None, note: str = ""
 ) -> AssessmentView:
     """None lifts the status, and the student's answers count again."""
-    until_sat = kind is Absence.ABSENT and not _sat(test, student)
+    until_sat = kind is Absence.ABSENT and not test.assessment.sat(row_of(test, student))
     after = adjusted(test, student, status=kind and Status(kind, note.strip(), until_sat))
     if after.scored.responses.absent.all():
         raise InputError("That would leave no student with answers. Keep at least one.")
@@ -112,14 +112,9 @@ def _adjusted(test: AssessmentView, changes: Mapping[StudentKey, Mapping[str, An
     )
 
 
-def _sat(test: AssessmentView, student: StudentKey) -> bool:
-    read, row = test.assessment.responses, row_of(test, student)
-    return read is not None and row < len(read.students) and not read.absent[row]
-
-
 def _paper(test: AssessmentView, student: StudentKey, question: str) -> tuple[Responses, int]:
     test.question_keys([question])
-    if test.assessment.responses is None or not _sat(test, student):
+    if test.assessment.responses is None or not test.assessment.sat(row_of(test, student)):
         raise InputError("This student has no paper to correct. Add their answers as a late student.")
     return test.assessment.responses, row_of(test, student)
 

@@ -58,6 +58,10 @@ class Students:
         """Return the students in these rows. `NOBODY` gives a student with no details."""
         return Students(*(taken(column, rows) for column in self.columns))
 
+    def filled_from(self, other: "Students") -> "Students":
+        """Return the students with each unknown detail taken from the same row of `other`."""
+        return Students(*map(first_given, self.columns, other.columns))
+
     def changed(self, changes: Mapping[int, Mapping[str, str]]) -> "Students":
         """Return the students with new values, which are given by row and then by the column's name."""
         columns: dict[str, list[str]] = {}
@@ -67,6 +71,12 @@ class Students:
                     columns[name] = list(getattr(self, name))
                 columns[name][row] = value
         return replace(self, **{name: tuple(values) for name, values in columns.items()}) if columns else self
+
+
+def first_given(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
+    if all(one) or not any(other):
+        return one
+    return tuple(first or second for first, second in zip(one, other, strict=True))
 
 
 def taken(column: Sequence[str], rows: Integers) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from cdm_desktop.domain.caches import remember
 from cdm_desktop.domain.keys import NOBODY, AssessmentKey, StudentKey
 from cdm_desktop.domain.names import plain
 from cdm_desktop.domain.project import Project
-from cdm_desktop.domain.students.details import NO_STUDENTS, Register, Students, taken
+from cdm_desktop.domain.students.details import NO_STUDENTS, Register, Students, first_given, taken
 from cdm_desktop.domain.students.matching import same_id
 from cdm_desktop.domain.students.roster import Amendment, ClassList, Conflict, Moment
 
@@ -110,7 +110,7 @@ def with_list(papers: Register, listed: Register, *, sheet_classes: bool = False
         return papers
     rows = listed.rows(papers.keys)
     own, official = papers.students, listed.students.take(rows)
-    students = Students(*map(_first_given, official.columns, own.columns))
+    students = official.filled_from(own)
     # A list with no IDs must not put a name or an address in place of the sheet's ID.
     ids = np.where(_id_rank(official) >= _id_rank(own), *(np.array(s.ids, object) for s in (students, own)))
     students = replace(students, ids=tuple(ids.tolist()))
@@ -155,7 +155,7 @@ def _completed(project: Project, assessment: Assessment, on_list: Register, show
             own.ids, theirs.ids, _id_rank(own), _id_rank(theirs), strict=True
         )
     )
-    students = Students(*map(_first_given, own.columns, theirs.columns))
+    students = own.filled_from(theirs)
     return Register(papers.keys, replace(students, ids=tuple(ids), forms=own.forms))
 
 
@@ -179,13 +179,7 @@ def _coalesced(register: Register) -> Register:
         return tuple(np.append(texts, "")[rows].tolist())
 
     ids, *rest = map(first, register.students.columns)
-    return Register(keys, Students(_first_given(first(register.students.school_ids), ids), *rest))
-
-
-def _first_given(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
-    if all(one) or not any(other):
-        return one
-    return tuple(first or second for first, second in zip(one, other, strict=True))
+    return Register(keys, Students(first_given(first(register.students.school_ids), ids), *rest))
 
 
 def _id_rank(students: Students) -> Integers:

@@ -48,8 +48,8 @@ class Identification:
         taken = np.isin(known.keys, self.keys)
         found = match_students(self.students, known.students, among=self.open, taken=taken)
         self.keys = np.where(found.rows == NOBODY, self.keys, np.append(known.keys, NOBODY)[found.rows])
-        for row, candidates in found.candidates.items() if noting_conflicts else ():
-            self.conflicts[row] = Conflict(tuple(map(known.key, candidates)), row not in found.by_name_alone)
+        if noting_conflicts:
+            self.conflicts |= found.conflicts(known)
 
     def look_among_tests(self, known: Register, doubted: Mapping[StudentKey, Conflict]) -> None:
         """Look among students who are on no list in force, for whom a bare ID counts for less."""

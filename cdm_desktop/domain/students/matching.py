@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from cdm_desktop.domain.arrays import Flags, Integers
 from cdm_desktop.domain.keys import NOBODY
 from cdm_desktop.domain.names import name_key, name_words, names_agree, plain
-from cdm_desktop.domain.students.details import Students
+from cdm_desktop.domain.students.details import Register, Students
+from cdm_desktop.domain.students.roster import Conflict
 
 _Texts = NDArray[np.object_]
 
@@ -34,6 +35,13 @@ class Matches:
     """For each unmatched student whose details point to known students, their rows, the likeliest first."""
     by_name_alone: frozenset[int]
     """Those of them who have one known student's name, with another class or address and no other ID."""
+
+    def conflicts(self, known: Register) -> dict[int, Conflict]:
+        """Return the `candidates` as conflicts, by row. `known` holds the known students with their keys."""
+        return {
+            row: Conflict(tuple(map(known.key, rows)), withholds_page=row not in self.by_name_alone)
+            for row, rows in self.candidates.items()
+        }
 
 
 def match_students(

@@ -79,7 +79,7 @@ class WhyDialog(QDialog):
 
     def _save(self) -> None:
         who = self._test.inputs()[0].students
-        stem = f"{who.names[self._row] or who.ids[self._row]} - {self.skill.currentText()}"
+        stem = f"{who.called(self._row)} - {self.skill.currentText()}"
         if path := self._services.chooser.new("Save as PDF", stem, "PDF files", ".pdf"):
             self._services.runner.start(
                 self._job("Saving", lambda page: save_pages(page, path), f"✓ Saved as {path}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from cdm_desktop.domain.skills.skill import Skill, SkillWording
+from cdm_desktop.domain.skills.skill import Skill
 from cdm_desktop.importing.vocabulary.headings import keyword
 
 SKILL = "(skill|standard|attribute|(learning)?(objective|outcome)|competenc(y|ie|e)|kc|knowledgecomponent)s?"
@@ -30,11 +30,8 @@ def text_kind(heading: str) -> tuple[str, str] | None:
 
 def described(skill: Skill, texts: Iterable[tuple[str, str]]) -> Skill:
     """Return the skill with whatever these (heading, text) pairs say of it."""
-    wordings = {"": SkillWording("", skill.description, skill.at_home)}
-    wordings |= {wording.language: wording for wording in skill.translations}
     for heading, text in texts:
         if text and (kind := text_kind(heading)):
             field, language = kind
-            wordings[language] = replace(wordings.get(language, SkillWording(language)), **{field: text})
-    own, *others = wordings.values()
-    return replace(skill, description=own.description, at_home=own.at_home, translations=tuple(others))
+            skill = skill.worded(replace(skill.wording(language), **{field: text}))
+    return skill

@@ -140,12 +140,8 @@ def more_questions(
     arrays: dict[str, Any] = {name: np.hstack([lefts[name], rights[name]]) for name in lefts}
     for name in first.arrays().keys() - arrays.keys():
         arrays[name] = np.concatenate([first.arrays()[name], added.arrays()[name][new]])
-    ones, twos = (
-        [np.array([*column, ""], object)[rows] for column in responses.students.columns]
-        for responses, rows in ((first, left), (added, right))
-    )
-    students = Students(*(tuple(np.where(a == "", b, a)) for a, b in zip(ones, twos, strict=True)))
-    pairs = list(zip(Students(*map(tuple, ones)).forms, Students(*map(tuple, twos)).forms, strict=True))
+    ones, twos = first.students.take(left), added.students.take(right)
+    students, pairs = ones.filled_from(twos), list(zip(ones.forms, twos.forms, strict=True))
     several = len({pair for pair in pairs if any(pair)}) > 1
     forms = {pair: "+".join(pair) if several else max(pair) for pair in dict.fromkeys(pairs)}
     keys = {form: AnswerKey(form, first.key(a) + added.key(b)) for (a, b), form in forms.items()}
