@@ -12,6 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.assessments.formats import QuestionFormats
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.results.method import Method
@@ -48,6 +49,7 @@ def fit(
     task: Task,
     estimator: Callable[[Problem], Estimate] | None = None,
     anchor_items: AnchorItems | None = None,
+    formats: QuestionFormats | None = None,
 ) -> Diagnosis:
     """Fit a model to scores on the questions of `qmatrix`, and return it with each student's mastery.
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import psutil
 
 from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.assessments.formats import QuestionFormats
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits.assessment_edits import with_diagnosis
 from cdm_desktop.domain.errors import InputError
@@ -47,7 +48,7 @@ def fit_model(
     responses, qmatrix = test.inputs()
     method, anchors = test.assessment.method, _anchor_models(test)
     return diagnose_scores(
-        responses.scores, qmatrix, test.prerequisites, method, workers, task, estimator, anchors
+        responses.scores, qmatrix, test.prerequisites, method, workers, task, estimator, anchors, test.formats
     )
 
 
@@ -60,13 +61,14 @@ def diagnose_scores(
     task: Task | None = None,
     estimator: Callable[[Problem], Estimate] | None = None,
     anchor_items: AnchorItems | None = None,
+    formats: QuestionFormats | None = None,
 ) -> Diagnosis:
     """`scores` is (students, the questions of `qmatrix`)."""
     qmatrix.require_skills()
     _require_memory(len(scores), qmatrix)
     return workers.run(
         lambda executor: fitting.fit(
-            scores, qmatrix, prerequisites, method, executor, task or Task(), estimator, anchor_items
+            scores, qmatrix, prerequisites, method, executor, task or Task(), estimator, anchor_items, formats
         ),
         _size(scores, qmatrix),
     )

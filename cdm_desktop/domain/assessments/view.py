@@ -10,6 +10,7 @@ import numpy as np
 from cdm_desktop.domain.assessments.adjustments import Judgement
 from cdm_desktop.domain.assessments.assessment import Anchor, Assessment
 from cdm_desktop.domain.assessments.fingerprint import fingerprint
+from cdm_desktop.domain.assessments.formats import NO_OPTIONS, QuestionFormats
 from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.assessments.scoring import ScoredAnswers, scored_answers
 from cdm_desktop.domain.errors import InputError, quoted
@@ -128,6 +129,13 @@ class AssessmentView:
     def responses(self) -> Responses | None:
         """The scored answers, or None if there are no answers yet."""
         return self.assessment.responses and self.scored.responses
+
+    @cached_property
+    def formats(self) -> QuestionFormats:
+        """The marks and options of the questions that count."""
+        questions = self.scored.responses.questions
+        points = np.array([question.points for question in questions], float)
+        return QuestionFormats(points, np.full(len(questions), NO_OPTIONS))
 
     def inputs(self) -> tuple[Responses, QMatrix]:
         """Return what a fit needs, or refuse and say what is missing."""
