@@ -8,6 +8,8 @@ from typing import NamedTuple, TypedDict
 import pandas as pd
 
 from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.assessments.formats import QuestionFormats
+from cdm_desktop.domain.assessments.options import formats_of
 from cdm_desktop.domain.assessments.responses import Question, Responses
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.notices import Notice
@@ -35,14 +37,16 @@ class Answers(NamedTuple):
     rows: pd.Index
     columns: pd.Index
     """The questions as the caller labelled them, which need not be text."""
+    formats: QuestionFormats
     notices: tuple[str, ...] = ()
     read: Responses | None = None
-    """From files, with the letters and forms that a frame lacks."""
+    """From files, with the letters, forms and gaps that a frame lacks."""
 
     def responses(self) -> Responses:
         if self.read:
             return self.read
-        return Responses(Students.of_ids(self.rows), tuple(map(Question, self.questions)), self.scores)
+        questions = tuple(map(Question, self.questions, self.formats.points.tolist()))
+        return Responses(Students.of_ids(self.rows), questions, self.scores)
 
 
 def reading_choices(reading: ReadingOptions) -> Choices:
@@ -57,12 +61,13 @@ def frame_answers(frame: pd.DataFrame, choices: Choices) -> Answers:
         raise InputError(
             "key, forms, blanks, attempt and join are for files. Leave them out for a DataFrame."
         )
-    return Answers(*frame_scores(frame), frame.index, frame.columns)
+    return Answers(*frame_scores(frame), frame.index, frame.columns, QuestionFormats.plain(frame.shape[1]))
 
 
 def read_answers(read: Responses, notices: Sequence[Notice]) -> Answers:
     rows, names = pd.Index(read.students.ids, name="student"), read.question_names
-    return Answers(read.scores, names, rows, pd.Index(names), tuple(sentences(notices, read.students)), read)
+    told = tuple(sentences(notices, read.students))
+    return Answers(read.scores, names, rows, pd.Index(names), formats_of(read, {}), told, read)
 
 
 def file_paths(responses: File | Sequence[File]) -> list[Path]:

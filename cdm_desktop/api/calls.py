@@ -19,6 +19,7 @@ from cdm_desktop.api.answers import (
     read_answers,
     reading_choices,
 )
+from cdm_desktop.api.formats import ByQuestion, with_formats
 from cdm_desktop.api.model import Model
 from cdm_desktop.api.remedies import naming_arguments
 from cdm_desktop.api.result import Result, cohort_frames, warm_workers
@@ -46,6 +47,9 @@ def diagnose(
     strict_prerequisites: bool = False,
     workers: int | None = None,
     seed: int = 0,
+    *,
+    points: ByQuestion | None = None,
+    options: ByQuestion | None = None,
     **reading: Unpack[ReadingOptions],
 ) -> Result:
     """Fits a model to the answers and works out each student's skills.
@@ -55,15 +59,19 @@ def diagnose(
     `prerequisites` holds pairs of (earlier skill, later skill). Each may be a file instead.
     `responses` may be several files. `key`, `forms`, `blanks`, `attempt` and `join` say how they are read,
     as the options of `cdm diagnose` do.
+    `points` is each question's marks, for a DataFrame of shares. `options` is its number of choices, which
+    is otherwise taken from a file's letters. Each is one number, or a Series or dict by question.
     `workers=None` starts no processes. `workers=N` uses N cores, and needs the `__main__` guard.
     Refused input raises `InputError`.
     """
     chosen = Method(method, model, bool(strict_prerequisites), seed)
     choices = reading_choices(reading)
     answers, tags = _paired(responses, _qmatrix(qmatrix), choices)
+    answers = with_formats(answers, points, options)
     tags = tags.select(answers.questions, tags.skills)
     arrows = _prerequisites(prerequisites, tags.skills)
-    diagnosis = diagnose_scores(answers.scores, tags, arrows, chosen, warm_workers(workers))
+    pool = warm_workers(workers)
+    diagnosis = diagnose_scores(answers.scores, tags, arrows, chosen, pool, formats=answers.formats)
     if not diagnosis.converged:
         warnings.warn(UNSETTLED, RuntimeWarning, stacklevel=2)
     return Result(

@@ -27,9 +27,10 @@ from cdm_desktop.api.remedies import naming_arguments
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.assessments.marking import Marking, QuestionMarking
 from cdm_desktop.domain.assessments.paper import Paper
+from cdm_desktop.domain.assessments.responses import Question
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits.assessment_edits import new_project, with_answers, with_diagnosis
-from cdm_desktop.domain.edits.question_edits import with_qmatrix
+from cdm_desktop.domain.edits.question_edits import with_options, with_qmatrix
 from cdm_desktop.domain.edits.skill_edits import with_prerequisites, with_skills
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.results.model import FittedModel
@@ -171,7 +172,9 @@ class Result:
             method=self._diagnosis.method
         )
         test = with_qmatrix(with_prerequisites(test, self._prerequisites), self._qmatrix)
-        return with_diagnosis(with_answers(test, self._answers.responses()), self._diagnosis)
+        options = dict(zip(self._answers.questions, self._answers.formats.options.tolist(), strict=True))
+        test = with_options(with_answers(test, self._answers.responses()), options)
+        return with_diagnosis(test, self._diagnosis)
 
     def predict(self) -> pd.DataFrame:
         """Students by questions: the chance of a right answer, for questions not given too."""
@@ -218,14 +221,19 @@ def scored_result(
 
 
 def _scored_frame(model: SharedModel, given: Answers) -> tuple[AssessmentView, Answers]:
-    """A frame holds shares of the points as they count, so the model's points and keys do not apply."""
-    read, paper = given.responses(), Paper(tuple(replace(each, points=1) for each in model.paper.questions))
+    """A frame holds shares as they count, so it takes the model's points and none of its keys."""
+    read, paper = given.responses(), Paper(model.paper.questions)
+    places = paper_places(read.questions, paper)
+    points = [1.0 if at is None else paper.questions[at].points for at in places]
+    read = replace(read, questions=tuple(map(Question, given.questions, points)))
     left_out = Marking.of((name, QuestionMarking(left_out=True)) for name in model.marking.left_out)
     test = with_model(new_project(), replace(model, paper=paper, marking=left_out), read)
-    counting, places = test.inputs()[0], paper_places(read.questions, paper)
+    counting = test.inputs()[0]
     column = {paper.questions[at].name: own for own, at in enumerate(places) if at is not None}
     labels = given.columns[[column[name] for name in counting.question_names]]
-    return test, Answers(counting.scores, counting.question_names, given.rows, labels, (), counting)
+    return test, Answers(
+        counting.scores, counting.question_names, given.rows, labels, test.formats, (), counting
+    )
 
 
 def cohort_frames(

@@ -25,6 +25,12 @@ _shared_options = together(
     class_list_options,
     reading_options,
     click.option(
+        "--options",
+        type=click.IntRange(min=2),
+        metavar="N",
+        help="How many choices each question has, where the file has only its scores.",
+    ),
+    click.option(
         "--method", metavar="|".join(METHODS), default=Method.name, show_default=True, help="How to fit."
     ),
     click.option("--model", metavar="|".join(MODELS), help=f"For ml.  [default: {Method('ml').rule}]"),
@@ -52,6 +58,7 @@ class _Request:
     blanks: str | None
     attempt: str
     join: str | None
+    options: int | None
     method: str
     model: str | None
     strict_prerequisites: bool
@@ -70,6 +77,7 @@ class _Request:
         load_arrows: Callable[["AssessmentView", Path], "AssessmentView"],
     ) -> tuple["AssessmentView", "Checks"]:
         """Return the test with the files read into it and diagnosed, and its checks."""
+        from cdm_desktop.domain.edits.question_edits import with_options
         from cdm_desktop.importing.responses.choices import stated_choices
         from cdm_desktop.jobs import load
         from cdm_desktop.jobs.diagnose import diagnose
@@ -84,6 +92,9 @@ class _Request:
         if self.qmatrix:
             test = load.load_responses(test, self.responses, task.part(0, 0.4), choices)
             test = load.load_qmatrix(test, self.qmatrix)
+        if self.options:
+            unknown = test.formats.without_options(test.inputs()[0].question_names)
+            test = with_options(test, dict.fromkeys(unknown, self.options))
         if self.prerequisites:
             test = load_arrows(test, self.prerequisites)
         with Workers(self.workers) as pool:

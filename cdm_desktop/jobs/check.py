@@ -87,7 +87,9 @@ def compare_methods(test: AssessmentView, workers: Workers, task: Task | None = 
         other = test
         if method is not own:
             other = _refitted(test.changed(method=method), workers, part.part(0, 0.5))
-        blind = diagnose_scores(shown, qmatrix, test.prerequisites, method, workers, part.part(0.5, 1))
+        blind = diagnose_scores(
+            shown, qmatrix, test.prerequisites, method, workers, part.part(0.5, 1), formats=test.formats
+        )
         chances = predict_scores(blind.model, shown, qmatrix.questions, workers)
         trials.append(alternatives.trial(states, other, responses.scores[hidden], chances[hidden]))
     note = "" if few else f" The methods that list every profile are left out above {FEW_SKILLS} skills."

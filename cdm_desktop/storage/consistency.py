@@ -5,6 +5,7 @@ from collections.abc import Collection, Container, Hashable, Iterable, Sequence,
 
 import numpy as np
 
+from cdm_desktop.domain.assessments.formats import ALLOWED_OPTIONS
 from cdm_desktop.domain.assessments.responses import Gap, Responses
 from cdm_desktop.domain.assessments.sent import CELL
 from cdm_desktop.domain.assessments.view import AssessmentView
@@ -70,6 +71,7 @@ def _assessment(test: AssessmentView) -> None:
     _skills(test.skills, assessment.skills, assessment.arrows)
     project.prerequisites(assessment.arrows)
     _distinct([item.name for item in items], "questions")
+    _require(all(item.options in (None, *ALLOWED_OPTIONS) for item in items), "its options are out of range")
     anchored = all(item.anchor.assessment in project.assessments for item in items if item.anchor)
     _require(anchored, "a retest names a test that is not there")
     if assessment.responses:

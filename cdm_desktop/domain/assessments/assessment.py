@@ -44,6 +44,8 @@ class Item:
     """Its name in the Q-matrix's file, by which it is paired with other responses."""
     marking: QuestionMarking = field(default_factory=QuestionMarking)
     anchor: Anchor | None = None
+    options: int | None = None
+    """Its number of options as the user set it. With None, it is what the students' answers show."""
 
 
 @dataclass(frozen=True)

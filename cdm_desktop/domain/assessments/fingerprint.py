@@ -4,7 +4,7 @@ import hashlib
 import json
 
 from cdm_desktop.domain.assessments.assessment import Anchor, Assessment
-from cdm_desktop.domain.assessments.scoring import scored_answers
+from cdm_desktop.domain.assessments.scoring import question_formats, scored_answers
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 
@@ -18,8 +18,11 @@ def fingerprint(project: Project, assessment: Assessment, qmatrix: QMatrix | Non
         return ""
     place, method = {key: at for at, key in enumerate(assessment.skills)}, assessment.method
     counting = (item for item in assessment.items.values() if not item.marking.left_out)
+    formats = question_formats(assessment)
     inputs = {
         "scores": scored_answers(assessment).digest,
+        "points": formats.points.tolist(),
+        "options": formats.options.tolist(),
         "shape": qmatrix.needs.shape,
         "ticks": hashlib.sha256(qmatrix.needs.tobytes()).hexdigest(),
         "arrows": sorted((place[before], place[after]) for before, after in assessment.arrows),

@@ -8,7 +8,9 @@ import numpy as np
 
 from cdm_desktop.domain.assessments.adjustments import Correction, Status
 from cdm_desktop.domain.assessments.assessment import Assessment
+from cdm_desktop.domain.assessments.formats import QuestionFormats
 from cdm_desktop.domain.assessments.marking import Marking
+from cdm_desktop.domain.assessments.options import formats_of
 from cdm_desktop.domain.assessments.responses import Gap, Responses
 from cdm_desktop.domain.caches import remember
 from cdm_desktop.domain.students.details import Register
@@ -47,6 +49,13 @@ def scored_answers(assessment: Assessment) -> ScoredAnswers:
 def wanted_marking(assessment: Assessment) -> Marking:
     """Return every change of marking that staff made, whether or not it fits the present answers."""
     return Marking.of((item.name, item.marking) for item in assessment.items.values())
+
+
+def question_formats(assessment: Assessment) -> QuestionFormats:
+    """Return the marks and options of the questions that count."""
+    items = assessment.items.values()
+    formats = formats_of(assessment.require_responses(), {item.name: item.options for item in items})
+    return formats.take(np.flatnonzero([not item.marking.left_out for item in items]))
 
 
 def _score(assessment: Assessment) -> ScoredAnswers:

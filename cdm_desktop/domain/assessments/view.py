@@ -10,9 +10,9 @@ import numpy as np
 from cdm_desktop.domain.assessments.adjustments import Judgement
 from cdm_desktop.domain.assessments.assessment import Anchor, Assessment
 from cdm_desktop.domain.assessments.fingerprint import fingerprint
-from cdm_desktop.domain.assessments.formats import NO_OPTIONS, QuestionFormats
+from cdm_desktop.domain.assessments.formats import QuestionFormats
 from cdm_desktop.domain.assessments.responses import Responses
-from cdm_desktop.domain.assessments.scoring import ScoredAnswers, scored_answers
+from cdm_desktop.domain.assessments.scoring import ScoredAnswers, question_formats, scored_answers
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.keys import AssessmentKey, QuestionKey, SkillKey
 from cdm_desktop.domain.project import Project
@@ -133,9 +133,7 @@ class AssessmentView:
     @cached_property
     def formats(self) -> QuestionFormats:
         """The marks and options of the questions that count."""
-        questions = self.scored.responses.questions
-        points = np.array([question.points for question in questions], float)
-        return QuestionFormats(points, np.full(len(questions), NO_OPTIONS))
+        return question_formats(self.assessment)
 
     def inputs(self) -> tuple[Responses, QMatrix]:
         """Return what a fit needs, or refuse and say what is missing."""

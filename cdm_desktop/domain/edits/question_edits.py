@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from cdm_desktop.domain.assessments.assessment import Anchor, Item, QMatrixSource
+from cdm_desktop.domain.assessments.formats import checked_options
 from cdm_desktop.domain.assessments.marking import Flip, KeyChange, Marking, QuestionMarking
 from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.assessments.scoring import wanted_marking
@@ -58,9 +59,8 @@ def with_qmatrix(
 def without_qmatrix(test: AssessmentView) -> AssessmentView:
     """Return the test with no ticks and no changes of marking, ready for a Q-matrix of other questions."""
     items = test.assessment.items.items() if test.assessment.responses else ()
-    return test.changed(
-        qmatrix_source=None, items={key: Item(item.name, anchor=item.anchor) for key, item in items}
-    )
+    kept = {key: Item(item.name, anchor=item.anchor, options=item.options) for key, item in items}
+    return test.changed(qmatrix_source=None, items=kept)
 
 
 def with_marking(test: AssessmentView, marking: Marking) -> AssessmentView:
@@ -68,6 +68,17 @@ def with_marking(test: AssessmentView, marking: Marking) -> AssessmentView:
     changes = dict(marking.questions)
     return _with_items(
         test, {name: {"marking": changes.get(name, QuestionMarking())} for name in test.question_names}
+    )
+
+
+def with_options(test: AssessmentView, options: Mapping[str, int | None]) -> AssessmentView:
+    """Set the questions' numbers of options. None leaves a question's to the students' answers."""
+    return _with_items(
+        test,
+        {
+            name: {"options": count and checked_options(count, f'The number of options of "{name}"')}
+            for name, count in options.items()
+        },
     )
 
 

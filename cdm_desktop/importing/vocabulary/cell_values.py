@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
+from cdm_desktop.domain.assessments.options import FALSE, NO, TRUE, YES
+
 NOT_GIVEN = frozenset(
     {"-", "--", "–", "—", ".", "na", "n/a", "nan", "null", "abs", "abs.", "absent", "excused"}
     | {"requires grading", "not yet graded", "ausente", "absente", "abwesend", "fehlt", "缺考"}
@@ -14,10 +16,7 @@ BLANK = frozenset({"blank", "omit", "omitted", "_"})
 """What scanners write for a question with no mark."""
 
 CHECKS, CROSSES = frozenset("✓✔✅☑√"), frozenset("x×✕✖")
-_WORDS = dict.fromkeys(("true", "correct", "right", "wahr", "vrai", "verdadero", "对", *CHECKS), 1.0)
-_WORDS |= dict.fromkeys(("false", "incorrect", "wrong", "falsch", "faux", "falso", *"错✗✘❌"), 0.0)
-YES = frozenset({"y", "yes", "ja", "oui", "sí", "si", "是"})
-NO = frozenset({"n", "no", "nein", "non", "否"})
+_WORDS = dict.fromkeys(TRUE | CHECKS, 1.0) | dict.fromkeys((*FALSE, *"✗✘❌"), 0.0)
 _INITIALS = {"true": "t", "false": "f", "yes": "y", "no": "n"}
 EMOJI_STYLE = "\ufe0f"
 _NUMBER = re.compile(r"[-+]?(\d{1,30}[.,]?\d*|[.,]\d+)(e[-+]\d{1,2})?")

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.assessments.options import NO, YES
 from cdm_desktop.importing.files.grid import Texts
-from cdm_desktop.importing.vocabulary.cell_values import CHECKS, CROSSES, EMOJI_STYLE, NO, YES, number
+from cdm_desktop.importing.vocabulary.cell_values import CHECKS, CROSSES, EMOJI_STYLE, number
 
 # "ü" and "þ" are the ticks of the Wingdings font.
 _TICKED = {*"☒●•■*+üþ", *YES, *CROSSES}

@@ -85,6 +85,7 @@ class _Item(Record, frozen=True):
     label: str
     marking: _Marking
     anchor: tuple[int, int] | None
+    options: int | None = None
 
 
 class _QMatrixSource(Record, frozen=True):
