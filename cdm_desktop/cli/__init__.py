@@ -10,6 +10,7 @@ from cdm_desktop.cli.diagnose import add_test, diagnose
 from cdm_desktop.cli.export import export
 from cdm_desktop.cli.report import report
 from cdm_desktop.cli.score import add, export_model, score
+from cdm_desktop.cli.terminal import print_any_name
 from cdm_desktop.storage.trouble_log import keep_log_in, record, users_folder
 
 
@@ -24,6 +25,7 @@ def cdm() -> None:
 
 def main() -> None:
     multiprocessing.freeze_support()
+    print_any_name()
     keep_log_in(users_folder())
     try:
         cdm(prog_name="cdm")

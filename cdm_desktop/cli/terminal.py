@@ -1,7 +1,9 @@
 """What the commands share: refusals, a progress bar and the closing lines."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +16,16 @@ from cdm_desktop.domain.task import Progress, Task, TimeLeft
 if TYPE_CHECKING:
     from cdm_desktop.domain.assessments.view import AssessmentView
     from cdm_desktop.jobs.check import Checks
+
+
+def print_any_name() -> None:
+    """Write UTF-8 to files and pipes, and an escape for any character that a terminal cannot show.
+
+    Windows would otherwise give a file its code page, which holds one or two scripts.
+    """
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def tell_results(

@@ -25,6 +25,8 @@ MOST_PROCESSES = 61
 """Windows can wait on no more."""
 LARGE_JOB = 5e8
 """The answers times profiles from which processes pay. A smaller job is over before they have started."""
+THREAD_STACK_BYTES = 16 * 2**20
+"""OpenBLAS overruns the 512 kB that macOS gives a thread. This is what Python's main thread has there."""
 
 _blas = cache(ThreadpoolController)
 _halt = c_bool()
@@ -57,6 +59,7 @@ class Workers:
                 except BrokenExecutor:
                     # A worker died or could not start. Threads do the same arithmetic.
                     self.close()
+            threading.stack_size(THREAD_STACK_BYTES)
             with ThreadPoolExecutor(self._count) as threads:
                 return job(threads)
 

@@ -20,6 +20,13 @@ class Application(QApplication):
     file_opened = Signal(Path)
     """macOS sends a double-clicked file as an event, not on the command line."""
 
+    def __init__(self, arguments: list[str]) -> None:
+        # Qt passes its arguments through Windows' code page, which loses the characters of other scripts.
+        # So it gets only those in ASCII, to take its own options from.
+        super().__init__([arguments[0], *filter(str.isascii, arguments[1:])])
+        self.named = [each for each in arguments[1:] if not each.isascii() or each in self.arguments()]
+        """The arguments as they were given, without the program's name and Qt's options."""
+
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent) and event.file():
             self.file_opened.emit(Path(event.file()))
@@ -52,7 +59,7 @@ def run(arguments: list[str]) -> int:
     follow_system(application.styleHints().colorScheme())
     application.styleHints().colorSchemeChanged.connect(follow_system)
 
-    named = application.arguments()[1:]
+    named = application.named
     if named[:1] == ["--self-test"]:
         from cdm_desktop.gui.shell.self_test import self_test
 

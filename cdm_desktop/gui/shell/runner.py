@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.task import Cancelled, Progress, Task
+from cdm_desktop.jobs.workers import THREAD_STACK_BYTES
 from cdm_desktop.storage.trouble_log import record
 
 
@@ -36,7 +37,7 @@ class Runner(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._pool, self._urgent_pool = QThreadPool(self), QThreadPool(self)
+        self._pool, self._urgent_pool = (QThreadPool(self, stackSize=THREAD_STACK_BYTES) for _ in range(2))
         self._queue: list[Job] = []
         self._running: set[Job] = set()
         self._progress: dict[Job, Progress] = {}
