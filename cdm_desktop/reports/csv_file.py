@@ -10,7 +10,9 @@ import pandas as pd
 from cdm_desktop.domain.arrays import Floats, blocks
 from cdm_desktop.domain.task import Task
 
-_FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
+# A spreadsheet that splits at semicolons or tabs honours a quotation mark only at the start of one of its own
+# cells. So ours protect nothing there, and a cell can begin after any such separator or line break.
+_BEFORE_FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[\s"\x00-\x1f]*[-=+@－＝＋＠])|^(?=[\t\r])')
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 _BLOCK_CELLS = 200_000
 
@@ -42,7 +44,6 @@ def write_texts(path: Path, columns: Mapping[str, Sequence[str]]) -> None:
 
 
 def _field(text: str) -> str:
-    """Return the text so that a spreadsheet will neither run nor split it, whatever its separator."""
-    if text.startswith(_FORMULA_START):
-        text = "'" + text
+    """Return the text as one field, no part of which a spreadsheet will run, whatever its separator."""
+    text = _BEFORE_FORMULA.sub("'", text)
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
