@@ -1,93 +1,90 @@
-"""Results by the class list's columns, for each school and the district, with small groups withheld."""
+"""Results by the class list's columns, for each school and the district, with every figure blurred."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
+from cdm_desktop.analysis.blurring import SIZE_BLUR, about, large_enough, large_groups, noise_for
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.states import State, Verdicts
-from cdm_desktop.analysis.suppression import FEWEST, safe_to_show
 from cdm_desktop.analysis.totals import totals
-from cdm_desktop.domain.arrays import Flags, Floats, Integers
+from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.assessments.view import AssessmentView
-from cdm_desktop.domain.names import plain, reading_order
+from cdm_desktop.domain.names import reading_order
 from cdm_desktop.domain.students.enrolment import list_columns
 
 DISTRICT = -1
 MOST_GROUPS = 30
-"""The most groups of one column. More are too many to read, and slow to check against each other."""
+"""The most groups of one column. More are too many to read."""
+CORRECT_BLUR = 1.5
+"""The standard deviation of the noise on a group's sum of shares correct."""
+SKILL_BLUR = 1.25
+"""The same for one count of secure students. It grows as the root of their number, as a child is in all."""
+WIDEST_MARGIN = 0.25
+"""A skill's figure is withheld if its own noise alone would give it a wider margin."""
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
-    """Results by one class-list column.
-
-    Each array starts (schools + 1, groups), with the district last, and is NaN where withheld.
-    """
+class GroupResult:
+    """The blurred results of one class-list group, in a school or in the district."""
 
     heading: str
-    groups: tuple[str, ...]
-    took_part: Floats
-    correct: Floats
-    secure: Floats
-    """(schools + 1, groups, skills): the share that is secure among those assessed."""
-    incomplete: Flags
-    """(schools + 1,): some group is withheld."""
+    name: str
+    took_part: int
+    shares: Floats
+    """(1 + skills,): the share correct, then the share secure among those assessed. NaN where withheld."""
+    margins: Floats
+    """(1 + skills,): how far each share is at most from the true one, 19 times in 20."""
 
 
-def comparisons(test: AssessmentView, judged: Verdicts, classes: Sequence[ClassResult]) -> list[Comparison]:
-    """Return a comparison for each class-list column. `classes` holds every class, in order of school."""
+def comparisons(
+    test: AssessmentView, judged: Verdicts, schools: Sequence[ClassResult]
+) -> list[list[GroupResult]]:
+    """Return the groups that can be shown in each school, and last in the district."""
+    found: list[list[GroupResult]] = [[] for _ in range(len(schools) + 1)]
+    if not (columns := list_columns(test)):
+        return found
     responses, _ = test.inputs()
-    present, columns = ~responses.absent, list_columns(test)
-    grouped = {heading: _groups(values, present) for heading, values in columns.items() if any(values)}
-    if not grouped:
-        return []
-    classroom = np.empty(len(present), int)
-    for at, each in enumerate(classes):
-        classroom[each.rows] = at
-    school = pd.factorize(np.array([each.school for each in classes], object))[0][classroom]
-    # Every class-list column's groups side by side, each followed by its unnamed rest.
-    member = np.hstack([group[:, None] == np.arange(len(names) + 1) for names, group in grouped.values()])
-    ends = np.cumsum([len(names) + 1 for names, _ in grouped.values()]).tolist()
-    students, groups = np.nonzero(member)
-    shape = int(school.max()) + 1, member.shape[1]
-
-    def summed(amounts: Floats | Flags) -> Floats:
-        table = np.bincount(school[students] * shape[1] + groups, amounts[students], shape[0] * shape[1])
-        return np.vstack([table.reshape(shape), table.reshape(shape).sum(axis=0)])
-
-    def shown(counted: Flags, wanted: Flags) -> Floats:
-        safe = safe_to_show(member[counted], school[counted], classroom[counted], wanted)
-        return np.where(safe, summed(counted), np.nan)
-
-    took_part = shown(present, np.tile(~np.isin(np.arange(shape[1]) + 1, ends), (shape[0] + 1, 1)))
-    correct, hidden = summed(np.nan_to_num(totals(responses).correct)) / took_part, np.isnan(took_part)
-    # Where forms differ, few of a large group may have been assessed on a skill.
-    sizes, shares = {present.tobytes(): took_part}, []
-    for states in judged.states.T:
-        assessed = states != State.NOT_ASSESSED.value
-        if assessed.tobytes() not in sizes:
-            sizes[assessed.tobytes()] = shown(assessed, ~hidden)
-        shares.append(summed(states == State.SECURE.value) / sizes[assessed.tobytes()])
-    secure, missing = np.stack(shares, 2), hidden & (summed(present) > 0)
-    found = []
-    for (heading, (names, _)), end in zip(grouped.items(), ends, strict=True):
-        own = np.s_[:, end - len(names) - 1 : end - 1]
-        incomplete = missing[own].any(axis=1) | missing[:, end - 1]
-        found.append(Comparison(heading, names, took_part[own], correct[own], secure[own], incomplete))
+    present, correct = ~responses.absent, totals(responses).correct
+    school = np.empty(len(present), int)
+    for at, each in enumerate(schools):
+        school[each.rows] = at
+    noise = noise_for(columns, present, school, judged.states, correct)
+    assessed = judged.states != State.NOT_ASSESSED.value
+    # Where forms differ, a skill needs a count of its own for those who were assessed on it.
+    partial = assessed[present].any(axis=0) & ~assessed[present].all(axis=0)
+    for heading, values in columns.items():
+        names, sizes, codes = large_groups(values, present, MOST_GROUPS, noise)
+        # A heading beside blanks alone would show that somebody has an entry under it.
+        order = sorted(range(len(names)), key=lambda at: (not names[at], reading_order(names[at])))
+        for group in order if any(names) else ():
+            members = np.flatnonzero(present & (codes == group))
+            in_schools = np.bincount(school[members], minlength=len(schools)).astype(float)
+            blurred = noise.normal(in_schools, SIZE_BLUR)
+            places = np.flatnonzero(large_enough(in_schools, blurred)).tolist()
+            for place, size in ((DISTRICT, sizes[group]), *((at, blurred[at]) for at in places)):
+                rows = members if place == DISTRICT else members[school[members] == place]
+                figures = _blurred(correct[rows], judged.states[rows], size, partial, noise)
+                found[place].append(GroupResult(heading, names[group] or "Not given", about(size), *figures))
     return found
 
 
-def _groups(values: Sequence[str], present: Flags) -> tuple[tuple[str, ...], Integers]:
-    """Return the groups large enough to name, and each student's place in them, or one past the end."""
-    typed, spellings = pd.factorize(np.array(values, object))
-    same, _ = pd.factorize(np.array([plain(spelling) for spelling in spellings], object))
-    names, code = spellings[np.unique(same, return_index=True)[1]], same[typed]
-    sizes = np.bincount(code, present)
-    large = [at for at in np.argsort(-sizes, kind="stable")[:MOST_GROUPS].tolist() if sizes[at] >= FEWEST]
-    large.sort(key=lambda at: (not names[at], reading_order(names[at])))
-    place = np.full(len(names), len(large))
-    place[large] = np.arange(len(large))
-    return tuple(names[at] or "Not given" for at in large), place[code]
+def _blurred(
+    correct: Floats, states: np.ndarray, size: float, partial: Flags, noise: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Return a group's shares and their margins, given its blurred size.
+
+    Each sum is of values less one half, so that no child moves it by more than a half.
+    """
+    students, skills = states.shape
+    blur = SKILL_BLUR * np.sqrt(skills + partial.sum())
+    assessed = (states != State.NOT_ASSESSED.value).sum(axis=0).astype(float)
+    counts = np.where(partial, noise.normal(assessed - students / 2, blur) + size / 2, size)
+    shown = np.r_[True, large_enough(assessed, counts) & (2 * blur <= WIDEST_MARGIN * counts)]
+    counts, blurs = np.where(shown, np.r_[size, counts], np.nan), np.r_[CORRECT_BLUR, np.full(skills, blur)]
+    sums = np.r_[np.nansum(correct - 0.5), (states == State.SECURE.value).sum(axis=0) - assessed / 2]
+    shares = np.clip(0.5 + noise.normal(sums, blurs) / counts, 0, 1)
+    count_blurs = np.r_[SIZE_BLUR, np.where(partial, np.hypot(blur, SIZE_BLUR / 2), SIZE_BLUR)]
+    margins = 2 * np.hypot(blurs, (shares - 0.5) * count_blurs) / counts
+    return shares.round(2), np.ceil(100 * margins) / 100

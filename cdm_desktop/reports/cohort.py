@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from cdm_desktop.analysis.classes import ClassResult, class_results, school_results
-from cdm_desktop.analysis.comparisons import Comparison, comparisons
+from cdm_desktop.analysis.comparisons import GroupResult, comparisons
 from cdm_desktop.analysis.next_steps import readiness
 from cdm_desktop.analysis.states import verdicts
 from cdm_desktop.analysis.teaching import TeachingPlan, class_plan
@@ -36,8 +36,8 @@ class Cohort:
         self.steps = readiness(test, self.judged)
 
     @cached_property
-    def comparisons(self) -> list[Comparison]:
-        return comparisons(self.test, self.judged, self.all_classes)
+    def comparisons(self) -> list[list[GroupResult]]:
+        return comparisons(self.test, self.judged, self.schools)
 
     def plan(self, result: ClassResult) -> TeachingPlan:
         return class_plan(result, self.steps)

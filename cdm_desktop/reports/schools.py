@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdm_desktop import __version__
+from cdm_desktop.analysis.blurring import FEWEST
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.overview import sentences_among
 from cdm_desktop.analysis.questions import answered_and_right
 from cdm_desktop.analysis.skills import SkillResult, skill_results, skills_among
 from cdm_desktop.analysis.states import State
-from cdm_desktop.analysis.suppression import FEWEST
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.reports import tables

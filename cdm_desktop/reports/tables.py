@@ -1,13 +1,14 @@
 """The tables of totals that the office, a school and a class have alike, each for its own students."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from cdm_desktop.analysis.blurring import FEWEST, FEWEST_BLURRED
 from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.analysis.skills import SkillResult
 from cdm_desktop.analysis.states import ASSESSED, State
-from cdm_desktop.analysis.suppression import FEWEST
+from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.results.criteria import Criteria
 from cdm_desktop.domain.students.enrolment import class_list_of
@@ -46,26 +47,32 @@ def side_by_side(
 
 
 def comparison_sheets(cohort: Cohort, place: int) -> list[Sheet]:
-    """Return the sheet of one school, or of the `DISTRICT`, if the class list has columns to compare by."""
+    """Return the sheet of one school, or of the `DISTRICT`, if there is a class list.
+
+    It is there, and has its last row, whatever the list holds. Otherwise either could tell of one child.
+    """
+    if not class_list_of(cohort.test):
+        return []
     columns = [Column("Compared by"), Column("Group"), Column("Took part", Kind.NUMBER)]
-    columns += _result_columns(cohort.test)
-    tested = [True, True, *(cohort.judged.states != State.NOT_ASSESSED.value).any(axis=0)]
+    columns += [*_result_columns(cohort.test), Column("How exact", Kind.PROSE)]
+    tested = [True, *(cohort.judged.states != State.NOT_ASSESSED.value).any(axis=0)]
 
-    def line(heading: str, group: str, figures: Sequence[float]) -> list[Value]:
-        worded = (
-            WITHHELD if np.isnan(f) and own else float(f) for f, own in zip(figures, tested, strict=True)
-        )
-        return [heading, group, *worded]
+    def worded(shares: Iterable[float]) -> list[Value]:
+        return [WITHHELD if np.isnan(s) and own else float(s) for s, own in zip(shares, tested, strict=True)]
 
-    rows: list[list[Value]] = []
-    for each in cohort.comparisons:
-        for at in np.flatnonzero(~np.isnan(each.took_part[place])).tolist():
-            figures = [each.took_part[place, at], each.correct[place, at], *each.secure[place, at]]
-            rows.append(line(each.heading, each.groups[at], figures))
-        if each.incomplete[place]:
-            rest = "All groups" if np.isnan(each.took_part[place]).all() else "Other groups"
-            rows.append(line(each.heading, rest, [np.nan] * len(tested)))
-    return [Sheet("Comparisons", columns, rows, 2)] if rows else []
+    rows: list[list[Value]] = [
+        [each.heading, each.name, each.took_part, *worded(each.shares), _exactness(each.margins)]
+        for each in cohort.comparisons[place]
+    ]
+    rest = f"Groups of up to about {FEWEST_BLURRED} are left out, if there are any."
+    rows.append(["Any column", "Smaller groups", WITHHELD, *worded([np.nan] * len(tested)), rest])
+    return [Sheet("Comparisons", columns, rows, 2)]
+
+
+def _exactness(margins: Floats) -> str:
+    correct, *skills = 100 * margins[~np.isnan(margins)]
+    of_skills = f", skills ±{max(skills):.0f}" if skills else ""
+    return f"Blurred for privacy: Correct ±{correct:.0f} points{of_skills}."
 
 
 def skills_sheet(test: AssessmentView, results: Sequence[SkillResult]) -> Sheet:
@@ -84,15 +91,21 @@ def skills_sheet(test: AssessmentView, results: Sequence[SkillResult]) -> Sheet:
 
 
 def legend_rows(test: AssessmentView) -> list[tuple[Value, Value]]:
-    """Return rows that say what the states mean, and why a figure may be withheld."""
+    """Return rows that say what the states mean, and why a figure may be withheld or blurred."""
     rows: list[tuple[Value, Value]] = [
         (test.project.criteria.words[s], s.meaning(test.project.criteria)) for s in State
     ]
-    reason = (
-        f"No figure is given for a class-list group of fewer than {FEWEST} students, nor for a larger one "
-        "from which, with the other groups, classes and schools, a figure for so few might be worked out."
+    withheld = (
+        f"No figure is given for a class-list group of fewer than {FEWEST} students, and seldom for one "
+        f"under {FEWEST_BLURRED}. The more skills the test has, the more students a skill's figure needs."
     )
-    return [*rows, (WITHHELD, reason)] if class_list_of(test) else rows
+    blurred = (
+        "Every figure about a class-list group is moved a little at random, so that the difference of two "
+        'exports does not show one child\'s group. "How exact" holds 19 times in 20, and a size is within '
+        "about ten. Any change to the data moves them all anew, so read nothing into a change within those "
+        "margins, and take no figure from here for an official return."
+    )
+    return [*rows, (WITHHELD, withheld), ("Blurred", blurred)] if class_list_of(test) else rows
 
 
 def model_rows(test: AssessmentView) -> list[tuple[Value, Value]]:

@@ -98,36 +98,24 @@ def test_a_principal_sees_the_offices_figures_for_the_school_and_the_district(as
     assert rows(folder / "Oakfield.xlsx", "School and district") == [oak, whole]
 
 
-def test_a_small_group_is_withheld_with_the_figures_that_would_give_it_away(assessed, folder):
-    def sizes(file):
-        return {row["Group"]: row["Took part"] for row in rows(folder / file, "Comparisons")}
-
-    assert sizes("office.xlsx") == {"Aide": 17, "Tutor": 23, "Unaided": 40}
-    assert sizes("Oakfield.xlsx") == {"Unaided": 25, "Other groups": "Withheld"}
-    assert sizes("Elmhurst.xlsx") == {"Unaided": 15, "Other groups": "Withheld"}
-    shown = rows(folder / "Oakfield.xlsx", "Comparisons")[0]
-    assert shown["Correct"] == pytest.approx(assessed.responses.scores[15:40].mean())
-    assert shown["Skill 1: secure"] == pytest.approx((verdicts(assessed).states[15:40, 0] == 0).mean())
-
-
-@pytest.mark.parametrize(
-    ("seats", "shown"),
-    [
-        (
-            {("Oak", "Aide", "Bus"): 12, ("Oak", "Aide", "Walk"): 2, ("Oak", "Unaided", "Walk"): 40},
-            {"Bus", "Walk"},
-        ),
-        ({("Oak", "Aide", ""): 19, ("Oak", "Unaided", ""): 1, ("Elm", "Unaided", ""): 30}, set()),
-        ({("Oak", "Aide", ""): 3, ("Elm", "Unaided", ""): 30}, set()),
-        ({("Oak", "Aide", ""): 20, ("Elm", "Unaided", ""): 30}, {"Aide", "Unaided"}),
-    ],
-    ids=["two columns two children apart", "a class less one", "a tiny class", "two whole classes"],
-)
-def test_groups_are_withheld_that_differ_by_a_few_from_a_class_or_each_other(tmp_path, seats, shown):
-    test = district([("", *seat) for seat, many in seats.items() for _ in range(many)])
+def test_a_small_group_is_left_out_and_a_schools_figures_are_its_own(tmp_path):
+    seats = {("Oak", "Aide"): 9, ("Oak", "Unaided"): 200, ("Elm", "Aide"): 60, ("Elm", "Unaided"): 40}
+    test = district([(school, "1", entry) for (school, entry), many in seats.items() for _ in range(many)])
     export_workbook(test, tmp_path / "office.xlsx")
-    listed = rows(tmp_path / "office.xlsx", "Comparisons")
-    assert {row["Group"] for row in listed if row["Correct"] != "Withheld"} == shown
+    for school in school_reports(test):
+        write_book(school.book, tmp_path / f"{school.school}.xlsx")
+
+    def sizes(file):
+        *groups, rest = rows(tmp_path / file, "Comparisons")
+        assert (rest["Group"], rest["Took part"]) == ("Smaller groups", "Withheld")
+        return {row["Group"]: row["Took part"] for row in groups}
+
+    assert sizes("office.xlsx") == pytest.approx({"Aide": 69, "Unaided": 239}, abs=11)
+    assert sizes("Oak.xlsx") == pytest.approx({"Unaided": 200}, abs=11)
+    assert sizes("Elm.xlsx") == pytest.approx({"Aide": 60, "Unaided": 39}, abs=11)
+    shown, secure = rows(tmp_path / "Oak.xlsx", "Comparisons")[0], verdicts(test).states[9:209, 0] == 0
+    assert shown["Correct"] == pytest.approx(test.responses.scores[9:209].mean(), abs=0.03)
+    assert shown["Skill 1: secure"] == pytest.approx(secure.mean(), abs=0.04)
 
 
 def test_the_district_is_withheld_where_it_would_give_away_a_tiny_school(tmp_path):
