@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from macos.oldest import OLDEST_MACOS
 from packaging.version import Version
 from PIL import Image
 from PySide6.QtCore import QSize
@@ -54,6 +55,7 @@ def mac_details() -> dict[str, Any]:
         "info_plist": {
             # The console program beside it would otherwise keep the application out of the Dock.
             "LSBackgroundOnly": False,
+            "LSMinimumSystemVersion": OLDEST_MACOS,
             "NSHighResolutionCapable": True,
             "CFBundleExecutable": "cdm-desktop",
             "CFBundleDocumentTypes": [document | {"CFBundleTypeName": f"{PRODUCT} project"}],

@@ -12,6 +12,16 @@ fail() {
     exit 1
 }
 
+command -v micromamba >/dev/null || fail "micromamba is needed, to fetch packages from conda-forge"
+
+# Judges a bundle's notices by one entry from each source of them.
+judge_notices() {
+    local title
+    for title in "Inside Qt: harfbuzz" "Inside Qt: TinyCBOR" "Inside python-calamine: quick-xml" numpy; do
+        grep -q "^$title" "$1/_internal/NOTICES.txt" || fail "the notices lack $title"
+    done
+}
+
 # Judges the folder that a self-test wrote, by its own verdict and with a PDF reader that is not ours.
 judge_self_test() {
     cat "$1/self-test.json"

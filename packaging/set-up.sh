@@ -17,16 +17,38 @@ install_debian_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# The Pythons that pyproject.toml allows, newest first.
+allowed_pythons() {
+    local first past
+    read -r first past < <(sed -nE 's/^requires-python = ">=3\.([0-9]+),<3\.([0-9]+)"$/\1 \2/p' pyproject.toml)
+    seq -f python3.%g $((past - 1)) -1 "$first"
+}
+
+# Prints a command's name in the form python3.N, and fails unless that Python is allowed.
+allowed_name() {
+    grep -Fx "$("$1" -c 'import sys; print("python%d.%d" % sys.version_info[:2])' 2>/dev/null)" <(allowed_pythons)
+}
+
+create_environment() {
+    local python name
+    for python in python3 $(allowed_pythons); do
+        name=$(allowed_name "$python") || continue
+        "$python" -c 'import ensurepip' 2>/dev/null || install_debian_packages "$name-venv"
+        "$python" -m venv --clear .venv
+        .venv/bin/python -m pip install --quiet "$(grep '^uv==' requirements.lock)" >&2
+        return
+    done
+    echo "Install one of these and put it on the path: $(allowed_pythons | xargs)" >&2
+    exit 2
+}
+
 install_environment() {
     local wanted
     wanted=$(pwd; cksum requirements.lock pyproject.toml)
     [[ $(cat .venv/installed 2>/dev/null) == "$wanted" ]] && return 0
     echo "Setting up .venv" >&2
-    if [[ ! -x .venv/bin/uv ]]; then
-        python3 -c 'import ensurepip' 2>/dev/null || install_debian_packages python3-venv
-        python3 -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed.")'
-        python3 -m venv .venv
-        .venv/bin/python -m pip install --quiet "$(grep '^uv==' requirements.lock)" >&2
+    if [[ ! -x .venv/bin/uv ]] || ! allowed_name .venv/bin/python >/dev/null; then
+        create_environment
     fi
     .venv/bin/uv pip install --quiet --system-certs --compile-bytecode --python .venv/bin/python \
         --requirement requirements.lock --editable . >&2
