@@ -15,6 +15,8 @@ from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.skills.skill import Skill
 from cdm_desktop.domain.students.details import Students
 from cdm_desktop.domain.students.roster import Roster
+from cdm_desktop.jobs.diagnose import fit_model
+from cdm_desktop.jobs.workers import Workers
 from tests.views import configured, dated
 
 
@@ -41,7 +43,9 @@ def diagnosed(
     responses = Responses(who, tuple(map(Question, questions)), np.array(scores, np.float32), gaps=gaps)
     test = dated(assembled(responses, qmatrix, skills), datetime.date(2026, 10, 5))
     test = configured(test.changed(title="Autumn test"), **fields)
-    diagnosis = Diagnosis(Method(), _Model(qmatrix), qmatrix.skills, mastery, mastery > 0.5, 0, True, 0)
+    # A question that was not reached is scored again as wrong, which takes a real model.
+    model = fit_model(test, Workers(1)).model if responses.unfinished.any() else _Model(qmatrix)
+    diagnosis = Diagnosis(Method(), model, qmatrix.skills, mastery, mastery > 0.5, 0, True, 0)
     return with_diagnosis(with_class_list(test, roster) if roster else test, diagnosis)
 
 

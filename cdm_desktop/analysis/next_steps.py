@@ -29,11 +29,12 @@ class Readiness:
         order = np.argsort(self._turns(student), kind="stable")
         return order[self.ready[student, order]][:most].tolist()
 
-    def first_steps(self, students: Integers) -> Integers:
-        """Return each student's first next step, or `NO_STEP`: (len(students),)."""
+    def first_steps(self, students: Integers, state: State) -> Integers:
+        """Return each student's first next step that is in this state, or `NO_STEP`: (len(students),)."""
         first = np.empty(len(students), int)
         for part in blocks(len(students), len(self.depth)):
-            turns = self._turns(students[part])
+            rows = students[part]
+            turns = np.where(self.states[rows] == state.value, self._turns(rows), _NOT_READY)
             first[part] = np.where(turns.min(axis=1) == _NOT_READY, NO_STEP, turns.argmin(axis=1))
         return first
 
@@ -55,10 +56,9 @@ def readiness(test: AssessmentView, judged: Verdicts) -> Readiness:
 
     ready, settled = np.empty(judged.states.shape, bool), np.empty(len(judged.states), bool)
     for rows in blocks(len(ready), len(parents)):
-        states, given = judged.states[rows], judged.asked[rows] + judged.put_down[rows]
-        shaky = (states == State.NOT_SURE.value) & ~mostly_right(
-            judged.right[rows], given, test.project.criteria
-        )
+        states, given = judged.states[rows], judged.out_of[rows]
+        enough = mostly_right(judged.earned[rows], given, test.project.criteria)
+        shaky = (states == State.NOT_SURE.value) & ~enough
         ready[rows] = (weak.T[rows] | shaky) & ~held_up.T[rows]
         settled[rows] = ((states == State.SECURE.value) | (given == 0)).all(axis=1)
     full_marks = ~(responses.scores < 1).any(axis=1)

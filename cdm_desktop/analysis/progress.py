@@ -1,12 +1,13 @@
 """What has changed since the earlier tests, for each child and for groups of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 
-from cdm_desktop.analysis.states import State, verdicts
+from cdm_desktop.analysis.states import State, Verdicts, verdicts
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.assessments.assessment import Assessment
 from cdm_desktop.domain.assessments.view import AssessmentView
@@ -14,6 +15,8 @@ from cdm_desktop.domain.caches import remember
 from cdm_desktop.domain.keys import NOBODY
 from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.domain.students.enrolment import withheld
+
+Rule = Callable[[AssessmentView], Verdicts]
 
 SURE_OF_CHANGE = 0.9
 """The least probability, from both tests together, that the skill was held at just one of them."""
@@ -110,9 +113,14 @@ class History:
 @remember(latest=1)
 def history(test: AssessmentView) -> History | None:
     """Return the changes since earlier tests, or None for a first. Cached, as every report asks for it."""
+    return history_by(verdicts, test)
+
+
+def history_by(rule: Rule, test: AssessmentView) -> History | None:
+    """Return the changes since earlier tests with each one's states decided by this rule."""
     if not test.earlier:
         return None
-    now, chances, overridden = _results(test)
+    now, chances, overridden = _results(rule, test)
     by_teacher = np.zeros_like(overridden)
     before = np.full(now.shape, State.NOT_ASSESSED.value, np.int8)
     since, chances_before = np.full(now.shape, NOBODY, np.int16), np.zeros_like(chances)
@@ -122,7 +130,7 @@ def history(test: AssessmentView) -> History | None:
         if not view.diagnosed:
             notices.append(Notice(NoticeKind.EARLIER_TEST_LEFT_OUT, values=(earlier.caption,)))
             continue
-        states, probabilities, theirs = _results(view)
+        states, probabilities, theirs = _results(rule, view)
         rows_then = earlier.enrolment.rows(test.assessment.enrolment.keys)
         rows = np.flatnonzero((rows_then != NOBODY) & ~in_conflict & ~withheld(view)[rows_then])
         _, skills, places = np.intersect1d(test.assessment.skills, earlier.skills, return_indices=True)
@@ -150,9 +158,9 @@ def compare(before: Integers, chances_before: Floats, now: Integers, chances: Fl
     return np.select([when for when, _ in rules], [np.int8(c) for _, c in rules], np.int8(Change.UNCLEAR))
 
 
-def _results(test: AssessmentView) -> tuple[Integers, Floats, Flags]:
+def _results(rule: Rule, test: AssessmentView) -> tuple[Integers, Floats, Flags]:
     """Return the states, the probabilities and which states are a teacher's, which count as certain."""
-    judged, mastery = verdicts(test), test.current_diagnosis().mastery
+    judged, mastery = rule(test), test.current_diagnosis().mastery
     chances = np.where(judged.overridden, judged.states == State.SECURE.value, mastery)
     return judged.states, chances, judged.overridden
 

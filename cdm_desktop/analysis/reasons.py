@@ -1,13 +1,12 @@
 """Why a student has a verdict: what becomes of it when answers are left out and they are scored again."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
 
 import numpy as np
 from scipy.special import logit
 
 from cdm_desktop.analysis.evidence import Evidence, student_evidence
-from cdm_desktop.analysis.states import Verdicts, mostly_right
+from cdm_desktop.analysis.states import Verdicts
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.task import Task
@@ -18,25 +17,13 @@ _STRENGTHS = np.log([1.1, 2, 5])
 _CERTAIN = 1e-12
 
 
-class Ground(Enum):
-    """Which rule of the four states applied."""
-
-    NO_QUESTIONS = auto()
-    TOO_FEW = auto()
-    SECURE = auto()
-    PRACTICE = auto()
-    COUNT_TOO_LOW = auto()
-    COUNT_TOO_HIGH = auto()
-    MIXED = auto()
-
-
 @dataclass(frozen=True)
 class Reasons:
     """What led to one verdict. A pull runs from -3, strongly against mastery, to 3, strongly for it."""
 
     evidence: Evidence
     pulls: tuple[int, ...]
-    """The pull of each of `evidence.answers`."""
+    """The pull of each of `evidence.answers` that was reached."""
     prerequisites: tuple[Evidence, ...]
     """The evidence on the skill's direct prerequisites."""
     from_prerequisites: int | None
@@ -44,7 +31,6 @@ class Reasons:
     from_rest: int | None
     usual: float
     """The probability of mastery before any answer."""
-    ground: Ground
 
 
 def reasons(test: AssessmentView, judged: Verdicts, student: int, skill: str, task: Task) -> Reasons:
@@ -76,19 +62,4 @@ def reasons(test: AssessmentView, judged: Verdicts, student: int, skill: str, ta
         by_before if before.any() else None,
         by_rest if rest.any() else None,
         float(mastery[0]),
-        _ground(test, judged, student, at),
     )
-
-
-def _ground(test: AssessmentView, judged: Verdicts, student: int, skill: int) -> Ground:
-    criteria, cell = test.project.criteria, (student, skill)
-    if judged.asked[cell] + judged.put_down[cell] == 0:
-        return Ground.NO_QUESTIONS
-    if judged.asked[cell] < criteria.fewest_questions:
-        return Ground.TOO_FEW
-    enough = mostly_right(judged.right[student], judged.asked[student], criteria)[skill]
-    if judged.likely[cell]:
-        return Ground.SECURE if enough else Ground.COUNT_TOO_LOW
-    if test.current_diagnosis().mastery[cell] <= criteria.practice_up_to:
-        return Ground.COUNT_TOO_HIGH if enough else Ground.PRACTICE
-    return Ground.MIXED

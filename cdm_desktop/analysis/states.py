@@ -2,17 +2,23 @@
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import TypeVar
 
 import numpy as np
 
+from cdm_desktop.analysis.marks import counted_scores, evidence_weights, not_reached, question_marks
 from cdm_desktop.domain.arrays import Flags, Floats, Integers, blocks
+from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.assessments.view import AssessmentView
-from cdm_desktop.domain.errors import counted
+from cdm_desktop.domain.caches import remember
 from cdm_desktop.domain.results.criteria import SHARES, Criteria
+from cdm_desktop.domain.results.diagnosis import Diagnosis
+from cdm_desktop.domain.task import Task
+from cdm_desktop.engine import fitting
 
 USUAL = Criteria()
 _ROUNDING = 1e-5
-"""Scores are float32, in which thirds of a point do not add up exactly."""
+"""Scores are float32, in which thirds of a mark do not add up exactly."""
 
 
 class State(IntEnum):
@@ -26,18 +32,23 @@ class State(IntEnum):
         """Return the usual word for the state. The office's own words are in its `Criteria`."""
         return USUAL.words[self]
 
+    @property
+    def code(self) -> str:
+        """Return the state as scripts read it, whatever words the office uses."""
+        return self.name.lower()
+
     def caption(self, criteria: Criteria) -> str:
         return f"{self.symbol} {criteria.words[self]}"
 
     def meaning(self, criteria: Criteria) -> str:
         return (
-            f"The probability of mastery is at least {criteria.secure_from}, and at least "
-            f"{criteria.share_right} of the evidence is right. A missed question that also needs a less "
-            "likely skill is put down to that skill.",
+            f"The probability of mastery is at least {criteria.secure_from}, and the student earned at least "
+            f"{criteria.share_right} of the marks on all the skill's questions. For both, questions left "
+            "blank or not reached count as wrong.",
             "Neither secure nor in need of practice, or the evidence is fewer than "
-            f"{counted(criteria.fewest_questions, 'question')}.",
-            f"The probability is at most {criteria.practice_up_to}, and under {criteria.share_right} of the "
-            "evidence is right.",
+            f"{criteria.least_evidence} right-or-wrong questions.",
+            f"The probability is at most {criteria.practice_up_to}, and the student earned under "
+            f"{criteria.share_right} of the marks on the questions reached.",
             "The student was given no question on the skill.",
         )[self]
 
@@ -64,31 +75,53 @@ class ByTeacher:
         return f"{self.state.caption(criteria)} (teacher)"
 
 
+class Ground(IntEnum):
+    """Which rule gave a state. All but the first three give "Not sure yet"."""
+
+    SECURE = 0
+    PRACTICE = 1
+    NO_QUESTIONS = 2
+    TOO_FEW = 3
+    """The questions reached are too little evidence for any verdict."""
+    UNFINISHED = 4
+    """The skill would be secure, but for the questions not reached."""
+    COUNT_TOO_LOW = 5
+    COUNT_TOO_HIGH = 6
+    MIXED = 7
+
+
+_STATE_ON = np.array(
+    [State.SECURE, State.NEEDS_PRACTICE, State.NOT_ASSESSED, *[State.NOT_SURE] * (len(Ground) - 3)], np.int8
+)
+
+
 @dataclass(frozen=True, eq=False)
 class Verdicts:
     """Each student's state on each skill, and its evidence. Every array is (students, the test's skills)."""
 
     states: Integers
     """The values of `State`."""
-    right: Floats
-    """How many questions of the evidence were right, counting partial credit."""
-    asked: Integers
-    """How many questions are evidence."""
-    put_down: Integers
-    """How many more were missed, and put down to another skill that they need."""
+    grounds: Integers
+    """The values of `Ground`. They are the test's, also where the state is a teacher's."""
+    earned: Floats
+    """The marks earned on the skill's questions."""
+    out_of: Floats
+    """The marks of all the skill's questions that the student was given, whether or not they reached them."""
     likely: Flags
-    """Whether the probability is high enough for Secure."""
+    """Whether the diagnosis's probability is high enough for Secure."""
     overridden: Flags
     """Whether the state is a teacher's."""
 
 
+Judged = TypeVar("Judged", bound=Verdicts)
+
+
 def verdicts(test: AssessmentView) -> Verdicts:
-    mastery = test.current_diagnosis().mastery
-    responses, qmatrix = test.inputs()
-    return overruled(test, judge(mastery, responses.scores, qmatrix.needs, test.project.criteria))
+    diagnosis, (responses, qmatrix) = test.current_diagnosis(), test.inputs()
+    return overruled(test, judge_diagnosis(diagnosis, responses, qmatrix.needs, test.project.criteria))
 
 
-def overruled(test: AssessmentView, judged: Verdicts) -> Verdicts:
+def overruled(test: AssessmentView, judged: Judged) -> Judged:
     """Return the verdicts with the teachers' judgements in place of the test's states."""
     if not test.judgements:
         return judged
@@ -98,39 +131,63 @@ def overruled(test: AssessmentView, judged: Verdicts) -> Verdicts:
     return replace(judged, states=states, overridden=overridden)
 
 
-def judge(mastery: Floats, scores: Floats, needs: Flags, criteria: Criteria = USUAL) -> Verdicts:
+def judge_diagnosis(
+    diagnosis: Diagnosis, responses: Responses, needs: Flags, criteria: Criteria = USUAL
+) -> Verdicts:
+    """Return the verdicts on the responses that were diagnosed. `needs` is (questions, skills)."""
+    return judge(diagnosis.mastery, responses, needs, criteria, _if_finished_wrong(diagnosis, responses))
+
+
+def judge(
+    mastery: Floats,
+    responses: Responses,
+    needs: Flags,
+    criteria: Criteria = USUAL,
+    if_wrong: Floats | None = None,
+) -> Verdicts:
     """Return the verdicts that the criteria give.
 
-    `mastery` is (students, skills), `scores` is (students, questions) and `needs` is (questions, skills).
+    `mastery` is (students, skills) and `needs` is (questions, skills). `if_wrong` is (unfinished students,
+    skills): their probabilities with the questions not reached taken as wrong.
     """
-    kinds = (np.int8, np.float32, np.int32, np.int32)
-    states, right, asked, put_down = (np.empty(mastery.shape, kind) for kind in kinds)
-    weights, likely = needs.astype(np.float32), mastery >= criteria.secure_from
-    for rows in blocks(len(scores), max(needs.shape)):
-        right[rows], asked[rows], put_down[rows] = _evidence(likely[rows], scores[rows], weights)
-        enough = mostly_right(right[rows], asked[rows], criteria)
-        rules = [
-            (asked[rows] + put_down[rows] == 0, State.NOT_ASSESSED),
-            (asked[rows] < criteria.fewest_questions, State.NOT_SURE),
-            (likely[rows] & enough, State.SECURE),
-            ((mastery[rows] <= criteria.practice_up_to) & ~enough, State.NEEDS_PRACTICE),
-        ]
-        states[rows] = np.select([when for when, _ in rules], [state for _, state in rules], State.NOT_SURE)
-    return Verdicts(states, right, asked, put_down, likely, np.zeros(mastery.shape, bool))
+    grounds = np.empty(mastery.shape, np.int8)
+    earned, out_of = np.empty((2, *mastery.shape), np.float32)
+    marks = (question_marks(responses)[:, None] * needs).astype(np.float32)
+    weights = (evidence_weights(responses)[:, None] * needs).astype(np.float32)
+    likely = mastery >= criteria.secure_from
+    still_likely = likely.copy()
+    if if_wrong is not None:
+        still_likely[responses.unfinished] &= if_wrong >= criteria.secure_from
+    for rows in blocks(len(mastery), max(needs.shape)):
+        scores, unreached = responses.scores[rows], not_reached(responses, rows)
+        reached = (~np.isnan(scores)).astype(np.float32)
+        given = reached + unreached
+        earned[rows], out_of[rows] = np.fmax(scores, 0) @ marks, given @ marks
+        of_all = mostly_right(earned[rows], out_of[rows], criteria)
+        of_reached = mostly_right(earned[rows], reached @ marks, criteria)
+        unlikely = mastery[rows] <= criteria.practice_up_to
+        rules = {
+            Ground.NO_QUESTIONS: out_of[rows] == 0,
+            Ground.TOO_FEW: reached @ weights < criteria.least_evidence,
+            Ground.SECURE: still_likely[rows] & of_all,
+            Ground.UNFINISHED: likely[rows] & of_reached,
+            Ground.COUNT_TOO_LOW: likely[rows],
+            Ground.PRACTICE: unlikely & ~of_reached,
+            Ground.COUNT_TOO_HIGH: unlikely,
+        }
+        grounds[rows] = np.select([*rules.values()], [*map(np.int8, rules)], np.int8(Ground.MIXED))
+    return Verdicts(_STATE_ON[grounds], grounds, earned, out_of, likely, np.zeros(mastery.shape, bool))
 
 
-def mostly_right(right: Floats, asked: Integers, criteria: Criteria) -> Flags:
-    return right >= (SHARES[criteria.share_right] - _ROUNDING) * asked
+def mostly_right(earned: Floats, out_of: Floats, criteria: Criteria) -> Flags:
+    """Mark where the marks earned reach the share that Secure needs."""
+    return earned >= (SHARES[criteria.share_right] - _ROUNDING) * out_of
 
 
-def excused(likely: Flags, scores: Floats, needs: Floats | Flags) -> Flags:
-    """Mark the misses that need an unlikely skill, and so count against no likely one. Shaped as `scores`."""
-    return (scores < 1) & (~likely @ needs.T > 0)
-
-
-def _evidence(likely: Flags, scores: Floats, needs: Floats) -> tuple[Floats, Floats, Floats]:
-    """Return the counts of questions right, asked and put down to another skill, each (students, skills)."""
-    earned, missed = np.nan_to_num(scores), excused(likely, scores, needs)
-    put_down = (missed @ needs) * likely
-    right = np.where(likely, (earned * ~missed) @ needs, earned @ needs)
-    return right, ~np.isnan(scores) @ needs - put_down, put_down
+@remember(latest=2)
+def _if_finished_wrong(diagnosis: Diagnosis, responses: Responses) -> Floats | None:
+    """Return (unfinished students, skills): their mastery had they finished with wrong answers."""
+    if not len(rows := np.flatnonzero(responses.unfinished)):
+        return None
+    scores = counted_scores(responses, rows)
+    return fitting.score(diagnosis, scores, responses.question_names, None, Task()).mastery

@@ -12,7 +12,7 @@ from cdm_desktop.domain.arrays import Flags, Integers
 
 MOST_SKILLS = 3
 WORTH_RETEACHING = 1 / 4
-"""The share of those who took part that must be ready to learn a skill."""
+"""The share of those who took part that must need practice in a skill, and be ready to learn it."""
 LARGEST_GROUP = 8
 
 
@@ -30,37 +30,44 @@ class TeachingPlan:
 
     result: ClassResult
     reteach: list[Group]
-    """The skills that most of the class are ready to learn."""
+    """The skills that most of the class need practice in, and are ready to learn."""
     groups: list[Group]
-    """Every student with a next step is in one group, that of their first step."""
+    """Every student who needs practice is in one group, that of the first such skill to learn."""
     moving_on: Integers
     follow_up: list[Group]
-    """The skills that leave most students at "Not sure yet"."""
+    """The skills that leave most students at "Not sure yet", and the first step of each in no group."""
 
 
 def class_plan(result: ClassResult, steps: Readiness) -> TeachingPlan:
-    rows = result.rows
-    first = steps.first_steps(rows)
+    rows, states = result.rows, steps.states[result.rows]
+    first = steps.first_steps(rows, State.NEEDS_PRACTICE)
 
     def in_order(skills: Integers) -> list[int]:
         return skills[np.argsort(steps.depth[skills], kind="stable")].tolist()
 
-    def commonest(marked: Flags, fewest: float) -> list[Group]:
+    def commonest(marked: Flags, fewest: float) -> Flags:
         counts = marked.sum(axis=0)
-        most = np.lexsort((steps.depth, -counts))[:MOST_SKILLS]
-        return [Group(k, rows[marked[:, k]]) for k in in_order(most[counts[most] >= max(fewest, 1)])]
+        most = np.isin(np.arange(len(counts)), np.lexsort((steps.depth, -counts))[:MOST_SKILLS])
+        return np.asarray(marked & most & (counts >= fewest))
+
+    def by_skill(marked: Flags) -> list[Group]:
+        return [Group(k, rows[marked[:, k]]) for k in in_order(np.flatnonzero(marked.any(axis=0)))]
 
     def tables(students: Integers) -> list[Integers]:
         # Students with no class do not share a room, so there is nothing to divide.
         return np.array_split(students, -(-len(students) // LARGEST_GROUP) if result.name else 1)
 
     skills = in_order(np.unique(first[first != NO_STEP]))
+    weak = steps.ready[rows] & (states == State.NEEDS_PRACTICE.value)
+    # A student who is in no group is followed up on their first step, however few share it.
+    in_doubt = np.where(first == NO_STEP, steps.first_steps(rows, State.NOT_SURE), NO_STEP)
+    own = in_doubt[:, None] == np.arange(len(steps.depth))
     return TeachingPlan(
         result,
-        commonest(steps.ready[rows], WORTH_RETEACHING * result.took_part),
+        by_skill(commonest(weak, WORTH_RETEACHING * result.took_part)),
         [Group(skill, part) for skill in skills for part in tables(rows[first == skill])],
         rows[steps.moving_on[rows]],
-        commonest(steps.states[rows] == State.NOT_SURE.value, 1),
+        by_skill(commonest(states == State.NOT_SURE.value, 1) | own),
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cdm_desktop.analysis.marks import counted_scores, question_marks
 from cdm_desktop.domain.arrays import Floats, blocks
 from cdm_desktop.domain.assessments.responses import Responses
 
@@ -14,15 +15,15 @@ class Totals:
 
     points: Floats
     out_of: Floats
-    """The points of the questions that the student was given."""
+    """The points of the questions that the student was given, whether or not they reached them."""
     correct: Floats
 
 
 def totals(responses: Responses) -> Totals:
-    worth = np.array([question.points for question in responses.questions], float)
+    worth = question_marks(responses)
     points, out_of = np.empty((2, len(responses.students)))
     for rows in blocks(*responses.scores.shape):
-        scores = responses.scores[rows]
+        scores = counted_scores(responses, rows)
         points[rows], out_of[rows] = np.nan_to_num(scores) @ worth, ~np.isnan(scores) @ worth
     points[responses.absent] = out_of[responses.absent] = np.nan
     # Rounded, because a share in float32 times its points is not quite the number that was typed.

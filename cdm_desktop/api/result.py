@@ -13,6 +13,7 @@ from cdm_desktop.analysis.notices import assessment_notices
 from cdm_desktop.analysis.parameters import profile_chances, question_cells
 from cdm_desktop.analysis.quality.section import Section
 from cdm_desktop.analysis.questions import cell_errors, guess_and_slip
+from cdm_desktop.analysis.states import USUAL, State, judge_diagnosis
 from cdm_desktop.api.answers import (
     Answers,
     File,
@@ -63,6 +64,14 @@ class Result:
     def mastery(self) -> pd.DataFrame:
         """Students by skills: the probability of mastery, NaN for a student with no answer."""
         return pd.DataFrame(self._diagnosis.mastery, self._answers.rows, self._skills, copy=True)
+
+    @cached_property
+    def states(self) -> pd.DataFrame:
+        """Students by skills: "secure", "not_sure", "needs_practice" or "not_assessed", as in states.csv."""
+        criteria = self._scored_by.criteria if self._scored_by else USUAL
+        judged = judge_diagnosis(self._diagnosis, self._answers.responses(), self._qmatrix.needs, criteria)
+        codes = np.array([state.code for state in State], object)
+        return pd.DataFrame(codes[judged.states], self._answers.rows, self._skills)
 
     @cached_property
     def profiles(self) -> pd.DataFrame:

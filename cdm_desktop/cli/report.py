@@ -16,6 +16,9 @@ from cdm_desktop.domain.letterhead import PAPERS
 @click.option("--out", type=PATH, metavar="DIR", required=True, help="The folder for the reports.")
 @test_option()
 @click.option("--changed", is_flag=True, help="Only the family pages that have changed or were not sent.")
+@click.option(
+    "--new-rule", is_flag=True, help="As --changed, with the pages that only a new rule has changed."
+)
 @click.option("--language", metavar="en|es|zh", help="For each child to whom the class list gives none.")
 @click.option("--one-language", is_flag=True, help="Use that language for all, whatever the class list says.")
 @click.option("--accept-keys", is_flag=True, help="Write the reports although a key is probably wrong.")
@@ -31,6 +34,7 @@ def report(
     out: Path,
     title: str | None,
     changed: bool,
+    new_rule: bool,
     one_language: bool,
     accept_keys: bool,
     logo: Path | None,
@@ -49,6 +53,7 @@ def report(
     from cdm_desktop.reports.order import Order
     from cdm_desktop.storage.claims import stamp
 
+    changed |= new_rule
     with refusing(), progress_bar() as task, Workers(workers) as pool:
         as_opened, opened = stamp(path), open_project(path, task.part(0, 0.02))
         test = titled(opened, title)
@@ -64,12 +69,17 @@ def report(
         letterhead = replace(letterhead, **{k: v for k, v in stated.items() if v is not None})  # type: ignore[arg-type]
         if comments:
             test = load_comments(test, comments)
-        order = Order(one_language=one_language, accept_keys=accept_keys, changed=changed)
+        order = Order(one_language=one_language, accept_keys=accept_keys, changed=changed, new_rule=new_rule)
         headed = test.within(replace(test.project, letterhead=letterhead))
         written = write_reports(headed, out, pool, task.part(0.02, 1), order)
 
     for notice in written.notices:
         click.echo(notice)
+    if written.left_by_rule:
+        click.echo(
+            f"{counted(written.left_by_rule, 'page')} would differ only because the states follow a new "
+            "rule. That alone sends no correction. To send one, add --new-rule."
+        )
     if written.export is None:
         click.echo("No page has changed since it was sent, so nothing was written.")
         return

@@ -20,12 +20,13 @@ from cdm_desktop.reports.data_files import (
     write_items,
     write_mastery,
     write_scores,
+    write_states,
     write_summary,
 )
 from cdm_desktop.reports.office import office_book
 from cdm_desktop.reports.quality import quality_sheets
 from cdm_desktop.reports.sheets import Book
-from cdm_desktop.reports.students import MASTERY_FILE, SCORES_FILE
+from cdm_desktop.reports.students import MASTERY_FILE, SCORES_FILE, STATES_FILE
 from cdm_desktop.reports.workbook import write_book
 from cdm_desktop.storage.claims import Claim
 from cdm_desktop.storage.drafts import keep_copy, making, replacing, unused
@@ -33,7 +34,7 @@ from cdm_desktop.storage.project_file import holds_several_tests, write_project
 
 Writer = Callable[[Path, Task], None]
 PROJECT_FILE = "project.cdm"
-_TABLES = {SCORES_FILE: write_scores, MASTERY_FILE: write_mastery}
+_TABLES = {SCORES_FILE: write_scores, MASTERY_FILE: write_mastery, STATES_FILE: write_states}
 _UNCHECKED = Unchecked()
 
 
@@ -49,6 +50,10 @@ def export_workbook(
     tables: dict[Path, Writer] = {beside[table]: partial(_TABLES[table], test) for table in needed}
     _write_all({path: partial(write_book, book), **tables}, task)
     return list(tables)
+
+
+def export_states(test: AssessmentView, path: Path, task: Task) -> None:
+    _write_all({path: partial(write_states, test)}, task)
 
 
 def export_parameters(test: AssessmentView, path: Path, task: Task) -> None:

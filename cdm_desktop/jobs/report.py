@@ -65,6 +65,8 @@ class Written:
     pages: tuple[SentPage, ...] = ()
     changes: Mapping[int, str] = field(default_factory=dict)
     """By row: how each page differs from the one that it corrects."""
+    left_by_rule: int = 0
+    """How many pages differ only by a new rule for the states, and were not corrected."""
 
 
 def export_of(test: AssessmentView, order: Order, *, printed: bool = False) -> Export:
@@ -105,8 +107,9 @@ def write_reports(
     planned = plan(report_pages.cohort, report_pages.ledger, order, earlier)
     order, found = planned.order, planned.bundles
     pages = tuple(planned.pages[row] for bundle in found for row in planned.fresh(bundle))
+    left = len(report_pages.ledger.by_rule) if order.changed and not order.new_rule else 0
     if order.changed and not pages and (not earlier or earlier.get(INDEX) == planned.stamps[INDEX]):
-        return Written(0, notices)
+        return Written(0, notices, left_by_rule=left)
     students = sum(bundle.group.students for bundle in found)
     total = len(pages) + len(planned.pages) + students * (order.classes + order.schools) + 1
     with publishing(Path(folder), planned.stamps, planned.kept) as draft:
@@ -123,7 +126,7 @@ def write_reports(
             ),
             size=LARGE_JOB * (students >= MANY_STUDENTS),
         )
-        if planned.pages:
+        if any(bundle.families for bundle in found):
             write_index(test, _index(found), draft / INDEX)
         files = sum(path.is_file() for path in draft.rglob("*"))
         task.report("Putting the reports in place", 0.98)
@@ -131,7 +134,7 @@ def write_reports(
         order, schools=order.schools and len(report_pages.cohort.schools) > 1, families=bool(pages)
     )
     return Written(
-        files, notices, export_of(test, order), pages, report_pages.ledger.changed if order.changed else {}
+        files, notices, export_of(test, order), pages, order.corrections(report_pages.ledger), left
     )
 
 
@@ -212,7 +215,8 @@ def _pieces(report_pages: ReportPages, planned: ReportPlan, draft: Path) -> Iter
         if order.classes:
             report = class_report(report_pages.cohort, bundle.group)
             yield Piece(partial(_write_class, report, place(bundle.report)), bundle.group.students)
-        held, fresh = list(islice(reports, len(bundle.families))), set(planned.fresh(bundle))
+        held = list(islice(reports, sum(row in planned.pages for row in bundle.families)))
+        fresh = set(planned.fresh(bundle))
         pages = [(each, place(bundle.families[each.row])) for each in held if each.row in fresh]
         if pages and len(pages) == len(held) <= _BATCH:
             yield Piece(partial(_write_together, pages, place(bundle.for_printer)), 2 * len(pages))

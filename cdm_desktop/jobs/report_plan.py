@@ -1,13 +1,14 @@
 """Which files an order comes to, given what the folder holds already."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from cdm_desktop.domain.assessments.sent import SentPage
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.reports.cohort import Cohort
 from cdm_desktop.reports.order import INDEX, OFFICE, Bundle, Order, bundles
-from cdm_desktop.reports.sent import Ledger, checksum
+from cdm_desktop.reports.page_contents import repr_checksum
+from cdm_desktop.reports.sent import Ledger
 
 _KINDS = ("pdf", "xlsx")
 
@@ -18,7 +19,7 @@ class ReportPlan:
     bundles: list[Bundle]
     """The classes' files, with those of every family that the folder is to hold."""
     pages: dict[int, SentPage]
-    """Those families' pages, by row."""
+    """Those families' pages, by row, less any that stays as it was sent by an earlier rule."""
     stamps: dict[str, int]
     """A checksum of what each file says, by its path in the folder."""
     kept: frozenset[str] = field(default_factory=frozenset)
@@ -33,10 +34,11 @@ def plan(cohort: Cohort, ledger: Ledger, order: Order, earlier: Mapping[str, int
     """Return the files to write and to keep. `earlier` gives the stamp of each report in the folder."""
     if not order.changed:
         found = bundles(cohort, order)
-        return ReportPlan(order, found, ledger.pages(_rows(found)), _stamps(cohort, ledger, found))
+        return ReportPlan(order, found, ledger.pages(_rows(found)), _stamps(cohort, found, ledger.stamp))
     if not cohort.test.assessment.sent:
         raise InputError("The project has no record of any family page. Write all the reports first.")
-    wanted = {row for row in (*ledger.changed, *ledger.waiting) if order.rows is None or row in order.rows}
+    due = (*order.corrections(ledger), *ledger.waiting)
+    wanted = {row for row in due if order.rows is None or row in order.rows}
     known, found = set(earlier.values()), []
     tops = {name.partition("/")[0] for name in earlier}
     for bundle in bundles(cohort, Order()):
@@ -44,16 +46,22 @@ def plan(cohort: Cohort, ledger: Ledger, order: Order, earlier: Mapping[str, int
         held = {
             row: stem
             for row, stem in bundle.families.items()
-            if row in wanted or f"{stem}.pdf" in earlier or ledger.stamp(row) in known
+            if row in wanted or f"{stem}.pdf" in earlier or ledger.stamp_as_sent(row) in known
         }
         if held or f"{bundle.report}.pdf" in earlier:
             found.append(replace(bundle, families=held))
-    stamps, kept = _stamps(cohort, ledger, found), set()
+    staying = {
+        row: stem
+        for bundle in found
+        for row, stem in bundle.families.items()
+        if row not in wanted
+        and {earlier.get(f"{stem}.{kind}") for kind in _KINDS} == {ledger.stamp_as_sent(row)}
+    }
+    stamps = _stamps(
+        cohort, found, lambda row: ledger.stamp_as_sent(row) if row in staying else ledger.stamp(row)
+    )
+    kept = {f"{stem}.{kind}" for stem in staying.values() for kind in _KINDS}
     for bundle in found:
-        for row, stem in bundle.families.items():
-            names = [f"{stem}.{kind}" for kind in _KINDS]
-            if row not in wanted and all(earlier.get(name) == stamps[name] for name in names):
-                kept.update(names)
         name = f"{bundle.for_printer}.pdf"
         if earlier.get(name) == stamps[name] and wanted.isdisjoint(bundle.families):
             kept.add(name)
@@ -65,19 +73,22 @@ def plan(cohort: Cohort, ledger: Ledger, order: Order, earlier: Mapping[str, int
         families=True,
         rows=frozenset(row for bundle in found for row in bundle.group.rows.tolist()),
     )
-    return ReportPlan(order, found, ledger.pages(_rows(found), ledger.changed), stamps, frozenset(kept))
+    # In its class's file for the printer, a page redrawn by the new rule would be an unasked-for correction.
+    drawn = [row for row in _rows(found) if not (row in staying and row in ledger.by_rule)]
+    pages = ledger.pages(drawn, ledger.changed | ledger.by_rule)
+    return ReportPlan(order, found, pages, stamps, frozenset(kept))
 
 
 def _rows(found: list[Bundle]) -> list[int]:
     return [row for bundle in found for row in bundle.families]
 
 
-def _stamps(cohort: Cohort, ledger: Ledger, found: list[Bundle]) -> dict[str, int]:
+def _stamps(cohort: Cohort, found: list[Bundle], stamp: Callable[[int], int]) -> dict[str, int]:
     stamps: dict[str, int] = {}
     for bundle in found:
-        own = {stem: ledger.stamp(row) for row, stem in bundle.families.items()}
-        stamps |= {f"{stem}.{kind}": stamp for stem, stamp in own.items() for kind in _KINDS}
-        stamps[f"{bundle.for_printer}.pdf"] = checksum(*own.values())
+        own = {stem: stamp(row) for row, stem in bundle.families.items()}
+        stamps |= {f"{stem}.{kind}": each for stem, each in own.items() for kind in _KINDS}
+        stamps[f"{bundle.for_printer}.pdf"] = repr_checksum(*own.values())
     # The index stands for the reports on groups, which also show probabilities and absent students.
-    stamps[INDEX] = checksum(stamps, cohort.responses.students, cohort.mastery.tobytes())
+    stamps[INDEX] = repr_checksum(stamps, cohort.responses.students, cohort.mastery.tobytes())
     return stamps

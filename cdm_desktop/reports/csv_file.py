@@ -1,13 +1,14 @@
 """Tables written as CSV that Excel and scripts both read rightly."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cdm_desktop.domain.arrays import Floats, blocks
+from cdm_desktop.domain.arrays import Floats, Integers, blocks
 from cdm_desktop.domain.task import Task
 
 # A spreadsheet that splits at semicolons or tabs honours a quotation mark only at the start of one of its own
@@ -18,7 +19,12 @@ _BLOCK_CELLS = 200_000
 
 
 def write_csv(
-    path: Path, labels: Mapping[str, Sequence[str]], headings: Sequence[str], numbers: Floats, task: Task
+    path: Path,
+    labels: Mapping[str, Sequence[str]],
+    headings: Sequence[str],
+    numbers: Floats | Integers,
+    task: Task,
+    spell: Callable[[Any], str] = "{:.7g}".format,
 ) -> None:
     """Write columns of text, then `numbers` (rows, headings). A block's distinct values are spelled once."""
     # Excel needs a byte-order mark to show accents; scripts are better off without one.
@@ -34,7 +40,7 @@ def write_csv(
                 cells[:, column] = np.array([_field(text) for text in distinct], object)[codes]
             codes, values = pd.factorize(block.ravel())
             # NaN has the code -1, which picks the empty text at the end.
-            spelled = np.array([*(f"{value:.7g}" for value in values.tolist()), ""], object)
+            spelled = np.array([*map(spell, values.tolist()), ""], object)
             cells[:, len(labels) :] = spelled[codes].reshape(block.shape)
             file.write("\n".join(map(",".join, cells.tolist())) + "\n")
 

@@ -13,6 +13,7 @@ from cdm_desktop.analysis.parameters import question_cells
 from cdm_desktop.analysis.quality.questions import HEADINGS
 from cdm_desktop.analysis.quality.section import Section
 from cdm_desktop.analysis.questions import QuestionResult, cell_errors, has_errors
+from cdm_desktop.analysis.states import State, verdicts
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.task import Task
 from cdm_desktop.reports.csv_file import write_csv, write_texts
@@ -27,6 +28,11 @@ def write_scores(test: AssessmentView, path: Path, task: Task) -> None:
 def write_mastery(test: AssessmentView, path: Path, task: Task) -> None:
     mastery = test.current_diagnosis().mastery
     write_csv(path, _student_columns(test), test.skill_names, mastery, task)
+
+
+def write_states(test: AssessmentView, path: Path, task: Task) -> None:
+    states = verdicts(test).states
+    write_csv(path, _student_columns(test), test.skill_names, states, task, lambda state: State(state).code)
 
 
 def write_items(

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from cdm_desktop.analysis.evidence import student_evidence
+from cdm_desktop.analysis.marks import counted_scores
 from cdm_desktop.analysis.next_steps import readiness
 from cdm_desktop.analysis.progress import Change, History, history
 from cdm_desktop.analysis.states import State, verdicts
@@ -104,7 +105,6 @@ def family_reports(
             SkillLine(skill.title, skill.description, each.state, own.verdict(each), own.counts(each))
             for each, skill in zip(evidence, own.skills.values(), strict=True)
         )
-        lines = _with_unreached(lines, test, words, row) if responses.unfinished[row] else lines
         lines = _with_carried(lines, past, own, row) if past else lines
         return FamilyReport(
             row=row,
@@ -182,19 +182,8 @@ def _details(words: Language, responses: Responses, row: int, letterhead: Letter
 def _notes(words: Language, responses: Responses, row: int, name: str) -> tuple[str, ...]:
     if responses.gaps is None or not responses.unfinished[row]:
         return ()
-    given, answered = responses.gaps[row] != Gap.NOT_GIVEN, responses.gaps[row] == Gap.NONE
+    given, answered = ~np.isnan(counted_scores(responses, row)), responses.gaps[row] == Gap.NONE
     return (words.say("unfinished", int(given.sum()), name=name, answered=np.count_nonzero(answered)),)
-
-
-def _with_unreached(
-    lines: tuple[SkillLine, ...], test: AssessmentView, words: Language, row: int
-) -> tuple[SkillLine, ...]:
-    responses, qmatrix = test.inputs()
-    assert responses.gaps is not None
-    stopped, answered = responses.gaps[row] == Gap.NOT_REACHED, ~np.isnan(responses.scores[row])
-    unreached = qmatrix.needs[stopped].any(axis=0) & ~qmatrix.needs[answered].any(axis=0)
-    note = words.say("not_reached")
-    return tuple(replace(line, evidence=note) if unreached[k] else line for k, line in enumerate(lines))
 
 
 def _with_carried(lines: tuple[SkillLine, ...], past: History, own: Voice, row: int) -> tuple[SkillLine, ...]:
@@ -220,7 +209,9 @@ def _steps(own: Voice, names: list[str]) -> tuple[NextStep, ...]:
 
 def _closing(own: Voice, lines: tuple[SkillLine, ...], contact: str) -> tuple[str, ...]:
     say, unsure = own.language.say, own.states[State.NOT_SURE]
-    meaning = say("not_sure_means", state=unsure) if any(line.verdict == unsure for line in lines) else ""
+    meaning = (
+        say("not_sure_means", state=unsure) if any(line.state is State.NOT_SURE for line in lines) else ""
+    )
     whom = say("ask", contact=contact) if contact else say("ask_teacher")
     return own.language.sentences(say("one_day"), meaning), whom
 
@@ -228,4 +219,4 @@ def _closing(own: Voice, lines: tuple[SkillLine, ...], contact: str) -> tuple[st
 def _labels(words: Language) -> Labels:
     say = words.say
     page = say("page", page="{page}", pages="{pages}")
-    return Labels((say("skill"), say("result"), say("evidence")), say("next_steps"), say("comment"), page)
+    return Labels((say("skill"), say("result"), say("marks")), say("next_steps"), say("comment"), page)

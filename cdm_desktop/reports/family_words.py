@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cdm_desktop.analysis.evidence import Evidence, VerdictKind
+from cdm_desktop.analysis.evidence import Doubt, Evidence
 from cdm_desktop.analysis.states import USUAL, State
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.skills.skill import Skill, SkillWording
@@ -31,31 +31,27 @@ class Voice:
     skills: Mapping[str, SkillWords]
 
     def verdict(self, evidence: Evidence) -> str:
-        word = self.states[evidence.state]
-        match evidence.kind:
-            case VerdictKind.ON_ITS_OWN:
-                return self.language.say("on_its_own", state=word, skills=self._list(evidence.put_down_to))
-            case VerdictKind.ALL_RIGHT_SO_FAR:
-                return self.language.say("all_right_so_far")
-            case VerdictKind.BY_TEACHER:
-                return self.language.say("by_teacher", state=word)
+        say, word = self.language.say, self.states[evidence.state]
+        if evidence.overridden:
+            return say("by_teacher", state=word)
+        if doubt := evidence.doubt:
+            return say("with_reason", state=word, reason=say(f"reason_{doubt.name.lower()}"))
         return word
 
     def counts(self, evidence: Evidence) -> str:
         say = self.language.say
-        own = say("right_of", evidence.asked, right=self.language.number(evidence.right))
-        if not evidence.put_down:
-            return own if evidence.asked else say("no_questions")
-        others = self._list(evidence.put_down_to, evidence.conjunction)
-        return say(
-            "more_needed" if evidence.asked else "all_needed", evidence.put_down, own=own, skills=others
-        )
+        if not evidence.answers:
+            return say("no_questions")
+        gaps = {"left_blank": evidence.blank, "left_unreached": evidence.not_reached}
+        parts = [say(key, count) for key, count in gaps.items() if count]
+        return say("between_counts").join([self.marks(evidence.earned, evidence.out_of), *parts])
+
+    def marks(self, earned: float, out_of: float) -> str:
+        return self.language.say("marks_of", out_of, earned=self.language.number(earned))
 
     def can_do(self, name: str, evidence: Sequence[Evidence]) -> str:
         say = self.language.say
-        # A skill that holds only on its own is the last to be named.
         secure = [each for each in evidence if each.state is State.SECURE]
-        secure.sort(key=lambda each: each.kind is VerdictKind.ON_ITS_OWN)
         scores = {answer.question: answer.score for each in evidence for answer in each.answers}
         right = sum(score >= 1 for score in scores.values())
         if len(secure) == len(evidence):
@@ -66,13 +62,15 @@ class Voice:
             return say("all_right", name=name)
         if not any(scores.values()):
             return say("none_right", name=name)
-        best = max((each for each in evidence if each.answers), key=lambda each: _merit(each, right))
+        best = max((each for each in evidence if each.out_of), key=lambda each: _merit(each, right))
         return say(
             "some_right" if right else "partly_right", right, name=name, skill=self._list([best.skill])
         )
 
     def comes_next(self, evidence: Sequence[Evidence], steps: Sequence[str], moving_on: bool) -> str:
         say = self.language.say
+        if any(each.skill in steps[:1] and _only_unreached(each) for each in evidence):
+            return say("finish")
         if steps:
             begun = any(each.state is State.SECURE for each in evidence)
             return say("next_step" if begun else "first_step", skill=self._list(steps[:1]))
@@ -81,14 +79,20 @@ class Voice:
         doubts = [each.skill for each in evidence if each.state is State.NOT_SURE]
         return say("find_out", skills=self._list(doubts)) if doubts else say("finish")
 
-    def _list(self, skills: Sequence[str], conjunction: str = "and") -> str:
-        return self.language.skills([self.skills[skill].title for skill in skills], conjunction)
+    def _list(self, skills: Sequence[str]) -> str:
+        return self.language.skills([self.skills[skill].title for skill in skills])
 
 
 def _merit(evidence: Evidence, right: int) -> tuple[bool, float, int]:
     """Return a key by which the best skill is highest: that of a lone right answer, else the best share."""
     scores = [answer.score for answer in evidence.answers]
-    return right == 1 and max(scores) >= 1, sum(scores) / len(scores), len(scores)
+    return right == 1 and max(scores) >= 1, evidence.earned / evidence.out_of, len(scores)
+
+
+def _only_unreached(evidence: Evidence) -> bool:
+    """Say whether the skill is in doubt with no marks lost but on questions that were not reached."""
+    lost = any(answer.reached and answer.score < 1 for answer in evidence.answers)
+    return evidence.doubt is Doubt.NOT_REACHED and not lost
 
 
 def voice(test: AssessmentView, language: Language, known: Mapping[str, Language]) -> Voice:

@@ -12,6 +12,7 @@ Phrases = Mapping[str, str | tuple[str, ...]]
 """A phrase that counts something may have a form for each kind of number."""
 
 BLANK = re.compile(r"\{([^{}]*)\}")
+_SEVERAL = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,7 @@ class Language:
     def name(self) -> str:
         return self.names[0]
 
-    def say(self, key: str, count: int = 0, **values: object) -> str:
+    def say(self, key: str, count: float = 0, **values: object) -> str:
         return self._filled(self.phrases[key], count, values)
 
     def number(self, value: float) -> str:
@@ -41,7 +42,7 @@ class Language:
     def date(self, day: datetime.date) -> str:
         return self.say("date", day=day.day, month=self.months[day.month - 1], year=day.year)
 
-    def skills(self, names: Sequence[str], conjunction: str = "and") -> str:
+    def skills(self, names: Sequence[str]) -> str:
         """Return the first few names in quotation marks, and how many more there are."""
         named = names if len(names) == MOST_NAMED + 1 else names[:MOST_NAMED]
         parts = [self.say("quoted", skill=name) for name in named]
@@ -51,9 +52,9 @@ class Language:
         if not first:
             return last
         word = re.sub(r"^\W+", "", last)
-        special = (own[conjunction] for start, own in self.before if conjunction in own and start.match(word))
+        special = (own["and"] for start, own in self.before if "and" in own and start.match(word))
         values = {"first": self.say("comma").join(first), "last": last}
-        return self._filled(next(special, self.phrases[conjunction]), 0, values)
+        return self._filled(next(special, self.phrases["and"]), 0, values)
 
     def sentences(self, *parts: str) -> str:
         return self.say("between_sentences").join(filter(None, parts))
@@ -63,7 +64,9 @@ class Language:
         mark, others = ("\u200f", {"L"}) if self.right_to_left else ("\u200e", {"R", "AL"})
         return text if others.isdisjoint(map(unicodedata.bidirectional, text)) else text + mark
 
-    def _filled(self, phrase: str | tuple[str, ...], count: int, values: Mapping[str, object]) -> str:
-        form = phrase if isinstance(phrase, str) else phrase[min(self.plural(count), len(phrase) - 1)]
-        known = {**values, "count": count}
+    def _filled(self, phrase: str | tuple[str, ...], count: float, values: Mapping[str, object]) -> str:
+        # Rules for plurals take whole numbers only. A fraction reads as several do.
+        kind = self.plural(_SEVERAL if count % 1 else int(count))
+        form = phrase if isinstance(phrase, str) else phrase[min(kind, len(phrase) - 1)]
+        known = {**values, "count": self.number(count)}
         return BLANK.sub(lambda blank: self.apart(str(known[blank[1]])), form)

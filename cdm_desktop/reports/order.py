@@ -32,6 +32,12 @@ class Order:
     accept_keys: bool = False
     changed: bool = False
     """True writes only the family pages that changed or never went out, and updates the folder's rest."""
+    new_rule: bool = False
+    """With `changed`, True also corrects the pages that differ only by a new rule for the states."""
+
+    def corrections(self, ledger: Ledger) -> dict[int, str]:
+        """Return, by row, how each page differs that is to be sent again as a correction."""
+        return (ledger.changed | ledger.by_rule if self.new_rule else ledger.changed) if self.changed else {}
 
     def language(self, test: AssessmentView) -> str:
         """Return the language that overrules the class list's, or an empty text if none does."""

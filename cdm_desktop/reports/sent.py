@@ -1,28 +1,22 @@
 """What each child's page would say now, beside what their family was last sent."""
 
-import hashlib
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
 import numpy as np
 
-from cdm_desktop.analysis.next_steps import readiness
-from cdm_desktop.analysis.progress import history
+from cdm_desktop.analysis.first_rule import first_verdicts
+from cdm_desktop.analysis.progress import history, history_by
 from cdm_desktop.analysis.states import Verdicts
-from cdm_desktop.domain.assessments.sent import CELL, SentPage
+from cdm_desktop.domain.assessments.sent import CELLS, FIRST_RULE, SentPage
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.domain.students.details import Register
 from cdm_desktop.reports.family import gets_page
-from cdm_desktop.reports.progress import progress_told
+from cdm_desktop.reports.page_contents import PageContents, repr_checksum, says_the_same, worded
 
 _MOST_SKILLS = 6
-
-
-def checksum(*values: object) -> int:
-    """Return a hash of the values' `repr`, which must not change, as projects and report folders store it."""
-    return int.from_bytes(hashlib.blake2b(repr(values).encode(), digest_size=7).digest())
 
 
 class Ledger:
@@ -32,8 +26,7 @@ class Ledger:
     """
 
     def __init__(self, test: AssessmentView, judged: Verdicts) -> None:
-        self.test, self._judged, self._responses = test, judged, test.inputs()[0]
-        self._steps, self._past = readiness(test, judged), history(test)
+        self.test, self._now = test, PageContents(test, judged, history(test))
         self.due: list[int] = np.flatnonzero(gets_page(test)).tolist()
         sent, enrolment = test.assessment.sent, test.assessment.enrolment
         found = list(zip(enrolment.rows([page.student for page in sent]).tolist(), sent, strict=True))
@@ -47,7 +40,11 @@ class Ledger:
         """Those who were sent a page, and now get none."""
         self.lost = [lost.students.called(row) for row in range(len(lost))]
         """Their names."""
-        self.changed = {row: how for row in sorted(self.last) if (how := self._change(row))}
+        differing = {row: how for row in sorted(self.last) if (how := self._change(row, self._now))}
+        self.by_rule = {row: how for row, how in differing.items() if self._holds_by_its_rule(row)}
+        """How each page differs that would be as it was sent, but for a new rule for the states."""
+        self.changed = {row: how for row, how in differing.items() if row not in self.by_rule}
+        """How each of the other pages differs. These need a correction."""
         self.waiting = [row for row in self.due if row not in self.last] if sent else []
         """The rows of those who have had no page, though others have."""
 
@@ -59,15 +56,22 @@ class Ledger:
         export, key = len(self.test.assessment.exports), self.test.assessment.enrolment.key
 
         def marked(row: int) -> bool:
-            return (
-                row in corrections if row in self.changed else row in self.last and self.last[row].corrected
-            )
+            if row in self.changed or row in self.by_rule:
+                return row in corrections
+            return row in self.last and self.last[row].corrected
 
         return {row: SentPage(key(row), export, *self._says(row), marked(row)) for row in rows}
 
     def stamp(self, row: int) -> int:
         """Return a checksum that two pages share only if they tell one child the same."""
-        return checksum(self._skills, self._says(row))
+        return repr_checksum(self._skills, self._says(row))
+
+    def stamp_as_sent(self, row: int) -> int:
+        """Return the stamp of the page that the family has, unless they have none that still holds."""
+        if row not in self.last or row in self.changed:
+            return self.stamp(row)
+        page = self.last[row]
+        return repr_checksum(self._skills, (page.verdicts, page.details, page.advice))
 
     def notices(self) -> list[Notice]:
         return [Notice(NoticeKind.PAGE_WITHDRAWN, count=len(self.lost), values=tuple(self.lost))] * bool(
@@ -76,56 +80,39 @@ class Ledger:
 
     @cached_property
     def _skills(self) -> int:
-        return checksum(self.test.skill_names)
+        return repr_checksum(self.test.skill_names)
 
-    def _cells(self, row: int) -> np.ndarray:
-        """Return what the student's page says of each skill: (skills,) of `CELL`."""
-        judged, cells = self._judged, np.zeros(len(self.test.skills), CELL)
-        cells["state"], cells["right"] = judged.states[row], judged.right[row].round(2)
-        cells["asked"], cells["put_down"] = judged.asked[row], judged.put_down[row]
-        cells["by_teacher"] = judged.overridden[row]
-        return cells
+    @cached_property
+    def _by_first_rule(self) -> PageContents:
+        return PageContents(self.test, first_verdicts(self.test), history_by(first_verdicts, self.test))
+
+    def _holds_by_its_rule(self, row: int) -> bool:
+        return self.last[row].rule == FIRST_RULE and not self._change(row, self._by_first_rule)
 
     def _says(self, row: int) -> tuple[bytes, int, int]:
-        test, who, past = self.test, self._responses.students, self._past
-        heading = test.assessment.title, test.assessment.date
-        details = checksum(heading, who.ids[row], who.names[row], who.schools[row], who.classes[row])
-        advice = checksum(
-            sorted(self._steps.next_steps(row)),
-            bool(self._steps.moving_on[row]),
-            bool(self._responses.unfinished[row]),
-            test.comments.get(row, ""),
-            progress_told(past, row) if past else (),
-        )
-        return self._cells(row).tobytes(), details, advice
+        return self._now.cells(row).tobytes(), *self._now.checksums(row)
 
-    def _change(self, row: int) -> str:
-        page, (verdicts, details, advice) = self.last[row], self._says(row)
+    def _change(self, row: int, contents: PageContents) -> str:
+        page, cells = self.last[row], contents.cells(row)
         names, skills = self.test.assessment.exports[page.export].skills, self.test.skill_names
         parts = []
-        if (names, page.verdicts) != (skills, verdicts):
-            was = dict(zip(names, np.frombuffer(page.verdicts, CELL).tolist(), strict=True))
-            now = dict(zip(skills, np.frombuffer(verdicts, CELL).tolist(), strict=True))
-            differing = [skill for skill in now | was if was.get(skill) != now.get(skill)]
-            differing.sort(key=lambda skill: was.get(skill, ())[:1] == now.get(skill, ())[:1])
-            parts = [
-                f"{skill}: {self._worded(was.get(skill))} → {self._worded(now.get(skill))}"
-                for skill in differing[:_MOST_SKILLS]
-            ]
-            if more := len(differing) - len(parts):
-                parts.append(counted(more, "other skill"))
+        if (names, page.verdicts) != (skills, cells.tobytes()):
+            was = dict(zip(names, np.frombuffer(page.verdicts, CELLS[page.rule]), strict=True))
+            parts = self._differences(was, dict(zip(skills, cells, strict=True)))
+        details, advice = contents.checksums(row, page.rule)
         if advice != page.advice and not parts:
             parts.append("The next steps, the progress or the teacher's words")
         if details != page.details:
             parts.append("The name, ID, class or test at the top")
         return "; ".join(parts)
 
-    def _worded(self, cell: tuple[int, bool, float, int, int] | None) -> str:
-        if cell is None:
-            return "not on the page"
-        state, by_teacher, right, asked, put_down = cell
-        whose, more = (
-            " by the teacher" if by_teacher else "",
-            f", {put_down} put down to others" if put_down else "",
-        )
-        return f"{self.test.project.criteria.words[state]}{whose} ({right:g} of {asked}{more})"
+    def _differences(self, was: dict[str, np.void], now: dict[str, np.void]) -> list[str]:
+        """Return the skills that differ in words, those with another state first."""
+        words = self.test.project.criteria.words
+        differing = [skill for skill in now | was if not says_the_same(was.get(skill), now.get(skill))]
+        differing.sort(key=lambda k: k in was and k in now and bool(was[k]["state"] == now[k]["state"]))
+        parts = [
+            f"{skill}: {worded(was.get(skill), words)} → {worded(now.get(skill), words)}"
+            for skill in differing[:_MOST_SKILLS]
+        ]
+        return [*parts, counted(more, "other skill")] if (more := len(differing) - len(parts)) else parts

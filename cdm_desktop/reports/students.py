@@ -13,7 +13,7 @@ from cdm_desktop.reports.sheets import Column, Kind, Rows, Sheet, Value
 
 MOST_STUDENTS = 50_000
 MOST_CELLS = 1_000_000
-SCORES_FILE, MASTERY_FILE = "scores.csv", "mastery.csv"
+SCORES_FILE, MASTERY_FILE, STATES_FILE = "scores.csv", "mastery.csv", "states.csv"
 SUMS = (Column("Points", Kind.NUMBER), Column("Out of", Kind.NUMBER), Column("Correct", Kind.SHARE))
 
 
@@ -88,7 +88,7 @@ def student_sheets(cohort: Cohort, rows: Integers) -> tuple[list[Sheet], dict[st
         sheets.append(_sheet(test, title, who, columns, values))
 
     columns = [*SUMS, *(Column(name, Kind.STATE) for name in test.skill_names)]
-    if fits("Students", columns, MASTERY_FILE):
+    if fits("Students", columns, STATES_FILE):
         add(
             "Students",
             columns,

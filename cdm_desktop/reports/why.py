@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from cdm_desktop.analysis.evidence import Answer
-from cdm_desktop.analysis.reasons import Ground, Reasons, reasons
-from cdm_desktop.analysis.states import verdicts
-from cdm_desktop.domain.assessments.responses import Gap
+from cdm_desktop.analysis.reasons import Reasons, reasons
+from cdm_desktop.analysis.states import Ground, verdicts
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.task import Task
@@ -47,41 +46,43 @@ def why(test: AssessmentView, row: int, skill: str, task: Task, language: str = 
     own, found = voice(test, known[family.language], known), reasons(test, judged, row, skill, task)
     words, at = own.language, test.skill_names.index(skill)
     name = test.inputs()[0].students.names[row] or words.say("your_child")
-    counts = "" if found.ground is Ground.NO_QUESTIONS else own.counts(found.evidence)
+    ground = found.evidence.ground
+    counts = "" if ground is Ground.NO_QUESTIONS else own.counts(found.evidence)
     line = family.skills[at]
     conclusion = words.sentences(
-        counts and words.say("why_count", counts=counts),
-        words.say(f"why_{found.ground.name.lower()}", name=name),
+        counts and words.say("why_marks", counts=counts),
+        words.say(f"why_{ground.name.lower()}", name=name),
         line.evidence if line.state != found.evidence.state else "",  # carried from an earlier test
         words.say("why_teacher") if found.evidence.overridden else "",
     )
-    answers = zip(found.evidence.answers, found.pulls, strict=True)
-    questions = tuple(_question(test, own, row, skill, *each) for each in answers)
+    pulls = iter(found.pulls)
+    questions = tuple(
+        _question(test, own, row, skill, answer, next(pulls) if answer.reached else None)
+        for answer in found.evidence.answers
+    )
     return Why(family, words, line, questions, _elsewhere(own, found), conclusion)
 
 
-def _question(test: AssessmentView, own: Voice, row: int, skill: str, answer: Answer, pull: int) -> Line:
+def _question(
+    test: AssessmentView, own: Voice, row: int, skill: str, answer: Answer, pull: int | None
+) -> Line:
     responses, qmatrix = test.inputs()
     words, at = own.language, responses.question_names.index(answer.question)
-    if responses.gaps is not None and responses.gaps[row, at] != Gap.NONE:
-        mark = words.say("why_blank")
-    elif 0 < answer.score < 1:
-        points = responses.questions[at].points
-        earned = words.number(round(answer.score * points, 2))
-        mark = words.say("why_partly", earned=earned, points=words.number(points))
+    if answer.blank or not answer.reached:
+        mark = words.say("why_blank" if answer.reached else "why_not_reached")
+    elif answer.marks != 1 or 0 < answer.score < 1:
+        mark = own.marks(round(answer.score * answer.marks, 2), round(answer.marks, 2))
     else:
         mark = words.say("why_right" if answer.score else "why_wrong")
     if responses.chosen is not None and (chosen := responses.chosen[row, at]) >= 0:
         mark = words.say("why_chose", mark=mark, answer=responses.labels[chosen])
-    others = answer.put_down_to or [other for other in qmatrix.skills_of(at) if other != skill]
-    titles = [own.skills[other].title for other in others]
-    phrase = "why_put_down" if answer.put_down_to else "why_also"
+    titles = [own.skills[other].title for other in qmatrix.skills_of(at) if other != skill]
     text = test.question_texts.get(answer.question, "")
     detail = words.sentences(
         "" if text == answer.question else text,
-        words.say(phrase, skills=words.skills(titles)) if titles else "",
+        words.say("why_also", skills=words.skills(titles)) if titles else "",
     )
-    return Line(answer.question, detail, mark, pull, _pointing(words, pull))
+    return Line(answer.question, detail, mark, pull, "" if pull is None else _pointing(words, pull))
 
 
 def _elsewhere(own: Voice, found: Reasons) -> tuple[Line, ...]:

@@ -18,6 +18,11 @@ from cdm_desktop.reports.language import BLANK, Language
 
 _Word = Annotated[str, msgspec.Meta(min_length=1)]
 _Phrases = dict[str, Any]
+_RETIRED = frozenset(
+    {"evidence", "on_its_own", "all_right_so_far", "right_of", "more_needed", "all_needed", "not_reached"}
+    | {"or", "why_partly", "why_put_down", "why_count"}
+)
+"""Phrases that no page has any more, and that a school's own files may still hold."""
 
 
 class _Before(msgspec.Struct, forbid_unknown_fields=True):
@@ -37,12 +42,12 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def languages(folder: str = "") -> dict[str, Language]:
-    """Return the languages by file name. A file in the school's folder replaces the shipped one."""
+    """Return the languages by file name. A school's file overrules the shipped one, phrase by phrase."""
     if not folder:
         return dict(_shipped())
     if not Path(folder).is_dir():
         raise InputError(f'The wording folder "{folder}" is not there. Choose it again, or choose none.')
-    return _shipped() | _read_folder(Path(folder))
+    return _shipped() | _read_folder(Path(folder), _shipped())
 
 
 def language_named(name: str, known: Mapping[str, Language]) -> Language | None:
@@ -63,12 +68,12 @@ def _words(name: str) -> list[str]:
 
 @cache
 def _shipped() -> dict[str, Language]:
-    return _read_folder(resource("wording"))
+    return _read_folder(resource("wording"), {})
 
 
-def _read_folder(folder: Path) -> dict[str, Language]:
+def _read_folder(folder: Path, shipped: Mapping[str, Language]) -> dict[str, Language]:
     paths = [path for path in sorted(folder.glob("*.toml")) if not path.name.startswith(".")]
-    return {path.stem.casefold(): _read(path) for path in paths}
+    return {path.stem.casefold(): _read(path, shipped.get(path.stem.casefold())) for path in paths}
 
 
 @cache
@@ -92,7 +97,7 @@ class _Source:
         return InputError(f"{self.name}{line}: {fault}")
 
 
-def _read(path: Path) -> Language:
+def _read(path: Path, shipped: Language | None) -> Language:
     try:
         source = _Source(path.name, path.read_text(encoding="utf-8-sig"))
         file = msgspec.convert(tomllib.loads(source.text), _File)
@@ -102,8 +107,12 @@ def _read(path: Path) -> Language:
         raise InputError(f"{path.name} is not in UTF-8. Save it again with that encoding.") from error
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise InputError(f"{path.name}: {error}. Compare it with the shipped en.toml.") from error
-    if missing := [key for key in _blanks() if key not in file.phrases]:
-        raise InputError(f"{path.name}: [phrases] lacks {quoted(missing)}. Copy from the shipped en.toml.")
+    usual = shipped.phrases if shipped else {}
+    if missing := [key for key in _blanks() if key not in file.phrases and key not in usual]:
+        raise InputError(
+            f"{path.name}: [phrases] lacks {quoted(missing, len(missing))}. Copy these lines from the "
+            "shipped en.toml, which may be newer than this file, and translate them."
+        )
     try:
         plural = gettext.c2py(file.plural)
         forms = max(map(plural, range(200))) + 1
@@ -122,12 +131,13 @@ def _read(path: Path) -> Language:
         file.decimal_mark,
         file.months,
         file.states,
-        _checked(file.phrases, forms, source),
+        {**usual, **_checked(file.phrases, forms, source)},
         tuple(zip(starts, special, strict=True)),
     )
 
 
 def _checked(phrases: _Phrases, forms: int, source: _Source) -> dict[str, str | tuple[str, ...]]:
+    phrases = {key: phrase for key, phrase in phrases.items() if key not in _RETIRED}
     for key, phrase in phrases.items():
         if key not in _blanks():
             raise source.refusal(key, f'there is no phrase "{key}". Use the names in the shipped en.toml.')

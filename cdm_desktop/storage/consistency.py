@@ -7,7 +7,7 @@ import numpy as np
 
 from cdm_desktop.domain.assessments.formats import ALLOWED_OPTIONS
 from cdm_desktop.domain.assessments.responses import Gap, Responses
-from cdm_desktop.domain.assessments.sent import CELL
+from cdm_desktop.domain.assessments.sent import CELLS
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.project import Project
 from cdm_desktop.domain.results.diagnosis import Diagnosis
@@ -83,8 +83,10 @@ def _assessment(test: AssessmentView) -> None:
         _register(project, register)
     in_order = np.array_equal(assessment.enrolment.keys[: len(assessment.papers)], assessment.papers.keys)
     _require(in_order, "its answers are not those of its students")
-    sizes = {at: len(export.skills) * CELL.itemsize for at, export in enumerate(assessment.exports)}
-    fits = all(sizes.get(page.export) == len(page.verdicts) for page in assessment.sent)
+    sizes = {at: len(export.skills) for at, export in enumerate(assessment.exports)}
+    fits = all(
+        sizes.get(page.export) == len(page.verdicts) / CELLS[page.rule].itemsize for page in assessment.sent
+    )
     _require(fits, "its record of what was sent does not add up")
     states = (each.state for own in noted for each in own.judgements.values())
     _require(all(0 <= state < 3 for state in states), "a teacher's state is not known")

@@ -3,7 +3,7 @@ import pytest
 
 from benchmarks.bench import assembled
 from cdm_desktop.analysis.classes import class_results, school_results
-from cdm_desktop.analysis.evidence import VerdictKind, student_evidence
+from cdm_desktop.analysis.evidence import student_evidence
 from cdm_desktop.analysis.next_steps import readiness
 from cdm_desktop.analysis.overview import commonest_profiles
 from cdm_desktop.analysis.states import State, judge
@@ -29,7 +29,7 @@ def judged_test(mastery, scores, needs, arrows=(), criteria=None, schools=None, 
     criteria = criteria or Criteria()
     test = configured(assembled(responses, QMatrix(questions, skills, needs)), criteria=criteria)
     test = with_prerequisites(test, Prerequisites(tuple(arrows)))
-    return test, judge(np.array(mastery), scores, needs, criteria)
+    return test, judge(np.array(mastery), responses, needs, criteria)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -46,23 +46,20 @@ def test_no_verdict_contradicts_its_counts_whatever_the_model_says(seed):
     test, judged = judged_test(random.beta(0.3, 0.3, (40, skills)), scores, needs, arrows, criteria)
     steps, share = readiness(test, judged), SHARES[criteria.share_right] - 1e-4
 
+    practice = {}
     for student, own in enumerate(scores):
         page = student_evidence(test, judged, student)
         weak = {each.skill for each in page if each.state == State.NEEDS_PRACTICE}
         ready = set()
         for skill, each in enumerate(page):
-            given = (needs[:, skill] & ~np.isnan(own)).sum()
-            counted = [answer.score for answer in each.answers if not answer.put_down_to]
-            assert each.asked + each.put_down == len(each.answers) == given
-            assert (each.asked, each.right) == pytest.approx((len(counted), sum(counted)), abs=0.01)
-            assert all(answer.score < 1 for answer in each.answers if answer.put_down_to)
-            assert (each.state == State.NOT_ASSESSED) == (given == 0)
+            given = own[needs[:, skill] & ~np.isnan(own)]
+            assert len(each.answers) == len(given)
+            assert (each.earned, each.out_of) == pytest.approx((2 * given.sum(), 2 * len(given)), abs=0.011)
+            assert (each.state == State.NOT_ASSESSED) == (len(given) == 0)
+            assert (each.state == State.NOT_SURE) == (each.doubt is not None)
             if each.state in (State.SECURE, State.NEEDS_PRACTICE):
-                assert each.asked >= criteria.fewest_questions
-                assert (each.right >= share * each.asked) == (each.state == State.SECURE)
-            if each.kind is VerdictKind.ALL_RIGHT_SO_FAR:
-                assert each.right == given
-            shaky = each.state == State.NOT_SURE and sum(counted) < share * given
+                assert (each.earned >= share * each.out_of) == (each.state == State.SECURE)
+            shaky = each.state == State.NOT_SURE and given.sum() < share * len(given)
             if (each.skill in weak or shaky) and not weak & test.prerequisites.before([each.skill]):
                 ready.add(each.skill)
         order = [test.skill_names[skill] for skill in steps.next_steps(student, None)]
@@ -70,20 +67,33 @@ def test_no_verdict_contradicts_its_counts_whatever_the_model_says(seed):
         assert ready or not weak
         assert not any(test.prerequisites.before([a]) & set(order[at:]) for at, a in enumerate(order))
         assert student >= 5 or not order, "full marks"
+        practice[student] = [test.skill_names.index(skill) for skill in order if skill in weak][:1]
 
     plan = class_plan(*class_results(test.responses, judged), steps)
     grouped = sorted((student, group.skill) for group in plan.groups for student in group.students)
-    assert grouped == [(student, skill) for student in range(40) for skill in steps.next_steps(student, 1)]
+    assert grouped == [(student, skill) for student in range(40) for skill in practice[student]]
+    assert all((judged.states[g.students, g.skill] == State.NEEDS_PRACTICE).all() for g in plan.reteach)
+    helped = {student for group in plan.groups + plan.follow_up for student in group.students}
+    assert helped >= {student for student in range(40) if steps.next_steps(student)}
     assert not {student for student, _ in grouped} & set(plan.moving_on)
 
 
-def test_the_wording_accounts_for_every_question():
+def test_the_teacher_is_told_why_a_skill_is_in_doubt_and_which_other_held_it_back():
     needs = [[1, 0, 0]] * 2 + [[1, 1, 0]] * 4 + [[0, 0, 1]]
-    test, judged = judged_test([[0.95, 0.05, 0.9]], [[1, 1, 0, 0, 0, 0, 1]], needs)
-    assert [(e.verdict(test.project.criteria), e.counts) for e in student_evidence(test, judged, 0)] == [
-        ("Secure on its own, not yet together with B", "2 of 2 questions; 4 more also needed B"),
-        ("Needs practice", "0 of 4 questions"),
-        ("All right so far", "1 of 1 question"),
+    scores = [[1, 1, 0, 0, 0, 0, 1], [0, 0, 1, 1, 1, 0, 0], [0, 0, 1, 1, 0, NONE, NONE], [1] * 7]
+    mastery = [[0.95, 0.05, 0.9], [0.95, 0.9, 0.1], [0.95, 0.5, 0.5], [0.7, 0.9, 0.9]]
+    test, judged = judged_test(mastery, scores, needs)
+    held, *others = (student_evidence(test, judged, student) for student in range(4))
+    assert [(each.verdict(Criteria()), each.counts) for each in held] == [
+        ("Not sure yet (held back by B)", "4 of 12 marks"),
+        ("Needs practice", "0 of 8 marks"),
+        ("Not sure yet (one question only)", "2 of 2 marks"),
+    ]
+    # The second lacks no other skill, and the third would be short of marks even with B.
+    assert [page[0].verdict(Criteria()) for page in others] == [
+        "Not sure yet (mixed answers)",
+        "Not sure yet (mixed answers)",
+        "Not sure yet (all right so far)",
     ]
 
 

@@ -1,9 +1,40 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 
-from cdm_desktop.analysis.states import State, judge
+import cdm_desktop
+from benchmarks.bench import assembled
+from cdm_desktop.analysis.evidence import student_evidence
+from cdm_desktop.analysis.next_steps import readiness
+from cdm_desktop.analysis.states import USUAL, State, judge, verdicts
+from cdm_desktop.analysis.totals import totals
+from cdm_desktop.domain.assessments.responses import Gap, Question, Responses
+from cdm_desktop.domain.edits.assessment_edits import with_answers
+from cdm_desktop.domain.results.criteria import Criteria
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.domain.students.details import Students
+from cdm_desktop.jobs.diagnose import diagnose
+from cdm_desktop.jobs.score import rescored
+from cdm_desktop.jobs.workers import Workers
 
-NONE = np.nan
+NONE, LATE = np.nan, -1
+"""In a row of scores: a question that was not given, and one that was not reached."""
+
+
+def answers(scores, marks=None):
+    scores = np.array(scores, np.float32)
+    gaps = np.select([scores == LATE, np.isnan(scores)], [Gap.NOT_REACHED, Gap.NOT_GIVEN]).astype(np.int8)
+    questions = tuple(Question(f"Q{n}", each) for n, each in enumerate(marks or [1] * scores.shape[1]))
+    scores[scores == LATE] = np.nan
+    return Responses(Students.of_ids(range(len(scores))), questions, scores, gaps=gaps)
+
+
+def states(mastery, scores, marks=None, criteria=USUAL, if_wrong=None):
+    """Return each student's state on the one skill that every question needs."""
+    needs = np.ones((len(scores[0]), 1), bool)
+    return judge(np.c_[mastery], answers(scores, marks), needs, criteria, if_wrong).states[:, 0].tolist()
 
 
 @pytest.mark.parametrize(
@@ -19,22 +50,78 @@ NONE = np.nan
         (0.01, [0, NONE, NONE], State.NOT_SURE),
         (0.99, [NONE, NONE, NONE], State.NOT_ASSESSED),
         (NONE, [NONE, NONE, NONE], State.NOT_ASSESSED),
+        (0.99, [1, 1, NONE, NONE], State.SECURE),
+        (0.99, [1, 1, LATE, LATE], State.NOT_SURE),
+        (0.99, [1, 1, LATE], State.SECURE),
+        (0.01, [1, 1, LATE, LATE], State.NOT_SURE),
+        (0.01, [0, 1, LATE, LATE], State.NEEDS_PRACTICE),
+        (0.01, [0, LATE, LATE], State.NOT_SURE),
     ],
 )
 def test_a_verdict_needs_both_the_probability_and_the_answers(probability, scores, state):
-    judged = judge(np.array([[probability]]), np.array([scores], np.float32), np.ones((3, 1), bool))
-    assert judged.states.tolist() == [[state]]
+    assert states([probability], [scores]) == [state]
 
 
-def test_a_missed_question_is_put_down_to_the_skill_that_is_lacking():
-    needs = np.array([[1, 0]] * 2 + [[1, 1]] * 4, bool)
-    scores = np.array([[1, 1, 0, 0, 0, 0]] * 2 + [[NONE, NONE, 0, 0, 0, 0]], np.float32)
-    judged = judge(np.array([[0.95, 0.05], [0.95, 0.9], [0.95, 0.05]]), scores, needs)
-    assert judged.right.tolist() == [[2, 0], [2, 0], [0, 0]]
-    assert judged.asked.tolist() == [[2, 4], [6, 4], [0, 4]]
-    assert judged.put_down.tolist() == [[4, 0], [0, 0], [4, 0]]
-    assert judged.states.tolist() == [
-        [State.SECURE, State.NEEDS_PRACTICE],
-        [State.NOT_SURE, State.NOT_SURE],
-        [State.NOT_SURE, State.NEEDS_PRACTICE],
-    ]
+def test_secure_needs_the_probability_with_the_unreached_questions_wrong_too():
+    scores = [[1, 1, 1], [1, 1, LATE], [1, 1, LATE], [1, 1, LATE]]
+    found = states([0.9, 0.9, 0.9, 0.7], scores, if_wrong=np.c_[[0.8, 0.7, 0.9]])
+    assert found == [State.SECURE, State.SECURE, State.NOT_SURE, State.NOT_SURE]
+
+
+def test_the_count_is_in_marks_and_not_in_questions():
+    assert states([0.9, 0.9], [[1, 1, 0], [0, 0, 1]], [1, 1, 4]) == [State.NOT_SURE, State.SECURE]
+
+
+def test_one_question_settles_a_skill_only_if_it_has_several_marks_and_gives_a_part_of_them():
+    settled = [State.SECURE, State.NEEDS_PRACTICE, State.SECURE]
+    assert states([0.9, 0.1, 0.9], [[1], [0], [5 / 6]], [6]) == settled
+    assert states([0.9, 0.1], [[1], [0]], [6]) == [State.NOT_SURE] * 2
+    assert states([0.9, 0.1], [[1], [0]], [1], Criteria(fewest_questions=1)) == [State.NOT_SURE] * 2
+    assert states([0.9, 0.1], [[1], [0.5]], [1]) == [State.NOT_SURE] * 2
+
+
+@pytest.fixture(scope="module")
+def finished():
+    """Three skills whose questions come in turn, a few of them on two skills or of several marks."""
+    random, needs = np.random.default_rng(3), np.tile(np.eye(3, dtype=bool), (6, 1))
+    needs[[1, 8, 10], 0] = True
+    has = random.normal(size=(300, 1)) + random.normal(size=(300, 3)) > -0.3
+    scores = random.random((300, 18)) < np.where(~has @ needs.T, 0.2, 0.85)
+    responses = answers(scores, [1, 1, 1, 2, 1, 3] * 3)
+    return diagnose(assembled(responses, QMatrix(responses.question_names, tuple("ABC"), needs)), Workers(1))
+
+
+def test_no_child_who_needs_practice_has_as_many_marks_as_a_secure_one(finished):
+    judged = verdicts(finished)
+    for earned, found in zip(judged.earned.T, judged.states.T, strict=True):
+        assert earned[found == State.NEEDS_PRACTICE].max() < earned[found == State.SECURE].min()
+
+
+def test_stopping_before_ones_misses_gains_no_skill_no_percentage_and_no_moving_on(finished):
+    read, stop = finished.responses, np.random.default_rng(0).integers(3, 16, (300, 1))
+    at_end = np.arange(18) >= stop
+    missed, stopped = (
+        rescored(finished, with_answers(finished, replace(read, scores=changed.scores, gaps=changed.gaps)))
+        for changed in (answers(np.where(at_end, mark, read.scores)) for mark in (0, LATE))
+    )
+    wrong, blank = verdicts(missed), verdicts(stopped)
+    assert (blank.likely & ~wrong.likely).any()
+    assert (wrong.states[blank.states == State.SECURE] == State.SECURE).all()
+    assert (blank.earned == wrong.earned).all() and (blank.out_of == wrong.out_of).all()
+    assert (totals(stopped.responses).correct == totals(missed.responses).correct).all()
+    assert not readiness(stopped, blank).moving_on.any()
+    assert all(each.doubt or each.state != State.NOT_SURE for each in student_evidence(stopped, blank, 0))
+
+
+def test_a_script_reads_the_states_by_its_own_labels_also_of_further_students():
+    random = np.random.default_rng(0)
+    marks = random.binomial(6, np.where(np.arange(80)[:, None] % 2, 0.9, 0.1), (80, 3))
+    frame = pd.DataFrame(marks / 6, index=range(100, 180), columns=["a", "b", "c"])
+    frame.loc[100], frame.loc[101] = np.nan, [1, 1, np.nan]
+    qmatrix = pd.DataFrame({7: [1, 1, 0], 8: [0, 0, 1]}, index=frame.columns)
+    result = cdm_desktop.diagnose(frame, qmatrix, points=6)
+    assert result.states.loc[100].tolist() == ["not_assessed"] * 2
+    assert result.states.loc[101].to_dict() == {7: "secure", 8: "not_assessed"}
+    assert result.states.loc[102::2, 7].value_counts().idxmax() == "needs_practice"
+    assert result.score(frame).states.equals(result.states)
+    assert set(cdm_desktop.diagnose(frame, qmatrix).states[8]) == {"not_sure", "not_assessed"}

@@ -8,7 +8,7 @@ import pytest
 from cdm_desktop.domain.resources import resource
 from cdm_desktop.jobs.files import open_project
 
-FILES = {"scores.csv", "mastery.csv", "items.csv", "summary.json", "report.xlsx", "project.cdm"}
+FILES = {"scores.csv", "mastery.csv", "states.csv", "items.csv", "summary.json", "report.xlsx", "project.cdm"}
 
 
 def cdm(*arguments, python=()):

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from cdm_desktop.cli import cdm
 from cdm_desktop.jobs.files import open_project
 
-TABLES = ("scores.csv", "mastery.csv", "items.csv")
+TABLES = ("scores.csv", "mastery.csv", "states.csv", "items.csv")
 CHILDREN = {f"0{100 + n}": f"Child {chr(65 + n)}" for n in range(12)}
 
 

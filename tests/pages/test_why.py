@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from cdm_desktop import InputError
-from cdm_desktop.analysis.reasons import Ground, reasons
-from cdm_desktop.analysis.states import State, verdicts
+from cdm_desktop.analysis.reasons import reasons
+from cdm_desktop.analysis.states import Ground, State, verdicts
 from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.edits.skill_edits import with_prerequisites
 from cdm_desktop.domain.results.method import Method
@@ -49,7 +49,7 @@ def test_under_every_method_answers_point_the_right_way_and_the_reason_fits_the_
         answers = zip(found.evidence.answers, found.pulls, strict=True)
         agreeing += [(pull > 0) == (answer.score == 1) for answer, pull in answers if pull]
         states = {Ground.SECURE: State.SECURE, Ground.PRACTICE: State.NEEDS_PRACTICE}
-        assert states.get(found.ground, State.NOT_SURE) == found.evidence.state
+        assert states.get(found.evidence.ground, State.NOT_SURE) == found.evidence.state
     assert len(agreeing) > 24
     assert all(agreeing)
 
@@ -85,4 +85,4 @@ def test_many_skills_and_a_skill_of_one_or_of_sixty_questions_each_take_one_page
     test = load.load_responses(new_project(), [write_rows(tmp_path / "a.csv", answers)])
     test = fitted(load.load_qmatrix(test, write_rows(tmp_path / "q.csv", ticks)))
     assert set(re.findall(r"Q\d+", printed(test, 0, "Topic 0", tmp_path))) == set(names[:60])
-    assert re.search("Q60.*towards.*too few questions", printed(test, 0, "Topic 1", tmp_path))
+    assert re.search("Q60.*towards.*too few to be sure", printed(test, 0, "Topic 1", tmp_path))

@@ -1,4 +1,5 @@
 import pickle
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -42,23 +43,51 @@ def test_every_child_gets_a_true_opening(mastery, scores, can_do, comes_next):
     assert report.opening.endswith(comes_next)
 
 
-def test_the_page_accounts_for_questions_put_down_to_another_skill():
+def lines(report):
+    return [(line.verdict, line.evidence) for line in report.skills]
+
+
+def test_the_page_counts_every_question_and_blames_no_other_skill():
     needs = [[1, 0]] * 2 + [[1, 1]] * 4
     (report,) = family_reports(diagnosed([[0.9, 0.1]], [[1, 1, 0, 0, 0, 0]], needs=needs))
-    assert [(line.verdict, line.evidence) for line in report.skills] == [
-        (
-            "Secure on its own, not yet together with “Halving”",
-            "2 of 2 questions; 4 more also needed “Halving”",
-        ),
-        ("Needs practice", "0 of 4 questions"),
+    assert lines(report) == [
+        ("Not sure yet (mixed answers)", "2 of 6 marks"),
+        ("Needs practice", "0 of 4 marks"),
     ]
+    assert "“Not sure yet” means" in report.closing[0]
 
 
-def test_an_unfinished_paper_says_so():
+@pytest.mark.parametrize(
+    ("language", "blank", "verdict", "unreached"),
+    [
+        (
+            "en",
+            "1.5 of 3 marks; 1 question left blank",
+            "Not sure yet (not reached)",
+            "0 of 2 marks; 2 questions not reached",
+        ),
+        (
+            "es",
+            "1,5 de 3 puntos; 1 pregunta en blanco",
+            "Por confirmar (no llegó a responder)",
+            "0 de 2 puntos; no llegó a 2 preguntas",
+        ),
+        ("zh", "满分3分，得1.5分；1道题未作答", "尚待确认（有题目未做到）", "满分2分，得0分；2道题未做到"),
+    ],
+)
+def test_the_page_says_what_was_left_blank_or_not_reached(language, blank, verdict, unreached):
     gaps = np.array([[0, Gap.SKIPPED, 0, Gap.NOT_REACHED, Gap.NOT_REACHED, Gap.NOT_GIVEN]])
-    (report,) = family_reports(diagnosed([[0.9, 0.5]], [[1, 0, 1, NONE, NONE, NONE]], gaps=gaps))
-    assert "answered 2 of 5 questions" in report.notes[0]
-    assert report.skills[1].evidence == "Did not reach these questions"
+    test = diagnosed([[0.9, 0.5]], [[1, 0, 0.5, NONE, NONE, NONE]], gaps=gaps)
+    (report,) = family_reports(test, language=language)
+    assert (report.skills[0].evidence, *lines(report)[1]) == (blank, verdict, unreached)
+
+
+def test_an_unfinished_paper_says_so_and_its_next_step_is_to_finish():
+    gaps = np.array([[0, 0, 0, Gap.NOT_REACHED, Gap.NOT_REACHED, Gap.NOT_GIVEN]])
+    (report,) = family_reports(diagnosed([[0.7, 0.5]], [[1, 1, 1, NONE, NONE, NONE]], gaps=gaps))
+    assert "answered 3 of 5 questions" in report.notes[0]
+    assert report.opening.startswith("Ana got 3 questions right")
+    assert report.opening.endswith("a chance to try the remaining questions.")
 
 
 def test_a_child_with_no_name_is_headed_by_a_labelled_id():
@@ -110,8 +139,8 @@ def test_lists_and_plurals_follow_each_language():
     en, es, zh = map(languages().get, ("en", "es", "zh"))
     assert en.skills(list("ABCDE")) == "“A”, “B”, “C” and 2 other skills"
     assert [es.skills(["A", last])[4] for last in ("Igualdades", "Hielo", "Sumas")] == ["e", "y", "y"]
-    assert es.skills(["A", "Orden"], "or") == "«A» u «Orden»"
-    assert es.say("right_of", 1, right=es.number(0.5)) == "0,5 de 1 pregunta"
+    assert es.say("marks_of", 1, earned=es.number(0.5)) == "0,5 de 1 punto"
+    assert es.say("marks_of", 1.5, earned=1) == "1 de 1,5 puntos"
     assert zh.skills(list("ABC")) == "“A”、“B”和“C”"
 
 
@@ -126,6 +155,27 @@ def test_one_file_adds_a_language_and_leaves_english_alone(tmp_path):
     copied(tmp_path, "cy.toml", 'names = ["English"', 'names = ["Cymraeg", "Welsh", "English"')
     test = speaking("Welsh", "English", letterhead=Letterhead(wording_folder=str(tmp_path)))
     assert [report.language for report in family_reports(test)] == ["cy", "en"]
+
+
+def as_released(folder, name):
+    """Write a wording file that has the first release's phrases for the count, and an edited title."""
+    copied(folder, name, '"Skills report"', '"Our report"')
+    text = re.sub(
+        r"(?m)^marks_of = .*", 'right_of = "{right} of {count}"', (folder / name).read_text("utf-8")
+    )
+    (folder / name).write_text(re.sub(r"(?m)^reason_.*", "", text), "utf-8")
+    return speaking("", letterhead=Letterhead(wording_folder=str(folder)))
+
+
+def test_an_older_copy_of_a_shipped_language_keeps_its_edits_and_gains_the_new_phrases(tmp_path):
+    (report,) = family_reports(as_released(tmp_path, "en.toml"))
+    assert report.title.startswith("Our report")
+    assert report.skills[0].evidence == "3 of 3 marks"
+
+
+def test_an_older_translation_is_refused_with_every_phrase_that_it_lacks(tmp_path):
+    with pytest.raises(InputError, match=r'cy\.toml.*"reason_not_reached".*"marks_of".*translate them'):
+        family_reports(as_released(tmp_path, "cy.toml"))
 
 
 @pytest.mark.parametrize(
@@ -151,7 +201,7 @@ def test_the_workbook_says_what_the_page_says_and_keeps_names_as_text(tmp_path):
     (sheet,) = openpyxl.load_workbook(tmp_path / "a.xlsx")
     cells = {cell.value: cell.data_type for row in sheet for cell in row if cell.value}
     assert set(cells.values()) == {"s"}
-    assert {'=HYPERLINK("x")', report.opening, "● Secure", "1 of 3 questions", "Good "} <= set(cells)
+    assert {'=HYPERLINK("x")', report.opening, "● Secure", "1 of 3 marks", "Good "} <= set(cells)
     assert "Child B" not in "".join(cells)
     assert (sheet.page_setup.paperSize, sheet.page_setup.fitToHeight) == (1, 1)
     assert sheet.oddFooter.left.text == '=HYPERLINK("x")'

@@ -10,7 +10,8 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from cdm_desktop.analysis.progress import history
+from cdm_desktop.analysis.first_rule import first_verdicts
+from cdm_desktop.analysis.progress import history_by
 from cdm_desktop.analysis.states import verdicts
 from cdm_desktop.cli import cdm
 from cdm_desktop.domain.assessments.scoring import wanted_marking
@@ -86,8 +87,8 @@ def described_students(test):
     who, columns, places = responses.students, list_columns(test), list(test.project.assessments)
     languages = columns.pop("Language", [""] * len(who))
     if test.diagnosed:
-        judged, past = verdicts(test), history(test)
-        ledger = Ledger(test, judged)
+        judged, past = first_verdicts(test), history_by(first_verdicts, test)
+        ledger = Ledger(test, verdicts(test))
     for row in range(len(who)):
         status, key = test.scored.statuses.get(row), enrolment.key(row)
         pages = [page for page in test.assessment.sent if page.student == key]
@@ -122,7 +123,7 @@ def described_students(test):
                 "states": judged.states[row],
                 "gets_page": gets_page(test)[row],
                 "progress": past and [past.caption(row, skill) for skill in range(len(test.skills))],
-                "changed": ledger.changed.get(row, ""),
+                "changed": row in ledger.changed,
                 "waiting": row in ledger.waiting,
             }
         yield student
@@ -153,6 +154,7 @@ def test_a_released_project_opens_whole_and_is_saved_whole(name, tmp_path):
                 assert (now.pop("links"), set(now.pop("progress"))) == ({"0": None}, {"No earlier result"})
             elif student["in_doubt"]:
                 assert test.assessment.enrolment.key(row) in conflicts_of(test)
+            student["changed"] = bool(student["changed"])
             assert now == {part: student[part] for part in now}
         assert len(sentences_of(test)) >= len(sitting["notices"])
     save_project(opened, tmp_path / "again.cdm")
@@ -215,8 +217,9 @@ def test_matches_that_disagree_move_no_result_and_change_no_page(months):
         assert (now := plain(described(test))) == {part: sitting[part] for part in now}
         papers = plain(list(described_students(test)))[: len(test.assessment.papers)]
         for now, was in zip(papers, sitting["students"], strict=False):
-            for part in ("id", "name", "class", "mastery", "status", "gets_page", "changed"):
+            for part in ("id", "name", "class", "mastery", "status", "gets_page"):
                 assert now[part] == was[part]
+            assert now["changed"] == bool(was["changed"])
 
 
 def test_a_paper_matched_by_hand_takes_the_place_of_an_absence_but_not_its_status(months):

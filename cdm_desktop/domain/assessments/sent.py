@@ -8,10 +8,14 @@ import numpy as np
 from cdm_desktop.domain.keys import StudentKey
 from cdm_desktop.domain.letterhead import Letterhead
 
-CELL = np.dtype(
-    [("state", "i1"), ("by_teacher", "?"), ("right", "<f4"), ("asked", "<i4"), ("put_down", "<i4")]
-)
-"""What a page says of one skill."""
+FIRST_RULE, RULE = 1, 2
+"""The rules by which a page's states were decided: the first release's, and today's."""
+_VERDICT = [("state", "i1"), ("by_teacher", "?"), ("earned", "<f4")]
+CELLS = {
+    FIRST_RULE: np.dtype([*_VERDICT, ("questions", "<i4"), ("excused", "<i4")]),
+    RULE: np.dtype([*_VERDICT, ("out_of", "<f4"), ("blank", "<i4"), ("not_reached", "<i4")]),
+}
+"""What a page says of one skill, under each rule."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,10 @@ class SentPage:
     export: int
     """The place of its export among the test's exports."""
     verdicts: bytes
-    """What it said of each skill, as the bytes of an array (the export's skills,) of `CELL`."""
+    """What it said of each skill, as the bytes of an array (the export's skills,) of its rule's `CELLS`."""
     details: int
     """A checksum of the heading: the test, and who the child is."""
     advice: int
     """A checksum of the rest: next steps, notes and the teacher's words."""
     corrected: bool
+    rule: int = RULE

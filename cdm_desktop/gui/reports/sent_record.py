@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.domain.assessments.assessment import Assessment
 from cdm_desktop.domain.errors import counted, listed
@@ -28,6 +28,7 @@ class SentRecordView(QWidget):
         self.write_button = button("Write only these…", write)
         self.print_button = button("Print only these…", print_)
         self._advice = label(ADVICE, "muted", centred=True)
+        self.new_rule = QCheckBox("Also correct the pages that differ only by the new rule for the states")
         self.outstanding = 0
         """This many pages are changed or not yet sent."""
         above, column = QHBoxLayout(), QVBoxLayout(self)
@@ -35,6 +36,7 @@ class SentRecordView(QWidget):
         above.addWidget(self.print_button)
         above.addWidget(self.write_button)
         column.addLayout(above)
+        column.addWidget(self.new_rule)
         column.addWidget(self.children_table, 3)
         column.addWidget(self.exports, 2)
         column.addWidget(self._advice, 1)
@@ -42,8 +44,11 @@ class SentRecordView(QWidget):
             table.horizontalHeader().setStretchLastSection(True)
 
     def present(self, ledger: Ledger) -> None:
-        rows, students = [*ledger.changed, *ledger.waiting], ledger.test.inputs()[0].students
-        lost, self.outstanding = ledger.withdrawn, len(rows)
+        rows, students = [*ledger.changed, *ledger.waiting, *ledger.by_rule], ledger.test.inputs()[0].students
+        lost, self.outstanding = ledger.withdrawn, len(rows) - len(ledger.by_rule)
+        self.new_rule.setVisible(bool(ledger.by_rule))
+        if not ledger.by_rule:
+            self.new_rule.setChecked(False)
 
         def who(column: str, at: int) -> str:
             holder, row = (lost, at) if at < len(lost) else (students, rows[at - len(lost)])
@@ -52,7 +57,9 @@ class SentRecordView(QWidget):
         def how(at: int) -> str:
             if at < len(lost):
                 return "Now gets no page. Tell the family that the earlier one no longer holds."
-            return ledger.changed.get(rows[at - len(lost)], "Has had no page yet")
+            if (row := rows[at - len(lost)]) in ledger.by_rule:
+                return f"Only by the new rule. {ledger.by_rule[row]}"
+            return ledger.changed.get(row, "Has had no page yet")
 
         columns = [
             ViewColumn("Student", partial(who, "ids")),
@@ -89,6 +96,7 @@ def _summary(ledger: Ledger) -> str:
         "changed": len(ledger.changed),
         "not sent yet": len(ledger.waiting),
         "withdrawn": len(ledger.lost),
+        "different only by the new rule": len(ledger.by_rule),
     }
     parts = [f"{counted(count, 'page')} {what}" for what, count in counts.items() if count]
     return f"{listed(parts)}." if parts else "Every family has its page as it now stands."

@@ -76,6 +76,7 @@ class ReportsStep(Step):
         self.body.addWidget(self.keys)
         self.body.addLayout(halves, 1)
         self.body.addWidget(CheckStatus(services.checker))
+        self.sent_record.new_rule.toggled.connect(self._enable)
         self.options.changed.connect(self._follow_order)
         self.options.language_chosen.connect(
             lambda code: self._set(replace(self._headed.project.letterhead, language=code))
@@ -148,7 +149,8 @@ class ReportsStep(Step):
         self._print_button.setEnabled(possible(Order(families=self.preview.of_family)))
         sent = bool(self.services.document.test.assessment.sent)
         self.sent_record.write_button.setEnabled(sent and possible(self._changes))
-        self.sent_record.print_button.setEnabled(self.sent_record.outstanding > 0 and possible(self._changes))
+        to_print = self.sent_record.outstanding > 0 or self._changes.new_rule
+        self.sent_record.print_button.setEnabled(to_print and possible(self._changes))
         self._print_button.setText(f"Print {'family' if self.preview.of_family else 'class'} pages…")
 
     def _edit_letterhead(self) -> None:
@@ -186,7 +188,8 @@ class ReportsStep(Step):
     @property
     def _changes(self) -> Order:
         """Return the order for every changed or unsent page, whichever class is chosen."""
-        return Order(one_language=self.options.order.one_language, changed=True)
+        new_rule = self.sent_record.new_rule.isChecked()
+        return Order(one_language=self.options.order.one_language, changed=True, new_rule=new_rule)
 
     def _write_into(self, folder: Path, order: Order) -> None:
         shown, workers, checks = self._headed, self.services.workers, self.services.checker.checks

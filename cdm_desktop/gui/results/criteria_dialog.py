@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout,
 
 from cdm_desktop.analysis.states import State
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.results.criteria import LONGEST_WORD, SHARES, Criteria
+from cdm_desktop.domain.results.criteria import LEAST_EVIDENCE, LONGEST_WORD, SHARES, Criteria
 from cdm_desktop.gui.widgets.controls import label, size_window
 
 PURPOSE = (
@@ -21,7 +21,7 @@ class CriteriaDialog(QDialog):
         self.words = [QLineEdit(maxLength=LONGEST_WORD) for _ in State]
         self.secure = QSpinBox(minimum=50, maximum=99, suffix="%")
         self.practice = QSpinBox(minimum=1, maximum=50, suffix="%")
-        self.share, self.fewest = QComboBox(), QSpinBox(minimum=1, maximum=20)
+        self.share, self.fewest = QComboBox(), QSpinBox(minimum=LEAST_EVIDENCE, maximum=20)
         self.share.addItems(list(SHARES))
         self.fault = label(role="warning")
         self.fault.hide()
@@ -38,9 +38,9 @@ class CriteriaDialog(QDialog):
         for state, field in zip(State, self.words, strict=True):
             form.addRow(f'{state.symbol} Your word for "{state.word}"', field)
         form.addRow("&Secure: probability of mastery at least", self.secure)
-        form.addRow("Secure: share of the questions &right at least", self.share)
+        form.addRow("Secure: share of the &marks at least", self.share)
         form.addRow("Needs &practice: probability at most", self.practice)
-        form.addRow("Fewest &questions for either", self.fewest)
+        form.addRow("Fewest right-or-wrong &questions for either", self.fewest)
         form.addRow(self.fault)
         form.addRow(self.buttons)
         size_window(self, 600)
@@ -69,4 +69,4 @@ class CriteriaDialog(QDialog):
         self.secure.setValue(round(100 * criteria.secure_from))
         self.practice.setValue(round(100 * criteria.practice_up_to))
         self.share.setCurrentText(criteria.share_right)
-        self.fewest.setValue(criteria.fewest_questions)
+        self.fewest.setValue(criteria.least_evidence)

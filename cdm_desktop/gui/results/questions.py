@@ -1,17 +1,13 @@
 """How each question behaved."""
 
 import math
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from cdm_desktop.analysis.questions import has_errors
-from cdm_desktop.domain.assessments.view import AssessmentView
-from cdm_desktop.domain.task import Task
+from cdm_desktop.gui.results.exporting import export_table
 from cdm_desktop.gui.results.prepared_results import PreparedResults
-from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.widgets.controls import button, label
 from cdm_desktop.gui.widgets.tables import TableView, ViewColumn
@@ -27,27 +23,20 @@ ERRORS = " SE is the standard error, left empty where the answers do not determi
 class QuestionList(QWidget):
     def __init__(self, services: WindowServices) -> None:
         super().__init__()
-        self._services = services
         self.table = TableView("Guess and slip of each question")
         self.table.horizontalHeader().setStretchLastSection(True)
         layout = QVBoxLayout(self)
         layout.addWidget(self.table)
         self._meaning = label(role="muted")
-        chances = button("Export parameters…", partial(self._export, "parameters", export_chances))
+        chances = button("Export parameters…", partial(export_table, services, "parameters", export_chances))
         chances.setToolTip("Each question's chance of success with each combination of its skills, as CSV.")
         below = QHBoxLayout()
         below.addWidget(self._meaning, 1)
-        below.addWidget(button("Export as CSV…", partial(self._export, "questions", export_parameters)))
+        below.addWidget(
+            button("Export as CSV…", partial(export_table, services, "questions", export_parameters))
+        )
         below.addWidget(chances)
         layout.addLayout(below)
-
-    def _export(self, what: str, write: Callable[[AssessmentView, Path, Task], None]) -> None:
-        services = self._services
-        if path := services.chooser.new(
-            f"Export the {what}", f"{services.document.name} {what}", "CSV table", ".csv"
-        ):
-            work = partial(write, services.document.test, path)
-            services.runner.start(Job("Exporting", work, lambda _: None))
 
     def present(self, results: PreparedResults) -> None:
         questions = results.questions

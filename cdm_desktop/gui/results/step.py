@@ -58,7 +58,7 @@ class ResultsStep(Step):
         self._presented = new_project()
         self.overview, self.students, self.questions = (
             Overview(services),
-            StudentGrid(),
+            StudentGrid(services),
             QuestionList(services),
         )
         self.student, self.groups = StudentView(services), GroupList()

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from cdm_desktop.analysis.evidence import Answer, Evidence, some_of, student_evidence
+from cdm_desktop.analysis.evidence import Answer, Evidence, marks_of, some_of, student_evidence
 from cdm_desktop.analysis.teaching import left_open
 from cdm_desktop.domain.errors import quoted
 from cdm_desktop.gui.prerequisites.picture import record, write_picture
@@ -135,7 +135,7 @@ class StudentView(QWidget):
             ViewColumn("Skill", lambda row: skills[row].skill),
             ViewColumn("State", verdict, tint=lambda row: skills[row].state.colour, widest=480),
             ViewColumn("Next step", lambda row: turns.get(skills[row].skill, ""), centred=True),
-            ViewColumn("Right", lambda row: skills[row].counts, widest=480),
+            ViewColumn("Marks", lambda row: skills[row].counts, widest=480),
             ViewColumn("Questions", lambda row: _questions(skills[row]), widest=2000),
         ]
         if reasons := {k: each.reason for (row, k), each in test.judgements.items() if row == student}:
@@ -152,7 +152,7 @@ def _summary(results: PreparedResults, student: int, ready: tuple[str, ...]) -> 
         return f"{status.kind.value}: {status.note}" if status.note else f"{status.kind.value}."
     if responses.absent[student]:
         return "Gave no answers."
-    sentences = [f"{totals.points[student]:g} of {totals.out_of[student]:g} points."]
+    sentences = [f"{marks_of(totals.points[student], totals.out_of[student])}."]
     if mended := [name for row, name in results.test.scored.corrections if row == student]:
         sentences.append(f"Corrected by hand: {quoted(mended)}.")
     if responses.unfinished[student]:
@@ -170,8 +170,12 @@ def _summary(results: PreparedResults, student: int, ready: tuple[str, ...]) -> 
 
 
 def _questions(evidence: Evidence) -> str:
-    def marked(answer: Answer) -> str:
-        text = f"{answer.question} {({0.0: '✗', 1.0: '✓'}).get(answer.score, f'{answer.score:.0%}')}"
-        return f"({text})" if answer.put_down_to else text
+    return "   ".join(f"{answer.question} {_mark(answer)}" for answer in evidence.answers)
 
-    return "   ".join(map(marked, evidence.answers))
+
+def _mark(answer: Answer) -> str:
+    if answer.blank or not answer.reached:
+        return "blank" if answer.reached else "not reached"
+    if answer.marks == 1 and answer.score in (0, 1):
+        return "✓" if answer.score else "✗"
+    return f"{round(answer.score * answer.marks, 2):g}/{answer.marks:g}"

@@ -1,6 +1,7 @@
 """The grid of students by skills."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -9,17 +10,20 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QVBoxLayout, QW
 from cdm_desktop.analysis.evidence import student_evidence
 from cdm_desktop.analysis.states import ByTeacher, State
 from cdm_desktop.domain.errors import counted
+from cdm_desktop.gui.results.exporting import export_table
 from cdm_desktop.gui.results.filters import ClassFilter, Filter
 from cdm_desktop.gui.results.prepared_results import PreparedResults
-from cdm_desktop.gui.widgets.controls import label
+from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.gui.widgets.controls import button, label
 from cdm_desktop.gui.widgets.tables import TableView, ViewColumn, number_column, student_columns
+from cdm_desktop.jobs.export import export_states
 
 
 class StudentGrid(QWidget):
     opened = Signal(int)
     """The user has opened the student in this row of the responses."""
 
-    def __init__(self) -> None:
+    def __init__(self, services: WindowServices) -> None:
         super().__init__()
         self._results: PreparedResults
         self.table = TableView("Skills of each student", sortable=True)
@@ -39,6 +43,9 @@ class StudentGrid(QWidget):
             above.addWidget(control, width)
         below.addWidget(self.count, 1)
         below.addWidget(self.probabilities)
+        below.addWidget(
+            button("Export the states…", partial(export_table, services, "states", export_states))
+        )
         layout.addLayout(above)
         layout.addWidget(self.table)
         layout.addLayout(below)

@@ -154,6 +154,7 @@ class _SentPage(Record, frozen=True):
     details: int
     advice: int
     corrected: bool
+    rule: Literal[1, 2] = 1
 
 
 class _Assessment(Record, frozen=True):

@@ -15,7 +15,7 @@ from cdm_desktop.domain.assessments.adjustments import Absence, Adjustments, Cor
 from cdm_desktop.domain.assessments.assessment import Anchor, Assessment, Dismissal, Fit, Item, QMatrixSource
 from cdm_desktop.domain.assessments.marking import QuestionMarking
 from cdm_desktop.domain.assessments.responses import Responses
-from cdm_desktop.domain.assessments.sent import Export, SentPage
+from cdm_desktop.domain.assessments.sent import FIRST_RULE, Export, SentPage
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits.identity_edits import match_afresh
 from cdm_desktop.domain.edits.pruning import without_unused_skills, without_unused_students
@@ -242,7 +242,16 @@ class _Migration:
                 override.state, override.reason
             )
         sent = tuple(
-            SentPage(student(page.student), *msgspec.structs.astuple(page)[1:]) for page in sitting.sent
+            SentPage(
+                student(page.student),
+                page.export,
+                page.verdicts,
+                page.details,
+                page.advice,
+                page.corrected,
+                FIRST_RULE,
+            )
+            for page in sitting.sent
         )
         # What today's rules would question counts as settled, so that the same files ask nothing new.
         on_list = self.listed.rows(papers)
