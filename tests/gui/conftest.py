@@ -4,6 +4,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
 from cdm_desktop.domain.resources import resource
+from cdm_desktop.gui.shell.typing_guard import finish_typing
 from cdm_desktop.gui.shell.window import MainWindow
 from cdm_desktop.gui.widgets.theme import LIGHT, apply_theme
 from cdm_desktop.jobs.workers import Workers
@@ -137,7 +138,9 @@ def launch(themed, qtbot, monkeypatch, tmp_path):
 
     yield launch
     for window in windows:
-        window.responses.importer.discard(in_every_test=True)
+        finish_typing()
+        for holder in window.services.typing.holding:
+            holder.discard_typing()
         window.document.mark_saved(window.document.project, None)
         window.close()
         window.deleteLater()

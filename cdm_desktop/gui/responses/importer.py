@@ -22,15 +22,22 @@ from cdm_desktop.jobs.intake.placing import place
 from cdm_desktop.jobs.intake.reading import base_source, read, recalling
 
 TITLE = "Reading the responses"
+TYPING = "your corrections to the responses"
 
 
-@dataclass
+@dataclass(eq=False)
 class _Pending:
     """The readings that are on their way into one test. They lapse if it gets other answers."""
 
-    scores: Floats | None
+    test: AssessmentView
     waiting: Draft | None = None
     underway: tuple[Source, Job] | None = None
+
+    @property
+    def corrections(self) -> int:
+        """Return how many typed cells it holds."""
+        source = self.underway[0] if self.underway else self.waiting and self.waiting.source
+        return _corrections(source) if source else 0
 
 
 class Importer(QObject):
@@ -41,9 +48,12 @@ class Importer(QObject):
         super().__init__(parent)
         self._services, self._document, self._remembered = services, services.document, remembered
         self._pending: dict[AssessmentKey, _Pending] = {}
+        self._lapsed: list[_Pending] = []
+        """These hold typed cells, and come back if undo or redo gives their test its answers back."""
         self._accepted: list[tuple[Floats, Draft]] = []
         """Each draft is kept with the array of scores that it gave, so that undo brings it back too."""
         self._pastes = 0
+        services.typing.watch(self)
         services.document.changed.connect(self._follow_document)
         services.document.replaced.connect(self._start_afresh)
         services.runner.busy_changed.connect(self._follow_runner)
@@ -59,10 +69,12 @@ class Importer(QObject):
         return self._draft_of(self._document.test)
 
     @property
-    def holds_corrections(self) -> bool:
-        """Say whether cells were typed into a reading that is not in the project, and so not saved."""
-        choices = (each.waiting.source.choices for each in self._pending.values() if each.waiting)
-        return any(table.cells for each in choices for table in each.tables.values())
+    def unsaved_typing(self) -> str:
+        return TYPING if any(each.corrections for each in (*self._pending.values(), *self._lapsed)) else ""
+
+    def discard_typing(self) -> None:
+        self._lapsed.clear()
+        self._discard(list(self._pending))
 
     def open(self, paths: Sequence[Path], *, adding: bool, late: bool = False) -> None:
         def sheets(task: Task) -> list[Opened]:
@@ -104,14 +116,17 @@ class Importer(QObject):
                 self._remembered.forget(draft.reading.tables[index])
             self.change("Forget the corrections", Source.without_recalled)
 
-    def discard(self, *, in_every_test: bool = False) -> None:
-        for key in list(self._pending) if in_every_test else [self._document.test.key]:
+    def discard(self) -> None:
+        self._discard([self._document.test.key])
+
+    def _discard(self, keys: list[AssessmentKey]) -> None:
+        for key in keys:
             if (pending := self._pending.pop(key, None)) and pending.underway:
                 pending.underway[1].cancel.set()
         self.changed.emit()
 
     def _pending_for(self, test: AssessmentView) -> _Pending:
-        return self._pending.setdefault(test.key, _Pending(_scores(test.assessment)))
+        return self._pending.setdefault(test.key, _Pending(test))
 
     def _draft_of(self, test: AssessmentView) -> Draft | None:
         accepted = (draft for scores, draft in self._accepted if scores is _scores(test.assessment))
@@ -127,6 +142,10 @@ class Importer(QObject):
                 self._services.runner.start(Job(TITLE, lambda task: new, opened))
                 return
             source = base_source(test, self._draft_of(test), adding=adding, late=late).adding(new)
+            if _corrections(source) < self._pending_for(test).corrections:
+                if not self._services.typing.consents(TYPING):
+                    return
+                self._discard([test.key])
             first, corrections = len(source.sheets) - len(new), self._remembered.recall()
 
             def work(task: Task) -> Draft:
@@ -167,22 +186,33 @@ class Importer(QObject):
         self._services.runner.start(pending.underway[1])
 
     def _follow_document(self) -> None:
-        tests = self._document.project.assessments
-        for key, pending in list(self._pending.items()):
-            if key not in tests or _scores(tests[key]) is not pending.scores:
-                del self._pending[key]
-                if pending.waiting:
-                    self.changed.emit()
+        earlier = [*self._pending.values(), *self._lapsed]
+        waiting = {each for each in self._pending.values() if each.waiting}
+        self._pending, self._lapsed = {}, []
+        # A reading with corrections has first claim on its test.
+        for pending in sorted(earlier, key=lambda each: not each.corrections):
+            now = self._document.find(pending.test)
+            holds = now is not None and _scores(now.assessment) is _scores(pending.test.assessment)
+            if holds and pending.test.key not in self._pending:
+                self._pending[pending.test.key] = pending
+            elif pending.waiting and pending.corrections:
+                self._lapsed.append(pending)
+        if waiting != {each for each in self._pending.values() if each.waiting}:
+            self.changed.emit()
 
     def _start_afresh(self) -> None:
         self._accepted.clear()
-        self.discard(in_every_test=True)
+        self.discard_typing()
 
     def _follow_runner(self, busy: bool) -> None:
         for pending in list(self._pending.values()):
             if pending.underway and not busy:  # it was cancelled or has failed, so the controls go back
                 pending.underway = None
                 self.changed.emit()
+
+
+def _corrections(source: Source) -> int:
+    return sum(len(table.cells) for table in source.choices.tables.values())
 
 
 def _scores(assessment: Assessment) -> Floats | None:

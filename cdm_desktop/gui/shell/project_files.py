@@ -11,14 +11,12 @@ from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.task import Task
-from cdm_desktop.gui.responses.importer import Importer
 from cdm_desktop.gui.shell.recent import Recent
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.gui.shell.typing_guard import finish_typing
 from cdm_desktop.gui.skills.borrowing import ask_for_skills
 from cdm_desktop.gui.widgets.choosers import PROJECTS, Answer, ask
-from cdm_desktop.gui.widgets.controls import finish_typing
-from cdm_desktop.jobs.changes import Revision
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.load import sample_project
 from cdm_desktop.storage.claims import Claim, Stamp, stamp
@@ -33,11 +31,8 @@ class ProjectFiles(QObject):
     unsaved = Signal(str)
     """A save failed for a reason that another place may cure."""
 
-    def __init__(
-        self, window: QWidget, services: WindowServices, settings: QSettings, importer: Importer
-    ) -> None:
+    def __init__(self, window: QWidget, services: WindowServices, settings: QSettings) -> None:
         super().__init__(window)
-        self._importer = importer
         self._window, self._services, self._document = window, services, services.document
         self.recent = Recent(self, settings)
         self._claims: dict[Path, Claim] = {}
@@ -51,7 +46,7 @@ class ProjectFiles(QObject):
     @property
     def at_risk(self) -> bool:
         """Say whether work would be lost if the project were closed now."""
-        unsaved = self._document.modified or self._importer.holds_corrections
+        unsaved = self._document.modified or bool(self._services.typing.holding)
         return unsaved or self._services.runner.awaits(self._saving)
 
     @property
@@ -106,13 +101,8 @@ class ProjectFiles(QObject):
                 Job("Saving", lambda task: None, lambda _: self.when_safe(then), urgent=True)
             )
             return
-        if self._importer.holds_corrections:
-            question = (
-                "The responses that you were correcting are not in the project yet. Discard your corrections?"
-            )
-            if ask(self._window, question, Answer.Discard | Answer.Cancel, Answer.Cancel) != Answer.Discard:
-                return
-            self._importer.discard(in_every_test=True)
+        if not self._services.typing.may_drop():
+            return
         if not self._document.modified:
             then()
             return
@@ -131,20 +121,21 @@ class ProjectFiles(QObject):
         self.when_safe(lambda: self._document.replace(test))
 
     def _read(self, named: Path) -> None:
-        let_go = self._document.test
+        let_go = self._document.project
 
         def read(task: Task) -> tuple[Path, Stamp, AssessmentView] | None:
             found = stamp(named)
             return (named.resolve(), found, open_project(named, task)) if found else None
 
         def done(opened: tuple[Path, Stamp, AssessmentView] | None) -> None:
+            finish_typing()
             if opened is None:
                 self.recent.remove(named)
                 self.refused.emit(
                     f"{named.name} was not found in {named.parent}. It may have been moved, or its drive "
                     "may not be connected. Use Open to look for it."
                 )
-            elif Revision(let_go, opened[2]).applied_to(self._document.test) is None:
+            elif self._services.typing.holding or self._document.project is not let_go:
                 self.open(named)  # there is new work to ask about
             else:
                 path, self._stamp, test = opened

@@ -7,6 +7,7 @@ from cdm_desktop.gui.shell.document import Document
 from cdm_desktop.gui.shell.remedies import Remedies
 from cdm_desktop.gui.shell.reviser import Reviser
 from cdm_desktop.gui.shell.runner import Runner
+from cdm_desktop.gui.shell.typing_guard import TypingGuard
 from cdm_desktop.gui.widgets.choosers import Chooser
 from cdm_desktop.jobs.workers import Workers
 
@@ -20,3 +21,4 @@ class WindowServices:
     checker: Checker
     reviser: Reviser
     remedies: Remedies
+    typing: TypingGuard

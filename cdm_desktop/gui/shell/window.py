@@ -29,12 +29,13 @@ from cdm_desktop.gui.shell.start_page import StartPage
 from cdm_desktop.gui.shell.step import Step
 from cdm_desktop.gui.shell.strips import ProblemStrip, ProgressStrip
 from cdm_desktop.gui.shell.trouble import own_folder, show_folder
+from cdm_desktop.gui.shell.typing_guard import TypingGuard, finish_typing
 from cdm_desktop.gui.skills.step import SkillsStep
 from cdm_desktop.gui.students.class_list_dialog import ClassListDialog
 from cdm_desktop.gui.students.class_question import ClassQuestion, use_classes
 from cdm_desktop.gui.students.match_panel import MatchDialog
 from cdm_desktop.gui.widgets.choosers import Chooser, files_in
-from cdm_desktop.gui.widgets.controls import finish_typing, size_window
+from cdm_desktop.gui.widgets.controls import size_window
 from cdm_desktop.jobs.workers import Workers
 from cdm_desktop.storage.trouble_log import keep_log_in
 
@@ -53,11 +54,12 @@ class MainWindow(QMainWindow):
         checker = Checker(self.document, self.runner, workers)
         chooser, reviser = Chooser(self, settings), Reviser(self.document, self.runner)
         self.problem, self.progress = ProblemStrip(), ProgressStrip(self.runner)
+        remedies, typing = Remedies(self, chooser), TypingGuard(self)
         self.services = services = WindowServices(
-            self.document, self.runner, workers, chooser, checker, reviser, Remedies(self, chooser)
+            self.document, self.runner, workers, chooser, checker, reviser, remedies, typing
         )
         self.responses, self.skills = ResponsesStep(services, settings), SkillsStep(services)
-        self.files = ProjectFiles(self, services, settings, self.responses.importer)
+        self.files = ProjectFiles(self, services, settings)
         self.recovery = Recovery(self.own_folder / "recovery", services, self.files)
 
         self.prerequisites = PrerequisitesStep(services)

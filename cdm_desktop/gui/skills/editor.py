@@ -13,7 +13,7 @@ from cdm_desktop.domain.assessments.scoring import wanted_marking
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits import question_edits, skill_edits
 from cdm_desktop.domain.edits.assessment_edits import new_project
-from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.gui.shell.document import Document
 from cdm_desktop.gui.skills.grid import TickGrid
 from cdm_desktop.gui.skills.question_panel import QuestionPanel
@@ -64,6 +64,14 @@ class SkillsEditor(QWidget):
         self.grid.customContextMenuRequested.connect(self._show_menu)
         for field in (self.new_skill, *self.skill.fields):
             field.installEventFilter(self)
+
+    @property
+    def unsaved_typing(self) -> str:
+        name = self.new_skill.text().strip()
+        return name and f"the new skill {quoted([name])}"
+
+    def discard_typing(self) -> None:
+        self.new_skill.clear()
 
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
         """Pass Undo and Redo on to the window when a field has no typing of its own to take back."""

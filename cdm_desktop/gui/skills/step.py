@@ -39,6 +39,7 @@ class SkillsStep(Step):
         self._by_hand = False
         self.editor = SkillsEditor(services.document, self.paste)
         self.editor.refused.connect(self.refused)
+        services.typing.watch(self.editor)
         self.table = self.editor.grid
         self._open = button("", self._choose)
         self.tools.addWidget(self._open)
@@ -116,8 +117,10 @@ class SkillsStep(Step):
     def _ask_for_pairs(self, refusal: InputError) -> None:
         responses = self.services.document.test.assessment.responses
         if isinstance(refusal, UnpairedBlueprintError) and responses:
-            self.faults.hide()  # the dialog gives the reason
+            if not self.faults.unsaved_typing:  # the dialog gives the reason
+                self.faults.hide()
             dialog = PairingDialog(self.services, responses, refusal, self)
+            dialog.accepted.connect(self.faults.discard_typing)  # it is in the project now
             dialog.accepted.connect(partial(self._lead_on, self.services.document.test.key))
             dialog.open()
 

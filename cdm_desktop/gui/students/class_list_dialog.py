@@ -52,8 +52,12 @@ class ClassListDialog(QDialog):
         """Wait for a list that is still being read, and stay open if it is refused."""
         if self.faults.working:
             self.faults.edited.connect(self.accept, Qt.ConnectionType.QueuedConnection)
-        else:
+        elif self._services.typing.may_drop(self.faults):
             super().accept()
+
+    def reject(self) -> None:
+        if self._services.typing.may_drop(self.faults):
+            super().reject()
 
     def _draw(self) -> None:
         test = self._services.document.test
@@ -77,7 +81,8 @@ class ClassListDialog(QDialog):
             self.faults.open("Open class list", paths[0], load_roster)
 
     def _remove_list(self) -> None:
-        self.faults.edit("Remove class list", lambda test, _: without_class_list(test))
+        if self._services.typing.may_drop(self.faults):
+            self.faults.edit("Remove class list", lambda test, _: without_class_list(test))
 
 
 def _summary(test: AssessmentView) -> str:

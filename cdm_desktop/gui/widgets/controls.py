@@ -7,13 +7,11 @@ from typing import Any
 from PySide6.QtCore import QMargins, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QWheelEvent
 from PySide6.QtWidgets import (
-    QApplication,
     QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
-    QLineEdit,
     QPushButton,
     QVBoxLayout,
     QWidget,
@@ -67,14 +65,6 @@ def clear(layout: QLayout) -> None:
     while (item := layout.takeAt(0)) and (widget := item.widget()):
         widget.hide()
         widget.deleteLater()
-
-
-def finish_typing() -> None:
-    """Make a half-typed name take effect. That needs a loss of focus, which saving does not cause."""
-    if isinstance(box := QApplication.focusWidget(), QLineEdit):
-        box.clearFocus()
-        if box.isVisible():
-            box.setFocus()
 
 
 def size_window(window: QWidget, width: int, height: int | None = None) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from cdm_desktop.domain.assessments.view import AssessmentView
-from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
@@ -38,10 +38,11 @@ class FileFaults(QWidget):
         self._grids: list[Grid] = []
         self._shown = 0
         self._cells: list[tuple[int, int]] = []
+        self._typed = False
         self.messages, self.sheet = FaultList(), SheetView("The file as it was read")
         self.sheet.setMinimumHeight(140)
         advice = label("Type your corrections in the cells. Your file itself stays as it is.", "muted")
-        discard = button("Discard", self._discard)
+        discard = button("Discard", self.discard_typing)
         self._for_cells = self.sheet, advice, discard
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -55,14 +56,25 @@ class FileFaults(QWidget):
         self.messages.picked.connect(self._go_to)
         self.sheet.typed.connect(self._correct)
         services.document.changed.connect(self._follow_document)
-        services.document.replaced.connect(self._discard)
+        services.document.replaced.connect(self.discard_typing)
+        services.typing.watch(self)
         self.hide()
 
     @property
     def working(self) -> bool:
         return any(map(self._services.runner.awaits, self._cancels))
 
+    @property
+    def unsaved_typing(self) -> str:
+        return f"your corrections to {quoted([self._grids[self._shown].file])}" if self._typed else ""
+
+    def discard_typing(self) -> None:
+        self.cancel()
+        self._close()
+
     def open(self, name: str, path: Path, load: Load) -> None:
+        if not self._services.typing.may_drop(self):
+            return
         test = self._services.document.test
 
         def read(task: Task) -> list[Grid] | InputError:
@@ -83,8 +95,9 @@ class FileFaults(QWidget):
 
     def take(self, name: str, grids: list[Grid], load: Load, test: AssessmentView | None = None) -> None:
         """Load these sheets into a test, which by default is the one on screen."""
-        self._opened, self._grids = (name, load, test or self._services.document.test), grids
-        self._load()
+        if self._services.typing.may_drop(self):
+            self._opened, self._grids = (name, load, test or self._services.document.test), grids
+            self._load()
 
     def edit(self, name: str, verb: Verb, test: AssessmentView | None = None) -> None:
         """Run a verb as one edit. A refusal is shown here, with the test that it concerns on screen."""
@@ -108,9 +121,11 @@ class FileFaults(QWidget):
             self._shown = self._grids.index(refusal.grid)
             self._cells, messages = [cell for cell, _ in refusal.faults], [text for _, text in refusal.faults]
             self.sheet.fill(SheetCells(refusal.grid.cells, faults=dict(refusal.faults)))
+        elif self._typed:  # the fault lies in no one cell, but the corrections must stay within reach
+            self.sheet.fill(SheetCells(self._grids[self._shown].cells))
         for part in self._for_cells:
-            part.setVisible(bool(self._cells))
-        self._layout.setColumnStretch(0, 3 if self._cells else 0)
+            part.setVisible(self._has_sheet)
+        self._layout.setColumnStretch(0, 3 if self._has_sheet else 0)
         self.messages.fill(messages)
         self.show()
         if first:
@@ -118,11 +133,15 @@ class FileFaults(QWidget):
 
     def setVisible(self, visible: bool) -> None:
         # Each gives up its room before the other takes it, or the window would grow to hold both.
-        if visible and self._cells:
+        if visible and self._has_sheet:
             self.correcting.emit(True)
         super().setVisible(visible)
-        if not (visible and self._cells):
+        if not (visible and self._has_sheet):
             self.correcting.emit(False)
+
+    @property
+    def _has_sheet(self) -> bool:
+        return bool(self._cells) or self._typed
 
     def _load(self) -> None:
         (name, load, chosen_in), grids = self._opened, tuple(self._grids)
@@ -130,6 +149,7 @@ class FileFaults(QWidget):
 
     def _correct(self, row: int, column: int, text: str) -> None:
         self.cancel()
+        self._typed = True
         self._grids[self._shown] = self._grids[self._shown].corrected([(row, column, text)])
         self._load()
 
@@ -141,15 +161,11 @@ class FileFaults(QWidget):
     def _follow_document(self) -> None:
         """Show typed corrections only with their own test, and hide any other refusal after an edit."""
         document = self._services.document
-        self.setVisible(bool(self._cells) and document.find(self._opened[2]) is document.test)
+        self.setVisible(self._has_sheet and document.find(self._opened[2]) is document.test)
 
     def _close(self) -> None:
-        self._cells = []
+        self._cells, self._typed = [], False
         self.hide()
-
-    def _discard(self) -> None:
-        self.cancel()
-        self._close()
 
     def cancel(self) -> None:
         while self._cancels:

@@ -162,7 +162,7 @@ def test_closing_asks_before_it_drops_corrections_to_a_file_that_is_still_faulty
     at.user.will_answer("Cancel")
     window.close()
     assert window.isVisible()
-    assert window.responses.importer.holds_corrections
+    assert window.responses.importer.unsaved_typing
     at.user.will_answer("Discard")
     window.close()
     at.user.qtbot.waitUntil(window.isHidden)
