@@ -29,6 +29,16 @@ class ReportPlan:
         """Return the rows of the children whose pages have to be written."""
         return [row for row, stem in bundle.families.items() if f"{stem}.pdf" not in self.kept]
 
+    def without(self, held: frozenset[int]) -> "ReportPlan":
+        """Return the plan with no new page for these children. Files of theirs that are still true stay."""
+
+        def remaining(bundle: Bundle) -> Bundle:
+            gone = held.intersection(self.fresh(bundle))
+            return replace(bundle, families={row: s for row, s in bundle.families.items() if row not in gone})
+
+        pages = {row: page for row, page in self.pages.items() if row not in held}
+        return replace(self, bundles=list(map(remaining, self.bundles)), pages=pages)
+
 
 def plan(cohort: Cohort, ledger: Ledger, order: Order, earlier: Mapping[str, int]) -> ReportPlan:
     """Return the files to write and to keep. `earlier` gives the stamp of each report in the folder."""
@@ -48,7 +58,7 @@ def plan(cohort: Cohort, ledger: Ledger, order: Order, earlier: Mapping[str, int
             for row, stem in bundle.families.items()
             if row in wanted or f"{stem}.pdf" in earlier or ledger.stamp_as_sent(row) in known
         }
-        if held or f"{bundle.report}.pdf" in earlier:
+        if held or f"{bundle.report}.xlsx" in earlier:
             found.append(replace(bundle, families=held))
     staying = {
         row: stem

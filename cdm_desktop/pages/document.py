@@ -30,6 +30,8 @@ class PagedDocument:
         self.top, self.bottom = MARGIN - 4.0, self.size.height() - MARGIN - 4
         self.y = self.top
         self.pages: list[list[Mark]] = [[]]
+        self.lacking: set[str] = set()
+        """The letters on its pages that no installed font has."""
 
     @property
     def room(self) -> float:
@@ -59,6 +61,7 @@ class PagedDocument:
         self.pages[-1].append(mark)
 
     def place(self, text: Text, x: float, y: float, lines: range | None = None) -> None:
+        self.lacking |= text.lacking
         self.add(lambda painter: text.draw(painter, x, y, lines))
 
     def write(self, words: str, style: Style, after: float = 0) -> None:
@@ -116,6 +119,7 @@ class PagedDocument:
     def footers(self, words: str, numbered: str = "Page {page} of {pages}") -> None:
         """Say on every page whose it is and, if there are several, which. Call it after all else."""
         own = Text(shortened(words, _FOOT, self.width - 110), _FOOT, self.width)
+        self.lacking |= own.lacking
         right, y = Style(_FOOT.size, colour=GREY, align="right"), self.bottom + 8
         for number, page in enumerate(self.pages, 1):
             which = numbered.format(page=number, pages=len(self.pages)) if len(self.pages) > 1 else ""

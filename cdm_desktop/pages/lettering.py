@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QLoggingCategory, QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QTextLayout, QTextOption
 from PySide6.QtWidgets import QApplication
 
@@ -21,6 +21,7 @@ _FINE = 10
 # Named ahead of the system's choice, since a PDF in Noto Sans CJK cannot be searched for every name.
 _FAMILIES = ("DejaVu Sans", "WenQuanYi Micro Hei", "Microsoft YaHei", "Hiragino Sans GB")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _ALIGNMENTS = {
     "left": Qt.AlignmentFlag.AlignLeft,
     "centre": Qt.AlignmentFlag.AlignHCenter,
@@ -42,9 +43,15 @@ class Style:
         return self.size * LEADING
 
 
+def silence_font_warnings() -> None:
+    """Stop Qt from listing every font that lacks a script. `lacking` finds what the user must be told."""
+    QLoggingCategory.setFilterRules("qt.text.font.*.warning=false\nqt.qpa.fonts.warning=false")
+
+
 @cache
 def prepare_drawing() -> tuple[str, ...]:
     """Start Qt if no window has, and return the font families. Call it first from the main thread."""
+    silence_font_warnings()
     if QApplication.instance() is None:
         QApplication.setDesktopSettingsAware(False)
         # Offscreen Qt finds no fonts on Windows, whose own platform needs no display.
@@ -63,6 +70,19 @@ def _font(style: Style) -> QFont:
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     font.setFeature(QFont.Tag("liga"), 0)  # or a search for "Sofia" misses its joined "fi"
     return font
+
+
+def lacking(words: str) -> set[str]:
+    """Return the letters that would print as boxes or bars, since no installed font has them."""
+    return {letter for letter in set(_printable(words)) if not _can_draw(letter)}
+
+
+@cache
+def _can_draw(letter: str) -> bool:
+    # Spaces, joiners, direction marks and variation selectors leave no ink, whatever the font.
+    if letter.isspace() or unicodedata.category(letter) == "Cf" or _SELECTOR.match(letter):
+        return True
+    return QFontMetricsF(_font(Style())).inFontUcs4(ord(letter))
 
 
 def text_width(words: str, style: Style) -> float:
@@ -84,7 +104,7 @@ class Text:
     """Words wrapped to a width, after a `lead` in bold. They are never read as markup."""
 
     def __init__(self, words: str, style: Style, width: float, lead: str = "") -> None:
-        self.style, self.width = style, width
+        self.style, self.width, self.lacking = style, width, lacking(lead + words)
         self._layout = QTextLayout(_printable(lead) + _printable(words), _font(style))
         if lead:
             bold: Any = QTextLayout.FormatRange()  # its stub lacks the fields

@@ -45,6 +45,10 @@ class Cohort:
     def class_name(self, result: ClassResult) -> str:
         return result.name or (NO_CLASS if self.classes[result.school][1:] else EVERYBODY)
 
+    def class_title(self, result: ClassResult) -> str:
+        """Return the class's name after its school's, for a message about the whole cohort."""
+        return " ".join(filter(None, (result.school, self.class_name(result))))
+
     def labels(self, rows: Integers) -> dict[int, str]:
         """Return each student's name by row, with their ID where two of these students share it."""
         students = self.responses.students

@@ -15,7 +15,8 @@ from cdm_desktop.gui.reports.printer import choose_printer
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.widgets.controls import ChoiceBox, button, captioned, label, size_window
-from cdm_desktop.jobs.report import print_pages, save_pages
+from cdm_desktop.jobs.printing import print_pages
+from cdm_desktop.jobs.report import save_pages
 from cdm_desktop.pages.document import PagedDocument
 from cdm_desktop.pages.lettering import prepare_drawing
 from cdm_desktop.pages.output import page_images
@@ -50,13 +51,13 @@ class WhyDialog(QDialog):
         prepare_drawing()
         self._draw()
 
-    def _job(self, title: str, use: Callable[[PagedDocument], object], said: str = "") -> Job:
+    def _job(self, title: str, use: Callable[[PagedDocument, Task], object], said: str = "") -> Job:
         """Return a job that lays the page out afresh and uses it. Qt's text belongs to its own thread."""
         test, row, skill = self._test, self._row, self.skill.currentText()
 
         def work(task: Task) -> object:
             try:
-                return use(why_document(why(test, row, skill, task)))
+                return use(why_document(why(test, row, skill, task)), task)
             except InputError as refusal:  # the window's own message would be behind this dialog
                 return refusal
 
@@ -75,17 +76,19 @@ class WhyDialog(QDialog):
     def _draw(self) -> None:
         self._stop()
         self.pages.present(None)
-        self._services.runner.start_quietly(self._job("Explaining", lambda page: page_images(page, _DPI)))
+        self._services.runner.start_quietly(self._job("Explaining", lambda page, _: page_images(page, _DPI)))
 
     def _save(self) -> None:
         who = self._test.inputs()[0].students
         stem = f"{who.called(self._row)} - {self.skill.currentText()}"
         if path := self._services.chooser.new("Save as PDF", stem, "PDF files", ".pdf"):
             self._services.runner.start(
-                self._job("Saving", lambda page: save_pages(page, path), f"✓ Saved as {path}")
+                self._job("Saving", lambda page, _: save_pages(page, path), f"✓ Saved as {path}")
             )
 
     def _print(self) -> None:
         if printer := choose_printer(self, self._test.project.letterhead.paper):
-            job = self._job("Printing", lambda page: print_pages([page], printer), "✓ Sent to the printer")
+            job = self._job(
+                "Printing", lambda page, task: print_pages([page], 1, printer, task), "✓ Sent to the printer"
+            )
             self._services.runner.start(job)

@@ -14,6 +14,7 @@ from cdm_desktop.gui.shell.trouble import Safeguard
 from cdm_desktop.gui.shell.window import PRODUCT, MainWindow
 from cdm_desktop.gui.widgets.theme import DARK, LIGHT, apply_theme
 from cdm_desktop.jobs.workers import Workers
+from cdm_desktop.pages.lettering import silence_font_warnings
 
 
 class Application(QApplication):
@@ -48,6 +49,7 @@ def run(arguments: list[str]) -> int:
     if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
         # Qt aborts on asking Wine for the system's theme.
         QApplication.setDesktopSettingsAware(False)
+    silence_font_warnings()
     application = Application(arguments)
     application.setOrganizationName(PRODUCT)
     application.setApplicationName(PRODUCT)

@@ -47,7 +47,7 @@ class ProjectFiles(QObject):
     def at_risk(self) -> bool:
         """Say whether work would be lost if the project were closed now."""
         unsaved = self._document.modified or bool(self._services.typing.holding)
-        return unsaved or self._services.runner.awaits(self._saving)
+        return unsaved or self._services.runner.sending or self._services.runner.awaits(self._saving)
 
     @property
     def origin(self) -> RecoverySource:
@@ -104,18 +104,34 @@ class ProjectFiles(QObject):
         if not self._services.typing.may_drop():
             return
         if not self._document.modified:
-            then()
+            self._stop_sending(then)
             return
         question = f'Save the changes to "{self._document.name}"?'
         answer = ask(self._window, question, Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save)
         if answer == Answer.Save:
             self.save(lambda: self.when_safe(then))
         elif answer == Answer.Discard:
-            then()
+            self._stop_sending(then)
 
     def close(self) -> None:
         while self._claims:
             self._claims.popitem()[1].release()
+
+    def _stop_sending(self, then: Then) -> None:
+        """Call `then` once any printing has stopped. The record of what went out is new work to ask about."""
+        runner, project = self._services.runner, self._document.project
+        if not runner.sending:
+            then()
+            return
+        runner.cancel()
+
+        def stopped(_: None) -> None:
+            if self._document.project is project:
+                then()
+            else:
+                self.when_safe(then)
+
+        runner.start(Job("Stopping", lambda task: None, stopped))
 
     def _switch_to(self, test: AssessmentView) -> None:
         self.when_safe(lambda: self._document.replace(test))

@@ -48,6 +48,11 @@ class Runner(QObject):
     def busy(self) -> bool:
         return bool(self._queue)
 
+    @property
+    def sending(self) -> bool:
+        """Say whether irreversible work is running, whose result has to reach the project."""
+        return any(job.irreversible for job in self._running)
+
     def awaits(self, job: Job | Event | None) -> bool:
         """Say whether this job, or one with this cancel flag, is waiting or running."""
         return any(job in (each, each.cancel) for each in self._queue)
