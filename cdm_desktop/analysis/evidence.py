@@ -7,12 +7,13 @@ import numpy as np
 
 from cdm_desktop.analysis.marks import counted_scores, left_blank, not_reached, question_marks
 from cdm_desktop.analysis.states import Ground, State, Verdicts, mostly_right
-from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import counted, listed
 from cdm_desktop.domain.results.criteria import Criteria
 
 MOST_NAMED = 3
+HELD_BACK = "held back by"
 
 
 class Doubt(Enum):
@@ -45,6 +46,8 @@ class Evidence:
     out_of: float
     answers: tuple[Answer, ...]
     """Every question on the skill that the student was given."""
+    doubt: Doubt | None
+    """It is None unless the test leaves the skill at "Not sure yet"."""
     held_back_by: tuple[str, ...]
     """The other skills that explain why a likely skill has too few marks. Only staff are told of them."""
     overridden: bool
@@ -57,29 +60,12 @@ class Evidence:
     def not_reached(self) -> int:
         return sum(not answer.reached for answer in self.answers)
 
-    @property
-    def doubt(self) -> Doubt | None:
-        """Return why the test leaves the skill at "Not sure yet", or None if it does not."""
-        if self.state is not State.NOT_SURE or self.overridden:
-            return None
-        if self.not_reached:
-            return Doubt.NOT_REACHED
-        if self.ground is Ground.UNFINISHED:
-            return Doubt.UNFINISHED
-        if len(self.answers) == 1:
-            return Doubt.ONE_QUESTION
-        if all(answer.score >= 1 for answer in self.answers):
-            return Doubt.ALL_RIGHT
-        return Doubt.FEW_QUESTIONS if self.ground is Ground.TOO_FEW or not self.earned else Doubt.MIXED
-
     def verdict(self, criteria: Criteria) -> str:
         """Return the state as staff read it, with its reason."""
         word = criteria.words[self.state]
         if self.overridden:
             return f"{word} (teacher's judgement)"
-        if self.held_back_by:
-            return f"{word} (held back by {some_of(self.held_back_by)})"
-        return f"{word} ({self.doubt.value})" if self.doubt else word
+        return f"{word} ({_reason(self.doubt, self.held_back_by)})" if self.doubt else word
 
     @property
     def counts(self) -> str:
@@ -112,6 +98,7 @@ def student_evidence(test: AssessmentView, judged: Verdicts, student: int) -> li
         )
         answers[skill].append(answer)
     earned, out_of = printed_marks(judged.earned[student], judged.out_of[student], test.project.criteria)
+    (in_doubt,) = doubts(test, judged, np.array([student]))
     return [
         Evidence(
             name,
@@ -120,28 +107,59 @@ def student_evidence(test: AssessmentView, judged: Verdicts, student: int) -> li
             earned.item(skill),
             out_of.item(skill),
             tuple(answers[skill]),
-            tuple(qmatrix.skills[other] for other in held_back_by(test, judged, student, skill)),
+            in_doubt[skill],
+            held_back_by(test, judged, student, skill),
             judged.overridden.item(student, skill),
         )
         for skill, name in enumerate(qmatrix.skills)
     ]
 
 
-def held_back_by(test: AssessmentView, judged: Verdicts, student: int, skill: int) -> list[int]:
-    """Return the places of the skills that keep a likely skill from being secure, the costliest first.
+def doubts(test: AssessmentView, judged: Verdicts, rows: Integers) -> np.ndarray:
+    """Return (len(rows), skills): each `Doubt`, or None where the test does not say "Not sure yet"."""
+    responses, qmatrix = test.inputs()
+    scores, needs = counted_scores(responses, rows), qmatrix.needs.astype(np.float32)
+    grounds = judged.grounds[rows]
+    rules = {
+        None: (judged.states[rows] != State.NOT_SURE.value) | judged.overridden[rows],
+        Doubt.NOT_REACHED: not_reached(responses, rows) @ needs > 0,
+        Doubt.UNFINISHED: grounds == Ground.UNFINISHED.value,
+        Doubt.ONE_QUESTION: ~np.isnan(scores) @ needs == 1,
+        Doubt.ALL_RIGHT: (scores < 1) @ needs == 0,
+        Doubt.FEW_QUESTIONS: (grounds == Ground.TOO_FEW.value) | (judged.earned[rows] == 0),
+        Doubt.MIXED: np.ones(grounds.shape, bool),
+    }
+    return np.array([*rules], object)[np.argmax([*rules.values()], axis=0)]
+
+
+def doubt_reasons(test: AssessmentView, judged: Verdicts, rows: Integers) -> dict[tuple[int, int], str]:
+    """Return, by row and skill, why the test leaves these students at "Not sure yet", as staff read it."""
+    found = doubts(test, judged, rows)
+    return {
+        (rows.item(at), skill): _reason(found[at, skill], held_back_by(test, judged, rows.item(at), skill))
+        for at, skill in np.argwhere(found).tolist()
+    }
+
+
+def _reason(doubt: Doubt, others: tuple[str, ...]) -> str:
+    return f"{HELD_BACK} {some_of(others)}" if others else doubt.value
+
+
+def held_back_by(test: AssessmentView, judged: Verdicts, student: int, skill: int) -> tuple[str, ...]:
+    """Return the skills that keep a likely skill from being secure, the costliest first.
 
     They are the less likely skills that its missed questions also need, if those misses make the difference.
     """
     if judged.grounds.item(student, skill) != Ground.COUNT_TOO_LOW or judged.overridden[student, skill]:
-        return []
+        return ()
     responses, qmatrix = test.inputs()
     lost = np.nan_to_num(1 - responses.scores[student]) * question_marks(responses) * qmatrix.needs[:, skill]
     lacking = qmatrix.needs & ~judged.likely[student]
     otherwise = judged.earned[student, skill] + lost @ lacking.any(axis=1)
     if not mostly_right(otherwise, judged.out_of[student, skill], test.project.criteria):
-        return []
+        return ()
     costs = lost @ lacking
-    return sorted(np.flatnonzero(costs).tolist(), key=lambda other: -costs[other])
+    return tuple(qmatrix.skills[other] for other in np.argsort(-costs, kind="stable") if costs[other])
 
 
 def printed_marks(earned: Floats, out_of: Floats, criteria: Criteria) -> tuple[Floats, Floats]:

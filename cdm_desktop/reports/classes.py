@@ -1,17 +1,20 @@
 """What a teacher's report says, and its workbook. It holds nothing of any other class."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cdm_desktop.analysis.classes import ClassResult
+from cdm_desktop.analysis.evidence import HELD_BACK, doubt_reasons, printed_marks
 from cdm_desktop.analysis.mistakes import Mistake, common_mistakes
 from cdm_desktop.analysis.next_steps import NO_STEP
 from cdm_desktop.analysis.participation import absence_sentence, absences
 from cdm_desktop.analysis.progress import history
 from cdm_desktop.analysis.skills import SkillResult, skills_among
 from cdm_desktop.analysis.states import ByTeacher, State
-from cdm_desktop.analysis.teaching import Group, by_open_skill
+from cdm_desktop.analysis.teaching import Group, TeachingPlan, by_open_skill
+from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.errors import counted, quoted
 from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.results.criteria import Criteria
@@ -19,7 +22,7 @@ from cdm_desktop.domain.task import Task
 from cdm_desktop.reports.cohort import Cohort
 from cdm_desktop.reports.progress import ClassProgress, class_progress, progress_sheets
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
-from cdm_desktop.reports.students import SUMS, adjustment_sheets, student_sums
+from cdm_desktop.reports.students import SUMS, adjustment_sheets, named_sheet, student_sums
 from cdm_desktop.reports.tables import summary_sheet
 from cdm_desktop.reports.workbook import write_book
 
@@ -71,7 +74,7 @@ class ClassReport:
     mistakes: tuple[Mistake, ...]
     progress: ClassProgress | None
     sheets: tuple[Sheet, ...]
-    """The sheets that only the workbook has: progress in full, teachers' reasons and statuses."""
+    """The sheets that only the workbook has: doubts, progress in full, teachers' reasons and statuses."""
 
     @property
     def title(self) -> str:
@@ -104,7 +107,7 @@ def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
     advice = class_advice(cohort, result)
     sentences = [f"{result.took_part:,} of {counted(result.students, 'student')} took part."]
     if result.took_part:
-        sentences[0] += f" On average they earned {result.correct:.0%} of the points."
+        sentences[0] += f" On average they earned {result.correct:.0%} of the marks."
     if away:
         sentences[0] += f" Of the others, {absence_sentence(test, rows, more='')}"
     if advice[0].lists:
@@ -122,13 +125,12 @@ def class_report(cohort: Cohort, result: ClassResult) -> ClassReport:
         advice,
         tuple(common_mistakes(responses, rows)),
         class_progress(cohort, result),
-        (*progress_sheets(cohort, [result]), *adjustment_sheets(test, rows)),
+        (*_doubt_sheets(cohort, rows), *progress_sheets(cohort, [result]), *adjustment_sheets(test, rows)),
     )
 
 
 def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
     plan, skills = cohort.plan(result), cohort.test.skill_names
-    unsure = cohort.test.project.criteria.words[State.NOT_SURE]
     labels, moving_on = (
         cohort.labels(result.rows),
         by_open_skill(history(cohort.test), cohort.steps, plan.moving_on),
@@ -151,13 +153,13 @@ def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
         advice(
             "Teach again",
             plan.reteach,
-            "A quarter of the class or more are ready to learn these. Prerequisites come first.",
+            "A quarter of the class or more need practice in these. Prerequisites come first.",
             "No skill needs teaching again to the whole class.",
         ),
         advice(
             "Small groups",
             plan.groups,
-            "Each student is in the group of the first skill that they are ready to learn.",
+            "Each student who needs practice is in the group of the first such skill to learn.",
             "No student needs a group.",
         ),
         advice(
@@ -166,13 +168,47 @@ def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
             shown,
             "No student has shown every skill yet.",
         ),
-        advice(
-            "Follow up",
-            plan.follow_up,
-            f'A few more questions on these skills would help to settle who is left at "{unsure}".',
-            f'No student was left at "{unsure}".',
-        ),
+        _follow_up(cohort, plan, labels),
     )
+
+
+def _follow_up(cohort: Cohort, plan: TeachingPlan, labels: Mapping[int, str]) -> Advice:
+    """Return those to follow up and all whom another skill held back, by skill and by the reason."""
+    test, rows = cohort.test, cohort.in_name_order(plan.result.rows)
+    reasons, names = doubt_reasons(test, cohort.judged, rows), defaultdict(list)
+    planned = {(row, group.skill) for group in plan.follow_up for row in group.students.tolist()}
+    for (row, skill), reason in reasons.items():
+        if (row, skill) in planned or reason.startswith(HELD_BACK):
+            names[cohort.steps.depth.item(skill), skill, reason].append(labels[row])
+    lists = tuple(
+        (f"{test.skill_names[skill]} ({reason})", tuple(own))
+        for (_, skill, reason), own in sorted(names.items())
+    )
+    unsure = test.project.criteria.words[State.NOT_SURE]
+    if not lists:
+        return Advice("Follow up", f'The test left no student at "{unsure}".', ())
+    purpose = f'A few more questions on these skills would help to settle who is left at "{unsure}".'
+    if any(reason.startswith(HELD_BACK) for reason in reasons.values()):
+        purpose += " Those held back seem to have the skill, but missed questions that also need another."
+    return Advice("Follow up", purpose, lists)
+
+
+def _doubt_sheets(cohort: Cohort, rows: Integers) -> list[Sheet]:
+    """Return a sheet of each "Not sure yet" with its reason and marks, if there is any."""
+    test, judged = cohort.test, cohort.judged
+    earned, out_of = printed_marks(judged.earned[rows], judged.out_of[rows], test.project.criteria)
+    place = {row: at for at, row in enumerate(rows.tolist())}
+    lines = [
+        (row, (test.skill_names[k], earned.item(place[row], k), out_of.item(place[row], k), reason))
+        for (row, k), reason in doubt_reasons(test, judged, rows).items()
+    ]
+    columns = [
+        Column("Skill"),
+        Column("Marks", Kind.NUMBER),
+        Column("Out of", Kind.NUMBER),
+        Column("Reason", Kind.PROSE),
+    ]
+    return [named_sheet(test, "In doubt", columns, lines)] if lines else []
 
 
 def advice_rows(advice: Advice) -> Iterator[list[Value]]:

@@ -16,7 +16,7 @@ from cdm_desktop.gui.widgets.tables import TableView, ViewColumn
 
 MOST_NAMED = 200
 MEANING = (
-    "Prerequisites come first. A student's small group is on the first skill that they are ready to learn. "
+    "Prerequisites come first. A small group holds students who need practice in the same first skill. "
     "A follow-up is a few more questions, for students whom this test left in doubt."
 )
 
