@@ -8,9 +8,11 @@ from contextlib import suppress
 def main() -> None:
     # A frozen build starts its workers through this function, and they must not load Qt.
     multiprocessing.freeze_support()
+    from cdm_desktop.reports.temporary_folder import clear_abandoned
     from cdm_desktop.storage.trouble_log import keep_log_in, record, users_folder
 
     keep_log_in(users_folder())
+    clear_abandoned()
     try:
         from cdm_desktop.gui.shell.application import run
 

@@ -11,6 +11,7 @@ from cdm_desktop.cli.export import export
 from cdm_desktop.cli.report import report
 from cdm_desktop.cli.score import add, export_model, score
 from cdm_desktop.cli.terminal import print_any_name
+from cdm_desktop.reports.temporary_folder import clear_abandoned
 from cdm_desktop.storage.trouble_log import keep_log_in, record, users_folder
 
 
@@ -27,6 +28,7 @@ def main() -> None:
     multiprocessing.freeze_support()
     print_any_name()
     keep_log_in(users_folder())
+    clear_abandoned()
     try:
         cdm(prog_name="cdm")
     except Exception as error:

@@ -15,6 +15,7 @@ from openpyxl.worksheet.page import PageMargins
 
 from cdm_desktop.reports.excel import PAPER_CODES, footer_text, is_wide, put_text
 from cdm_desktop.reports.family import FamilyReport
+from cdm_desktop.reports.sheet_files import private_sheet_files
 
 _WIDTHS = (44, 24, 28)
 """The columns' widths, in characters of 11 points."""
@@ -56,7 +57,8 @@ def write_family_workbook(report: FamilyReport, path: Path) -> None:
         sheet.paragraph(words, 9, colour=_GREY)
     _set_up(sheet.page, report)
     content = BytesIO()
-    book.save(content)
+    with private_sheet_files():
+        book.save(content)
     path.write_bytes(content.getvalue())
 
 

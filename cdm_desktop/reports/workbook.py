@@ -25,6 +25,7 @@ from cdm_desktop.analysis.states import ByTeacher, State
 from cdm_desktop.domain.results.criteria import Criteria
 from cdm_desktop.domain.task import Task
 from cdm_desktop.reports.excel import PAPER_CODES, footer_text, is_wide, put_text
+from cdm_desktop.reports.sheet_files import private_sheet_files
 from cdm_desktop.reports.sheets import Book, Column, Kind, Sheet, Value
 
 _SAMPLE_ROWS = 200
@@ -54,17 +55,19 @@ def write_book(content: Book, path: Path, task: Task | None = None) -> None:
         done += cells
         task.report("Writing the workbook", min(done / total, 1))
 
-    try:
-        for sheet in sheets:
-            page = book.create_sheet(sheet.title)
-            _set_paper(page, content)
-            _write_sheet(page, sheet, advance)
-    except BaseException:
-        # Only saving makes openpyxl delete its temporary files, which hold the students' data.
-        with suppress(OSError):
+    with private_sheet_files():
+        try:
+            for sheet in sheets:
+                page = book.create_sheet(sheet.title)
+                _set_paper(page, content)
+                _write_sheet(page, sheet, advance)
             book.save(path)
-        raise
-    book.save(path)
+        except BaseException:
+            # Windows cannot delete an open file, and a sheet left open complains when it is collected.
+            for page in book.worksheets:
+                with suppress(Exception):
+                    page.close()
+            raise
 
 
 def _set_paper(page: Any, content: Book) -> None:
