@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from cdm_desktop.cli.options import DATE, PATH, class_list_options, reading_options, together
-from cdm_desktop.cli.terminal import Refusal, progress_bar, refusing, tell_of_copy, tell_results
+from cdm_desktop.cli.options import DATE, PATH, class_list_options, input_files, reading_options, together
+from cdm_desktop.cli.terminal import Refusal, progress_bar, refusing, tell_of_kept, tell_results
 from cdm_desktop.domain.results.method import METHODS, MODELS, Method
 from cdm_desktop.domain.task import Task
 
@@ -126,15 +126,16 @@ def diagnose(
 
     from cdm_desktop.domain.edits.assessment_edits import describe_assessment, new_project
     from cdm_desktop.jobs import load
-    from cdm_desktop.jobs.export import export_all
+    from cdm_desktop.jobs.export import export_all, require_room_for_all
 
     with refusing(), progress_bar() as task:
+        require_room_for_all(out, task, input_files())
         test = load.sample_project() if sample else new_project()
         test = describe_assessment(test, title or test.assessment.title, subject)
         test = test.changed(date=date.date()) if date else test
         test, checks = request.diagnosed(test, task.part(0, 0.75), load.load_prerequisites)
-        kept = export_all(test, out, task.part(0.75, 1), checks)
-    tell_of_copy(kept)
+        kept = export_all(test, out, task.part(0.75, 1), checks, input_files())
+    tell_of_kept(kept)
     tell_results("Diagnosed", test, None if request.no_checks else checks, out)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,6 +11,15 @@ Decorator = Callable[[Command], Command]
 
 PATH = click.Path(path_type=Path)
 DATE = click.DateTime(["%Y-%m-%d"])
+
+
+def input_files() -> list[Path]:
+    """Return every file that the running command was given, which its output must not replace."""
+    given: dict[str, Any] = {**click.get_current_context().params, "out": None}
+    if given.get("forms") not in (None, "same"):
+        given["forms"] = Path(given["forms"])
+    values = (each for value in given.values() for each in (value if isinstance(value, tuple) else [value]))
+    return [each for each in values if isinstance(each, Path)]
 
 
 def together(*options: Decorator) -> Decorator:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cdm_desktop.cli.options import PATH, test_option
+from cdm_desktop.cli.options import PATH, input_files, test_option
 from cdm_desktop.cli.terminal import progress_bar, refusing
 from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.letterhead import PAPERS
@@ -71,7 +71,7 @@ def report(
             test = load_comments(test, comments)
         order = Order(one_language=one_language, accept_keys=accept_keys, changed=changed, new_rule=new_rule)
         headed = test.within(replace(test.project, letterhead=letterhead))
-        written = write_reports(headed, out, pool, task.part(0.02, 1), order)
+        written = write_reports(headed, out, pool, task.part(0.02, 1), order, inputs=input_files())
 
     for notice in written.notices:
         click.echo(notice)
@@ -80,6 +80,8 @@ def report(
             f"{counted(written.left_by_rule, 'page')} would differ only because the states follow a new "
             "rule. That alone sends no correction. To send one, add --new-rule."
         )
+    if written.set_aside:
+        click.echo(f"Reports that were edited, or are of another test, are kept in {written.set_aside}.")
     if written.export is None:
         click.echo("No page has changed since it was sent, so nothing was written.")
         return

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from cdm_desktop.cli.options import PATH, class_list_options, reading_options, test_option
+from cdm_desktop.cli.options import PATH, class_list_options, input_files, reading_options, test_option
 from cdm_desktop.cli.remedies import notice_line
-from cdm_desktop.cli.terminal import Refusal, progress_bar, refusing, tell_of_copy, tell_results
+from cdm_desktop.cli.terminal import progress_bar, refusing, tell_of_kept, tell_results
 from cdm_desktop.domain.errors import counted
 
 
@@ -32,13 +32,12 @@ def score(
     from cdm_desktop.domain.edits.assessment_edits import new_project
     from cdm_desktop.importing.responses.choices import stated_choices
     from cdm_desktop.jobs import borrow, load
-    from cdm_desktop.jobs.export import PROJECT_FILE, export_all
+    from cdm_desktop.jobs.export import export_all, require_room_for_all
     from cdm_desktop.jobs.unchecked import Unchecked, attempt_checks
     from cdm_desktop.jobs.workers import Workers
 
-    if path.exists() and (out / PROJECT_FILE).exists() and path.samefile(out / PROJECT_FILE):
-        raise Refusal(f"The results would replace {path}. Give another --out, or add students with cdm add.")
     with refusing(), progress_bar() as task:
+        require_room_for_all(out, task, input_files())
         choices, model = stated_choices(**reading), borrow.open_model(path, task.part(0, 0.1), title)
         test = new_project().changed(class_source=classes)
         test = load.load_roster(test, roster) if roster else test
@@ -46,8 +45,8 @@ def score(
         test = borrow.with_model(test, model, read, task.part(0.5, 0.6))
         with Workers(1) as pool:
             checks = Unchecked() if no_checks else attempt_checks(test, pool, task.part(0.6, 0.75))
-        kept = export_all(test, out, task.part(0.75, 1), checks)
-    tell_of_copy(kept)
+        kept = export_all(test, out, task.part(0.75, 1), checks, input_files())
+    tell_of_kept(kept)
     tell_results("Scored", test, None if no_checks else checks, out)
 
 

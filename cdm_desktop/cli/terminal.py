@@ -1,7 +1,7 @@
 """What the commands share: refusals, a progress bar and the closing lines."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
 from pathlib import Path
@@ -56,9 +56,9 @@ def tell_results(
     click.echo(f"{verb} {students} on {skills}. The results are in {out}.")
 
 
-def tell_of_copy(kept: Path | None) -> None:
-    if kept:
-        click.echo(f"The folder held a project of several tests, which is kept as {kept}.")
+def tell_of_kept(kept: Iterable[Path]) -> None:
+    for path in kept:
+        click.echo(f"An earlier file may hold later work, so it is kept unchanged as {path}.")
 
 
 class Refusal(click.ClickException):

@@ -1,5 +1,6 @@
 """Handing a fitted model on, and scoring a class with one."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,16 +20,19 @@ from cdm_desktop.jobs.files import open_project
 from cdm_desktop.jobs.score import scored
 from cdm_desktop.jobs.year import titled
 from cdm_desktop.storage.drafts import replacing
-from cdm_desktop.storage.model_file import read_model, write_model
+from cdm_desktop.storage.model_file import is_model_file, read_model, write_model
 
 
-def export_model(test: AssessmentView, path: Path) -> None:
-    save_model(SharedModel.of(test), path)
+def export_model(test: AssessmentView, path: Path, *, confirmed: bool = False) -> None:
+    save_model(SharedModel.of(test), path, confirmed=confirmed)
 
 
-def save_model(model: SharedModel, path: Path) -> None:
+def save_model(model: SharedModel, path: Path, *, confirmed: bool = False) -> None:
+    """Write the model. It replaces only another model, unless the user has `confirmed` the replacement."""
     if path.suffix.lower() == ".cdm":
         raise InputError(f"{path.name} is a project's name. Give the model a name that ends in .cdmmodel.")
+    if not confirmed and os.path.lexists(path) and not is_model_file(path):
+        raise InputError(f"{path} is in the way, and is not a model. Move it, or choose another name.")
     with replacing(path) as (draft,):
         write_model(model, draft)
 

@@ -1,7 +1,7 @@
 """Writing a diagnosis, or one of its tables, out."""
 
-import datetime
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -29,11 +29,13 @@ from cdm_desktop.reports.sheets import Book
 from cdm_desktop.reports.students import MASTERY_FILE, SCORES_FILE, STATES_FILE
 from cdm_desktop.reports.workbook import write_book
 from cdm_desktop.storage.claims import Claim
-from cdm_desktop.storage.drafts import keep_copy, making, replacing, unused
-from cdm_desktop.storage.project_file import holds_several_tests, write_project
+from cdm_desktop.storage.drafts import replacing, unused
+from cdm_desktop.storage.output_folder import occupying
+from cdm_desktop.storage.project_file import write_project
+from cdm_desktop.storage.results_folder import PROJECT, SUMMARY, WORKBOOK, publish, require_room
 
 Writer = Callable[[Path, Task], None]
-PROJECT_FILE = "project.cdm"
+_ITEMS_FILE = "items.csv"
 _TABLES = {SCORES_FILE: write_scores, MASTERY_FILE: write_mastery, STATES_FILE: write_states}
 _UNCHECKED = Unchecked()
 
@@ -69,45 +71,59 @@ def export_arrows(test: AssessmentView, path: Path) -> None:
         write_arrows(test, draft)
 
 
+def require_room_for_all(folder: Path, task: Task, inputs: Collection[Path]) -> None:
+    """Refuse now what `export_all` would refuse of the folder, so that nobody waits for a fit in vain."""
+    if os.path.lexists(folder):
+        with occupying(folder, task, inputs) as output, Claim(folder / PROJECT):
+            require_room(output, [*_TABLES, _ITEMS_FILE, SUMMARY, WORKBOOK, PROJECT])
+
+
 def export_all(
-    test: AssessmentView, folder: Path, task: Task | None = None, checks: Checks = _UNCHECKED
-) -> Path | None:
+    test: AssessmentView,
+    folder: Path,
+    task: Task | None = None,
+    checks: Checks = _UNCHECKED,
+    inputs: Collection[Path] = (),
+) -> list[Path]:
     """Write the results as data, as a workbook and as a project: all of the files, or none.
 
-    A project of several tests that is in the way gets a copy, whose path is returned.
+    Return the dated names of the earlier files that hold later work, and so were moved aside.
     """
     task, folder = task or Task(), Path(folder)
     questions = _questions(test, task)
     book, _ = _book(test, questions, checks, {table: table for table in _TABLES})
     writers: dict[str, Writer] = {
         **_table_writers(test, questions, checks.sections),
-        "summary.json": partial(write_summary, test, checks.figures, checks.findings, checks.left_out),
-        "report.xlsx": partial(write_book, book),
-        PROJECT_FILE: partial(write_project, test, replaces=folder / PROJECT_FILE),
+        SUMMARY: partial(write_summary, test, checks.figures, checks.findings, checks.left_out),
+        WORKBOOK: partial(write_book, book),
+        PROJECT: partial(write_project, test),
     }
-    with making(folder), Claim(folder / PROJECT_FILE):
-        year = folder / PROJECT_FILE
-        kept = keep_copy(year, f"before {datetime.date.today()}") if holds_several_tests(year) else None
-        _write_all({folder / name: write for name, write in writers.items()}, task)
-    return kept
+    with occupying(folder, task, inputs) as output, Claim(folder / PROJECT):
+        _write_each(writers.values(), [output.drafts / name for name in writers], task)
+        return publish(output, writers)
 
 
-def export_tables(test: AssessmentView, folder: Path, task: Task) -> list[str]:
-    """Write the test's stored results as CSV files, with no new fit, and return the files' names."""
+def export_tables(
+    test: AssessmentView, folder: Path, task: Task, inputs: Collection[Path] = ()
+) -> tuple[list[str], list[Path]]:
+    """Write the test's stored results as CSV files, with no new fit.
+
+    Return the files' names, and the dated names of any earlier ones that were edited and so moved aside.
+    """
     questions, sections = _questions(test, task), []
     with suppress(Unsupported):
         sections.append(check_questions(Sample(test), task).section)
     writers = _table_writers(test, questions, sections)
-    with making(folder):
-        _write_all({folder / name: write for name, write in writers.items()}, task)
-    return list(writers)
+    with occupying(folder, task, inputs) as output:
+        _write_each(writers.values(), [output.drafts / name for name in writers], task)
+        return list(writers), publish(output, writers)
 
 
 def _table_writers(
     test: AssessmentView, questions: list[QuestionResult], sections: Sequence[Section]
 ) -> dict[str, Writer]:
     tables: dict[str, Writer] = {table: partial(write, test) for table, write in _TABLES.items()}
-    return tables | {"items.csv": partial(write_items, test, questions, sections)}
+    return tables | {_ITEMS_FILE: partial(write_items, test, questions, sections)}
 
 
 def _book(
@@ -124,5 +140,9 @@ def _questions(test: AssessmentView, task: Task) -> list[QuestionResult]:
 
 def _write_all(writers: dict[Path, Writer], task: Task) -> None:
     with replacing(*writers) as drafts:
-        for done, (write, draft) in enumerate(zip(writers.values(), drafts, strict=True)):
-            write(draft, task.nth(done, len(writers)))
+        _write_each(writers.values(), drafts, task)
+
+
+def _write_each(writers: Iterable[Writer], drafts: Sequence[Path], task: Task) -> None:
+    for done, (write, draft) in enumerate(zip(writers, drafts, strict=True)):
+        write(draft, task.nth(done, len(drafts)))

@@ -1,7 +1,7 @@
 """Writing and printing the reports. The only verbs that draw, and so the only ones that load Qt."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
@@ -20,6 +20,7 @@ from cdm_desktop.jobs.check import Checks
 from cdm_desktop.jobs.export import export_workbook
 from cdm_desktop.jobs.pieces import Piece, work_through
 from cdm_desktop.jobs.report_plan import ReportPlan, plan
+from cdm_desktop.jobs.report_subject import are_of_another, subject_of
 from cdm_desktop.jobs.unchecked import attempt_checks
 from cdm_desktop.jobs.workers import LARGE_JOB, Workers
 from cdm_desktop.pages.class_page import write_class_pdf
@@ -39,7 +40,7 @@ from cdm_desktop.reports.schools import school_reports
 from cdm_desktop.reports.wording import languages
 from cdm_desktop.reports.workbook import write_book
 from cdm_desktop.storage.drafts import replacing
-from cdm_desktop.storage.report_folder import WRITTEN, earlier_stamps, publishing
+from cdm_desktop.storage.report_folder import occupying_reports, publish, reports_in
 
 if TYPE_CHECKING:
     from PySide6.QtGui import QPagedPaintDevice
@@ -67,6 +68,8 @@ class Written:
     """By row: how each page differs from the one that it corrects."""
     left_by_rule: int = 0
     """How many pages differ only by a new rule for the states, and were not corrected."""
+    set_aside: Path | None = None
+    """Where earlier reports were moved, because they were edited or are of another test."""
 
 
 def export_of(test: AssessmentView, order: Order, *, printed: bool = False) -> Export:
@@ -89,7 +92,7 @@ def held_back(order: Order, wrong_keys: Sequence[Finding]) -> bool:
 def replaces_others(order: Order, folder: Path) -> bool:
     """Say whether an order for only some of the reports would replace earlier ones in the folder."""
     in_part = order.rows is not None or not (order.office and order.classes and order.families)
-    return in_part and (folder / WRITTEN).exists()
+    return in_part and bool(reports_in(folder).files)
 
 
 def write_reports(
@@ -99,43 +102,55 @@ def write_reports(
     task: Task | None = None,
     order: Order = _EVERYTHING,
     checks: Checks | None = None,
+    inputs: Collection[Path] = (),
 ) -> Written:
-    """Write the ordered reports in place of the folder's earlier ones: wholly, or not at all."""
+    """Write the ordered reports in place of the folder's earlier ones: wholly, or not at all.
+
+    Those of another test or project are moved aside, and none of the `inputs` is replaced.
+    """
     task = task or Task()
     report_pages, notices = _prepare(test, order, task)
-    earlier = earlier_stamps(Path(folder)) if order.changed else {}
-    planned = plan(report_pages.cohort, report_pages.ledger, order, earlier)
-    order, found = planned.order, planned.bundles
-    pages = tuple(planned.pages[row] for bundle in found for row in planned.fresh(bundle))
     left = len(report_pages.ledger.by_rule) if order.changed and not order.new_rule else 0
-    if order.changed and not pages and (not earlier or earlier.get(INDEX) == planned.stamps[INDEX]):
-        return Written(0, notices, left_by_rule=left)
-    students = sum(bundle.group.students for bundle in found)
-    total = len(pages) + len(planned.pages) + students * (order.classes + order.schools) + 1
-    with publishing(Path(folder), planned.stamps, planned.kept) as draft:
-        if order.office:
-            checks = checks or attempt_checks(test, workers, task.part(0.02, 0.08))
-            export_workbook(test, draft / OFFICE, task.part(0.08, 0.12), checks)
-        workers.run(
-            lambda pool: work_through(
-                _pieces(report_pages, planned, draft),
-                total,
-                "Writing the reports",
-                pool,
-                task.part(0.12, 0.98),
-            ),
-            size=LARGE_JOB * (students >= MANY_STUDENTS),
-        )
-        if any(bundle.families for bundle in found):
-            write_index(test, _index(found), draft / INDEX)
-        files = sum(path.is_file() for path in draft.rglob("*"))
+    with occupying_reports(Path(folder), task.part(0.02, 0.02), inputs) as output:
+        there = reports_in(output.path)
+        another = are_of_another(there, test)
+        earlier = there.stamps if order.changed and not another else {}
+        planned = plan(report_pages.cohort, report_pages.ledger, order, earlier)
+        pages = tuple(planned.pages[row] for bundle in planned.bundles for row in planned.fresh(bundle))
+        if order.changed and not pages and (not earlier or earlier.get(INDEX) == planned.stamps[INDEX]):
+            return Written(0, notices, left_by_rule=left)
+        _write_drafts(report_pages, planned, output.drafts, workers, task, checks)
+        files = sum(path.is_file() for path in output.drafts.rglob("*"))
         task.report("Putting the reports in place", 0.98)
-    order = replace(
-        order, schools=order.schools and len(report_pages.cohort.schools) > 1, families=bool(pages)
+        schools = planned.order.schools and len(report_pages.cohort.schools) > 1
+        export = export_of(test, replace(planned.order, schools=schools, families=bool(pages)))
+        aside = publish(output, subject_of(test, export), planned.stamps, planned.kept, keep_earlier=another)
+    return Written(files, notices, export, pages, order.corrections(report_pages.ledger), left, aside)
+
+
+def _write_drafts(
+    report_pages: ReportPages,
+    planned: ReportPlan,
+    draft: Path,
+    workers: Workers,
+    task: Task,
+    checks: Checks | None,
+) -> None:
+    test, order, found = report_pages.test, planned.order, planned.bundles
+    students = sum(bundle.group.students for bundle in found)
+    fresh = sum(len(planned.fresh(bundle)) for bundle in found)
+    total = fresh + len(planned.pages) + students * (order.classes + order.schools) + 1
+    if order.office:
+        checks = checks or attempt_checks(test, workers, task.part(0.02, 0.08))
+        export_workbook(test, draft / OFFICE, task.part(0.08, 0.12), checks)
+    workers.run(
+        lambda pool: work_through(
+            _pieces(report_pages, planned, draft), total, "Writing the reports", pool, task.part(0.12, 0.98)
+        ),
+        size=LARGE_JOB * (students >= MANY_STUDENTS),
     )
-    return Written(
-        files, notices, export_of(test, order), pages, order.corrections(report_pages.ledger), left
-    )
+    if any(bundle.families for bundle in found):
+        write_index(test, _index(found), draft / INDEX)
 
 
 def print_reports(test: AssessmentView, printer: "QPagedPaintDevice", task: Task, order: Order) -> Written:

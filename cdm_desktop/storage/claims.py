@@ -1,4 +1,4 @@
-"""Keeps two writers from one project. The system holds the lock, so a crash leaves none in force."""
+"""Keeps two writers from one project or folder. The system holds the lock, so a crash leaves none."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -12,9 +12,13 @@ Stamp = tuple[int, int]
 """A file's size and the time that it was written."""
 
 
+class Claimed(InputError):
+    """Somebody else holds the claim."""
+
+
 class Claim:
     def __init__(self, path: Path) -> None:
-        """Refuses a project that is claimed already, by this process or another."""
+        """Refuse a file that is claimed already, by this process or another."""
         target = path.resolve()
         self._file = target.with_name(f".{target.name}.lock")
         self._lock = FileLock(self._file, blocking=False, thread_local=False)
@@ -23,7 +27,7 @@ class Claim:
                 self._lock.acquire()
                 clear_drafts_of(target)
         except Timeout:
-            raise InputError(
+            raise Claimed(
                 f"{path.name} is open in another window, so it cannot be saved over. "
                 "Close it there, or save to another place."
             ) from None
@@ -38,9 +42,11 @@ class Claim:
 
     def release(self) -> None:
         if self._lock.is_locked:
-            with suppress(OSError):  # Windows refuses, and there filelock removes it
-                self._file.unlink()
-            self._lock.release()
+            try:
+                with suppress(OSError):  # Windows refuses, and there filelock removes it
+                    self._file.unlink()
+            finally:
+                self._lock.release()
 
 
 def stamp(path: Path) -> Stamp | None:

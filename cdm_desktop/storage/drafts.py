@@ -1,5 +1,6 @@
 """Writing files so that a failure or a cancel leaves what was there before."""
 
+import hashlib
 import os
 import secrets
 import shutil
@@ -7,11 +8,13 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 from cdm_desktop.storage.refusals import unwritable
 
+DATED = "%Y-%m-%d %H.%M.%S"
 _ABANDONED_SECONDS = 24 * 3600
 _EIGHT_DIGITS = "[0-9a-f]" * 8
 
@@ -32,12 +35,11 @@ def replacing(*paths: Path) -> Iterator[list[Path]]:
                 shutil.copymode(target, draft)
         yield drafts
         for draft in drafts:
-            with draft.open("r+b") as file:
-                os.fsync(file.fileno())
+            flush(draft)
         for target, draft in zip(targets, drafts, strict=True):
             draft.replace(target)
         for folder in {target.parent for target in targets}:
-            _flush_names(folder)
+            flush_names(folder)
     except OSError as error:
         at_fault = (path for path in targets if str(path) in (error.filename, error.filename2))
         raise unwritable(next(at_fault, paths[0]), error) from error
@@ -62,18 +64,43 @@ def making(folder: Path) -> Iterator[None]:
                 path.rmdir()
 
 
-def unused(path: Path) -> Path:
+def numbered(path: Path, suffix: str) -> Iterator[Path]:
+    """Yield the path, and then the same with 2, 3 and so on in brackets before the suffix."""
+    yield path
+    yield from (path.with_name(f"{path.name.removesuffix(suffix)} ({n}){suffix}") for n in count(2))
+
+
+def unused(path: Path, *, is_folder: bool = False) -> Path:
     """Return this path or, if a file has it already, the first free one with a number after its name."""
-    names = (path.with_stem(f"{path.stem} ({number})") if number > 1 else path for number in count(1))
-    return next(name for name in names if not os.path.lexists(name))
+    return next(
+        each for each in numbered(path, "" if is_folder else path.suffix) if not os.path.lexists(each)
+    )
 
 
-def keep_copy(path: Path, note: str) -> Path:
-    """Copy a file to a free name beside it, with the note in brackets, and return that name."""
-    copy = unused(path.with_stem(f"{path.stem} ({note})"))
-    with replacing(copy) as (draft,):
-        shutil.copy2(path, draft)
-    return copy
+def dated(path: Path, when: datetime) -> Path:
+    """Return the path with this date and time in brackets after its name."""
+    return path.with_stem(f"{path.stem} ({when:{DATED}})")
+
+
+def when_written(path: Path) -> datetime:
+    return datetime.fromtimestamp(path.stat().st_mtime)
+
+
+def keep_copy(path: Path, copy: Path) -> None:
+    """Copy a file to this name or the next free one, unless one of them holds the same already."""
+    for each in numbered(copy, copy.suffix):
+        if not os.path.lexists(each):
+            clear_drafts_of(each)
+            with replacing(each) as (draft,):
+                shutil.copy2(path, draft)
+            return
+        if each.is_file() and digest(each) == digest(path):
+            return
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def clear_drafts_of(target: Path) -> None:
@@ -93,8 +120,14 @@ def _clear(folder: Path, mark: str, written_before: float) -> None:
                 draft.unlink()
 
 
-def _flush_names(folder: Path) -> None:
-    """So that a power cut cannot undo the renaming. Windows and some shared drives do not offer it."""
+def flush(path: Path) -> None:
+    """Have the file's contents reach the disk, so that a power cut cannot leave it empty."""
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+
+
+def flush_names(folder: Path) -> None:
+    """Keep a power cut from undoing a renaming. Windows and some shared drives do not offer it."""
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:

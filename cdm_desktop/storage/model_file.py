@@ -1,5 +1,6 @@
 """The model file: one JSON text, as docs/late-students.md describes it."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -23,6 +24,16 @@ class _Envelope(msgspec.Struct):
 def write_model(model: SharedModel, path: Path) -> None:
     contents = msgspec.Raw(model_1.encode(model))
     path.write_bytes(msgspec.json.encode(_Envelope(KIND, FORMAT_VERSION, contents)))
+
+
+def is_model_file(path: Path) -> bool:
+    """Say whether the file begins as this program's model files do, or is empty and waits for one."""
+    start = msgspec.json.encode({"kind": KIND}).removesuffix(b"}")
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(len(start)) in (start, b"")
+    return False
 
 
 def read_model(path: Path) -> SharedModel:

@@ -17,7 +17,6 @@ from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.task import Task
 from cdm_desktop.storage.consistency import Unsound, require_consistent
-from cdm_desktop.storage.drafts import keep_copy
 from cdm_desktop.storage.formats import project_2
 from cdm_desktop.storage.refusals import unreadable
 
@@ -35,8 +34,8 @@ class _Format(msgspec.Struct):
     version: int
 
 
-def write_project(test: AssessmentView, path: Path, task: Task, replaces: Path | None = None) -> None:
-    """Write the test's whole project. If it is to replace a file of an earlier format, that gets a copy."""
+def write_project(test: AssessmentView, path: Path, task: Task) -> None:
+    """Write the test's whole project."""
     arrays: dict[str, np.ndarray] = {}
 
     def store(array: np.ndarray) -> str:
@@ -61,29 +60,16 @@ def write_project(test: AssessmentView, path: Path, task: Task, replaces: Path |
             with archive.open(name, "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, version=(1, 0), allow_pickle=False)
     task.report("Saving the project", 1)
-    if replaces:
-        _keep_earlier_format(replaces)
 
 
-def _keep_earlier_format(path: Path) -> None:
-    """An earlier release cannot open the new format, and a colleague may still be using one."""
+def earlier_format(path: Path) -> int | None:
+    """Return the format of a project that an earlier release saved, or None for any other file."""
     try:
         with ZipFile(path) as archive:
             version = _version(archive)
     except _DAMAGE:
-        return
-    if version < FORMAT_VERSION:
-        keep_copy(path, f"format {version}")
-
-
-def holds_several_tests(path: Path) -> bool:
-    """Say whether this is a project of the present format with more than one test. No array is read."""
-    try:
-        with ZipFile(path) as archive:
-            _check_members(archive, path.name)
-            return project_2.count_tests(archive.read(CONTENTS)) > 1
-    except _DAMAGE:
-        return False
+        return None
+    return version if version < FORMAT_VERSION else None
 
 
 def _version(archive: ZipFile) -> int:

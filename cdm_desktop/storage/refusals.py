@@ -1,6 +1,7 @@
-"""What to tell the user when the system refuses a file."""
+"""What to tell the user when a file cannot be read or written, or must not be."""
 
 import errno
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from cdm_desktop.domain.errors import InputError
@@ -24,3 +25,28 @@ def unwritable(path: Path, error: OSError) -> InputError:
     return InputError(
         f"{path} could not be written ({error.strerror or error}). {remedy}, or choose another place."
     )
+
+
+def not_ours(path: Path) -> InputError:
+    return InputError(
+        f"{path} is in the way, and this program did not write it. Move it, or choose another place."
+    )
+
+
+def require_no_input(outputs: Iterable[Path], inputs: Collection[Path]) -> None:
+    """Refuse if one of the outputs is an input, under whatever name, link or spelling."""
+    read = {_identity(path) for path in inputs} - {None}
+    for path in outputs if read else ():
+        if _identity(path) in read:
+            raise InputError(
+                f"{path} is one of the inputs, and would be replaced. Choose another place for the output."
+            )
+
+
+def _identity(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    # Some shared drives give their files no numbers.
+    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()

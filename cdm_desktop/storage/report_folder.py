@@ -1,114 +1,123 @@
-"""A folder of reports, replaced as a whole. A list of what was written keeps other people's files safe."""
+"""A folder of reports, with a list of what was written there and what it is about."""
 
-import hashlib
-import os
-import secrets
 import shutil
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from cdm_desktop.domain.errors import InputError
-from cdm_desktop.storage.drafts import making
-from cdm_desktop.storage.refusals import unwritable
+from cdm_desktop.domain.task import Task
+from cdm_desktop.storage.drafts import DATED, digest, unused, when_written
+from cdm_desktop.storage.output_folder import Move, OutputFolder, is_inside, occupying, undo
 
 WRITTEN = ".reports.json"
+EARLIER = "Earlier reports"
+"""The reports on another subject go here, each set in a folder of its own."""
 EDITED = "Earlier reports that were edited"
-"""Where a report goes that somebody changed after it was written, since it is both stale and theirs."""
+"""A report goes here if somebody changed it after it was written, since it is both stale and theirs."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a set of reports is about, such as one test of one project."""
+
+    name: str = ""
+    """A name that a folder can have."""
+    marks: frozenset[int] = frozenset()
+    """Checksums by which the writer will know the reports again. The first release stored none."""
 
 
 class _Entry(NamedTuple):
     digest: str
-    """Of the file as it was written."""
+    """That of the file as it was written."""
     stamp: int
     """The writer's own number for what it says."""
 
 
-def earlier_stamps(folder: Path) -> dict[str, int]:
-    """Of the reports that are still there."""
+@dataclass(frozen=True)
+class Reports:
+    """The reports that a folder holds."""
+
+    subject: Subject = Subject()
+    files: dict[str, _Entry] = field(default_factory=dict)
+
+    @property
+    def stamps(self) -> dict[str, int]:
+        return {name: entry.stamp for name, entry in self.files.items()}
+
+
+def reports_in(folder: Path) -> Reports:
+    """Return those of the earlier reports that are still there."""
     try:
-        return {name: entry.stamp for name, entry in _written(folder).items()}
-    except OSError as error:
-        raise unwritable(folder, error) from error
+        listed = msgspec.json.decode((folder / WRITTEN).read_bytes())
+        # The first release listed only the files.
+        found = msgspec.convert(listed if "subject" in listed else {"files": listed}, Reports)
+    except (FileNotFoundError, NotADirectoryError, TypeError, ValueError, msgspec.DecodeError):
+        return Reports()
+    inside = {
+        up for up in {Path(name).parent for name in found.files} if is_inside(folder, folder / up / "_")
+    }
+    present = (name for name in found.files if Path(name).parent in inside and (folder / name).is_file())
+    return Reports(found.subject, {name: found.files[name] for name in present})
 
 
 @contextmanager
-def publishing(
-    folder: Path, stamps: Mapping[str, int] | None = None, kept: Collection[str] = ()
-) -> Iterator[Path]:
-    """Gives a folder to write in. Its files then replace all the earlier reports but `kept`, or none."""
-    with making(folder):
-        for abandoned in folder.glob(".reports-*.part"):
-            shutil.rmtree(abandoned, ignore_errors=True)
-        staging = folder / f".reports-{secrets.token_hex(4)}.part"
-        try:
-            (staging / "new").mkdir(parents=True)
-            yield staging / "new"
-            _swap(folder, staging, stamps or {}, kept)
-        finally:
+def occupying_reports(path: Path, task: Task, inputs: Collection[Path] = ()) -> Iterator[OutputFolder]:
+    """Occupy a folder of reports, and mend it if the first release was stopped while writing there."""
+    with occupying(path, task, inputs) as folder:
+        for staging in path.glob(".reports-*.part"):
+            undo(path, _released_moves(staging))
+            (staging / "new" / WRITTEN).unlink(missing_ok=True)
             shutil.rmtree(staging, ignore_errors=True)
+        yield folder
 
 
-def _swap(folder: Path, staging: Path, stamps: Mapping[str, int], kept: Collection[str]) -> None:
-    drafts = staging / "new"
-    names = (path.relative_to(drafts).as_posix() for path in drafts.rglob("*") if path.is_file())
-    new = {name: _Entry(_digest(drafts / name), stamps.get(name, 0)) for name in names}
-    old = _written(folder)
+def publish(
+    folder: OutputFolder,
+    subject: Subject,
+    stamps: Mapping[str, int],
+    kept: Collection[str] = (),
+    *,
+    keep_earlier: bool = False,
+) -> Path | None:
+    """Put the drafts in place of all the earlier reports but `kept`. Return where any were moved.
+
+    With `keep_earlier`, all are moved aside with their list. Otherwise only those that somebody edited are.
+    """
+    path, earlier = folder.path, reports_in(folder.path)
+    new = {name: _Entry(digest(folder.drafts / name), stamps.get(name, 0)) for name in _files(folder.drafts)}
+    old = dict(earlier.files)
     staying = {name: old.pop(name) for name in kept if name in old}
-    (drafts / WRITTEN).write_bytes(msgspec.json.encode(staying | new))
-    aside = folder / EDITED / secrets.token_hex(2)
-    moves = [(folder / WRITTEN, staging / WRITTEN)] if (folder / WRITTEN).exists() else []
-    for name, (digest, _) in old.items():
-        moves.append((folder / name, (staging / "old" if _digest(folder / name) == digest else aside) / name))
-    moves += [(drafts / name, folder / name) for name in (*new, WRITTEN)]
-
-    done: list[tuple[Path, Path]] = []
-    try:
-        for source, target in moves:
-            _move(source, target, at_fault=target if source.is_relative_to(drafts) else source)
-            done.append((source, target))
-    except BaseException:
-        for source, target in reversed(done):
-            target.rename(source)
-        raise
-    finally:
-        for parent in sorted({up for name in (*old, *new) for up in Path(name).parents[:-1]}, reverse=True):
-            with suppress(OSError):
-                (folder / parent).rmdir()
-
-
-def _move(source: Path, target: Path, at_fault: Path) -> None:
-    if os.path.lexists(target):
-        raise InputError(
-            f"{target} is in the way, and this program did not write it. Move it, or choose another folder."
+    (folder.drafts / WRITTEN).write_bytes(msgspec.json.encode(Reports(subject, staying | new)))
+    leaving: dict[str, str | None] = dict.fromkeys([WRITTEN] * (path / WRITTEN).is_file() + [*old])
+    edited = (name for name in old if digest(path / name) != old[name].digest)
+    aside = None
+    if moved := list(leaving if keep_earlier and old else edited):
+        written = f"{when_written(path / WRITTEN):{DATED}}"
+        aside = (
+            path / EARLIER / (earlier.subject.name or written) if keep_earlier else path / EDITED / written
         )
-    # Windows refuses to move a file that Excel holds. Elsewhere only the owner file beside it tells.
-    if any(at_fault.with_name(form.format(at_fault.name)).exists() for form in ("~${}", ".~lock.{}#")):
-        raise InputError(f"{at_fault} is open in another program. Close it, or choose another folder.")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        source.rename(target)
-    except OSError as error:
-        raise unwritable(at_fault, error) from error
+        aside = unused(aside, is_folder=True)
+        leaving |= {name: (aside / name).relative_to(path).as_posix() for name in moved}
+    digests = {name: entry.digest for name, entry in new.items()}
+    folder.put_in_place(digests | {WRITTEN: digest(folder.drafts / WRITTEN)}, leaving)
+    return aside
 
 
-def _written(folder: Path) -> dict[str, _Entry]:
-    """The earlier reports that are still there."""
-    try:
-        listed = msgspec.json.decode((folder / WRITTEN).read_bytes(), type=dict[str, _Entry])
-    except (FileNotFoundError, msgspec.DecodeError):
-        return {}
-    inside = folder.resolve()
-    return {
-        name: entry
-        for name, entry in listed.items()
-        if (folder / name).is_file() and (folder / name).resolve().is_relative_to(inside)
-    }
+def _released_moves(staging: Path) -> list[Move]:
+    """Return the moves that the first release began. It kept no journal, but its new list was moved last."""
+    with suppress(FileNotFoundError, msgspec.DecodeError):
+        new = msgspec.json.decode((staging / "new" / WRITTEN).read_bytes(), type=dict[str, _Entry])
+        return [
+            Move(WRITTEN, f"{staging.name}/{WRITTEN}"),
+            *(Move(name, f"{staging.name}/old/{name}") for name in _files(staging / "old")),
+            *(Move(f"{staging.name}/new/{name}", name, entry.digest) for name, entry in new.items()),
+        ]
+    return []
 
 
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _files(folder: Path) -> list[str]:
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())

@@ -1,9 +1,11 @@
 """Loading, saving and exporting, on the sample."""
 
 import csv
+import errno
 import json
 import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -22,6 +24,7 @@ from cdm_desktop.jobs.export import export_all, export_workbook
 from cdm_desktop.jobs.load import load_qmatrix, load_responses, sample_project
 from cdm_desktop.jobs.workers import Workers
 from cdm_desktop.reports.notices import sentences_of
+from tests.districts import snapshot
 
 
 @pytest.fixture(scope="module")
@@ -125,16 +128,24 @@ def test_a_stale_diagnosis_is_not_exported(assessed, tmp_path):
 @pytest.mark.parametrize("step", ["Writing the tables", "Writing the workbook", "Saving the project"])
 def test_a_cancelled_export_leaves_everything_as_it_was(assessed, tmp_path, monkeypatch, step):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    (tmp_path / "scores.csv").write_text("earlier")
+    export_all(assessed, tmp_path)
+    before = snapshot(tmp_path), sorted(tmp_path.rglob("*"))
     for folder in (tmp_path, tmp_path / "new" / "deeper"):
         task = Task(lambda progress: progress.step == step and task.cancel.set())  # noqa: B023
         with pytest.raises(Cancelled):
             export_all(assessed, folder, task)
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("scores.csv", "earlier")]
+    assert (snapshot(tmp_path), sorted(tmp_path.rglob("*"))) == before
 
 
-def test_one_file_that_cannot_be_replaced_stops_them_all(assessed, tmp_path):
-    (tmp_path / "report.xlsx").mkdir()
-    with pytest.raises(InputError, match=r"report\.xlsx could not be written"):
+def test_one_file_that_cannot_be_replaced_stops_them_all(assessed, tmp_path, monkeypatch):
+    def held_by_excel(path, target, rename=Path.rename):
+        if path == tmp_path / "scores.csv":
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return rename(path, target)
+
+    export_all(assessed, tmp_path)
+    before = snapshot(tmp_path)
+    monkeypatch.setattr(Path, "rename", held_by_excel)
+    with pytest.raises(InputError, match=r"scores\.csv could not be written"):
         export_all(assessed, tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == ["report.xlsx"]
+    assert snapshot(tmp_path) == before

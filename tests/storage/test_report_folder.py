@@ -1,17 +1,20 @@
 import pytest
 
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.task import Cancelled
-from cdm_desktop.storage.report_folder import EDITED, WRITTEN, publishing
+from cdm_desktop.domain.task import Cancelled, Task
+from cdm_desktop.storage import report_folder
+from cdm_desktop.storage.report_folder import EDITED, WRITTEN, Subject, occupying_reports
 
 
 def publish(folder, files, then=None):
-    with publishing(folder) as drafts:
+    with occupying_reports(folder, Task()) as output:
+        drafts = output.drafts
         for name, text in files.items():
             (drafts / name).parent.mkdir(parents=True, exist_ok=True)
             (drafts / name).write_text(text)
         if then:
             raise then
+        report_folder.publish(output, Subject(), {})
 
 
 def contents(folder):

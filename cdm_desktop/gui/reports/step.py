@@ -36,6 +36,7 @@ from cdm_desktop.jobs.report import (
     replaces_others,
     write_reports,
 )
+from cdm_desktop.jobs.report_subject import folder_for
 from cdm_desktop.jobs.unchecked import attempt_checks
 from cdm_desktop.pages.lettering import prepare_drawing
 from cdm_desktop.pages.report_pages import ReportPages
@@ -43,6 +44,12 @@ from cdm_desktop.reports.notices import sentences
 from cdm_desktop.reports.order import Order
 
 _SENT = "What was sent"
+_ANOTHER_TEST = (
+    "This folder holds the reports of another test or project, and they will stay as they are. "
+    "Write the new ones in a folder of their own?\n\n{}"
+)
+_UNCHANGED = "Cancelled. The folder is as it was."
+_REPLACES = "The reports that you chose will replace all the earlier ones in this folder. Go on?"
 
 
 class ReportsStep(Step):
@@ -169,21 +176,32 @@ class ReportsStep(Step):
             self.redraw()  # the wording files may have been edited
 
     def _write(self) -> None:
-        order = self.options.order
-        folder = self.services.chooser.folder("Choose a folder for the reports")
-        if folder is None:
-            return
-        question = "The reports that you chose will replace all the earlier ones in this folder. Go on?"
-        if (
-            replaces_others(order, folder)
-            and ask(self, question, Answer.Yes | Answer.No, Answer.No) != Answer.Yes
-        ):
-            return
-        self._write_into(folder, order)
+        self._choose_folder("Choose a folder for the reports", self.options.order)
 
     def _write_changed(self) -> None:
-        if folder := self.services.chooser.folder("Choose the folder of the earlier reports, or a new one"):
-            self._write_into(folder, self._changes)
+        self._choose_folder("Choose the folder of the earlier reports, or a new one", self._changes)
+
+    def _choose_folder(self, title: str, order: Order) -> None:
+        if (chosen := self.services.chooser.folder(title)) is None:
+            return
+        test = self.services.document.test
+
+        def look(task: Task) -> tuple[Path, bool]:
+            return (folder := folder_for(test, chosen, task)), replaces_others(order, folder)
+
+        def agreed(question: str, default: Answer) -> bool:
+            return ask(self, question, Answer.Yes | Answer.No, default) == Answer.Yes
+
+        def confirm(found: tuple[Path, bool]) -> None:
+            folder, replaces = found
+            if self.services.document.test is not test:
+                return  # The order's rows may no longer be the same children.
+            if folder != chosen and not agreed(_ANOTHER_TEST.format(folder), Answer.Yes):
+                return
+            if not replaces or agreed(_REPLACES, Answer.No):
+                self._write_into(folder, order)
+
+        self._start(Job("Looking at the folder", look, confirm, urgent=True), _UNCHANGED)
 
     @property
     def _changes(self) -> Order:
@@ -197,9 +215,11 @@ class ReportsStep(Step):
         def write(task: Task) -> tuple[Written, str]:
             written = write_reports(shown, folder, workers, task, order, checks)
             wrote = f"Wrote {counted(written.files, 'file')} in {folder}"
+            if written.set_aside:
+                wrote += f"\nEarlier reports are kept in {written.set_aside}."
             return written, wrote if written.export else "There was nothing to write"
 
-        self._send("Writing the reports", write, folder, "Cancelled. The folder is as it was.")
+        self._send("Writing the reports", write, folder, _UNCHANGED)
 
     def _print(self) -> None:
         self._print_order(replace(self.options.order, families=self.preview.of_family))
@@ -238,11 +258,16 @@ class ReportsStep(Step):
             self.redraw()
             self.finished.emit()
 
+        self._start(Job(title, work, done, irreversible=True), stopped)
+
+    def _start(self, job: Job, stopped: str) -> None:
+        """Start a job, and show `stopped` if the user cancels it."""
+
         def ended() -> None:
             if job.cancel.is_set():
                 self.summary.setText(stopped)
 
-        self.services.runner.start(job := Job(title, work, done, irreversible=True))
+        self.services.runner.start(job)
         self.services.runner.busy_changed.connect(ended, Qt.ConnectionType.SingleShotConnection)
 
     def _export(self) -> None:

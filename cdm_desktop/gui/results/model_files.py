@@ -24,7 +24,8 @@ def export_model(services: WindowServices) -> None:
     def choose(_: object) -> None:
         stem = f"{test.assessment.title or 'Test'} model"
         if path := services.chooser.new("Export the model, without students", stem, "Models", SUFFIX):
-            services.runner.start(Job(title, lambda _: borrow.export_model(test, path), lambda _: None))
+            job = Job(title, lambda _: borrow.export_model(test, path, confirmed=True), lambda _: None)
+            services.runner.start(job)
 
     title = "Exporting the model"
     services.runner.start(Job(title, lambda _: test.current_diagnosis(), choose))

@@ -197,14 +197,6 @@ class _Project(Record, frozen=True):
     """The test on which the window opens, and on which a command acts by default."""
 
 
-class _Outline(msgspec.Struct):
-    assessments: dict[int, msgspec.Raw]
-
-
-def count_tests(contents: bytes) -> int:
-    return len(msgspec.json.decode(contents, type=_Outline).assessments)
-
-
 def encode(test: AssessmentView, store: Storer) -> bytes:
     """Return the JSON of the test's whole project. A field that this format lacks is refused, not dropped."""
     tests = test.project.assessments.values()
