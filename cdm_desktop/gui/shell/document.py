@@ -10,8 +10,9 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.caches import forget_students
 from cdm_desktop.domain.edits.assessment_edits import new_project
-from cdm_desktop.domain.keys import AssessmentKey
+from cdm_desktop.domain.keys import AssessmentKey, StudentKey
 from cdm_desktop.domain.project import Project
+from cdm_desktop.domain.students.details import Students
 from cdm_desktop.gui.shell.differences import steps_showing, unshared_bytes
 from cdm_desktop.jobs.changes import Lineage
 
@@ -36,6 +37,8 @@ class Document(QObject):
         self.test = new_project()
         """This is the test on screen. It stays one object until an edit, or a move to another test."""
         self.path: Path | None = None
+        self.removed: dict[StudentKey, Students] = {}
+        """These are the details of removed students, until the user has been asked about the backups."""
         self._saved: Project | None = self.project
         self._lineage = Lineage(self.project)
         self._run: tuple[object, AssessmentView] | None = None
@@ -103,6 +106,7 @@ class Document(QObject):
 
     def replace(self, test: AssessmentView, path: Path | None = None) -> None:
         self.history.clear()
+        self.removed.clear()
         forget_students()
         self.test, self._lineage, self._run = test, Lineage(test.project), None
         self.mark_saved(test.project, path)

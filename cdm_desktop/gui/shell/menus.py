@@ -49,6 +49,8 @@ def add_menus(
     _add(file, "&Open…", files.choose, Key.Open)
     recent = file.addMenu("Open &recent")
     recent.aboutToShow.connect(partial(_list_recent, recent, files))
+    backups = file.addMenu("Open a back&up")
+    backups.aboutToShow.connect(partial(_list_backups, backups, files))
     _add(file, "Try the sa&mple", files.try_sample)
     file.addSeparator()
     saving = [
@@ -99,6 +101,15 @@ def _list_recent(menu: QMenu, files: ProjectFiles) -> None:
         _add(menu, f"&{number} {literal(caption(path))}", partial(files.open, path))
     menu.addSeparator()
     _add(menu, "&Clear this list", files.recent.clear).setEnabled(bool(paths))
+
+
+def _list_backups(menu: QMenu, files: ProjectFiles) -> None:
+    menu.clear()
+    for saved, _, path in files.backups:
+        name = literal(path.parent.name.rpartition(" ")[0])
+        _add(menu, f"{name}, as saved on {saved.day} {saved:%B %Y at %H:%M:%S}", partial(files.open, path))
+    if menu.isEmpty():
+        menu.addAction("None yet. Each save keeps the one before it").setEnabled(False)
 
 
 def _add(menu: QMenu, text: str, act: Callable[[], object], keys: Key | str = "") -> QAction:

@@ -12,6 +12,7 @@ from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.shell.recent import Recent
+from cdm_desktop.gui.shell.removed_students import offer_deletion
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.shell.typing_guard import finish_typing
@@ -19,6 +20,7 @@ from cdm_desktop.gui.skills.borrowing import ask_for_skills
 from cdm_desktop.gui.widgets.choosers import PROJECTS, Answer, ask
 from cdm_desktop.jobs.files import open_project, save_project
 from cdm_desktop.jobs.load import sample_project
+from cdm_desktop.storage.backups import Backup, backups, is_backup
 from cdm_desktop.storage.claims import Claim, Stamp, stamp
 from cdm_desktop.storage.recovery_file import RecoverySource
 
@@ -40,6 +42,7 @@ class ProjectFiles(QObject):
         self._stamp: Stamp | None = None
         """This is the stamp that the document's file had when it was last read or written here."""
         self._saving: Job | None = None
+        self._last_named: Path | None = None
         services.runner.busy_changed.connect(self._release_unused)
         services.document.replaced.connect(self._release_unused)
 
@@ -53,6 +56,12 @@ class ProjectFiles(QObject):
     def origin(self) -> RecoverySource:
         path = self._document.path
         return RecoverySource(self._document.name, str(path) if path else None, self._stamp)
+
+    @property
+    def backups(self) -> list[Backup]:
+        """Return the backups of the open project or, if it has no file, of the last that was asked for."""
+        path = self._document.path or self._last_named
+        return backups(path) if path else []
 
     def resume(self, test: AssessmentView, origin: RecoverySource) -> None:
         """Put recovered work in the document, where it counts as unsaved."""
@@ -138,6 +147,7 @@ class ProjectFiles(QObject):
 
     def _read(self, named: Path) -> None:
         let_go = self._document.project
+        self._last_named = self._last_named if is_backup(named) else named
 
         def read(task: Task) -> tuple[Path, Stamp, AssessmentView] | None:
             found = stamp(named)
@@ -153,6 +163,8 @@ class ProjectFiles(QObject):
                 )
             elif self._services.typing.holding or self._document.project is not let_go:
                 self.open(named)  # there is new work to ask about
+            elif is_backup(opened[0]):
+                self._document.replace(opened[2])  # with no file, so that Save cannot change the backup
             else:
                 path, self._stamp, test = opened
                 self._document.replace(test, path)
@@ -162,7 +174,7 @@ class ProjectFiles(QObject):
         self._services.runner.start(Job("Opening the project", read, done, urgent=True))
 
     def _write(self, path: Path, then: Then, *, regardless: bool = False) -> None:
-        test = self._document.test
+        test, opened_from = self._document.test, self._document.path
 
         def write(task: Task) -> bool | InputError:
             if path == self._document.path and not regardless and stamp(path) not in (None, self._stamp):
@@ -186,7 +198,7 @@ class ProjectFiles(QObject):
             self._stamp = stamp(path)
             self._document.mark_saved(test.project, path)
             self.recent.add(path)
-            then()
+            offer_deletion(self._window, self._services, test.project, {path, opened_from or path}, then)
 
         if self._claim(path):
             self._saving = job = Job("Saving", write, done, urgent=True)

@@ -24,6 +24,7 @@ from cdm_desktop.domain.edits.removal import remove_student
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.widgets.controls import label, size_window
+from cdm_desktop.jobs.earlier_copies import rows_of
 from cdm_desktop.jobs.students import keeping_models
 
 StudentEdit = Callable[[AssessmentView], AssessmentView]
@@ -209,11 +210,13 @@ class RemovalDialog(StudentDialog):
     name = "Remove the student"
     advice = (
         "They go from every test in the project and from the class list, with all that is noted of them. "
-        "Once you save, the project's file holds no trace of them. Reports already written are not touched."
+        "Once you save, the project's file holds no trace of them, and you are shown the backups that "
+        "still do, which you can delete. Reports already written are not touched."
     )
 
     def add_fields(self) -> None:
         self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setDefault(True)
 
     def edit(self) -> StudentEdit:
+        self._services.document.removed[self.student] = rows_of(self.test.project, self.student)
         return lambda test: test.within(remove_student(test.project, self.student))
