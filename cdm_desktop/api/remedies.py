@@ -9,6 +9,7 @@ from cdm_desktop.domain.notices import Remedy
 ARGUMENTS = {
     Remedy.BLANKS_WRONG: 'blanks="wrong"',
     Remedy.BLANKS_MISSING: 'blanks="missing"',
+    Remedy.BLANKS_SCATTERED: 'blanks="scattered"',
     Remedy.KEY_FILE: "key=path",
     Remedy.FORMS_SAME: 'forms="same"',
     Remedy.FORMS_FILE: "forms=path",

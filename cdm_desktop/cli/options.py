@@ -51,7 +51,9 @@ reading_options = together(
         "--forms", metavar="same|FILE", help="Forms share one order, or FILE gives each question's places."
     ),
     click.option(
-        "--blanks", metavar="missing|wrong", help="What every blank counts as.  [default: by layout]"
+        "--blanks",
+        metavar="missing|scattered|wrong",
+        help="What blanks count as.  [default: wrong, unless they follow a design]",
     ),
     click.option(
         "--attempt", metavar="first|last|best", default="first", show_default=True, help="Which counts."

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 OPTIONS = {
     Remedy.BLANKS_WRONG: "--blanks wrong",
     Remedy.BLANKS_MISSING: "--blanks missing",
+    Remedy.BLANKS_SCATTERED: "--blanks scattered",
     Remedy.KEY_FILE: "--key FILE",
     Remedy.FORMS_SAME: "--forms same",
     Remedy.FORMS_FILE: "--forms FILE",

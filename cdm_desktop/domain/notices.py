@@ -21,6 +21,7 @@ class Remedy(Enum):
 
     BLANKS_WRONG = auto()
     BLANKS_MISSING = auto()
+    BLANKS_SCATTERED = auto()
     KEY_FILE = auto()
     FORMS_SAME = auto()
     FORMS_FILE = auto()
@@ -73,6 +74,11 @@ class NoticeKind(StrEnum):
 
     # Of cells with no answer. `assessments.gaps` works these out, and they are never stored.
     ABSENT = auto()
+    ABSENT_OR_NO_MARKS = auto()
+    BLANKS_IN_BLOCKS = auto()
+    BLANKS_IN_DRAW = auto()
+    BLANKS_IRREGULAR = auto()
+    BLANKS_UNMARKED = auto()
     CELLS_NOT_GIVEN = auto()
     BLANKS_WRONG = auto()
     BLANKS_NOT_GIVEN = auto()
@@ -141,6 +147,8 @@ _WARNINGS = {
     NoticeKind.NAMES_UNDER_NEW_IDS,
     NoticeKind.SAT_ONE_PART,
     NoticeKind.ADDRESS_SHARED,
+    NoticeKind.ABSENT_OR_NO_MARKS,
+    NoticeKind.BLANKS_IRREGULAR,
     NoticeKind.QMATRIX_SHEET_CHOSEN,
     NoticeKind.COMMA_IN_SKILL,
     NoticeKind.PAIRED_BY_PLACE,
@@ -166,9 +174,12 @@ _REMEDIES = {
     NoticeKind.REPEATED_ANSWERS_UNDATED: (Remedy.OTHER_ATTEMPT,),
     NoticeKind.RETAKES_SET_ASIDE: (Remedy.OTHER_ATTEMPT,),
     NoticeKind.FORMS_IN_ONE_ORDER: (Remedy.FORMS_FILE,),
+    NoticeKind.BLANKS_IN_BLOCKS: (Remedy.BLANKS_WRONG,),
+    NoticeKind.BLANKS_IN_DRAW: (Remedy.BLANKS_WRONG,),
+    NoticeKind.BLANKS_IRREGULAR: (Remedy.BLANKS_SCATTERED, Remedy.BLANKS_WRONG),
     NoticeKind.BLANKS_WRONG: (Remedy.BLANKS_MISSING,),
-    NoticeKind.BLANKS_NOT_GIVEN: (Remedy.BLANKS_WRONG,),
-    NoticeKind.UNFINISHED_NOT_REACHED: (Remedy.BLANKS_WRONG,),
+    NoticeKind.BLANKS_NOT_GIVEN: (Remedy.BLANKS_SCATTERED, Remedy.BLANKS_WRONG),
+    NoticeKind.UNFINISHED_NOT_REACHED: (Remedy.BLANKS_WRONG, Remedy.BLANKS_MISSING),
     NoticeKind.UNFINISHED_WRONG: (Remedy.BLANKS_MISSING,),
     NoticeKind.NOT_ON_LIST: (Remedy.OPEN_CLASS_LIST,),
     NoticeKind.IN_CONFLICT: (Remedy.SETTLE_STUDENTS,),

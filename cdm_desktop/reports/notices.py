@@ -71,10 +71,20 @@ TEMPLATES = {
     "If two of these are one child, spell the name alike.",
     # Of cells with no answer.
     Kind.ABSENT: "{number:student} had no score at all and counted as absent.",
+    Kind.ABSENT_OR_NO_MARKS: "{number:student} had an empty row and counted as absent: {students:10}. "
+    "For one who was there and earned nothing, type a 0 in the row.",
+    Kind.BLANKS_IN_BLOCKS: "Groups of students have the very same questions empty, as with booklets or a "
+    'choice of sections. Those counted as "not given".',
+    Kind.BLANKS_IN_DRAW: "Each student has about the same number of a larger set of questions, as in a draw "
+    'from a bank. The rest of that set counted as "not given".',
+    Kind.BLANKS_IRREGULAR: "Groups of students have much the same questions empty, as when they are set "
+    'different work. Skipped questions cannot be told from those, so every blank counted as "not given".',
+    Kind.BLANKS_UNMARKED: "The sheet marks only what was earned, so its blanks are the wrong answers.",
     Kind.CELLS_NOT_GIVEN: '{count:cell} had no score and counted as "not given", not as wrong.',
     Kind.BLANKS_WRONG: "{count:blank answer} counted as wrong.",
     Kind.BLANKS_NOT_GIVEN: '{count:blank answer} counted as "not given", not as wrong.',
-    Kind.UNFINISHED_NOT_REACHED: _UNFINISHED + " counted as not reached, not as wrong.",
+    Kind.UNFINISHED_NOT_REACHED: _UNFINISHED
+    + " counted as not reached. They earn nothing, and stay out of the fit.",
     Kind.UNFINISHED_WRONG: _UNFINISHED + " counted as wrong.",
     # Of a Q-matrix, and its pairing with the responses.
     Kind.QMATRIX_SHEET_CHOSEN: "The Q-matrix was read from {source}, and not from {values}.",

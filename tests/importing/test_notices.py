@@ -19,6 +19,7 @@ from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.stored_responses import review_join
 from cdm_desktop.jobs.intake.reading import review_responses
 from cdm_desktop.reports.notices import TEMPLATES, sentence, sentences
+from tests.blank_sheets import UNCLEAR_BLANKS
 from tests.wording import said
 
 LETTERS = "id,Q1,Q2,Q3,Q4\nKEY,A,B,C,D\n"
@@ -90,7 +91,8 @@ def test_blanks_and_absences_are_counted_afresh_after_late_students():
         "1 student had no score at all and counted as absent.",
         "1 blank answer counted as wrong.",
         '1 student left the paper unfinished: "c". '
-        "The questions after the last answer counted as not reached, not as wrong.",
+        "The questions after the last answer counted as not reached. "
+        "They earn nothing, and stay out of the fit.",
     ]
     both = joined(stored, review(LETTERS + "b,A,,,D", blanks="missing"))
     assert sentences(gap_notices(both), both.students)[:2] == [
@@ -137,7 +139,7 @@ def test_the_command_line_follows_a_notice_with_the_option_that_changes_it():
     [
         (["id,Q1,Q2\na,A,B"], "(--key FILE).", "(key=path)."),
         (["id,Q1,Q2\na,A,B", "id,Q1,Q2\nb,A,B"], "--key FILE", "key=path"),
-        (["id,Q1,Q2\na,✓,\nb,✓,✓"], "--blanks wrong or --blanks missing", 'blanks="wrong"'),
+        ([UNCLEAR_BLANKS], "--blanks wrong or --blanks missing", 'blanks="wrong"'),
         (["id,Form,Q1,Q2\na,A,1,0\nb,B,0,1"], "--forms same or --forms FILE", 'forms="same"'),
         (["id,Q1,Q2\na,1,0", "id,Q1,Q2\na,0,1"], "--join students or --join questions", 'join="students"'),
     ],

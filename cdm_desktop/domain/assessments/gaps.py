@@ -2,8 +2,15 @@
 
 import numpy as np
 
-from cdm_desktop.domain.assessments.responses import Gap, Responses
+from cdm_desktop.domain.assessments.responses import BlankRule, Gap, Responses
 from cdm_desktop.domain.notices import Notice, NoticeKind
+
+_RULES = {
+    BlankRule.BLOCKS: NoticeKind.BLANKS_IN_BLOCKS,
+    BlankRule.DRAW: NoticeKind.BLANKS_IN_DRAW,
+    BlankRule.IRREGULAR: NoticeKind.BLANKS_IRREGULAR,
+    BlankRule.UNMARKED: NoticeKind.BLANKS_UNMARKED,
+}
 
 
 def gap_notices(responses: Responses) -> tuple[Notice, ...]:
@@ -26,10 +33,12 @@ def gap_notices(responses: Responses) -> tuple[Notice, ...]:
     }
     stopped = np.flatnonzero(responses.unfinished)
     unscored = np.isnan(scores[stopped, (gaps[stopped] == Gap.NOT_REACHED).argmax(axis=1)])
+    absent = NoticeKind.ABSENT_OR_NO_MARKS if responses.blanks is BlankRule.UNMARKED else NoticeKind.ABSENT
+    rule = [Notice(_RULES[responses.blanks])] if responses.blanks in _RULES else []
     notices = (
-        Notice(NoticeKind.ABSENT, tuple(np.flatnonzero(responses.absent).tolist())),
+        Notice(absent, tuple(np.flatnonzero(responses.absent).tolist())),
         *(Notice(kind, count=int(count)) for kind, count in counts.items()),
         Notice(NoticeKind.UNFINISHED_NOT_REACHED, tuple(stopped[unscored].tolist())),
         Notice(NoticeKind.UNFINISHED_WRONG, tuple(stopped[~unscored].tolist())),
     )
-    return tuple(notice for notice in notices if notice.students or notice.count)
+    return (*rule, *(notice for notice in notices if notice.students or notice.count))

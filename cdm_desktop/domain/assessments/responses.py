@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from enum import IntEnum
+from enum import IntEnum, StrEnum, auto
 from functools import cached_property
 from itertools import compress
 
@@ -33,9 +33,32 @@ class Gap(IntEnum):
 
     NONE = 0
     SKIPPED = 1
-    """The student was given it and left it blank. It is wrong, unless the user chose otherwise."""
+    """The student left it blank. It is wrong, unless the user chose otherwise."""
     NOT_REACHED = 2
     NOT_GIVEN = 3
+
+
+class BlankRule(StrEnum):
+    """How a test's empty cells were read. Files store a rule by its name."""
+
+    SCATTERED = auto()
+    """They are wrong, or not reached where they end the paper."""
+    BLOCKS = auto()
+    """Those that groups of students share are not given, and the others are as if scattered."""
+    DRAW = auto()
+    """Those among the questions drawn from a bank are not given, and the others are as if scattered."""
+    IRREGULAR = auto()
+    """They follow a design too loosely to tell any skipped questions from it, so none was given."""
+    UNMARKED = auto()
+    """Nothing else is marked wrong, so they are the wrong answers."""
+    WRONG = auto()
+    """The user said that all are wrong."""
+    MISSING = auto()
+    """The user said that none was given."""
+
+    @property
+    def all_not_given(self) -> bool:
+        return self in (BlankRule.IRREGULAR, BlankRule.MISSING)
 
 
 @dataclass(frozen=True)
@@ -67,6 +90,8 @@ class Responses:
     """True if the file had a row per answer, so that a question that nobody answered left no trace."""
     numbered: bool = False
     """True if some students' IDs are just their row numbers, since the file had no ID or name."""
+    blanks: BlankRule | None = None
+    """None for a data frame, and for answers that were read when an empty score was always not given."""
 
     @cached_property
     def question_names(self) -> tuple[str, ...]:
@@ -76,6 +101,11 @@ class Responses:
     def absent(self) -> Flags:
         """(students,): whether each gave no answer at all."""
         return np.asarray(np.isnan(self.scores).all(axis=1))
+
+    @cached_property
+    def unanswered(self) -> Flags:
+        """(questions,): whether nobody answered each. Its blanks may count as wrong all the same."""
+        return np.asarray((np.isnan(self.scores) if self.gaps is None else self.gaps != Gap.NONE).all(axis=0))
 
     @cached_property
     def unfinished(self) -> Flags:

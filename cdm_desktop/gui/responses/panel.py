@@ -21,7 +21,12 @@ from cdm_desktop.gui.widgets.fault_list import FaultList
 from cdm_desktop.importing.responses.tables.column_roles import Role
 from cdm_desktop.jobs.intake.draft import BY_HAND, QMATRIX, Draft, Source
 
-BLANKS = {"as the file suggests": None, "not given": "missing", "wrong": "wrong"}
+BLANKS = {
+    "as the file suggests": None,
+    "not given": "missing",
+    "wrong if scattered": "scattered",
+    "wrong": "wrong",
+}
 ATTEMPTS = {"the first attempt": "first", "the last attempt": "last", "the best attempt": "best"}
 MOST_JOINS_SHOWN = 2
 

@@ -26,6 +26,7 @@ _OF_PROJECT = {
 _OF_READING: dict[Remedy, tuple[str, dict[str, Any]]] = {
     Remedy.BLANKS_WRONG: ("blanks", {"Count blanks as wrong": "wrong"}),
     Remedy.BLANKS_MISSING: ("blanks", {"Count blanks as not given": "missing"}),
+    Remedy.BLANKS_SCATTERED: ("blanks", {"Count scattered blanks as wrong": "scattered"}),
     Remedy.KEY_FILE: ("key", {OPEN_KEY: None}),
     Remedy.FORMS_SAME: ("forms", {"The forms have one order": "same"}),
     Remedy.FORMS_FILE: ("forms", {OPEN_MAP: None}),

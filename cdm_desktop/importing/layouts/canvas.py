@@ -22,5 +22,4 @@ def _columns(grid: Grid) -> list[ColumnRole] | None:
     return columns if any(column.question for column in columns) else None
 
 
-# No skips: a skipped question has 0 points, and one that was not drawn from its group has none.
-LAYOUT = Layout("Canvas", _columns, has_penalties=True)
+LAYOUT = Layout("Canvas", _columns, scores_skips=True, has_penalties=True)

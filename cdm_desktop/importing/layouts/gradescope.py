@@ -21,4 +21,4 @@ def _columns(grid: Grid) -> list[ColumnRole] | None:
     return columns if any(column.question for column in columns) else None
 
 
-LAYOUT = Layout("Gradescope", _columns, has_penalties=True)
+LAYOUT = Layout("Gradescope", _columns, scores_skips=True, has_penalties=True)

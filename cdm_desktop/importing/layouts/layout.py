@@ -19,6 +19,8 @@ class Layout:
     """Returns a role for each of the grid's columns, or None for a grid of another shape."""
     skips: frozenset[str] = frozenset()
     """What stands in place of a score where a question was skipped and the platform counts it as zero."""
+    scores_skips: bool = False
+    """A skipped question has 0, so an empty score was not drawn for the student or is not graded yet."""
     hides_maxima: bool = False
     """Questions may be worth several points, and the export does not say how many."""
     has_penalties: bool = False

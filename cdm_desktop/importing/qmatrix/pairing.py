@@ -84,7 +84,7 @@ def pair_questions(qmatrix: QMatrix, question_names: Sequence[str]) -> QMatrix:
 
 
 def answered_questions(responses: Responses) -> tuple[Question, ...]:
-    unanswered = np.asarray(np.isnan(responses.scores).all(axis=0))
+    unanswered = responses.unanswered
     return tuple(question for question, none in zip(responses.questions, unanswered, strict=True) if not none)
 
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, cast, get_args
 
 import msgspec
 
@@ -15,7 +15,7 @@ from cdm_desktop.importing.responses.marking.form_map import FormMap, kept_map
 from cdm_desktop.importing.responses.tables.column_roles import Role
 from cdm_desktop.importing.vocabulary.headings import plain
 
-Blanks = Literal["missing", "wrong"]
+Blanks = Literal["missing", "scattered", "wrong"]
 Attempt = Literal["first", "last", "best"]
 Join = Literal["students", "questions"]
 
@@ -72,6 +72,8 @@ class Choices:
         return replace(self, tables={**self.tables, index: replace(self.table(index), **changes)})
 
     def with_answer(self, query: str, value: str) -> "Choices":
+        if query == "blanks":
+            return replace(self, blanks=cast(Blanks, value))
         return replace(self, answers={**self.answers, query: value})
 
 

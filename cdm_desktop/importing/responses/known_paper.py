@@ -73,7 +73,7 @@ def on_paper(responses: Responses, paper: Paper, marking: Marking) -> Responses:
 
 def _in_order(responses: Responses, paper: Paper, marking: Marking) -> Responses:
     names, places = tuple(each.name for each in paper.questions), paper_places(responses.questions, paper)
-    blank, found = np.asarray(np.isnan(responses.scores).all(axis=0)), set(places)
+    blank, found = responses.unanswered, set(places)
     known = {each.name: at for each, at in zip(responses.questions, places, strict=True) if at is not None}
     extra = [
         name

@@ -19,7 +19,7 @@ from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.same_test import join
 from cdm_desktop.importing.responses.known_paper import paper_key, with_paper_maxima
 from cdm_desktop.importing.responses.marking.answer_keys import KeyFile, marked, read_key_file, with_key_file
-from cdm_desktop.importing.responses.marking.blanks import with_gaps_settled
+from cdm_desktop.importing.responses.marking.blanks import with_blanks_settled, with_ends_marked
 from cdm_desktop.importing.responses.marking.forms import ask_about_forms, chosen_map, in_map_order
 from cdm_desktop.importing.responses.marking.totals import check_totals
 from cdm_desktop.importing.responses.reading import Reading, ReadingLog, Table
@@ -75,7 +75,7 @@ def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | N
     for done, table in enumerate(used):
         with _noting(log, table):
             rows = read_table(table, choices, labels, log, task.nth(done, len(used)))
-            rows = with_gaps_settled(rows, choices.blanks)
+            rows = with_ends_marked(rows)
             rows = with_key_file(rows, key, table, log) if key else rows
             rows = in_map_order(rows, form_map, table, log) if form_map else rows
             if known_key and not any(any(own.answers) for own in rows.keys):
@@ -91,7 +91,7 @@ def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | N
     if by_table:
         with _noting(log):
             ask_about_forms(by_table, tables, choices, log)
-            joined, new_tests = join(by_table, tables, choices, log)
+            joined, new_tests = join(by_table, tables, choices, log, with_blanks_settled)
             if not log.blocked:
                 files = dict.fromkeys(table.grid.file for table in used if table.index not in new_tests)
                 responses = _responses(joined, tuple(files), tuple(labels), choices)
@@ -129,6 +129,7 @@ def as_responses(joined: ResponseRows, files: tuple[str, ...], labels: tuple[str
         joined.keys,
         joined.from_log,
         bool((joined.known == Known.PLACE).any()),
+        joined.blanks,
     )
 
 

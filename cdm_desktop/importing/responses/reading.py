@@ -69,7 +69,7 @@ class Query:
     """A question that the files leave open. It is still listed once answered, so that it can be changed."""
 
     id: str
-    """One of "forms", "dates", "join:…" and "child:…". A map of forms goes in `Choices.forms`."""
+    """One of "forms", "blanks", "dates", "join:…" and "child:…". A map of forms goes in `Choices.forms`."""
     text: str
     options: tuple[tuple[str, str], ...]
     """Each option's value and wording."""

@@ -8,8 +8,9 @@ import numpy as np
 
 from cdm_desktop.domain.assessments.options import FALSE, NO, TRUE, YES
 
+DASHES = frozenset({"-", "--", "–", "—"})
 NOT_GIVEN = frozenset(
-    {"-", "--", "–", "—", ".", "na", "n/a", "nan", "null", "abs", "abs.", "absent", "excused"}
+    {*DASHES, ".", "na", "n/a", "nan", "null", "abs", "abs.", "absent", "excused"}
     | {"requires grading", "not yet graded", "ausente", "absente", "abwesend", "fehlt", "缺考"}
 )
 BLANK = frozenset({"blank", "omit", "omitted", "_"})

@@ -20,9 +20,11 @@ class _Array(Record, frozen=True):
     values: list[Any]
 
 
-class _Paper(Record, frozen=True):
+class _Paper(Record, frozen=True, omit_defaults=True):
     questions: tuple[records.QuestionRecord, ...]
     keys: tuple[records.AnswerKeyRecord, ...]
+    blanks: str | None = None
+    blocks: tuple[tuple[int, ...], ...] = ()
 
 
 class _Model(Record, frozen=True):

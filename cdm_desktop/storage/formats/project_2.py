@@ -106,6 +106,7 @@ class _Responses(Record, frozen=True):
     keys: tuple[records.AnswerKeyRecord, ...]
     from_log: bool
     numbered: bool
+    blanks: str | None = None
 
 
 class _Status(Record, frozen=True):

@@ -104,7 +104,7 @@ def test_a_clean_file_goes_straight_in_as_one_edit_that_can_be_undone(at):
     at.drop(CLEAN)
     assert at.responses.students.ids == ("01", "02", "03")
     assert at.captions == ["Student ID", "Name", *["Out of 1"] * 4]
-    assert "not given" in at.notices
+    assert "1 blank answer counted as wrong" in at.notices
     assert at.history.count() == 1
     at.user.shortcut(Key.Key_Z)
     assert at.responses is None
@@ -263,7 +263,7 @@ def test_a_reopened_project_shows_its_stored_answers_and_asks_before_they_go(at,
     later = Importing(launch(), tmp_path)
     later.user.drop(tmp_path / "saved.cdm")
     assert later.step.table.isVisible()
-    assert later.user.read(later.step.table)["Q3"] == ["1", "–", "0"]
+    assert later.user.read(later.step.table)["Q3"] == ["1", "0", "0"]
     later.drop(OTHER_CLASS, "other.csv")
     assert len(later.responses.students) == 3
     later.answer("same test")

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
@@ -10,6 +11,7 @@ from cdm_desktop.jobs.borrow import export_model
 from cdm_desktop.jobs.diagnose import diagnose
 from cdm_desktop.jobs.load import sample_project
 from cdm_desktop.jobs.workers import Workers
+from tests.blank_sheets import UNCLEAR_BLANKS
 from tests.gui.responses.test_import_step import Importing
 
 LETTERS = "ID,Q1,Q2\nKEY,A,B\n1,A,\n2,B,B\n3,A,B\n"
@@ -60,26 +62,34 @@ def test_a_notice_of_retakes_offers_the_other_attempts(at):
     }
 
 
-def test_a_fault_offers_its_remedies(at):
-    at.drop("ID,Q1,Q2\n1,✓,\n2,,✓\n")
-    assert at.responses is None and NOT_GIVEN in at.user.buttons()
-    press(at.user, WRONG)
-    assert at.responses.scores.tolist() == [[1, 0], [0, 1]]
+def test_a_fault_offers_its_remedies(at, file):
+    at.drop("ID,Q1,Q2\n1,A,B\n2,B,B\n")
+    assert at.responses is None
+    press(at.user, "Open a key…", choosing=file("key.csv", "Question,Key\nQ1,A\nQ2,B\n"))
+    assert at.responses.scores.tolist() == [[1, 1], [0, 1]]
+
+
+def test_the_window_asks_about_blanks_that_are_neither_scattered_nor_a_design(at):
+    at.drop(UNCLEAR_BLANKS + "\n")
+    assert at.responses is None
+    at.answer("not given")
+    assert np.isnan(at.responses.scores[:, 1]).sum() == 20
 
 
 def test_answers_that_a_model_cannot_read_offer_the_remedy_above_the_page(user, file, tmp_path, monkeypatch):
     fitted = diagnose(sample_project(), Workers(1))
     export_model(fitted, tmp_path / "a.cdmmodel")
     names = fitted.question_names
-    ticks = file("ticks.csv", f"ID,{','.join(names)}\n1,{'✓,' * (len(names) - 1)}\n2{',✓' * len(names)}\n")
+    rows = [f"{at},{'1,0,' * (len(names) // 2 - 1)}1,{'1' * (at % 2)}" for at in range(1, 41)]
+    unclear = file("unclear.csv", "\n".join([f"ID,{','.join(names)}", *rows, ""]))
     user.press("New project")
     user.choose(tmp_path / "a.cdmmodel")
-    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(ticks)], ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(unclear)], ""))
     user.qtbot.mouseClick(user.buttons()["Score with a model…"], Qt.MouseButton.LeftButton)
     user.wait()
-    assert "blanks" in user.message and "--" not in user.message
+    assert "empty cells" in user.message and "--" not in user.message
     user.press(WRONG)
-    assert user.test.diagnosed and user.test.responses.scores[0, -1] == 0
+    assert user.test.diagnosed and user.test.responses.scores[1, -1] == 0
 
 
 def test_a_refusal_over_wrong_keys_leads_to_the_findings(user):

@@ -35,6 +35,7 @@ NAN = np.nan
 def export(shared, name):
     folder = shared / "exports" / "responses"
     choices = {
+        "plain.csv": Choices(blanks="missing"),
         "letters.csv": Choices(key=folder / "key.csv"),
         "zipgrade-web.csv": Choices(forms="same"),
         "zipgrade-reordered.csv": Choices(forms=folder / "forms.csv"),

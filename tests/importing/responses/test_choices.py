@@ -40,7 +40,7 @@ def assert_scores(reading, scores):
 def test_skipped_not_reached_and_absent_stay_apart(blanks, skipped, ending):
     reading = review(LETTERS, blanks=blanks)
     assert_scores(reading, [[1, skipped, 1, 0], [1, ending, ending, ending], [NAN] * 4])
-    assert reading.responses.unfinished.tolist() == [False, True, False]
+    assert reading.responses.unfinished.tolist() == [False, blanks != "missing", False]
 
 
 def test_codes_among_right_or_wrong_scores_are_no_scores_and_the_reading_says_so():
@@ -144,7 +144,7 @@ def test_all_faults_are_marked_at_once_and_can_be_put_right():
     text = "id,Q1,Q2\na,O,1\n,1,3\nc,1,#REF!"
     assert [fault.cell for fault in review(text).faults] == [(1, 1), (2, 0), (2, 2), (3, 2)]
     choices = Choices().with_table(0, cells=((1, 1, "0"), (2, 0, "b"), (3, 2, "")), maxima={2: 4})
-    assert_scores(review(text, choices=choices), [[0, 0.25], [1, 0.75], [1, NAN]])
+    assert_scores(review(text, choices=choices), [[0, 0.25], [1, 0.75], [1, 0]])
 
 
 def test_roles_are_enough_to_read_an_unknown_layout_and_can_be_remembered():

@@ -26,7 +26,7 @@ def test_a_table_reads_the_same_however_it_was_saved(csv_file, encoding, separat
     assert read.students.names == ("Ana Muñoz", "NA", "Tom O'Neil")
     assert read.students.classes == ("5A", "5A", "5B")
     assert read.question_names == ("Q1", "Q2")
-    np.testing.assert_array_equal(read.scores, [[1, 0], [np.nan, 1], [np.nan, np.nan]])
+    np.testing.assert_array_equal(read.scores, [[1, 0], [0, 1], [np.nan, np.nan]])
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_score_may_be_spelled_in_any_usual_way(csv_file):
 
 def test_the_reading_says_what_it_left_out_and_assumed(csv_file):
     text = " ".join(said(review_responses(read_grids(csv_file(TABLE)), Choices())))
-    assert all(part in text for part in ('"Total"', '"abs"', "1 student had no score", "1 cell"))
+    assert all(part in text for part in ('"Total"', '"abs"', "1 student had no score", "1 blank"))
 
 
 def test_a_workbook_has_a_class_per_sheet_and_points_become_shares(xlsx_file):

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from cdm_desktop.cli.terminal import Refusal, refusing
 from cdm_desktop.domain.assessments.paper import Paper
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.importing.qmatrix.pairing import pair
@@ -104,11 +103,8 @@ def test_parts_of_a_question_are_not_maxima(typed):
     assert (read.question_names, read.scores.tolist()) == (("1(1)", "1(2)"), ANA_AND_BO)
 
 
-def test_ticks_alone_need_a_rule_for_blanks(typed):
-    file = typed("Name,Q1,Q2|Ana,✓,✓|Bo,,✓")
-    with pytest.raises(Refusal, match="--blanks"), refusing():
-        read_responses([file])
-    assert read_responses([file], choices=Choices(blanks="wrong")).scores.tolist() == ANA_AND_BO
+def test_among_ticks_alone_a_blank_is_wrong(typed):
+    assert read_responses([typed("Name,Q1,Q2|Ana,✓,✓|Bo,,✓")]).scores.tolist() == ANA_AND_BO
 
 
 @pytest.mark.parametrize("slip", ["x", "N"])

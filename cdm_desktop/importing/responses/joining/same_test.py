@@ -1,6 +1,6 @@
 """Which tables are the same paper, which are another paper of the test, and which another test."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
 
@@ -75,11 +75,23 @@ def _who_sat(responses: ResponseRows) -> Iterator[tuple[str, str, str]]:
 
 
 def join(
-    by_table: Sequence[ResponseRows], tables: Sequence[Table], choices: Choices, log: ReadingLog
+    by_table: Sequence[ResponseRows],
+    tables: Sequence[Table],
+    choices: Choices,
+    log: ReadingLog,
+    settle: Callable[[ResponseRows, Sequence[Table], Choices, ReadingLog], ResponseRows] | None = None,
 ) -> tuple[ResponseRows, tuple[int, ...]]:
-    """Return the tables joined into one, with a row per child, and the indices of those of another test."""
+    """Return the tables joined into one, with a row per child, and the indices of those of another test.
+
+    `settle` is a last step for each paper, once all its students are together.
+    """
+
+    def whole(paper: ResponseRows) -> ResponseRows:
+        paper = one_row_each(paper, tables, choices, log)
+        return settle(paper, tables, choices, log) if settle else paper
+
     if len(by_table) == 1:
-        return one_row_each(by_table[0], tables, choices, log), ()
+        return whole(by_table[0]), ()
     papers, new_tests = [_PaperTables().add(by_table[0])], []
     for responses in by_table[1:]:
         table = tables[responses.tables[0]]
@@ -103,9 +115,7 @@ def join(
         elif answer == "new":
             new_tests.append(table.index)
             log.notice(table, NoticeKind.ANOTHER_TEST)
-    joined, *others = (
-        one_row_each(_stacked(paper.by_table, tables, log), tables, choices, log) for paper in papers
-    )
+    joined, *others = (whole(_stacked(paper.by_table, tables, log)) for paper in papers)
     for other in others:
         joined = more_questions(joined, other, tables, log)
     return joined, tuple(new_tests)

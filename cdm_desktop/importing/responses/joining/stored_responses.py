@@ -92,6 +92,7 @@ def _as_rows(responses: Responses, index: int, labels: tuple[str, ...]) -> Respo
         np.array(_known_by(responses), np.int8),
         np.full(count, "", object),
         np.full(count, np.nan),
+        responses.blanks,
     )
 
 

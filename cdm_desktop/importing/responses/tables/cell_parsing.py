@@ -17,6 +17,7 @@ from cdm_desktop.importing.responses.tables.detection import layout_of
 from cdm_desktop.importing.responses.tables.row_roles import first_filled, numbers_in
 from cdm_desktop.importing.vocabulary.cell_values import (
     BLANK,
+    DASHES,
     NOT_GIVEN,
     answer_label,
     is_letters,
@@ -29,7 +30,9 @@ from cdm_desktop.importing.vocabulary.cell_values import (
 _CODES = {9.0, 99.0, -1.0}
 _SAMPLE_ROWS = 200
 EMPTY = max(Gap) + 1
-"""The code for an empty cell among scores, until the rule for blanks turns it into a `Gap`."""
+"""The code for an empty cell, until the rule for blanks turns it into a `Gap`."""
+DASH = EMPTY + 1
+"""The code for a dash among scores, until the whole table shows whether it stands for a wrong answer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +122,9 @@ class CellReader:
         # A platform writes no codes: there, "Na" is sodium.
         typed, lettered = layout_of(self.table) not in PLATFORMS, any(map(is_letters, texts))
         for code, text in enumerate(texts):
-            if text in ("", "-") or (typed and text.lower() in BLANK):
+            if typed and not text:
+                gaps[code] = EMPTY
+            elif text in ("", "-") or (typed and text.lower() in BLANK):
                 gaps[code] = Gap.SKIPPED
             elif typed and (text.lower() in NOT_GIVEN or (lettered and number(text) in _CODES)):
                 gaps[code] = Gap.NOT_GIVEN
@@ -144,7 +149,7 @@ class CellReader:
             elif not text:
                 gaps[code] = EMPTY
             elif text.lower() in NOT_GIVEN or points[code] in coded:
-                gaps[code], points[code] = Gap.NOT_GIVEN, np.nan
+                gaps[code], points[code] = DASH if text in DASHES else Gap.NOT_GIVEN, np.nan
                 self.codes.add(text)
             elif np.isnan(points[code]):
                 problem = f'"{text[:60]}" is not a score for {name}. Type a number, or leave the cell empty.'

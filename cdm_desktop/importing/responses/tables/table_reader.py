@@ -5,17 +5,20 @@ import re
 import numpy as np
 import pandas as pd
 
-from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question
+from cdm_desktop.domain.assessments.blanks import marks_nothing_wrong
+from cdm_desktop.domain.assessments.design import FEWEST_JUDGED
+from cdm_desktop.domain.assessments.responses import AnswerKey, BlankRule, Gap, Question
 from cdm_desktop.domain.errors import InputError
-from cdm_desktop.domain.notices import NoticeKind, Remedy
+from cdm_desktop.domain.notices import NoticeKind
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import error_problem
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.marking.answer_keys import accepted_answers
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
-from cdm_desktop.importing.responses.tables.cell_parsing import EMPTY, CellReader, ParsedCells
+from cdm_desktop.importing.responses.tables.cell_parsing import DASH, EMPTY, CellReader, ParsedCells
 from cdm_desktop.importing.responses.tables.column_roles import PER_QUESTION, Role, form_name
+from cdm_desktop.importing.responses.tables.detection import layout_of
 from cdm_desktop.importing.responses.tables.log_reader import read_log
 from cdm_desktop.importing.responses.tables.row_roles import (
     RowRoles,
@@ -24,7 +27,7 @@ from cdm_desktop.importing.responses.tables.row_roles import (
     read_students,
     row_roles,
 )
-from cdm_desktop.importing.vocabulary.cell_values import mark, number
+from cdm_desktop.importing.vocabulary.cell_values import DASHES, mark, number
 from cdm_desktop.importing.vocabulary.headings import keyword, plain
 from cdm_desktop.importing.vocabulary.ticks import ticks_in
 
@@ -52,20 +55,23 @@ def read_table(
         responses = read_log(reader, choices)
     else:
         responses = _without_unfinished(table, _read_rows(reader, roles, task), log)
-    if (
-        reader.marks
-        and choices.blanks is None
-        and (responses.gaps == EMPTY).any()
-        and not (responses.scores == 0).any()
-    ):
-        log.refuse(
-            table,
-            f"{grid.title} marks no answer wrong, so an empty cell may be wrong or not given. "
-            "Say what blanks count as.",
-            (Remedy.BLANKS_WRONG, Remedy.BLANKS_MISSING),
-        )
+    _settle_codes(reader, responses, choices)
     _note_assumptions(reader, roles, responses.questions)
     return responses
+
+
+def _settle_codes(reader: CellReader, responses: ResponseRows, choices: Choices) -> None:
+    """Give the dashes and the empty cells the meaning that they have in this kind of table, in place."""
+    gaps, paper = responses.gaps, choices.paper
+    if layout_of(reader.table).scores_skips and choices.blanks != "wrong":
+        gaps[gaps == EMPTY] = Gap.NOT_GIVEN
+    if not (dashes := gaps == DASH).any():
+        return
+    wrong = responses.chosen is None and marks_nothing_wrong(responses.scores, dashes)
+    if paper and len(gaps) < FEWEST_JUDGED:
+        wrong = paper.blanks is BlankRule.UNMARKED
+    gaps[dashes] = EMPTY if wrong else Gap.NOT_GIVEN
+    reader.codes -= DASHES if wrong else set()
 
 
 def _note_assumptions(reader: CellReader, roles: RowRoles, questions: tuple[Question, ...]) -> None:
