@@ -48,7 +48,7 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     lines.insert(1, ["-" * width for width in widths])
     print(f"\n{title}\n")
     for line in lines:
-        print("|", " | ".join(map(str.ljust, line, widths)), "|", flush=True)
+        print("|", " | ".join(map(str.ljust, line, widths, strict=True)), "|", flush=True)
 
 
 def random_qmatrix(questions: int, skills: int, seed: int = 0) -> pd.DataFrame:

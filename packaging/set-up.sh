@@ -31,7 +31,7 @@ allowed_name() {
 
 create_environment() {
     local python name
-    for python in python3 $(allowed_pythons); do
+    for python in "python$(<.python-version)" python3 $(allowed_pythons); do
         name=$(allowed_name "$python") || continue
         "$python" -c 'import ensurepip' 2>/dev/null || install_debian_packages "$name-venv"
         "$python" -m venv --clear .venv

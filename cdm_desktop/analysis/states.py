@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import TypeVar
 
 import numpy as np
 
@@ -113,15 +112,12 @@ class Verdicts:
     """Whether the state is a teacher's."""
 
 
-Judged = TypeVar("Judged", bound=Verdicts)
-
-
 def verdicts(test: AssessmentView) -> Verdicts:
     diagnosis, (responses, qmatrix) = test.current_diagnosis(), test.inputs()
     return overruled(test, judge_diagnosis(diagnosis, responses, qmatrix.needs, test.project.criteria))
 
 
-def overruled(test: AssessmentView, judged: Judged) -> Judged:
+def overruled[Judged: Verdicts](test: AssessmentView, judged: Judged) -> Judged:
     """Return the verdicts with the teachers' judgements in place of the test's states."""
     if not test.judgements:
         return judged

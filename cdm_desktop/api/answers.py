@@ -45,7 +45,7 @@ class Answers(NamedTuple):
     def responses(self) -> Responses:
         if self.read:
             return self.read
-        questions = tuple(map(Question, self.questions, self.formats.points.tolist()))
+        questions = tuple(map(Question, self.questions, self.formats.points.tolist(), strict=True))
         return Responses(Students.of_ids(self.rows), questions, self.scores)
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from cdm_desktop.domain.assessments.responses import Question
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.importing.responses.known_paper import paper_places
 
-ByQuestion: TypeAlias = float | Mapping[Any, float | None] | pd.Series
+type ByQuestion = float | Mapping[Any, float | None] | pd.Series
 
 MOST_POINTS = 1_000
 
@@ -51,7 +51,7 @@ def _stated(
         stated = {name: checked(value, f'{what} for "{name}"') for name, value in named.items()}
     else:
         stated = dict.fromkeys(unknown, checked(given, what))
-    return np.array([*map(stated.get, questions, values)], values.dtype)
+    return np.array([*map(stated.get, questions, values, strict=True)], values.dtype)
 
 
 def _by_name(given: Mapping[Any, Any] | pd.Series, what: str, questions: tuple[str, ...]) -> dict[str, Any]:

@@ -194,7 +194,7 @@ class Result:
 
     def score(
         self, responses: File | Sequence[File] | pd.DataFrame, **reading: Unpack[ReadingOptions]
-    ) -> "Result":
+    ) -> Result:
         """A diagnosis of further students by the same fitted model. See `Model.score`."""
         return scored_result(self._shared, self._skills, responses, reading)
 
@@ -234,7 +234,7 @@ def _scored_frame(model: SharedModel, given: Answers) -> tuple[AssessmentView, A
     read, paper = given.responses(), Paper(model.paper.questions)
     places = paper_places(read.questions, paper)
     points = [1.0 if at is None else paper.questions[at].points for at in places]
-    read = replace(read, questions=tuple(map(Question, given.questions, points)))
+    read = replace(read, questions=tuple(map(Question, given.questions, points, strict=True)))
     left_out = Marking.of((name, QuestionMarking(left_out=True)) for name in model.marking.left_out)
     test = with_model(new_project(), replace(model, paper=paper, marking=left_out), read)
     counting = test.inputs()[0]

@@ -72,10 +72,10 @@ class _Request:
 
     def diagnosed(
         self,
-        test: "AssessmentView",
+        test: AssessmentView,
         task: Task,
-        load_arrows: Callable[["AssessmentView", Path], "AssessmentView"],
-    ) -> tuple["AssessmentView", "Checks"]:
+        load_arrows: Callable[[AssessmentView, Path], AssessmentView],
+    ) -> tuple[AssessmentView, Checks]:
         """Return the test with the files read into it and diagnosed, and its checks."""
         from cdm_desktop.domain.edits.question_edits import with_options
         from cdm_desktop.importing.responses.choices import stated_choices

@@ -28,7 +28,7 @@ def refusal_text(error: InputError) -> str:
     return error.naming(OPTIONS)
 
 
-def notice_line(notice: Notice, students: "Students") -> str:
+def notice_line(notice: Notice, students: Students) -> str:
     """Return the notice's sentence, followed by the options that would change what it tells of."""
     from cdm_desktop.reports.notices import sentence  # here, so that --help does not wait for numpy
 

@@ -29,7 +29,7 @@ def print_any_name() -> None:
 
 
 def tell_results(
-    verb: str, test: "AssessmentView", checks: "Checks | None", out: Path, *, with_summary: bool = True
+    verb: str, test: AssessmentView, checks: Checks | None, out: Path, *, with_summary: bool = True
 ) -> None:
     from cdm_desktop.analysis.cautions import assessment_cautions
     from cdm_desktop.analysis.fit import UNSETTLED

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, TypeVar, cast
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from typing import Any, cast
 
 _clearers: list[Callable[[], None]] = []
 
 
-def remember(latest: int) -> Callable[[Function], Function]:
+def remember[Function: Callable[..., Any]](latest: int) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         cached = lru_cache(latest)(function)
         _clearers.append(cached.cache_clear)

@@ -216,7 +216,7 @@ class Notice:
     def remedies(self) -> tuple[Remedy, ...]:
         return _REMEDIES.get(self.kind, ())
 
-    def renumbered(self, new_row: Sequence[int]) -> "Notice | None":
+    def renumbered(self, new_row: Sequence[int]) -> Notice | None:
         """Return the notice for rows that have moved, or None if all of its students have gone."""
         students = tuple(new_row[row] for row in self.students if new_row[row] != NOBODY)
         return None if self.students and not students else replace(self, students=students)

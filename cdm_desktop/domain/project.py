@@ -44,11 +44,11 @@ class Project:
         """Return these arrows by the skills' names."""
         return Prerequisites(tuple((self.skills[a].name, self.skills[b].name) for a, b in arrows))
 
-    def with_assessments(self, *changed: Assessment) -> "Project":
+    def with_assessments(self, *changed: Assessment) -> Project:
         """Return the project with these tests added, or put in place of those with their keys."""
         return replace(self, assessments={**self.assessments, **{each.key: each for each in changed}})
 
-    def issuing(self, count: int) -> tuple["Project", range]:
+    def issuing(self, count: int) -> tuple[Project, range]:
         """Return some new keys, and the project that has issued them."""
         first = self.keys_issued + 1
         return replace(self, keys_issued=self.keys_issued + count), range(first, first + count)

@@ -32,7 +32,7 @@ class Task:
         self.check()
         self.on_progress(Progress(step, share_done, log_likelihood))
 
-    def part(self, start: float, end: float) -> "Task":
+    def part(self, start: float, end: float) -> Task:
         """Return a handle for one stage, whose 0 to 1 is this task's `start` to `end`."""
         return Task(
             lambda p: self.on_progress(
@@ -41,7 +41,7 @@ class Task:
             self.cancel,
         )
 
-    def nth(self, done: int, stages: int) -> "Task":
+    def nth(self, done: int, stages: int) -> Task:
         """Return a handle for one of several equal stages, of which `done` are over."""
         return self.part(done / stages, (done + 1) / stages)
 

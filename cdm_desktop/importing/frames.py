@@ -64,7 +64,7 @@ def _numbers(frame: pd.DataFrame, what: str) -> Floats:
         raise InputError(f"{what}: the table is empty. It needs at least one row and one column.")
     try:
         return frame.to_numpy(dtype=np.float32, copy=True)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         numbers = frame.apply(pd.to_numeric, errors="coerce").astype(np.float32)
         remedy = "Keep only numbers in the table, with names as its index."
         _refuse(frame, (numbers.isna() & frame.notna()).to_numpy(), what, remedy)

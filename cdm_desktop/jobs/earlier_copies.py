@@ -47,7 +47,7 @@ def delete_copies(copies: Iterable[Path]) -> None:
         try:
             with Claim(copy):
                 copy.unlink(missing_ok=True)
-        except (Claimed, OSError):
+        except Claimed, OSError:
             left.append(str(copy))
     if left:
         raise InputError("\n".join(["These are open or read-only, so delete them yourself:", *left]))

@@ -17,7 +17,7 @@ LAID_OUT_FIRST = 200
 
 
 def print_pages(
-    documents: Iterable[PagedDocument], count: int, printer: "QPagedPaintDevice", task: Task
+    documents: Iterable[PagedDocument], count: int, printer: QPagedPaintDevice, task: Task
 ) -> tuple[int, str]:
     """Print `count` documents, each whole and on its own sheets, until a cancel or the printer's refusal.
 

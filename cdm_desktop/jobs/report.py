@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from cdm_desktop.analysis.findings.dismissal import open_wrong_keys
 from cdm_desktop.analysis.findings.finding import Finding
@@ -48,7 +48,6 @@ if TYPE_CHECKING:
 # With `read_logo`, since the command line may reach `pages` only through this module.
 __all__ = ["Written", "export_of", "print_pages", "print_reports", "read_logo", "save_pages", "write_reports"]
 
-Each = TypeVar("Each")
 Pages = Sequence[tuple[FamilyReport, str]]
 """Family reports, each with its path less the suffix."""
 MANY_STUDENTS = 150
@@ -153,7 +152,7 @@ def _write_drafts(
         write_index(test, _index(found), draft / INDEX)
 
 
-def print_reports(test: AssessmentView, printer: "QPagedPaintDevice", task: Task, order: Order) -> Written:
+def print_reports(test: AssessmentView, printer: QPagedPaintDevice, task: Task, order: Order) -> Written:
     """Print the family pages if they are ordered, else the class pages. No two readers share a sheet."""
     order = replace(order, office=False, schools=False, classes=not order.families)
     report_pages, notices = _prepare(test, order, task)
@@ -167,7 +166,7 @@ def print_reports(test: AssessmentView, printer: "QPagedPaintDevice", task: Task
     return Written(0, notices, export_of(test, order, printed=True), tuple(planned.pages.values()))
 
 
-def print_pages(documents: Iterable[PagedDocument], printer: "QPagedPaintDevice") -> None:
+def print_pages(documents: Iterable[PagedDocument], printer: QPagedPaintDevice) -> None:
     try:
         print_documents(documents, printer, own_sheets=True)
     except OSError as error:
@@ -266,7 +265,7 @@ def _write_for_printer(held: Sequence[FamilyReport], stem: str, task: Task) -> N
     write_pdf(map(family_document, reports), Path(f"{stem}.pdf"), Path(stem).name, own_sheets=True)
 
 
-def _reporting(values: Iterable[Each], count: int, step: str, task: Task) -> Iterator[Each]:
+def _reporting[Each](values: Iterable[Each], count: int, step: str, task: Task) -> Iterator[Each]:
     for done, value in enumerate(values):
         task.report(step, done / count)
         yield value

@@ -29,7 +29,7 @@ class ReportPlan:
         """Return the rows of the children whose pages have to be written."""
         return [row for row, stem in bundle.families.items() if f"{stem}.pdf" not in self.kept]
 
-    def without(self, held: frozenset[int]) -> "ReportPlan":
+    def without(self, held: frozenset[int]) -> ReportPlan:
         """Return the plan with no new page for these children. Files of theirs that are still true stay."""
 
         def remaining(bundle: Bundle) -> Bundle:

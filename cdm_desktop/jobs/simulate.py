@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +18,7 @@ from cdm_desktop.engine.inference.enumeration import MOST_SKILLS
 from cdm_desktop.engine.measurement.standard_models import stated_success
 from cdm_desktop.engine.simulation import draw_answers, draw_correlated_profiles, draw_profiles
 
-Chances: TypeAlias = float | Sequence[float] | Floats | Mapping[str, float] | pd.Series
+type Chances = float | Sequence[float] | Floats | Mapping[str, float] | pd.Series
 
 _NEARLY_NEVER = 1e-12
 """Stands in for a chance of 0, which has no logarithm."""
@@ -83,7 +82,7 @@ def stated_chances(given: Chances, what: str, names: tuple[str, ...], noun: str)
         given = [by_name[name] for name in names]
     try:
         chances = np.asarray(given, dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{what}: this is not a number or a list of numbers. {remedy}") from None
     if chances.shape not in ((), (len(names),)):
         raise InputError(f"{what}: the values have the shape {chances.shape}. {remedy}")

@@ -11,15 +11,13 @@ from contextlib import contextmanager
 from ctypes import c_bool
 from functools import cache
 from multiprocessing import resource_tracker
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy
 from threadpoolctl import ThreadpoolController
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.task import Cancelled, Progress, Task
-
-Outcome = TypeVar("Outcome")
 
 MOST_PROCESSES = 61
 """Windows can wait on no more."""
@@ -48,7 +46,7 @@ class Workers:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def run(self, job: Callable[[Executor | None], Outcome], size: float) -> Outcome:
+    def run[Outcome](self, job: Callable[[Executor | None], Outcome], size: float) -> Outcome:
         with _blas().limit(limits=1, user_api="blas"):
             if self._count == 1:
                 return job(None)
@@ -81,7 +79,9 @@ class Pool(ProcessPoolExecutor):
         except (OSError, NotImplementedError, ImportError) as error:  # the last two: no semaphores
             raise BrokenExecutor from error
 
-    def submit(self, work: Callable[..., Outcome], /, *arguments: Any, **named: Any) -> Future[Outcome]:
+    def submit[Outcome](
+        self, work: Callable[..., Outcome], /, *arguments: Any, **named: Any
+    ) -> Future[Outcome]:
         try:
             with _holding_ctrl_c():
                 return super().submit(work, *arguments, **named)

@@ -85,7 +85,7 @@ class _FamilyLayout:
         offsets = [sum(shares[:at]) * page.width for at in range(len(shares))]
         symbol, side = offsets[1], self.fit.size + 2
         offsets[1], widths[1] = symbol + side + 4, widths[1] - side - 4
-        xs = list(map(page.x, offsets, widths))
+        xs = list(map(page.x, offsets, widths, strict=True))
         style = self._style(bold=True, colour=ACCENT)
         headings = [Text(*each) for each in zip(self.report.labels.columns, [style] * 3, widths, strict=True)]
 

@@ -49,7 +49,7 @@ def families_for(text: str) -> list[str]:
             break
         try:
             face = get_font(font.fname)
-        except (OSError, RuntimeError):  # removed or damaged since matplotlib listed it
+        except OSError, RuntimeError:  # removed or damaged since matplotlib listed it
             continue
         if held := set(filter(face.get_char_index, lacking)):
             families.append(font.name)

@@ -52,7 +52,7 @@ class Sheet:
     criteria: Criteria = USUAL
     """It gives the words for the cells that hold a state."""
 
-    def without_empty(self, *headings: str) -> "Sheet":
+    def without_empty(self, *headings: str) -> Sheet:
         """Return the sheet without those of these columns in which no row has anything."""
         rows = list(self.rows)
         kept = [

@@ -132,7 +132,7 @@ def _claim(folder: Path, task: Task) -> Claim:
 def _clear(staging: Path) -> None:
     try:
         moves = msgspec.json.decode((staging / _JOURNAL).read_bytes(), type=list[Move])
-    except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
+    except FileNotFoundError, NotADirectoryError, msgspec.DecodeError:
         pass  # No move is made until the journal is whole.
     else:
         undo(staging.parent, moves)

@@ -38,7 +38,7 @@ class RecoveryFile:
         self.path = folder / "unsaved.cdm"
 
     @classmethod
-    def new(cls, parent: Path) -> "RecoveryFile":
+    def new(cls, parent: Path) -> RecoveryFile:
         parent.mkdir(0o700, parents=True, exist_ok=True)
         return cls(parent / f"{_PREFIX}{secrets.token_hex(8)}")
 
@@ -70,7 +70,7 @@ def left_behind(parent: Path) -> Iterator[tuple[RecoveryFile, RecoverySource, da
             file = RecoveryFile(folder)
             try:
                 yield file, file.origin(), datetime.fromtimestamp(file.path.stat().st_mtime)
-            except (FileNotFoundError, BadZipFile, KeyError, ValueError, EOFError, RuntimeError, zlib.error):
+            except FileNotFoundError, BadZipFile, KeyError, ValueError, EOFError, RuntimeError, zlib.error:
                 file.remove()
             except OSError:
                 file.release()  # it may be readable next time

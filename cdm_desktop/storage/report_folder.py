@@ -55,7 +55,7 @@ def reports_in(folder: Path) -> Reports:
         listed = msgspec.json.decode((folder / WRITTEN).read_bytes())
         # The first release listed only the files.
         found = msgspec.convert(listed if "subject" in listed else {"files": listed}, Reports)
-    except (FileNotFoundError, NotADirectoryError, TypeError, ValueError, msgspec.DecodeError):
+    except FileNotFoundError, NotADirectoryError, TypeError, ValueError, msgspec.DecodeError:
         return Reports()
     inside = {
         up for up in {Path(name).parent for name in found.files} if is_inside(folder, folder / up / "_")

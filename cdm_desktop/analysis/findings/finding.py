@@ -50,5 +50,5 @@ class Search:
     left_out: tuple[str, ...] = ()
     """Sentences on what could not be looked for, and why."""
 
-    def __add__(self, other: "Search") -> "Search":
+    def __add__(self, other: Search) -> Search:
         return Search(self.findings + other.findings, self.left_out + other.left_out)

@@ -72,7 +72,7 @@ def _success_by_skills_held(model: FittedModel) -> list[str]:
     drawn = cells.of(draw_profiles(model, DRAWN_STUDENTS, np.random.default_rng(0)))
     weights = np.bincount(drawn.ravel(), minlength=cells.count) + 1e-6
     texts = []
-    for own in map(slice, cells.offsets[:-1], cells.offsets[1:]):
+    for own in map(slice, cells.offsets[:-1], cells.offsets[1:], strict=True):
         held = cells.held[own]
         chances = np.bincount(held, weights[own] * model.success[own]) / np.bincount(held, weights[own])
         labels = ["none", *range(1, len(chances) - 1), "all"]

@@ -58,7 +58,7 @@ class Adjustments:
     def __bool__(self) -> bool:
         return self != Adjustments()
 
-    def merged_over(self, other: "Adjustments") -> "Adjustments":
+    def merged_over(self, other: Adjustments) -> Adjustments:
         """Return the adjustments of two records of one child. These win, and both comments are kept."""
         return Adjustments(
             self.status or other.status,

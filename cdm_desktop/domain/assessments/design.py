@@ -39,7 +39,7 @@ class Sheet:
     """Whether the scores come from answers that were marked by a key."""
 
     @cached_property
-    def sample(self) -> "Sheet":
+    def sample(self) -> Sheet:
         """The sheet or, of a large one, as many rows as it takes to see a design."""
         rows = _sampled(len(self.empty))
         return Sheet(self.scores[rows], self.empty[rows], self.at_end[rows], self.lettered)

@@ -21,11 +21,11 @@ class QuestionFormats:
     options: Integers
 
     @classmethod
-    def plain(cls, questions: int) -> "QuestionFormats":
+    def plain(cls, questions: int) -> QuestionFormats:
         """Return the formats of so many open questions of one mark each."""
         return cls(np.ones(questions), np.full(questions, NO_OPTIONS))
 
-    def take(self, columns: Integers) -> "QuestionFormats":
+    def take(self, columns: Integers) -> QuestionFormats:
         return QuestionFormats(self.points[columns], self.options[columns])
 
     def without_options(self, questions: Sequence[str]) -> list[str]:

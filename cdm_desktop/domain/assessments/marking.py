@@ -33,7 +33,7 @@ class Flip:
     """Whether the file had each of a few students right, so that a corrected file is not flipped again."""
 
     @classmethod
-    def of(cls, responses: Responses, papers: Register, question: str) -> "Flip":
+    def of(cls, responses: Responses, papers: Register, question: str) -> Flip:
         scores = _answered_scores(responses, question)
         rows = np.flatnonzero(~np.isnan(scores))[:STUDENTS_SEEN].tolist()
         return cls(tuple((papers.key(row), bool(scores[row] == 1)) for row in rows))
@@ -72,7 +72,7 @@ class Marking:
     questions: tuple[tuple[str, QuestionMarking], ...] = ()
 
     @classmethod
-    def of(cls, questions: Iterable[tuple[str, QuestionMarking]]) -> "Marking":
+    def of(cls, questions: Iterable[tuple[str, QuestionMarking]]) -> Marking:
         changed = (each for each in questions if each[1] != QuestionMarking())
         return cls(tuple(sorted(changed, key=lambda each: each[0])))
 
@@ -88,7 +88,7 @@ class Marking:
     def key_changes(self) -> list[tuple[str, KeyChange]]:
         return [(name, change) for name, each in self.questions for change in each.key_changes]
 
-    def fitting(self, responses: Responses, papers: Register) -> "Marking":
+    def fitting(self, responses: Responses, papers: Register) -> Marking:
         """Return the changes that hold for these answers."""
 
         def kept(name: str, each: QuestionMarking) -> QuestionMarking:

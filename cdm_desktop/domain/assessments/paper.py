@@ -21,7 +21,7 @@ class Paper:
     """The sets of questions that a student may not have been given, such as another booklet's."""
 
     @classmethod
-    def of(cls, responses: Responses) -> "Paper":
+    def of(cls, responses: Responses) -> Paper:
         rule = None if responses.blanks in _BY_PATTERN else responses.blanks
         return cls(responses.questions, responses.keys, rule, _blocks(responses))
 

@@ -166,14 +166,14 @@ class Responses:
         scores = self.scores[:, self.question_names.index(question)]
         return not ((scores > 0) & (scores < 1)).any()
 
-    def with_flipped(self, question: str) -> "Responses":
+    def with_flipped(self, question: str) -> Responses:
         """Return the responses with a question's right and wrong swapped. A blank still earns nothing."""
         at, scores = self.question_names.index(question), self.scores.copy()
         answered = slice(None) if self.gaps is None else self.gaps[:, at] == Gap.NONE
         scores[answered, at] = 1 - scores[answered, at]
         return replace(self, scores=scores)
 
-    def with_key(self, question: str, accepted: tuple[str, ...], form: str = "") -> "Responses":
+    def with_key(self, question: str, accepted: tuple[str, ...], form: str = "") -> Responses:
         """Return the responses with just these labels earning the question's points on this form."""
         at = self.question_names.index(question)
         if self.chosen is None or not (self.chosen[:, at] >= 0).any():
@@ -187,7 +187,7 @@ class Responses:
         keys[form] = (*old[:at], accepted, *old[at + 1 :])
         return replace(self, scores=scores, keys=tuple(AnswerKey(*each) for each in keys.items()))
 
-    def with_questions(self, names: tuple[str, ...]) -> "Responses":
+    def with_questions(self, names: tuple[str, ...]) -> Responses:
         """Return the responses with only these questions, in this order."""
         place = {name: at for at, name in enumerate(self.question_names)}
         kept = [place[name] for name in names]
@@ -200,7 +200,7 @@ class Responses:
             keys=tuple(AnswerKey(key.form, tuple(key.answers[at] for at in kept)) for key in self.keys),
         )
 
-    def without_rows(self, rows: Integers) -> "Responses":
+    def without_rows(self, rows: Integers) -> Responses:
         """Return the responses without these students, and without any answer that only they gave."""
         kept = np.delete(np.arange(len(self.students)), rows)
         chosen, labels = None if self.chosen is None else self.chosen[kept], self.labels
@@ -225,7 +225,7 @@ class Responses:
             notices=tuple(filter(None, notices)),
         )
 
-    def with_unanswered(self, names: tuple[str, ...]) -> "Responses":
+    def with_unanswered(self, names: tuple[str, ...]) -> Responses:
         """Return the responses with further questions, which nobody was given."""
         more = ((0, 0), (0, len(names)))
         return replace(

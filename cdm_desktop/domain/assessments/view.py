@@ -33,15 +33,15 @@ class AssessmentView:
     def assessment(self) -> Assessment:
         return self.project.assessments[self.key]
 
-    def at(self, key: AssessmentKey) -> "AssessmentView":
+    def at(self, key: AssessmentKey) -> AssessmentView:
         """Return another test of the same project."""
         return self if key == self.key else AssessmentView(self.project, key)
 
-    def within(self, project: Project) -> "AssessmentView":
+    def within(self, project: Project) -> AssessmentView:
         """Return the same test in another state of the project."""
         return self if project is self.project else AssessmentView(project, self.key)
 
-    def changed(self, **changes: Any) -> "AssessmentView":
+    def changed(self, **changes: Any) -> AssessmentView:
         """Return the test with these fields of its `Assessment` replaced."""
         return self.within(self.project.with_assessments(replace(self.assessment, **changes)))
 

@@ -45,7 +45,7 @@ class Diagnosis:
     origin: ModelOrigin | None = None
     """None if the model was fitted to just these students."""
 
-    def renamed(self, skills: tuple[str, ...], questions: tuple[str, ...]) -> "Diagnosis":
+    def renamed(self, skills: tuple[str, ...], questions: tuple[str, ...]) -> Diagnosis:
         """Return the diagnosis with new names in place of its `skills`, and of its model's questions."""
         qmatrix, new_name = self.model.qmatrix, dict(zip(self.skills, skills, strict=True))
         if (skills, questions) == (self.skills, qmatrix.questions):
@@ -53,7 +53,7 @@ class Diagnosis:
         qmatrix = replace(qmatrix, questions=questions, skills=tuple(new_name[old] for old in qmatrix.skills))
         return replace(self, skills=skills, model=replace(self.model, qmatrix=qmatrix))
 
-    def resized(self, students: int) -> "Diagnosis":
+    def resized(self, students: int) -> Diagnosis:
         """Return the diagnosis with absent students added at its end, or taken from there."""
         if students == len(self.mastery):
             return self

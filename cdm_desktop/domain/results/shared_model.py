@@ -32,7 +32,7 @@ class SharedModel:
     origin: ModelOrigin
 
     @classmethod
-    def of(cls, test: AssessmentView) -> "SharedModel":
+    def of(cls, test: AssessmentView) -> SharedModel:
         diagnosis, scored = test.current_diagnosis(), test.scored
         assert test.assessment.responses
         # A flip remembers some students' answers, and a file's name may be a child's.

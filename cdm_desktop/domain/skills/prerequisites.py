@@ -43,13 +43,13 @@ class Prerequisites:
             sorter.add(after, before)
         return list(sorter.static_order())
 
-    def adding(self, arrow: Arrow) -> "Prerequisites":
+    def adding(self, arrow: Arrow) -> Prerequisites:
         return Prerequisites((*self.arrows, arrow))
 
-    def without(self, arrows: Collection[Arrow]) -> "Prerequisites":
+    def without(self, arrows: Collection[Arrow]) -> Prerequisites:
         return Prerequisites(tuple(arrow for arrow in self.arrows if arrow not in arrows))
 
-    def replacing(self, changes: dict[Arrow, Arrow]) -> "Prerequisites":
+    def replacing(self, changes: dict[Arrow, Arrow]) -> Prerequisites:
         return Prerequisites(tuple(changes.get(arrow, arrow) for arrow in self.arrows))
 
     def before(self, skills: Collection[str]) -> set[str]:
@@ -76,7 +76,7 @@ class Prerequisites:
             return frozenset()
         return frozenset(self.arrows).difference(_networkx().transitive_reduction(self._graph).edges)
 
-    def among(self, skills: Collection[str]) -> "Prerequisites":
+    def among(self, skills: Collection[str]) -> Prerequisites:
         kept = set(skills)
         return Prerequisites(tuple(arrow for arrow in self.arrows if kept.issuperset(arrow)))
 

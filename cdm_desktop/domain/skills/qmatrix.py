@@ -25,10 +25,10 @@ class QMatrix:
     notices: tuple[Notice, ...] = ()
     """What the reading assumed or left out."""
 
-    def with_skills(self, skills: Sequence[str]) -> "QMatrix":
+    def with_skills(self, skills: Sequence[str]) -> QMatrix:
         return replace(self, skills=tuple(skills), needs=self.select(self.questions, skills).needs)
 
-    def select(self, questions: Sequence[str], skills: Sequence[str]) -> "QMatrix":
+    def select(self, questions: Sequence[str], skills: Sequence[str]) -> QMatrix:
         """Return these rows and columns, in this order. One that the matrix lacks has no ticks."""
         row = {name: place for place, name in enumerate(self.questions)}
         column = {name: place for place, name in enumerate(self.skills)}
@@ -39,7 +39,7 @@ class QMatrix:
         ]
         return QMatrix(tuple(questions), tuple(skills), needs, self.source)
 
-    def without(self, questions: Container[str]) -> "QMatrix":
+    def without(self, questions: Container[str]) -> QMatrix:
         return self.select([name for name in self.questions if name not in questions], self.skills)
 
     @property

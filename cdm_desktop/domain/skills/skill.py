@@ -32,7 +32,7 @@ class Skill:
     def wording(self, language: str) -> SkillWording:
         return next((each for each in self.wordings if each.language == language), SkillWording(language))
 
-    def worded(self, wording: SkillWording) -> "Skill":
+    def worded(self, wording: SkillWording) -> Skill:
         """Return the skill with these words in their language. An emptied translation goes."""
         own, *others = (
             {each.language: each for each in self.wordings} | {wording.language: wording}

@@ -26,7 +26,7 @@ class Students:
     emails: tuple[str, ...]
 
     @classmethod
-    def of_ids(cls, ids: Iterable[object]) -> "Students":
+    def of_ids(cls, ids: Iterable[object]) -> Students:
         """Return students of whom nothing but these IDs is known."""
         texts = tuple(map(str, ids))
         return cls(texts, *[("",) * len(texts)] * 5)
@@ -54,15 +54,15 @@ class Students:
         who = " ".join(filter(None, dict.fromkeys((self.ids[row], self.names[row]))))
         return f"{who} ({self.classes[row]})" if self.classes[row] else who
 
-    def take(self, rows: Integers) -> "Students":
+    def take(self, rows: Integers) -> Students:
         """Return the students in these rows. `NOBODY` gives a student with no details."""
         return Students(*(taken(column, rows) for column in self.columns))
 
-    def filled_from(self, other: "Students") -> "Students":
+    def filled_from(self, other: Students) -> Students:
         """Return the students with each unknown detail taken from the same row of `other`."""
-        return Students(*map(first_given, self.columns, other.columns))
+        return Students(*map(first_given, self.columns, other.columns, strict=True))
 
-    def changed(self, changes: Mapping[int, Mapping[str, str]]) -> "Students":
+    def changed(self, changes: Mapping[int, Mapping[str, str]]) -> Students:
         """Return the students with new values, which are given by row and then by the column's name."""
         columns: dict[str, list[str]] = {}
         for row, values in changes.items():
@@ -93,7 +93,7 @@ class Register:
     students: Students
 
     @classmethod
-    def joining(cls, registers: Iterable["Register"]) -> "Register":
+    def joining(cls, registers: Iterable[Register]) -> Register:
         """Return the rows of all the registers, one below another. A key may then stand more than once."""
         parts = [each for each in registers if len(each)] or [NO_STUDENTS]
         if len(parts) == 1:
@@ -118,17 +118,17 @@ class Register:
         """Return each key's row, or `NOBODY`."""
         return self._index.get_indexer(keys if isinstance(keys, np.ndarray) else list(keys))
 
-    def where(self, wanted: Flags) -> "Register":
+    def where(self, wanted: Flags) -> Register:
         rows = np.flatnonzero(wanted)
         return self if len(rows) == len(self) else Register(self.keys[rows], self.students.take(rows))
 
-    def among(self, keys: Collection[int]) -> "Register":
+    def among(self, keys: Collection[int]) -> Register:
         return self.where(np.isin(self.keys, list(keys))) if keys else NO_STUDENTS
 
-    def without(self, keys: Collection[int] | Integers) -> "Register":
+    def without(self, keys: Collection[int] | Integers) -> Register:
         return self.where(~np.isin(self.keys, keys if isinstance(keys, np.ndarray) else list(keys)))
 
-    def distinct(self) -> "Register":
+    def distinct(self) -> Register:
         """Return the first row of each key."""
         return self.where(~self._index.duplicated())
 

@@ -35,7 +35,7 @@ class Identification:
     """By row."""
 
     @classmethod
-    def of(cls, students: Students) -> "Identification":
+    def of(cls, students: Students) -> Identification:
         return cls(students, np.full(len(students), NOBODY))
 
     @property

@@ -196,7 +196,7 @@ class _Pair:
         self.fit = not self.moved, self.likeness
         self.rank = *self.fit, self.bond, one.id == other.id, not elsewhere, same_class
 
-    def rivals(self, best: "_Pair") -> bool:
+    def rivals(self, best: _Pair) -> bool:
         """Say whether this pair, which shares a row with `best`, casts doubt on it."""
         if self.bond > best.bond or (self.namesakes and self.fit > best.fit):
             return True

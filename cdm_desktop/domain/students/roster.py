@@ -45,7 +45,7 @@ class Conflict:
     withholds_page: bool = True
     """False if only the student's history is in doubt, and their page cannot reach the wrong family."""
 
-    def joined(self, other: "Conflict | None") -> "Conflict":
+    def joined(self, other: Conflict | None) -> Conflict:
         """Return one conflict with the candidates of both."""
         if other is None:
             return self

@@ -40,7 +40,7 @@ It applies in full to passes of a second or more. Shorter ones can afford a tigh
 Optimiser = Callable[[Network, Blocks, Floats, Convergence], Floats]
 
 
-def belief_propagation(items: CptCells, families: CptCells, level_weights: Floats) -> "BeliefPropagation":
+def belief_propagation(items: CptCells, families: CptCells, level_weights: Floats) -> BeliefPropagation:
     # Loaded only here, since networkx takes longer to load than most fits take.
     from cdm_desktop.engine.inference.propagation import BeliefPropagation
 

@@ -37,7 +37,7 @@ class ResponsePatterns:
         absent[absent] = (self.scores[absent] == NOT_GIVEN).all(axis=1)
         return absent
 
-    def present(self) -> "ResponsePatterns":
+    def present(self) -> ResponsePatterns:
         """Return the patterns that have an answer, so that an absent student cannot change a fit."""
         if not self.absent.any():
             return self

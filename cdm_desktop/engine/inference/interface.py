@@ -1,11 +1,10 @@
 """Estimation reaches enumeration and belief propagation through this one protocol."""
 
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.engine.estimation.network import Counts, Tables
 
-Block = TypeVar("Block")
 TINY = 1e-300
 """Adding this keeps a division or a logarithm finite."""
 
@@ -19,7 +18,7 @@ class Posterior(NamedTuple):
     """(rows, skills)"""
 
 
-class Inference(Protocol[Block]):
+class Inference[Block](Protocol):
     seconds_per_row: float
     """This cost is estimated from sizes, never timed, since it decides the blocks and so the rounding."""
 

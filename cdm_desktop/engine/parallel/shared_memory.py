@@ -9,14 +9,13 @@ from itertools import accumulate, pairwise
 from multiprocessing.shared_memory import SharedMemory
 from pathlib import Path
 from threading import Lock
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-Value = TypeVar("Value")
 Spans = list[tuple[int, int]]
 ALIGNMENT = 64
 
 
-class SharedValue(Generic[Value]):
+class SharedValue[Value]:
     """Threads read `value` directly. Pickling copies it to shared memory once, and sends only its address."""
 
     def __init__(self, value: Value) -> None:

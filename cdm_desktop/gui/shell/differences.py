@@ -47,5 +47,7 @@ def unshared_bytes(old: object, new: object) -> int:
     if not isinstance(old, tuple):
         return _SMALL_VALUE
     if old and is_dataclass(old[0]):
-        return sum(map(unshared_bytes, old, chain(new if isinstance(new, tuple) else (), repeat(None))))
+        return sum(
+            map(unshared_bytes, old, chain(new if isinstance(new, tuple) else (), repeat(None)), strict=False)
+        )
     return _SMALL_VALUE * len(old)

@@ -117,7 +117,7 @@ class Document(QObject):
         self._saved, self.path = project, path
         self.changed.emit()
 
-    def _swaps(self) -> list["_Swap"]:
+    def _swaps(self) -> list[_Swap]:
         return [cast(_Swap, self.history.command(number)) for number in range(self.history.count())]
 
     def _forget_oldest(self) -> None:

@@ -37,7 +37,7 @@ class Grid:
         """Return a cell's row and column in the file, which differ if the grid has been rearranged."""
         return row, column
 
-    def corrected(self, typed: Sequence[tuple[int, int, str]]) -> "Grid":
+    def corrected(self, typed: Sequence[tuple[int, int, str]]) -> Grid:
         """Return a copy with each (row, column, text) typed in."""
         if not typed:
             return self

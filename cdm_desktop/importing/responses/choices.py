@@ -37,7 +37,7 @@ class TableChoices:
         return msgspec.json.encode(replace(self, cells=())).decode()
 
     @staticmethod
-    def from_json(text: str) -> "TableChoices":
+    def from_json(text: str) -> TableChoices:
         """Return the choices that `to_json` wrote. Any other text raises `ValueError`."""
         return msgspec.json.decode(text, type=TableChoices)
 
@@ -60,7 +60,7 @@ class Choices:
     earlier_map: FormMap | None = None
     """The map of forms that earlier answers needed."""
 
-    def for_paper(self, paper: Paper) -> "Choices":
+    def for_paper(self, paper: Paper) -> Choices:
         """Return the choices for more answers to a known test, with its map of forms unless one is given."""
         own = kept_map(paper.questions)
         return replace(self, paper=paper, earlier_map=own, forms=self.forms or ("before" if own else None))
@@ -68,10 +68,10 @@ class Choices:
     def table(self, index: int) -> TableChoices:
         return self.tables.get(index, TableChoices())
 
-    def with_table(self, index: int, **changes: Any) -> "Choices":
+    def with_table(self, index: int, **changes: Any) -> Choices:
         return replace(self, tables={**self.tables, index: replace(self.table(index), **changes)})
 
-    def with_answer(self, query: str, value: str) -> "Choices":
+    def with_answer(self, query: str, value: str) -> Choices:
         if query == "blanks":
             return replace(self, blanks=cast(Blanks, value))
         return replace(self, answers={**self.answers, query: value})

@@ -68,7 +68,9 @@ def on_paper(responses: Responses, paper: Paper, marking: Marking) -> Responses:
             )
     responses = _with_paper_keys(_on_known_forms(responses, paper), paper, marking)
     _require_markable(responses, marking)
-    return replace(responses, questions=tuple(map(with_places_of, paper.questions, responses.questions)))
+    return replace(
+        responses, questions=tuple(map(with_places_of, paper.questions, responses.questions, strict=True))
+    )
 
 
 def _in_order(responses: Responses, paper: Paper, marking: Marking) -> Responses:

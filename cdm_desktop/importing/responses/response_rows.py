@@ -42,7 +42,7 @@ class ResponseRows:
     def forms_sat(self) -> set[str]:
         return set(np.array(self.students.forms, object)[(self.gaps == Gap.NONE).any(axis=1)])
 
-    def take(self, rows: Integers) -> "ResponseRows":
+    def take(self, rows: Integers) -> ResponseRows:
         arrays: dict[str, Any] = {name: array[rows] for name, array in self.arrays().items()}
         return replace(self, students=self.students.take(rows), **arrays)
 

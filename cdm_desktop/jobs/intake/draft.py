@@ -47,13 +47,13 @@ class Source:
     def grids(self) -> list[Grid]:
         return [grid for _, grid in self.sheets]
 
-    def choosing(self, **changes: Any) -> "Source":
+    def choosing(self, **changes: Any) -> Source:
         return replace(self, choices=replace(self.choices, **changes))
 
-    def with_table(self, index: int, **changes: Any) -> "Source":
+    def with_table(self, index: int, **changes: Any) -> Source:
         return replace(self, choices=self.choices.with_table(index, **changes))
 
-    def answering(self, query: str, value: str) -> "Source":
+    def answering(self, query: str, value: str) -> Source:
         if query == RETEST:
             return replace(self, retest=value)
         if query == QMATRIX:
@@ -64,14 +64,14 @@ class Source:
             return replace(self, stored=None, join=None, new_test=value == "new")
         return replace(self, choices=self.choices.with_answer(query, value))
 
-    def adding(self, sheets: Sequence[Opened]) -> "Source":
+    def adding(self, sheets: Sequence[Opened]) -> Source:
         """Return the source with these sheets too. A file that is opened again replaces its earlier self."""
         again = {path for path, _ in sheets if path}
         kept = [at for at, (path, _) in enumerate(self.sheets) if path not in again]
         source = self if len(kept) == len(self.sheets) else self.keeping(kept)
         return replace(source, sheets=(*source.sheets, *sheets))
 
-    def keeping(self, sheets: Container[int]) -> "Source":
+    def keeping(self, sheets: Container[int]) -> Source:
         """Return the source with just these sheets. Answers to queries go, as they name sheets by place."""
         kept = [at for at in range(len(self.sheets)) if at in sheets]
         return replace(
@@ -80,14 +80,14 @@ class Source:
             recalled=frozenset(new for new, old in enumerate(kept) if old in self.recalled),
         )
 
-    def without_recalled(self) -> "Source":
+    def without_recalled(self) -> Source:
         """Return the source without the corrections that came from earlier files."""
         source = self
         for index in self.recalled:
             source = source.with_table(index, turned=None, header_row=None, roles={})
         return replace(source, recalled=frozenset())
 
-    def as_new_test(self, sheets: Collection[int]) -> "Source":
+    def as_new_test(self, sheets: Collection[int]) -> Source:
         """Return just these sheets and the rest of their files, without the earlier test's key and forms."""
         files = {self.sheets[at][0] for at in sheets} - {None, self.sheets[0][0]}
         source = self.keeping({*sheets, *(at for at, (path, _) in enumerate(self.sheets) if path in files)})

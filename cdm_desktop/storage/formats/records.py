@@ -5,12 +5,10 @@ Released files depend on these, so they never change. A format that needs anothe
 
 import datetime
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
-
-Value = TypeVar("Value")
 
 Array = Any
 """The name of a member of a project file or, in a model file, the values with their type."""
@@ -159,7 +157,7 @@ Loader = Callable[[Array], np.ndarray]
 Storer = Callable[[np.ndarray], Array]
 
 
-def as_value(record: object, kind: type[Value], load: Loader) -> Value:
+def as_value[Value](record: object, kind: type[Value], load: Loader) -> Value:
     """Return the domain value that has the record's fields. Those that the value lacks are passed over."""
     return msgspec.convert(record, kind, from_attributes=True, dec_hook=lambda _, stored: load(stored))
 

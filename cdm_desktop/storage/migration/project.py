@@ -218,7 +218,7 @@ class _Migration:
             changes, row = dict[str, str](each.changes), seating.amended_rows.get(each)
             key = key_of(each.student, row)
             if key not in enrolment:  # other tags know the child by the corrected details
-                who = map(changes.get, ("ids", "names", "schools", "classes"), each.student.who)
+                who = map(changes.get, ("ids", "names", "schools", "classes"), each.student.who, strict=True)
                 departed[Identity(*who)] = key
             else:  # the class list may have overruled it
                 changes = {c: text for c, text in changes.items() if getattr(shown.students, c)[row] == text}

@@ -29,7 +29,7 @@ class _Shown:
 
 def marking_by_ids(stored: MarkingRecord, ids: Sequence[str], papers: Register) -> Marking:
     """Return a sitting's marking, whose flips know the papers by these IDs."""
-    return marking_of(stored, dict(zip(ids, map(StudentKey, papers.keys.tolist()), strict=False)))
+    return marking_of(stored, dict(zip(ids, map(StudentKey, papers.keys.tolist()), strict=True)))
 
 
 def was_current(sitting: Sitting, test: AssessmentView, all_tests: Sequence[AssessmentView]) -> bool:

@@ -30,14 +30,14 @@ class Survey:
     merges: list[Merge] = field(default_factory=list)
     texts: dict[tuple[int, int], str] = field(default_factory=dict)
     """Cells whose text is not their value."""
-    formats: defaultdict[str, "array[int]"] = field(default_factory=lambda: defaultdict(lambda: array("i")))
+    formats: defaultdict[str, array[int]] = field(default_factory=lambda: defaultdict(lambda: array("i")))
     """For each significant format, its cells' rows and columns in turn."""
 
     def reach(self, row: int, column: int, filled: int = 1) -> None:
         self.rows, self.columns = max(self.rows, row + 1), max(self.columns, column + 1)
         self.filled += filled
 
-    def checked(self) -> "Survey":
+    def checked(self) -> Survey:
         check_shape(sheet_title(self.file, self.sheet), self.rows, self.columns, self.filled)
         return self
 

@@ -35,7 +35,7 @@ class _PaperTables:
     sat: int = 0
     seen: set[str] = field(default_factory=set)
 
-    def add(self, responses: ResponseRows) -> "_PaperTables":
+    def add(self, responses: ResponseRows) -> _PaperTables:
         self.by_table.append(responses)
         self.examples.setdefault(tuple(key.form for key in responses.keys), responses)
         self.sat += len(responses.rows)

@@ -64,7 +64,7 @@ def read_log(reader: CellReader, choices: Choices) -> ResponseRows:
     points = np.where(most > 0, most, cells.points).tolist()
     return ResponseRows(
         students,
-        tuple(map(Question, names, points, texts)),
+        tuple(map(Question, names, points, texts, strict=True)),
         (AnswerKey("", rights),) if any(rights) else (),
         True,
         spread(cells.shares, np.nan),

@@ -182,7 +182,7 @@ def whole_names(names: Texts, first: Texts, last: Texts) -> Texts:
         holds_it = f" {first or last} " in f" {name.replace(',', ' ')} "
         return name if holds_it else " ".join(filter(None, (first, name, last)))
 
-    return np.array(list(map(whole, names, first, last)), object)
+    return np.array(list(map(whole, names, first, last, strict=True)), object)
 
 
 def read_students(table: Table, rows: Integers, log: ReadingLog) -> tuple[Students, Integers]:
