@@ -89,7 +89,7 @@ class StudentChoice(QComboBox):
 
     def fill(self, students: list[str]) -> None:
         if students != self._students:
-            differing = sum(map(str.__ne__, students, self._students, strict=True))
+            differing = sum(map(str.__ne__, students, self._students, strict=False))
             corrected = len(students) == len(self._students) and differing == 1
             shown = self.currentIndex() if corrected else 0
             self._students = students
