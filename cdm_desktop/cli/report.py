@@ -73,7 +73,7 @@ def report(
         headed = test.within(replace(test.project, letterhead=letterhead))
         written = write_reports(headed, out, pool, task.part(0.02, 1), order, inputs=input_files())
 
-    for notice in written.notices:
+    for notice in (*written.notices, *written.held.sentences):
         click.echo(notice)
     if written.left_by_rule:
         click.echo(
@@ -83,7 +83,8 @@ def report(
     if written.set_aside:
         click.echo(f"Reports that were edited, or are of another test, are kept in {written.set_aside}.")
     if written.export is None:
-        click.echo("No page has changed since it was sent, so nothing was written.")
+        other = " other" if written.held.sentences else ""
+        click.echo(f"No{other} page has changed since it was sent, so nothing was written.")
         return
     try:
         save_over(recorded(test, written.export, written.pages).at(opened.key), path, as_opened)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 LAID_OUT_FIRST = 200
 """So many documents are laid out before the printer hears of any, so that an early cancel stops them all."""
+_REMEDY = "Check the printer, or write the files and print those."
 
 
 def print_pages(
@@ -41,8 +42,8 @@ def print_pages(
         if not sent:
             raise
         return sent, "Cancelled."
-    except OSError as error:
-        reason = f"{error} Check the printer, or write the files and print those."
+    except (OSError, InputError) as error:
+        reason = str(error) if isinstance(error, InputError) else f"{error} {_REMEDY}"
         if not sent:
             raise InputError(reason) from error
         return sent, reason

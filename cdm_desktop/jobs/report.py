@@ -13,12 +13,13 @@ from cdm_desktop.analysis.findings.finding import Finding
 from cdm_desktop.analysis.findings.keys import search_keys
 from cdm_desktop.domain.assessments.sent import Export, SentPage
 from cdm_desktop.domain.assessments.view import AssessmentView
-from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.notices import Remedy
 from cdm_desktop.domain.task import Task
 from cdm_desktop.jobs.check import Checks
 from cdm_desktop.jobs.export import export_workbook
 from cdm_desktop.jobs.pieces import Piece, work_through
+from cdm_desktop.jobs.printing import print_pages
 from cdm_desktop.jobs.report_plan import ReportPlan, plan
 from cdm_desktop.jobs.report_subject import are_of_another, subject_of
 from cdm_desktop.jobs.unchecked import attempt_checks
@@ -26,9 +27,10 @@ from cdm_desktop.jobs.workers import LARGE_JOB, Workers
 from cdm_desktop.pages.class_page import write_class_pdf
 from cdm_desktop.pages.document import PagedDocument
 from cdm_desktop.pages.family import family_document
+from cdm_desktop.pages.held_pages import HeldPages, held_pages
 from cdm_desktop.pages.lettering import prepare_drawing
 from cdm_desktop.pages.logo import read_logo
-from cdm_desktop.pages.output import print_documents, write_pdf
+from cdm_desktop.pages.output import write_pdf
 from cdm_desktop.pages.report_pages import ReportPages
 from cdm_desktop.reports.classes import ClassReport, class_report, write_class_workbook
 from cdm_desktop.reports.data_files import write_index
@@ -46,7 +48,7 @@ if TYPE_CHECKING:
     from PySide6.QtGui import QPagedPaintDevice
 
 # With `read_logo`, since the command line may reach `pages` only through this module.
-__all__ = ["Written", "export_of", "print_pages", "print_reports", "read_logo", "save_pages", "write_reports"]
+__all__ = ["Written", "export_of", "print_reports", "read_logo", "save_pages", "write_reports"]
 
 Pages = Sequence[tuple[FamilyReport, str]]
 """Family reports, each with its path less the suffix."""
@@ -69,6 +71,9 @@ class Written:
     """How many pages differ only by a new rule for the states, and were not corrected."""
     set_aside: Path | None = None
     """Where earlier reports were moved, because they were edited or are of another test."""
+    held: HeldPages = field(default_factory=HeldPages)
+    cut_short: str = ""
+    """Why a print stopped early, and what had gone out by then."""
 
 
 def export_of(test: AssessmentView, order: Order, *, printed: bool = False) -> Export:
@@ -114,17 +119,20 @@ def write_reports(
         there = reports_in(output.path)
         another = are_of_another(there, test)
         earlier = there.stamps if order.changed and not another else {}
-        planned = plan(report_pages.cohort, report_pages.ledger, order, earlier)
+        planned, held = _plan(report_pages, order, earlier, task)
         pages = tuple(planned.pages[row] for bundle in planned.bundles for row in planned.fresh(bundle))
         if order.changed and not pages and (not earlier or earlier.get(INDEX) == planned.stamps[INDEX]):
-            return Written(0, notices, left_by_rule=left)
+            return Written(0, notices, left_by_rule=left, held=held)
         _write_drafts(report_pages, planned, output.drafts, workers, task, checks)
         files = sum(path.is_file() for path in output.drafts.rglob("*"))
         task.report("Putting the reports in place", 0.98)
         schools = planned.order.schools and len(report_pages.cohort.schools) > 1
         export = export_of(test, replace(planned.order, schools=schools, families=bool(pages)))
         aside = publish(output, subject_of(test, export), planned.stamps, planned.kept, keep_earlier=another)
-    return Written(files, notices, export, pages, order.corrections(report_pages.ledger), left, aside)
+    changes = {
+        row: how for row, how in order.corrections(report_pages.ledger).items() if row in planned.pages
+    }
+    return Written(files, notices, export, pages, changes, left, aside, held)
 
 
 def _write_drafts(
@@ -153,24 +161,30 @@ def _write_drafts(
 
 
 def print_reports(test: AssessmentView, printer: QPagedPaintDevice, task: Task, order: Order) -> Written:
-    """Print the family pages if they are ordered, else the class pages. No two readers share a sheet."""
+    """Print the family pages if they are ordered, else the class pages. No two readers share a sheet.
+
+    Pages cannot be taken back, so a print that stops part of the way returns those that went out.
+    """
     order = replace(order, office=False, schools=False, classes=not order.families)
     report_pages, notices = _prepare(test, order, task)
-    planned = plan(report_pages.cohort, report_pages.ledger, order, {})
-    documents = (report_pages.class_pages(bundle.group) for bundle in planned.bundles)
+    planned, held = _plan(report_pages, order, {}, task)
     if order.families:
-        documents = (family_document(each) for each in _reports(test, planned.pages, order))
-    if not (count := len(planned.pages if order.families else planned.bundles)):
-        raise InputError("There is no page to print for these students. Choose another class.")
-    print_pages(_reporting(documents, count, "Printing", task), printer)
-    return Written(0, notices, export_of(test, order, printed=True), tuple(planned.pages.values()))
-
-
-def print_pages(documents: Iterable[PagedDocument], printer: QPagedPaintDevice) -> None:
-    try:
-        print_documents(documents, printer, own_sheets=True)
-    except OSError as error:
-        raise InputError(f"{error} Check the printer, or write the files and print those.") from error
+        kind, whose = "family report", list(map(test.inputs()[0].students.caption, planned.pages))
+        documents = map(family_document, _reports(test, planned.pages, order))
+    else:
+        groups = [bundle.group for bundle in planned.bundles if bundle.group not in held.classes]
+        kind, whose = "class report", list(map(report_pages.cohort.class_title, groups))
+        documents = map(report_pages.class_pages, groups)
+    if not whose:
+        none = "There is no page to print for these students. Choose another class."
+        raise InputError(" ".join(held.sentences) or none)
+    sent, stopped = print_pages(documents, len(whose), printer, task)
+    if stopped:
+        stopped += (
+            f" {sent:,} of {counted(len(whose), kind)} had gone to the printer, up to {whose[sent - 1]}."
+        )
+    pages = tuple(islice(planned.pages.values(), sent))
+    return Written(0, notices, export_of(test, order, printed=True), pages, held=held, cut_short=stopped)
 
 
 def save_pages(document: PagedDocument, path: Path) -> None:
@@ -190,6 +204,16 @@ def _prepare(test: AssessmentView, order: Order, task: Task) -> tuple[ReportPage
         *doubts,
         *sentences(family_notices(report_pages.ledger, order), test.inputs()[0].students),
     )
+
+
+def _plan(
+    report_pages: ReportPages, order: Order, earlier: Mapping[str, int], task: Task
+) -> tuple[ReportPlan, HeldPages]:
+    """Return the plan for all that this computer's fonts can draw, and the pages that they cannot."""
+    planned = plan(report_pages.cohort, report_pages.ledger, order, earlier)
+    classes = [bundle.group for bundle in planned.bundles if planned.order.classes]
+    held = held_pages(report_pages, planned.order, planned.pages, classes, task)
+    return planned.without(held.families, held.classes), held
 
 
 def _reports(test: AssessmentView, pages: Mapping[int, SentPage], order: Order) -> Iterator[FamilyReport]:
@@ -228,7 +252,8 @@ def _pieces(report_pages: ReportPages, planned: ReportPlan, draft: Path) -> Iter
     for bundle in planned.bundles:
         if order.classes:
             report = class_report(report_pages.cohort, bundle.group)
-            yield Piece(partial(_write_class, report, place(bundle.report)), bundle.group.students)
+            with_page = bundle.group not in planned.held_classes
+            yield Piece(partial(_write_class, report, place(bundle.report), with_page), bundle.group.students)
         held = list(islice(reports, sum(row in planned.pages for row in bundle.families)))
         fresh = set(planned.fresh(bundle))
         pages = [(each, place(bundle.families[each.row])) for each in held if each.row in fresh]
@@ -241,9 +266,10 @@ def _pieces(report_pages: ReportPages, planned: ReportPlan, draft: Path) -> Iter
             yield Piece(partial(_write_for_printer, held, place(bundle.for_printer)), len(held))
 
 
-def _write_class(report: ClassReport, stem: str, task: Task) -> None:
+def _write_class(report: ClassReport, stem: str, with_page: bool, task: Task) -> None:
     write_class_workbook(report, Path(f"{stem}.xlsx"), task)
-    write_class_pdf(report, Path(f"{stem}.pdf"))
+    if with_page:
+        write_class_pdf(report, Path(f"{stem}.pdf"))
 
 
 def _write_families(pages: Pages, task: Task) -> list[PagedDocument]:

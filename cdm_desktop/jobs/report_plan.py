@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.domain.assessments.sent import SentPage
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.reports.cohort import Cohort
@@ -24,20 +25,26 @@ class ReportPlan:
     """A checksum of what each file says, by its path in the folder."""
     kept: frozenset[str] = field(default_factory=frozenset)
     """The files that are there already, and still true."""
+    held_classes: frozenset[ClassResult] = field(default_factory=frozenset)
+    """The classes that get a workbook, but no page."""
 
     def fresh(self, bundle: Bundle) -> list[int]:
         """Return the rows of the children whose pages have to be written."""
         return [row for row, stem in bundle.families.items() if f"{stem}.pdf" not in self.kept]
 
-    def without(self, held: frozenset[int]) -> ReportPlan:
-        """Return the plan with no new page for these children. Files of theirs that are still true stay."""
-
-        def remaining(bundle: Bundle) -> Bundle:
-            gone = held.intersection(self.fresh(bundle))
-            return replace(bundle, families={row: s for row, s in bundle.families.items() if row not in gone})
-
-        pages = {row: page for row, page in self.pages.items() if row not in held}
-        return replace(self, bundles=list(map(remaining, self.bundles)), pages=pages)
+    def without(self, rows: frozenset[int], classes: frozenset[ClassResult]) -> ReportPlan:
+        """Return the plan with no new page for these children and classes. Files that are still true stay."""
+        stamps, found = dict(self.stamps), []
+        for bundle in self.bundles:
+            gone, printed = rows.intersection(self.fresh(bundle)), f"{bundle.for_printer}.pdf"
+            found.append(
+                replace(bundle, families={r: s for r, s in bundle.families.items() if r not in gone})
+            )
+            # A stamp that no whole plan has makes the next update write what is missing now.
+            if bundle.group in classes or not rows.isdisjoint(bundle.families):
+                stamps |= {name: repr_checksum(self.stamps[name]) for name in (printed, INDEX)}
+        pages = {row: page for row, page in self.pages.items() if row not in rows}
+        return replace(self, bundles=found, pages=pages, stamps=stamps, held_classes=classes)
 
 
 def plan(cohort: Cohort, ledger: Ledger, order: Order, earlier: Mapping[str, int]) -> ReportPlan:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 
 from cdm_desktop.analysis.classes import ClassResult
-from cdm_desktop.domain.errors import briefly, counted
+from cdm_desktop.domain.errors import briefly, counted, listed
 from cdm_desktop.domain.letterhead import Letterhead
 from cdm_desktop.domain.students.enrolment import family_languages
 from cdm_desktop.domain.task import Task
@@ -27,6 +27,13 @@ class HeldPages:
     """The classes whose pages wait. Their workbooks need no font here."""
     sentences: tuple[str, ...] = ()
     """For each script: whose pages wait, and which font they need."""
+
+    @property
+    def summary(self) -> str:
+        """Return one line that counts the pages, or an empty text if none waits."""
+        counts = (("family page", len(self.families)), ("class page", len(self.classes)))
+        parts = [counted(count, kind) for kind, count in counts if count]
+        return f"Held back {listed(parts)}, for lack of a font." if parts else ""
 
 
 def held_pages(

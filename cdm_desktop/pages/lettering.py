@@ -45,7 +45,7 @@ class Style:
 
 def silence_font_warnings() -> None:
     """Stop Qt from listing every font that lacks a script. `lacking` finds what the user must be told."""
-    QLoggingCategory.setFilterRules("qt.text.font.*.warning=false\nqt.qpa.fonts.warning=false")
+    QLoggingCategory.setFilterRules("qt.text.font.*=false\nqt.qpa.fonts=false")
 
 
 @cache

@@ -7,7 +7,9 @@ from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
 from PySide6.QtGui import QImage, QPagedPaintDevice, QPageLayout, QPainter, QPdfWriter
 from PySide6.QtPrintSupport import QPrinter
 
+from cdm_desktop.domain.errors import InputError
 from cdm_desktop.pages.document import Mark, PagedDocument
+from cdm_desktop.pages.fonts import advice_on, lacking_by_script
 from cdm_desktop.pages.lettering import prepare_drawing
 from cdm_desktop.pages.searchable import searchable
 
@@ -40,12 +42,18 @@ def print_documents(
     """Draw the documents on the device, and return the number of pages.
 
     With `own_sheets`, a blank back follows each document of an odd length.
+
+    However it ends, what was drawn is printed. `QPrinter.abort` cannot prevent that: it does nothing on
+    Windows, and ends the job normally on macOS.
     """
     painter, pages = QPainter(), 0
     if isinstance(device, QPrinter):
         device.setFullPage(True)
     try:
         for document in documents:
+            if scripts := lacking_by_script(document.lacking):
+                advice = " ".join(advice_on(*each) for each in scripts.items())
+                raise InputError(f"The page was held back, since it would show boxes for letters. {advice}")
             if own_sheets and pages % 2:
                 device.newPage()
                 pages += 1
@@ -61,10 +69,6 @@ def print_documents(
                 fit = min(paper.width() / document.size.width(), paper.height() / document.size.height())
                 _draw(painter, page, fit)
                 pages += 1
-    except BaseException:
-        if isinstance(device, QPrinter):
-            device.abort()
-        raise
     finally:
         if painter.isActive():
             painter.end()

@@ -20,6 +20,7 @@ from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.widgets.controls import ChoiceBox, button, captioned
 from cdm_desktop.gui.widgets.tables import student_titles
 from cdm_desktop.jobs.load import load_comments
+from cdm_desktop.pages.held_pages import HeldPages, held_pages
 from cdm_desktop.pages.output import page_images
 from cdm_desktop.pages.report_pages import ReportPages
 from cdm_desktop.reports.order import Order, bundles, family_notices
@@ -37,15 +38,18 @@ class Contents:
     names: list[str]
     classes: list[ClassResult]
     notices: list[Notice]
+    held: HeldPages
 
 
-def contents(report_pages: ReportPages, order: Order) -> Contents:
+def contents(report_pages: ReportPages, order: Order, task: Task) -> Contents:
     test = report_pages.test
     found, who = bundles(report_pages.cohort, replace(order, families=True)), test.inputs()[0].students
     rows = [row for bundle in found for row in bundle.families]
     names = student_titles(who, rows)
     notices = family_notices(report_pages.ledger, order)
-    return Contents(report_pages, order, rows, names, [bundle.group for bundle in found], notices)
+    classes = [bundle.group for bundle in found]
+    held = held_pages(report_pages, order, rows, classes, task)
+    return Contents(report_pages, order, rows, names, classes, notices, held)
 
 
 class Preview(QWidget):

@@ -1,7 +1,8 @@
 """Step 5: pages and files to hand on."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, QUrl
@@ -52,6 +53,15 @@ _UNCHANGED = "Cancelled. The folder is as it was."
 _REPLACES = "The reports that you chose will replace all the earlier ones in this folder. Go on?"
 
 
+@dataclass(frozen=True)
+class _Outcome:
+    """How the last writing or printing went, and the test as that left it."""
+
+    assessment: Assessment
+    message: str
+    whole: bool
+
+
 class ReportsStep(Step):
     title = "Reports"
     purpose = "For the office, each school, each teacher and every family."
@@ -59,7 +69,7 @@ class ReportsStep(Step):
     def __init__(self, services: WindowServices, settings: QSettings) -> None:
         super().__init__(services)
         self._settings = settings
-        self._sent: tuple[Assessment, str] | None = None
+        self._sent: _Outcome | None = None
         self._folder: Path | None = None
         self._report_pages: ReportPages | None = None
         self._preparing: Job | None = None
@@ -92,7 +102,12 @@ class ReportsStep(Step):
             signal.connect(self._enable)
 
     def is_done(self, test: AssessmentView) -> bool:
-        return bool(self._sent and not test.stale and self._sent[0] is test.assessment)
+        return bool((outcome := self._outcome(test)) and outcome.whole)
+
+    def _outcome(self, test: AssessmentView) -> _Outcome | None:
+        return (
+            self._sent if self._sent and not test.stale and self._sent.assessment is test.assessment else None
+        )
 
     def draw(self, test: AssessmentView) -> None:
         self._report_pages = None
@@ -106,9 +121,9 @@ class ReportsStep(Step):
         self.services.checker.offer()
         shown = self._headed
         self._prepare(Job("Preparing the reports", lambda _: ReportPages(shown), self._offer))
-        done = self.is_done(test)
-        self._open_folder.setVisible(done and self._folder is not None)
-        self.show_body(self._sent[1] if self._sent and done else "")
+        outcome = self._outcome(test)
+        self._open_folder.setVisible(bool(outcome and self._folder))
+        self.show_body(outcome.message if outcome else "")
 
     @property
     def _headed(self) -> AssessmentView:
@@ -133,7 +148,8 @@ class ReportsStep(Step):
 
             def show(found: Contents) -> None:
                 students = report_pages.test.assessment.enrolment.students
-                self.options.notices.setText("\n\n".join(sentences(found.notices, students)))
+                said = (*found.held.sentences, *sentences(found.notices, students))
+                self.options.notices.setText("\n\n".join(said))
                 remedies = (remedy for notice in found.notices for remedy in notice.remedies)
                 self.options.offers.fill(self.services.remedies.offers(remedies))
                 self.preview.present(found)
@@ -142,7 +158,7 @@ class ReportsStep(Step):
                 self.tabs.setTabText(1, f"{_SENT} ({listed_there:,} to see to)" if listed_there else _SENT)
                 self._enable()
 
-            self._prepare(Job("Preparing the reports", lambda _: contents(report_pages, order), show))
+            self._prepare(Job("Preparing the reports", partial(contents, report_pages, order), show))
 
     def _enable(self) -> None:
         order, wrong_keys = self.options.order, self.services.checker.wrong_keys or ()
@@ -234,7 +250,7 @@ class ReportsStep(Step):
                 "Printing",
                 lambda task: (print_reports(shown, printer, task, order), "Sent to the printer"),
                 None,
-                "Cancelled. The printer was told to drop the pages.",
+                "Cancelled. Nothing went to the printer.",
             )
 
     def _send(
@@ -243,18 +259,21 @@ class ReportsStep(Step):
         """Run work that returns what it sent and a message for the user, and put that on record."""
         document, test = self.services.document, self.services.document.test
 
-        def work(task: Task) -> tuple[str, Revision | None, str]:
+        def work(task: Task) -> tuple[Written, Revision | None, str]:
             written, message = send(task)
-            name = "Send family pages" if written.pages else "Send reports"
-            return name, sending(test, written.export, written.pages) if written.export else None, message
+            return written, sending(test, written.export, written.pages) if written.export else None, message
 
-        def done(result: tuple[str, Revision | None, str]) -> None:
-            name, revision, message = result
+        def done(result: tuple[Written, Revision | None, str]) -> None:
+            written, revision, message = result
             unchanged = (now := document.find(test)) and now.assessment is test.assessment
             if revision:
+                name = "Send family pages" if written.pages else "Send reports"
                 self.services.reviser.apply(name, revision, shown_here=True)
             now = document.find(test) if unchanged else None
-            self._sent, self._folder = (now.assessment, f"✓ {message}") if now else None, folder
+            whole = not (written.cut_short or written.held.sentences)
+            said = "\n".join(filter(None, (written.cut_short or message, written.held.summary)))
+            self._sent = _Outcome(now.assessment, f"✓ {said}" if whole else said, whole) if now else None
+            self._folder = folder
             self.redraw()
             self.finished.emit()
 
