@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.task import Task
@@ -44,7 +44,7 @@ def guess_and_slip(diagnosis: Diagnosis, errors: Floats, questions: Sequence[str
     return np.column_stack(columns)[places(questions, model.qmatrix.questions)]
 
 
-def answered_and_right(scores: Floats) -> tuple[Floats, Floats]:
+def answered_and_right(scores: Floats) -> tuple[Integers, Floats]:
     """Return how many answered each question and their share of its points, both (questions,)."""
     given = ~np.isnan(scores)
     answered = given.sum(axis=0)

@@ -146,7 +146,7 @@ def judge(
     `mastery` is (students, skills) and `needs` is (questions, skills). `if_wrong` is (unfinished students,
     skills): their probabilities with the questions not reached taken as wrong.
     """
-    grounds = np.empty(mastery.shape, np.int8)
+    grounds: Integers = np.empty(mastery.shape, np.int8)
     earned, out_of = np.empty((2, *mastery.shape), np.float32)
     marks = (question_marks(responses)[:, None] * needs).astype(np.float32)
     weights = (evidence_weights(responses)[:, None] * needs).astype(np.float32)

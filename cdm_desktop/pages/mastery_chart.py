@@ -20,7 +20,7 @@ LEAST_LABELLED = 0.045
 def mastery_chart(skills: Sequence[SkillResult], criteria: Criteria, ink: str, paper: str = "none") -> bytes:
     """Return the chart as a PNG lettered in `ink`. It is see-through unless `paper` is a colour."""
     need = np.array([skill.share(State.NEEDS_PRACTICE) for skill in skills])
-    shown = [skills[place] for place in sorted(np.argsort(-need, kind="stable")[:MOST_SKILLS])]
+    shown = [skills[place] for place in sorted(np.argsort(-need, kind="stable")[:MOST_SKILLS].tolist())]
     rows = np.arange(len(shown))
     figure = Figure(figsize=(10, 1.0 + 0.36 * len(shown)), dpi=200, layout="constrained")
     axes = figure.subplots()

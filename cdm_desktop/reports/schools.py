@@ -12,7 +12,7 @@ from cdm_desktop.analysis.overview import sentences_among
 from cdm_desktop.analysis.questions import answered_and_right
 from cdm_desktop.analysis.skills import SkillResult, skill_results, skills_among
 from cdm_desktop.analysis.states import State
-from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.reports import tables
 from cdm_desktop.reports.cohort import NO_SCHOOL, Cohort
@@ -33,7 +33,7 @@ class _District:
     row: list[Value]
     took_part: int
     skills: Sequence[SkillResult]
-    answered: Floats
+    answered: Integers
     right: Floats
 
 

@@ -117,7 +117,9 @@ def require_consistent_model(shared: SharedModel) -> None:
         "its model is not that of its questions",
     )
     if shared.fitted.lists_profiles:
-        _require(abs(shared.fitted.structure.sum() - 1) < _ROUNDING, "its profiles' chances do not add up")
+        _require(
+            abs(float(shared.fitted.structure.sum()) - 1) < _ROUNDING, "its profiles' chances do not add up"
+        )
 
 
 def _students(students: Students, *further: Sized) -> None:

@@ -40,7 +40,7 @@ def district(seats, skills=3, skill_name="Skill {}"):
     topics = tuple(skill_name.format(n + 1) for n in range(skills))
     test = assembled(responses, QMatrix(questions, topics, drawn.qmatrix.to_numpy(bool)))
     roster = Roster(
-        students, blank, tuple(map(FurtherColumn, ("Support", "Travel", "Club"), further, strict=True))
+        students, blank, tuple(map(FurtherColumn, ("Support", "Travel", "Club"), further, strict=False))
     )
     test = with_class_list(test.changed(title="Spring & summer"), roster)
     with Workers(1, processes=False) as workers:

@@ -90,7 +90,7 @@ def _wrong_key(
     if chosen is not None and (rivals := chosen[strong & (scores < 1) & (chosen >= 0)]).size:
         rival = int(np.bincount(rivals).argmax())
         label, picked = responses.labels[rival], chosen == rival
-        favoured = picked[strong].mean() > max(0.4, scores[strong].mean())
+        favoured = picked[strong].mean() > max(0.4, float(scores[strong].mean()))
         rival_lead = _correlation(1.0 * picked, strength)[1]
         # On an easy question nearly everybody gives the true answer, so nothing correlates with anything.
         unanimous = (

@@ -69,8 +69,8 @@ def _profile_accuracy(sample: Sample, task: Task) -> float:
     total = 0.0
     for rows in blocks(len(scores), len(model.structure)):
         task.check()
-        total += profile_posteriors(model, scores[rows], tempered=True).max(axis=1).sum()
-    return float(total / len(scores))
+        total += float(profile_posteriors(model, scores[rows], tempered=True).max(axis=1).sum())
+    return total / len(scores)
 
 
 def _more_questions(mastery: Floats, guess: float, slip: float) -> int | None:

@@ -80,7 +80,8 @@ def shared_blocks(sheet: Sheet) -> list[Block]:
     """Return the blocks that groups of students have empty, and that skipping cannot explain."""
     unasked, sheet = sheet.empty.all(axis=0), sheet.sample
     empty, zeros = sheet.empty & ~unasked, int((sheet.scores == 0).sum())
-    blocks = _sharp_blocks(empty, empty.sum() / max(1, empty.sum() + zeros))
+    blanks = int(empty.sum())
+    blocks = _sharp_blocks(empty, blanks / max(1, blanks + zeros))
     while (kept := _beyond_chance(blocks, empty, sheet)) != blocks:
         blocks = kept
     skips = int((empty & ~in_blocks(empty, blocks)).sum())
@@ -133,7 +134,7 @@ def _beyond_chance(blocks: list[Block], empty: Flags, sheet: Sheet) -> list[Bloc
         own = (telling[:, block] & ~taken[:, block]).sum(axis=1) * whole
         sharing, (blank, wrong, earned) = int((own > 0).sum()), outside[own > 0].sum(axis=0)
         others = int((~whole & ~right[:, block].any(axis=1)).sum())
-        odds = -_all_blank(own.sum(), blank, wrong) - _ways(sharing + others, sharing)
+        odds = -_all_blank(int(own.sum()), blank, wrong) - _ways(sharing + others, sharing)
         if _runs(block) == 1 and len(block) >= 4:
             # To miss a whole section is a sign too, though a weak one, as its questions may share a skill.
             odds += own.sum() * math.log1p(earned / (blank + wrong + 1)) / 4
@@ -227,7 +228,7 @@ def in_doubt(sheet: Sheet, not_given: Flags, blocks: list[Block]) -> bool:
 
 def _unevenness(counts: Integers, chances: Integers) -> float:
     """Return chi-squared per question: about 1 if the counts are in proportion to the chances."""
-    expected = chances * counts.sum() / max(1, chances.sum())
+    expected = chances * counts.sum() / max(1, int(chances.sum()))
     return float(np.mean((counts - expected) ** 2 / (expected + 0.5)))
 
 

@@ -84,7 +84,7 @@ class TickGrid(QTableView):
         """Copy the selection's first row down or, if it has only one row, the row above, as Excel does."""
         chosen = self.selected()
         if len(rows := np.flatnonzero(chosen.any(axis=1))):
-            self._set("Fill down", chosen, self.cells.ticks.needs[max(rows[0] - (len(rows) == 1), 0)])
+            self._set("Fill down", chosen, self.cells.ticks.needs[max(int(rows[0]) - (len(rows) == 1), 0)])
 
     def copy(self) -> None:
         chosen = self.selected()

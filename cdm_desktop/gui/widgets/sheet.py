@@ -108,7 +108,7 @@ class _MarksOverSelection(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         if index.data(_BACKGROUND):
-            option.state &= ~QStyle.StateFlag.State_Selected  # type: ignore[attr-defined]  # not in the stubs
+            option.state &= ~QStyle.StateFlag.State_Selected
 
 
 class SheetView(QTableView):

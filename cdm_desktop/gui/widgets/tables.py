@@ -161,7 +161,7 @@ class _Header(QHeaderView):
         super().initStyleOptionForIndex(option, section)
         lettering = _bold(self)
         room = QSize(self.sectionSize(section) - PADDING + 2, 2 * lettering.lineSpacing() + 1)
-        option.text = fitted(option.text, lettering, room)[0]  # type: ignore[attr-defined]
+        option.text = fitted(option.text, lettering, room)[0]
 
 
 class TableView(QTableView):

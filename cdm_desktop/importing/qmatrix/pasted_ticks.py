@@ -50,7 +50,7 @@ def paste_ticks(test: AssessmentView, text: str, selected: Flags) -> AssessmentV
         needs = np.where(selected, block == 1, test.ticks.needs)
         return skill_edits.tick(test, test.question_names, test.skill_names, needs)
 
-    row, column = np.argwhere(selected)[0] if selected.any() else (0, 0)
+    row, column = np.argwhere(selected)[0].tolist() if selected.any() else (0, 0)
     questions = questions or _run(test.question_names, row, len(block), "row", "question")
     if top:
         if len(set(map(plain, skills))) < len(skills):

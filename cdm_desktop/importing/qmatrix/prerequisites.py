@@ -70,7 +70,7 @@ class _ArrowReader:
         columns = self._square_columns()[1]
         ticks = ticks_in(self.grid.cells[self.table.rows][:, columns])
         named = any(plain(self.table.headings[at]) in self.known for at in columns)
-        return len(columns) > 1 and named and ticks.size > 0 and np.isnan(ticks).mean() < 0.25
+        return len(columns) > 1 and named and ticks.size > 0 and bool(np.isnan(ticks).mean() < 0.25)
 
     def read(self) -> Prerequisites:
         table, assumed = self.table, None

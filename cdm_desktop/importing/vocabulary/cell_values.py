@@ -43,7 +43,7 @@ def is_marked(texts: Collection[str]) -> bool:
     """Return whether these distinct cells say right and wrong by ticks and crosses, or by yes and no."""
     marks = [mark(text) for text in texts if not any(map(str.isdigit, text)) and not holds_nothing(text)]
     figures = any(is_score(text) for text in texts if any(map(str.isdigit, text)))
-    return not figures and 1 in marks and 2 * np.isnan(marks).sum() < len(marks)
+    return not figures and 1 in marks and 2 * int(np.isnan(marks).sum()) < len(marks)
 
 
 def out_of(text: str) -> tuple[str, float | None]:

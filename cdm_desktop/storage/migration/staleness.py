@@ -28,8 +28,9 @@ class _Shown:
 
 
 def marking_by_ids(stored: MarkingRecord, ids: Sequence[str], papers: Register) -> Marking:
-    """Return a sitting's marking, whose flips know the papers by these IDs."""
-    return marking_of(stored, dict(zip(ids, map(StudentKey, papers.keys.tolist()), strict=True)))
+    """Return a sitting's marking, whose flips know the papers by the first of these IDs."""
+    keys = papers.keys.tolist()
+    return marking_of(stored, dict(zip(ids[: len(keys)], map(StudentKey, keys), strict=True)))
 
 
 def was_current(sitting: Sitting, test: AssessmentView, all_tests: Sequence[AssessmentView]) -> bool:

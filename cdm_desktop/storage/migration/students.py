@@ -218,5 +218,5 @@ class Children:
             rows = self._rows[child].tolist()
             return (s.shown.names[rows[n]] for n, s in self._seatings.items() if rows[n] >= 0)
 
-        pairs = product(names(self._child[number][row]), names(self._child[before][was]))
+        pairs = product(names(int(self._child[number][row])), names(int(self._child[before][was])))
         return all(not (one and other) or names_agree(one, other) for one, other in pairs)

@@ -95,7 +95,7 @@ def _classes(responses: ResponseRows) -> Integers:
 def _ask(responses: ResponseRows, empty: Flags, tables: Sequence[Table], log: ReadingLog) -> None:
     if any(query.id == "blanks" for query in log.queries):
         return
-    titles = briefly(dict.fromkeys(tables[at].grid.file for at in np.unique(responses.tables)))
+    titles = briefly(dict.fromkeys(tables[at].grid.file for at in np.unique(responses.tables).tolist()))
     most = responses.questions[empty.sum(axis=0).argmax()].name
     log.queries.append(
         Query(
