@@ -84,7 +84,7 @@ class _Grid:
                 document.add(partial(_upwards, text, x + (self._step - text.height) / 2, foot))
         x, y = document.left, foot - _HEADING.line_height
         document.place(Text("Student", _HEADING, _NAME), x + 2, y)
-        document.place(Text("Points", _LEVEL, _POINTS), x + _NAME, y)
+        document.place(Text("Marks", _LEVEL, _POINTS), x + _NAME, y)
         document.place(Text("Correct", _LEVEL, _CORRECT), x + _NAME + _POINTS, y)
         document.y = foot + 3
         document.rule(ACCENT, 0.8)

@@ -173,17 +173,14 @@ def class_advice(cohort: Cohort, result: ClassResult) -> tuple[Advice, ...]:
 
 
 def _follow_up(cohort: Cohort, plan: TeachingPlan, labels: Mapping[int, str]) -> Advice:
-    """Return those to follow up and all whom another skill held back, by skill and by the reason."""
+    """Return those to follow up and all whom another skill held back, by skill, each with the reason."""
     test, rows = cohort.test, cohort.in_name_order(plan.result.rows)
     reasons, names = doubt_reasons(test, cohort.judged, rows), defaultdict(list)
     planned = {(row, group.skill) for group in plan.follow_up for row in group.students.tolist()}
     for (row, skill), reason in reasons.items():
         if (row, skill) in planned or reason.startswith(HELD_BACK):
-            names[cohort.steps.depth.item(skill), skill, reason].append(labels[row])
-    lists = tuple(
-        (f"{test.skill_names[skill]} ({reason})", tuple(own))
-        for (_, skill, reason), own in sorted(names.items())
-    )
+            names[cohort.steps.depth.item(skill), skill].append(f"{labels[row]} ({reason})")
+    lists = tuple((test.skill_names[skill], tuple(own)) for (_, skill), own in sorted(names.items()))
     unsure = test.project.criteria.words[State.NOT_SURE]
     if not lists:
         return Advice("Follow up", f'The test left no student at "{unsure}".', ())

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,9 @@ from cdm_desktop.domain.students.details import Students
 from cdm_desktop.jobs.diagnose import diagnose
 from cdm_desktop.jobs.score import rescored
 from cdm_desktop.jobs.workers import Workers
+from cdm_desktop.reports.family_words import voice
+from cdm_desktop.reports.wording import languages
+from tests.districts import class_reports
 
 NONE, LATE = np.nan, -1
 """In a row of scores: a question that was not given, and one that was not reached."""
@@ -113,6 +117,18 @@ def test_stopping_before_ones_misses_gains_no_skill_no_percentage_and_no_moving_
     assert all(each.doubt or each.state != State.NOT_SURE for each in student_evidence(stopped, blank, 0))
 
 
+def test_the_teachers_report_names_each_child_who_was_held_back_and_lists_every_doubt(finished):
+    fit = finished.assessment.fit
+    only_a = replace(fit.diagnosis, mastery=np.tile(np.float32([0.9, 0.1, 0.1]), (300, 1)))
+    test = finished.changed(fit=replace(fit, diagnosis=only_a))
+    judged, (report,) = verdicts(test), class_reports(test)
+    others = {row: student_evidence(test, judged, row)[0].held_back_by for row in range(300)}
+    held = {f"{row} (held back by {' and '.join(skills)})" for row, skills in others.items() if skills}
+    assert held and held <= set(dict(report.advice[-1].lists)["A"])
+    (doubts,) = (sheet for sheet in report.sheets if sheet.title == "In doubt")
+    assert len(list(doubts.rows)) == (judged.states == State.NOT_SURE).sum()
+
+
 def test_a_script_reads_the_states_by_its_own_labels_also_of_further_students():
     random = np.random.default_rng(0)
     marks = random.binomial(6, np.where(np.arange(80)[:, None] % 2, 0.9, 0.1), (80, 3))
@@ -125,3 +141,23 @@ def test_a_script_reads_the_states_by_its_own_labels_also_of_further_students():
     assert result.states.loc[102::2, 7].value_counts().idxmax() == "needs_practice"
     assert result.score(frame).states.equals(result.states)
     assert set(cdm_desktop.diagnose(frame, qmatrix).states[8]) == {"not_sure", "not_assessed"}
+
+
+def test_the_manuals_worked_example_is_what_a_family_reads():
+    manual = (Path(__file__).parents[2] / "docs/results.md").read_text("utf-8")
+    example = manual.partition("### A worked example")[2].partition("###")[0]
+    table = [line.strip("| ").split(" | ") for line in example.splitlines() if "% |" in line]
+    typed, marks = np.array([row[1:4] for row in table]), [1, 1, 4]
+    codes = {"blank": 0, "not reached": LATE, "not given": NONE}
+    shares = [[codes[c] if c in codes else int(c) / m for c, m in zip(r, marks, strict=True)] for r in typed]
+    # A further question, on another skill, keeps the student who was given none of these from being absent.
+    read = answers(np.c_[shares, np.ones(len(table))], [*marks, 1])
+    read.gaps[:, :3][typed == "blank"] = Gap.SKIPPED
+    needs = np.array([[1, 0], [1, 0], [1, 1], [0, 1]], bool)
+    test = assembled(read, QMatrix(read.question_names, ("Adding", "Words"), needs))
+    judged = judge(np.array([[int(row[4][:-1]) / 100, 0.1] for row in table]), read, needs)
+    words = voice(test, languages()["en"], languages())
+    found = [student_evidence(test, judged, row)[0] for row in range(6)]
+    assert [[each.state.word, words.counts(each)] for each in found] == [row[5:] for row in table]
+    assert found[1].verdict(USUAL) == "Not sure yet (held back by Words)"
+    assert words.verdict(found[1]) == "Not sure yet (mixed answers)"

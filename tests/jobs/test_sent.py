@@ -1,5 +1,7 @@
+import shutil
 from zipfile import ZipFile
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -25,6 +27,7 @@ from cdm_desktop.reports.sent import Ledger
 from cdm_desktop.reports.why import why
 from cdm_desktop.storage.claims import Claim
 from tests.districts import IDS, NAMES, district, everything_in, index, pages, snapshot, write_rows
+from tests.saved_projects import SAMPLES
 from tests.views import commented, key_of, without_row
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -143,3 +146,27 @@ def test_after_a_new_key_or_fit_the_list_holds_just_the_pages_that_read_otherwis
         assert list(ledger(after).changed) == [old.row for old, new in both if old != new]
         sizes.append(len(ledger(after).changed))
     assert sizes[0] == 0 < sizes[1]
+
+
+def test_a_new_rule_alone_sends_no_correction_until_it_is_asked_for(tmp_path):
+    def run(option, folder):
+        arguments = [str(saved), "--out", str(tmp_path / folder), "--workers", "1", "--accept-keys", option]
+        return CliRunner().invoke(report, arguments, catch_exceptions=False).stdout
+
+    def sent_to(folder):
+        return set(index(tmp_path / folder))
+
+    old = open_project(shutil.copy(SAMPLES / "version-1-year.cdm", saved := tmp_path / "p.cdm"))
+    found, ids = ledger(old), old.inputs()[0].students.ids
+    assert (len(found.by_rule), len(found.changed), len(found.waiting)) == (20, 1, 2)
+    assert "20 pages would differ only because the states follow a new rule" in run("--changed", "first")
+    assert sent_to("first") == {ids[row] for row in (*found.changed, *found.waiting)}
+    assert "nothing was written" in run("--changed", "second")
+    assert ledger(open_project(saved)).by_rule == found.by_rule
+
+    run("--new-rule", "third")
+    assert sent_to("third") == {ids[row] for row in found.by_rule}
+    after = ledger(now := open_project(saved))
+    assert all(after.last[row].corrected for row in found.by_rule)
+    assert (after.by_rule, after.changed) == ({}, {})
+    np.testing.assert_array_equal(now.current_diagnosis().mastery, old.current_diagnosis().mastery)

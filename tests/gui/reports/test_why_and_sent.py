@@ -2,8 +2,10 @@ import pytest
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QApplication
 
+from cdm_desktop.jobs.files import open_project
 from tests.districts import IDS, district, index, pages
 from tests.gui.reports.test_reports import WRITE, on_reports
+from tests.saved_projects import SAMPLES
 from tests.views import commented
 
 
@@ -60,3 +62,19 @@ def test_a_changed_page_is_listed_and_sent_again_and_the_record_can_be_undone(
     (page,) = pages(tmp_path / "p.pdf")
     assert "Corrected report" in page
     assert [export.printed for export in user.test.assessment.exports] == [False, True]
+
+
+def test_pages_that_only_a_new_rule_changes_are_listed_and_wait_for_a_tick(user, tmp_path):
+    old = open_project(SAMPLES / "version-1-forms.cdm")
+    (sent,) = (key for key, each in old.project.assessments.items() if each.sent)
+    step = on_reports(user, old.at(sent))
+    step.tabs.setCurrentWidget(record := step.sent_record)
+    user.qtbot.waitUntil(lambda: record.summary.text() == "6 pages different only by the new rule.")
+    listed = user.read(record.children_table)
+    assert all(how.startswith("Only by the new rule.") for how in listed["What has changed"])
+    assert "Print only these…" not in user.buttons()
+    user.qtbot.keyClick(record.new_rule, " ")
+    user.press("Write only these…", choosing=tmp_path / "r")
+    user.qtbot.waitUntil(lambda: "Every family" in record.summary.text())
+    assert set(index(tmp_path / "r")) == set(listed["Student"])
+    assert user.read(record.exports)["Marked as corrected"][0] == "6"

@@ -2,6 +2,7 @@ import warnings
 from dataclasses import replace
 
 import openpyxl
+import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFontDatabase, QImage
@@ -89,6 +90,10 @@ def test_the_offices_words_and_thresholds_reach_screen_and_workbook(user, result
     assert user.test.assessment.fit.diagnosis is diagnosis and not user.test.stale
     after = secure("Got it")
     assert 0 < after < before
+    open_tab(user, results.students)
+    user.press("Export the states…", choosing=tmp_path / "states.csv")
+    qtbot.waitUntil((tmp_path / "states.csv").exists)
+    assert pd.read_csv(tmp_path / "states.csv")[user.test.skill_names[4]].eq("secure").sum() == after
     save_project(user.test, tmp_path / "kept.cdm")
     assert open_project(tmp_path / "kept.cdm").project.criteria == user.test.project.criteria
     user.visit("Reports")
