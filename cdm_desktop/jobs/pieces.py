@@ -49,8 +49,7 @@ def work_through(pieces: Iterable[Piece], total: int, step: str, pool: Executor 
                 done += piece.size
         collect(0)
     except BrokenExecutor:
-        # The pool is failing these itself, and before Python 3.12 hangs on meeting a cancelled one.
-        waiting.clear()
+        # A broken pool fails its futures before it ends the workers that are still writing.
         assert pool
         pool.shutdown()
         raise

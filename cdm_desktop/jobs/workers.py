@@ -10,7 +10,6 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExec
 from contextlib import contextmanager
 from ctypes import c_bool
 from functools import cache
-from multiprocessing import resource_tracker
 from typing import Any, Self
 
 import numpy
@@ -117,16 +116,13 @@ def _holding_ctrl_c() -> Iterator[None]:
 
 
 def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     # Past this, each further process costs more memory than it saves time.
-    return min(cores or 1, 8)
+    return min(os.process_cpu_count() or 1, 8)
 
 
 def _start_worker(halt: c_bool) -> None:
     global _halt
     _halt = halt
-    # The parent owns the shared memory. A worker that attached just as it went would have it called a leak.
-    resource_tracker.register = lambda name, rtype: None
     # Ctrl+C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _blas().limit(limits=1, user_api="blas")

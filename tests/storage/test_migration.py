@@ -181,17 +181,25 @@ def test_saving_over_a_released_project_keeps_one_copy_of_it(tmp_path):
     assert (tmp_path / "Year 5 (format 1).cdm").read_bytes() == sample("year").read_bytes()
 
 
+def opened_with_list_changed(name, change, folder):
+    with ZipFile(sample(name)) as archive:
+        members = {member: archive.read(member) for member in archive.namelist()}
+    tree = json.loads(members["project.json"])
+    change(tree["roster"])
+    with ZipFile(folder / "p.cdm", "w") as archive:
+        for member, data in (members | {"project.json": json.dumps(tree)}).items():
+            archive.writestr(member, data)
+    return open_project(folder / "p.cdm")
+
+
 def test_a_paper_that_the_release_gave_to_the_wrong_child_becomes_a_conflict(tmp_path):
     """The sample's "Pupil A" is renamed on the list, and the absent child takes that name."""
-    with ZipFile(sample("first")) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    tree = json.loads(members["project.json"])
-    names = tree["roster"]["students"]["names"]
-    names[2], names[-1] = "Pupil A Lopez", "Pupil A"
-    with ZipFile(tmp_path / "p.cdm", "w") as archive:
-        for name, data in (members | {"project.json": json.dumps(tree)}).items():
-            archive.writestr(name, data)
-    opened, before = open_project(tmp_path / "p.cdm"), open_project(sample("first"))
+
+    def rename(roster):
+        names = roster["students"]["names"]
+        names[2], names[-1] = "Pupil A Lopez", "Pupil A"
+
+    opened, before = opened_with_list_changed("first", rename, tmp_path), open_project(sample("first"))
     assert np.flatnonzero(~gets_page(opened)).tolist() == [2, 24, 25]
     assert (opened.current_diagnosis().mastery[:24] == before.current_diagnosis().mastery[:24]).all()
 
@@ -257,3 +265,13 @@ def test_a_flip_that_the_release_scored_but_did_not_list_keeps_its_scores():
     test, (sitting,) = open_project(sample("flip")), released("flip")["sittings"]
     assert test.diagnosed and test.scored.marking.flipped == ("Q6",)
     assert test.responses.scores.tolist() == [each["scores"] for each in sitting["students"]]
+
+
+def test_a_flip_opens_beside_a_listed_child_who_sat_no_paper(tmp_path):
+    def add_a_child(roster):
+        for column, values in roster["students"].items():
+            values.append({"ids": "0813", "names": "Ada Wren"}.get(column, ""))
+        roster["languages"].append("")
+
+    test = opened_with_list_changed("flip", add_a_child, tmp_path)
+    assert test.responses.students.names[-1] == "Ada Wren" and test.scored.marking.flipped == ("Q6",)

@@ -69,7 +69,8 @@ class _AttachedValue:
     """This is a worker's view of a value in shared memory."""
 
     def __init__(self, name: str, spans: Spans) -> None:
-        self.memory = SharedMemory(name)
+        # The parent owns the memory. A worker that attached just as it went would have it called a leak.
+        self.memory = SharedMemory(name, track=False)
         assert self.memory.buf is not None
         skeleton, *arrays = (self.memory.buf[start:end] for start, end in spans)
         self.value = pickle.loads(skeleton, buffers=arrays)

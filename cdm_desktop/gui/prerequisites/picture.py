@@ -1,6 +1,7 @@
 """The graph as a PNG, SVG or PDF file: dark on white, whatever the window's palette."""
 
 import time
+from itertools import batched
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
@@ -39,11 +40,11 @@ def record(scene: GraphScene) -> tuple[list[QPicture], QSizeF]:
     bounds, option = scene.bounds(), QStyleOptionGraphicsItem()
     items: list[ArrowItem | SkillItem] = [*scene.arrows.values(), *scene.skills.values()]
     pictures = []
-    for start in range(0, len(items), ITEMS_AT_ONCE):
+    for batch in batched(items, ITEMS_AT_ONCE, strict=False):
         pictures.append(QPicture())
         with QPainter(pictures[-1]) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for item in items[start : start + ITEMS_AT_ONCE]:
+            for item in batch:
                 painter.setTransform(item.sceneTransform().translate(-bounds.left(), -bounds.top()))
                 item.paint(painter, option)
     scene.setPalette(QPalette())
