@@ -19,8 +19,11 @@ UNUSED_MODULES = [
     *("hypothesis", "mypy", "pypdf", "pygments", "pytest", "rich", "setuptools", "tkinter"),
     *("PySide6.QtNetwork", "PySide6.QtOpenGL", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtTest"),
 ]
-# Qt's hooks bring software rendering, translations, and plug-ins that would pull in networking or QML.
-UNUSED_FILES = ("opengl32sw", "/translations/", "qtuiotouch", "qvnc", "virtualkeyboard", "qpdf", "Qt6Network")
+# Qt's hooks bring software rendering, translations, and plug-ins for networking, QML and embedded screens.
+UNUSED_FILES = [
+    *("opengl32sw", "/translations/", "qtuiotouch", "qvnc", "virtualkeyboard", "qpdf", "Qt6Network"),
+    *("libivi-shell", "libqt-shell"),
+]
 
 analysis = Analysis(
     [str(ROOT / "cdm_desktop" / "__main__.py"), str(HERE / "cdm.py")],

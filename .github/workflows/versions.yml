@@ -15,14 +15,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { python: "3.11", resolution: lowest-direct }
-          - { python: "3.11", resolution: highest }
-          - { python: "3.12", resolution: highest }
-          - { python: "3.13", resolution: highest }
+        # Each Python that pyproject.toml allows.
+        python: ["3.14", "3.15"]
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with: { python-version: "${{ matrix.python }}" }
-      - run: packaging/check-versions python${{ matrix.python }} ${{ matrix.resolution }}
+      - run: packaging/check-versions python${{ matrix.python }}

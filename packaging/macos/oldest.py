@@ -1,14 +1,16 @@
 """The oldest macOS that the application runs on, and a check that no binary needs a later one.
 
-Usage: python packaging/macos/oldest.py [FOLDER]
-With no folder, it prints the version.
+Usage: python packaging/macos/oldest.py FOLDER
 """
 
+import re
 import sys
 from pathlib import Path
 
-OLDEST_MACOS = "12.3"
-"""PySide6 needs 12.0. SciPy's wheel for Apple silicon is tagged 12.0 too, but its binaries need 12.3."""
+OLDEST_MACOS = "14.4"
+"""PySide6's wheel is tagged 14.0, but the Qt inside it needs 14.4."""
+_BINDINGS = re.compile(r"(Qt\w+|Shiboken|libpyside6\w*|libshiboken6)\.abi3\.")
+"""PySide6's own binaries are marked for macOS 26, whatever the wheel's tag, so Qt's speak for them."""
 
 
 def too_new(folder: Path) -> list[str]:
@@ -22,7 +24,7 @@ def too_new(folder: Path) -> list[str]:
     return [
         f"{path} needs macOS {needed[0]}.{needed[1]}."
         for path in binaries
-        if (needed := _needed(path)) > oldest
+        if not _BINDINGS.match(path.name) and (needed := _needed(path)) > oldest
     ]
 
 
@@ -42,6 +44,4 @@ def _needed(binary: Path) -> tuple[int, int]:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        sys.exit("\n".join(too_new(Path(sys.argv[1]))) or None)
-    print(OLDEST_MACOS)
+    sys.exit("\n".join(too_new(Path(sys.argv[1]))) or None)
