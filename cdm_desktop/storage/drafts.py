@@ -6,7 +6,7 @@ import secrets
 import shutil
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
@@ -17,6 +17,9 @@ from cdm_desktop.storage.refusals import unwritable
 DATED = "%Y-%m-%d %H.%M.%S"
 _ABANDONED_SECONDS = 24 * 3600
 _EIGHT_DIGITS = "[0-9a-f]" * 8
+_HELD_OPEN = (5, 32)
+"""Windows' errors for renaming over, and for renaming, a file that another program has open."""
+_PAUSES = (0.02, 0.08, 0.3, 0.6)
 
 
 @contextmanager
@@ -37,7 +40,7 @@ def replacing(*paths: Path) -> Iterator[list[Path]]:
         for draft in drafts:
             flush(draft)
         for target, draft in zip(targets, drafts, strict=True):
-            draft.replace(target)
+            patiently(draft.replace, target)
         for folder in {target.parent for target in targets}:
             flush_names(folder)
     except OSError as error:
@@ -47,6 +50,20 @@ def replacing(*paths: Path) -> Iterator[list[Path]]:
         for draft in drafts:
             with suppress(OSError):
                 draft.unlink()
+
+
+def patiently(rename: Callable[[Path], object], target: Path) -> None:
+    """Rename a file. On Windows, virus scanners and cloud drives hold a new file open for a moment."""
+    for pause in _PAUSES:
+        try:
+            rename(target)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _HELD_OPEN:
+                raise
+            time.sleep(pause)
+        else:
+            return
+    rename(target)
 
 
 @contextmanager
@@ -92,7 +109,8 @@ def keep_copy(path: Path, copy: Path) -> None:
         if not os.path.lexists(each):
             clear_drafts_of(each)
             with replacing(each) as (draft,):
-                shutil.copy2(path, draft)
+                shutil.copyfile(path, draft)
+                shutil.copystat(path, draft)
             return
         if each.is_file() and digest(each) == digest(path):
             return

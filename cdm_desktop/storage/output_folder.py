@@ -8,6 +8,7 @@ import os
 import secrets
 import shutil
 import time
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ import msgspec
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.task import Task
 from cdm_desktop.storage.claims import Claim, Claimed
-from cdm_desktop.storage.drafts import digest, flush, flush_names, making
+from cdm_desktop.storage.drafts import digest, flush, flush_names, making, patiently
 from cdm_desktop.storage.refusals import not_ours, require_no_input, unwritable
 
 PATIENCE_SECONDS = 10
@@ -55,12 +56,15 @@ class OutputFolder:
         require_no_input([self.path / name for name in (*taken, *leaving)], self.inputs)
         for path in (self.path / name for name in leaving):
             # Windows refuses to move a file that Excel holds. Elsewhere only the owner file beside it tells.
-            if any(os.path.lexists(path.with_name(form.format(path.name))) for form in _OWNER_FILES):
-                raise InputError(f"{path} is open in another program. Close it, or choose another folder.")
-        # Where the drive ignores case, a new name may be only another spelling of one that is leaving.
-        spellings = {name.casefold(): self.path / name for name in leaving}
+            for owner in (path.with_name(form.format(path.name)) for form in _OWNER_FILES):
+                if os.path.lexists(owner):
+                    raise InputError(
+                        f"{path} is open in another program. Close it, or choose another folder. "
+                        f"If nobody has it open, delete the hidden file {owner.name} beside it."
+                    )
+        spellings = {_folded(name): self.path / name for name in leaving}
         for name in taken:
-            path, old = self.path / name, spellings.get(name.casefold())
+            path, old = self.path / name, spellings.get(_folded(name))
             if not (old and os.path.samestat(old.lstat(), path.lstat())):
                 raise not_ours(path)
 
@@ -118,6 +122,11 @@ def is_inside(folder: Path, path: Path) -> bool:
     return path.parent.resolve().is_relative_to(folder.resolve())
 
 
+def _folded(name: str) -> str:
+    """Return one form for the spellings that Windows or macOS takes for the same file."""
+    return unicodedata.normalize("NFD", name.upper().casefold())
+
+
 def _claim(folder: Path, task: Task) -> Claim:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
@@ -143,7 +152,7 @@ def _clear(staging: Path) -> None:
 def _rename(source: Path, target: Path) -> None:
     if not target.parent.is_dir():
         target.parent.mkdir(parents=True)
-    source.rename(target)
+    patiently(source.rename, target)
 
 
 def _remove_empty_folders(folder: Path, names: Iterable[str]) -> None:

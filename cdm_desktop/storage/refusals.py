@@ -1,6 +1,7 @@
 """What to tell the user when a file cannot be read or written, or must not be."""
 
 import errno
+import sys
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -11,7 +12,10 @@ _REMEDIES = {
     errno.ENOENT: "Check that the folder is there and its drive is connected",
     errno.EROFS: "Ask for the right to write there",
     errno.EACCES: "Close it if it is open in another program, check that the folder is not read-only",
+    errno.ENAMETOOLONG: "Its path is too long. Give its folders shorter names",
 }
+LONGEST_PATH = 247 if sys.platform == "win32" else sys.maxsize
+"""Past this many characters, Windows may say of a folder or a file only that it is not there."""
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
@@ -21,7 +25,9 @@ def unreadable(path: Path, error: OSError) -> InputError:
 
 
 def unwritable(path: Path, error: OSError) -> InputError:
-    remedy = _REMEDIES.get(error.errno or 0, "Close it if it is open in another program")
+    too_long = any(len(str(name)) > LONGEST_PATH for name in (error.filename, error.filename2))
+    cause = errno.ENAMETOOLONG if error.errno == errno.ENOENT and too_long else error.errno
+    remedy = _REMEDIES.get(cause or 0, "Close it if it is open in another program")
     return InputError(
         f"{path} could not be written ({error.strerror or error}). {remedy}, or choose another place."
     )

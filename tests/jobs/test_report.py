@@ -79,19 +79,13 @@ def test_a_class_and_a_school_hold_only_their_own_students(folder):
         }
 
 
-def test_a_small_group_and_the_one_that_would_give_it_away_have_no_figures(folder):
-    compared = [
-        row
-        for path in (folder / "office.xlsx", *folder.glob("schools/*"))
-        for sheet in openpyxl.load_workbook(path)
-        for row in sheet.values
-        if row and row[0] == "Support"
-    ]
-    # Figures for the others alone would give the three away, so only a whole school's may stand.
-    wholes = {len(PRESENT), *(sum(SEATS[row][0] == school for row in PRESENT) for school, _ in SEATS)}
-    assert compared
-    for row in compared:
-        assert row[2] in wholes or not any(isinstance(cell, int | float) for cell in row[2:])
+def test_a_small_group_is_not_named_and_the_rest_have_only_blurred_figures(folder):
+    books = (folder / "office.xlsx", *folder.glob("schools/*"))
+    rows = (row for path in books for sheet in openpyxl.load_workbook(path) for row in sheet.values)
+    compared = [row for row in rows if row and row[0] == "Support"]
+    assert {row[1] for row in compared} == {"No support"}
+    # Exact figures for the others would give the three away.
+    assert all(row[2] % 10 == 0 and row[-1].startswith("Blurred for privacy") for row in compared)
 
 
 def test_awkward_names_appear_as_typed_and_stay_text(folder):
