@@ -16,7 +16,8 @@ from pathlib import Path
 
 from cdm_desktop.domain.errors import InputError
 
-_VARIABLE = "TMP" if sys.platform == "win32" else "TMPDIR"
+_VARIABLE = "TMPDIR"
+"""Python reads it first on every system. Windows' own TMP comes after TEMP, which is always set."""
 
 
 @contextmanager

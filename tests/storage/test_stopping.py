@@ -8,6 +8,8 @@ import io
 import json
 import os
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import count
@@ -23,13 +25,21 @@ from cdm_desktop.jobs.workers import Workers
 from cdm_desktop.reports.order import Order
 from cdm_desktop.storage.claims import stamp
 from cdm_desktop.storage.output_folder import occupying
-from cdm_desktop.storage.report_folder import WRITTEN
+from cdm_desktop.storage.report_folder import EARLIER, WRITTEN
 from tests.districts import snapshot
-from tests.folders import ok, small_test
+from tests.folders import ok, reporting, small_test
 from tests.views import commented
 
 ONE_CHILD = Order(office=False, schools=False, classes=False, rows=frozenset({0}), accept_keys=True)
 CHANGES = ("mkdir", "rmdir", "rename", "replace", "unlink", "chmod", "utime", "fsync")
+DIES_AMONG_THE_MOVES = """
+import itertools, os
+from cdm_desktop.cli import main
+
+rename, moves = os.rename, itertools.count()
+os.rename = lambda *names: os._exit(9) if next(moves) == 6 else rename(*names)
+main()
+"""
 
 
 @contextmanager
@@ -250,6 +260,20 @@ def test_reports_that_the_first_release_left_half_replaced_are_mended(tests, tmp
     written = write_reports(tests[1], folder, Workers(1), order=ONE_CHILD)
     assert snapshot(written.set_aside) == old
     assert not newer.parent.exists()
+
+
+def test_the_command_recovers_from_a_process_that_died_with_half_of_the_reports_moved(tests, tmp_path, qapp):
+    first, second = (tmp_path / f"{shift}.cdm" for shift in range(2))
+    for test, path in zip(tests, (first, second), strict=True):
+        save_project(test, path)
+    ok(*reporting(first, folder := tmp_path / "reports"))
+    old, words = snapshot(folder), reporting(second, folder)
+    assert subprocess.run([sys.executable, "-c", DIES_AMONG_THE_MOVES, *map(str, words)]).returncode == 9
+    assert 0 < len(old.keys() & snapshot(folder).keys()) < len(old)
+    ok(*words)
+    (kept,) = (folder / EARLIER).iterdir()
+    assert snapshot(kept) == old
+    assert {name for name in snapshot(folder) if not name.startswith(EARLIER)} == old.keys()
 
 
 def test_two_runs_at_once_take_turns(tests, tmp_path):
