@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cdm_desktop.cli.options import PATH, input_files, test_option
-from cdm_desktop.cli.terminal import Refusal, progress_bar, refusing, tell_of_kept
+from cdm_desktop.cli.terminal import Refusal, progress_bar, refusing, tell_of_kept, tell_of_outdated_blanks
 from cdm_desktop.domain.errors import listed
 
 
@@ -25,5 +25,6 @@ def export(path: Path, out: Path, title: str | None) -> None:
             raise Refusal(f"{path.name} has several tests. Give --test with one of {titles(test.project)}.")
         test = titled(test, title)
         files, kept = export_tables(test, out, task.part(0.3, 1), input_files())
+    tell_of_outdated_blanks(test)
     tell_of_kept(kept)
     click.echo(f"Wrote {listed(files)} of {test.assessment.caption} in {out}.")

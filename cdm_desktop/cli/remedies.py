@@ -21,7 +21,11 @@ OPTIONS = {
     Remedy.USE_SHEET_CLASSES: "--classes sheet",
     Remedy.ACCEPT_KEYS: "--accept-keys",
 }
-"""A remedy that is not here needs the window, and goes unmentioned."""
+_IN_WINDOW = {
+    Remedy.SETTLE_STUDENTS: "Correct the file, or open the project in the window and choose Match students.",
+    Remedy.RECOUNT_BLANKS: "Open the project in the window to count them as wrong, or to keep them so.",
+}
+"""The other remedies that need the window go unmentioned."""
 
 
 def refusal_text(error: InputError) -> str:
@@ -33,6 +37,5 @@ def notice_line(notice: Notice, students: Students) -> str:
     from cdm_desktop.reports.notices import sentence  # here, so that --help does not wait for numpy
 
     text, options = sentence(notice, students), [OPTIONS[each] for each in notice.remedies if each in OPTIONS]
-    if Remedy.SETTLE_STUDENTS in notice.remedies:
-        return f"{text} Correct the file, or open the project in the window and choose Match students."
-    return f"{text} To change this, give {listed(options, 'or')}." if options else text
+    parts = [text, *(_IN_WINDOW[each] for each in notice.remedies if each in _IN_WINDOW)]
+    return " ".join([*parts, f"To change this, give {listed(options, 'or')}."] if options else parts)

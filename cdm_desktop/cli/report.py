@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from cdm_desktop.cli.options import PATH, input_files, test_option
-from cdm_desktop.cli.terminal import progress_bar, refusing
+from cdm_desktop.cli.terminal import progress_bar, refusing, tell_of_outdated_blanks
 from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.letterhead import PAPERS
 
@@ -73,6 +73,7 @@ def report(
         headed = test.within(replace(test.project, letterhead=letterhead))
         written = write_reports(headed, out, pool, task.part(0.02, 1), order, inputs=input_files())
 
+    tell_of_outdated_blanks(test)
     for notice in (*written.notices, *written.held.sentences):
         click.echo(notice)
     if written.left_by_rule:

@@ -56,6 +56,13 @@ def tell_results(
     click.echo(f"{verb} {students} on {skills}. The results are in {out}.")
 
 
+def tell_of_outdated_blanks(test: AssessmentView) -> None:
+    from cdm_desktop.domain.assessments.outdated_blanks import outdated_notices
+
+    for notice in outdated_notices(responses := test.assessment.require_responses()):
+        click.echo(notice_line(notice, responses.students))
+
+
 def tell_of_kept(kept: Iterable[Path]) -> None:
     for path in kept:
         click.echo(f"An earlier file may hold later work, so it is kept unchanged as {path}.")

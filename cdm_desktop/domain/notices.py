@@ -29,6 +29,8 @@ class Remedy(Enum):
     JOIN_QUESTIONS = auto()
     OTHER_ATTEMPT = auto()
 
+    RECOUNT_BLANKS = auto()
+    KEEP_BLANKS = auto()
     USE_LIST_CLASSES = auto()
     USE_SHEET_CLASSES = auto()
     SETTLE_STUDENTS = auto()
@@ -79,6 +81,7 @@ class NoticeKind(StrEnum):
     BLANKS_IN_DRAW = auto()
     BLANKS_IRREGULAR = auto()
     BLANKS_UNMARKED = auto()
+    BLANKS_OUTDATED = auto()
     CELLS_NOT_GIVEN = auto()
     BLANKS_WRONG = auto()
     BLANKS_NOT_GIVEN = auto()
@@ -168,7 +171,7 @@ _WARNINGS = {
     NoticeKind.LANGUAGE_UNKNOWN,
     NoticeKind.EARLIER_TEST_LEFT_OUT,
 }
-_QUESTIONS = {NoticeKind.CLASSES_DIFFER}
+_QUESTIONS = {NoticeKind.CLASSES_DIFFER, NoticeKind.BLANKS_OUTDATED}
 _REMEDIES = {
     NoticeKind.REPEATED_ANSWERS: (Remedy.OTHER_ATTEMPT,),
     NoticeKind.REPEATED_ANSWERS_UNDATED: (Remedy.OTHER_ATTEMPT,),
@@ -177,6 +180,7 @@ _REMEDIES = {
     NoticeKind.BLANKS_IN_BLOCKS: (Remedy.BLANKS_WRONG,),
     NoticeKind.BLANKS_IN_DRAW: (Remedy.BLANKS_WRONG,),
     NoticeKind.BLANKS_IRREGULAR: (Remedy.BLANKS_SCATTERED, Remedy.BLANKS_WRONG),
+    NoticeKind.BLANKS_OUTDATED: (Remedy.RECOUNT_BLANKS, Remedy.KEEP_BLANKS),
     NoticeKind.BLANKS_WRONG: (Remedy.BLANKS_MISSING,),
     NoticeKind.BLANKS_NOT_GIVEN: (Remedy.BLANKS_SCATTERED, Remedy.BLANKS_WRONG),
     NoticeKind.UNFINISHED_NOT_REACHED: (Remedy.BLANKS_WRONG, Remedy.BLANKS_MISSING),

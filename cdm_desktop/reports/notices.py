@@ -80,6 +80,8 @@ TEMPLATES = {
     Kind.BLANKS_IRREGULAR: "Groups of students have much the same questions empty, as when they are set "
     'different work. Skipped questions cannot be told from those, so every blank counted as "not given".',
     Kind.BLANKS_UNMARKED: "The sheet marks only what was earned, so its blanks are the wrong answers.",
+    Kind.BLANKS_OUTDATED: 'Version 0.1.0 left {count:blank} out of this test as "not given", which can make '
+    "a skill look secure. Read today, they would count as wrong, unless you typed a code such as NA there.",
     Kind.CELLS_NOT_GIVEN: '{count:cell} had no score and counted as "not given", not as wrong.',
     Kind.BLANKS_WRONG: "{count:blank answer} counted as wrong.",
     Kind.BLANKS_NOT_GIVEN: '{count:blank answer} counted as "not given", not as wrong.',

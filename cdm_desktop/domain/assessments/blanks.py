@@ -17,6 +17,7 @@ from cdm_desktop.domain.assessments.design import (
     shared_blocks,
 )
 from cdm_desktop.domain.assessments.responses import BlankRule, Gap
+from cdm_desktop.domain.students.details import Students
 
 _NOT_REACHED_FROM = 3
 
@@ -38,6 +39,13 @@ def marks_nothing_wrong(scores: Floats, empty: Flags) -> bool:
     earning, blanks = scores > 0, np.count_nonzero(empty)
     zeros = np.count_nonzero(scores[earning.any(axis=1)] == 0)
     return bool(blanks and earning.any() and zeros <= min(blanks / 20, np.count_nonzero(earning) / 100))
+
+
+def group_numbers(students: Students, tables: Integers) -> Integers:
+    """Return (students,): one number for those who share a table, a school, a class and a form."""
+    numbers: dict[object, int] = {}
+    groups = zip(tables.tolist(), students.schools, students.classes, students.forms, strict=True)
+    return np.array([numbers.setdefault(group, len(numbers)) for group in groups], int)
 
 
 def read_blanks(sheet: Sheet, classes: Integers, known: Sequence[Block] | None = None) -> BlankReading:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cdm_desktop.domain.assessments.outdated_blanks import outdated_notices
 from cdm_desktop.domain.assessments.responses import BlankRule, Gap, Responses
 from cdm_desktop.domain.notices import Notice, NoticeKind
 
@@ -41,4 +42,8 @@ def gap_notices(responses: Responses) -> tuple[Notice, ...]:
         Notice(NoticeKind.UNFINISHED_NOT_REACHED, tuple(stopped[unscored].tolist())),
         Notice(NoticeKind.UNFINISHED_WRONG, tuple(stopped[~unscored].tolist())),
     )
-    return (*rule, *(notice for notice in notices if notice.students or notice.count))
+    return (
+        *outdated_notices(responses),
+        *rule,
+        *(notice for notice in notices if notice.students or notice.count),
+    )

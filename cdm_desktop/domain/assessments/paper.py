@@ -7,7 +7,7 @@ import numpy as np
 from cdm_desktop.domain.assessments.design import Block, Sheet, drawn_questions, shared_blocks
 from cdm_desktop.domain.assessments.responses import AnswerKey, BlankRule, Gap, Question, Responses
 
-_BY_PATTERN = (BlankRule.SCATTERED, BlankRule.BLOCKS, BlankRule.DRAW)
+_BY_PATTERN = (BlankRule.SCATTERED, BlankRule.BLOCKS, BlankRule.DRAW, BlankRule.OUTDATED)
 
 
 @dataclass(frozen=True)

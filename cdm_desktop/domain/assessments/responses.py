@@ -55,6 +55,8 @@ class BlankRule(StrEnum):
     """The user said that all are wrong."""
     MISSING = auto()
     """The user said that none was given."""
+    OUTDATED = auto()
+    """Version 0.1.0 took every empty score as not given, and the user has yet to say whether that stays."""
 
     @property
     def all_not_given(self) -> bool:
@@ -91,7 +93,7 @@ class Responses:
     numbered: bool = False
     """True if some students' IDs are just their row numbers, since the file had no ID or name."""
     blanks: BlankRule | None = None
-    """None for a data frame, and for answers that were read when an empty score was always not given."""
+    """None for a data frame, and for answers whose blanks stay as version 0.1.0 read them."""
 
     @cached_property
     def question_names(self) -> tuple[str, ...]:

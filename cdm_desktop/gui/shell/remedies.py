@@ -17,6 +17,8 @@ MATCH = "Match students…"
 USE_LIST, USE_SHEET = "Use the class list's classes", "Use the responses' classes"
 
 _OF_PROJECT = {
+    Remedy.RECOUNT_BLANKS: "Count those blanks as wrong",
+    Remedy.KEEP_BLANKS: "Keep them as not given",
     Remedy.USE_LIST_CLASSES: USE_LIST,
     Remedy.USE_SHEET_CLASSES: USE_SHEET,
     Remedy.SETTLE_STUDENTS: MATCH,

@@ -8,10 +8,12 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
+from cdm_desktop.domain.edits.blank_edits import keep_blanks, recount_blanks
 from cdm_desktop.domain.notices import Remedy
 from cdm_desktop.gui.assessments.card import AssessmentCard
 from cdm_desktop.gui.prerequisites.step import PrerequisitesStep
 from cdm_desktop.gui.reports.step import ReportsStep
+from cdm_desktop.gui.responses.outdated_blanks import OutdatedBlanksStrip
 from cdm_desktop.gui.responses.step import ResponsesStep
 from cdm_desktop.gui.results.model_files import use_model
 from cdm_desktop.gui.results.step import ResultsStep
@@ -62,6 +64,7 @@ class MainWindow(QMainWindow):
         self.files = ProjectFiles(self, services, settings)
         self.recovery = Recovery(self.own_folder / "recovery", services, self.files)
 
+        self.outdated_blanks = OutdatedBlanksStrip(services)
         self.prerequisites = PrerequisitesStep(services)
         self.results, self.reports = ResultsStep(services), ReportsStep(services, settings)
         self.steps = (self.responses, self.skills, self.prerequisites, self.results, self.reports)
@@ -105,6 +108,7 @@ class MainWindow(QMainWindow):
             self._pages.addWidget(page)
         column = QVBoxLayout()
         column.addWidget(self.recovery)
+        column.addWidget(self.outdated_blanks)
         column.addWidget(self.problem)
         column.addWidget(self._pages, 1)
         column.addWidget(self.progress)
@@ -131,7 +135,10 @@ class MainWindow(QMainWindow):
         self.runner.failed.connect(self.services.remedies.report)
         self.services.reviser.refused.connect(self.services.remedies.report)
         self.services.remedies.offered.connect(self.problem.say)
+        revise = self.services.reviser.start
         self.services.remedies.actions = {
+            Remedy.RECOUNT_BLANKS: lambda: revise("Count blanks as wrong", lambda t, _: recount_blanks(t)),
+            Remedy.KEEP_BLANKS: lambda: revise("Keep blanks as not given", lambda t, _: keep_blanks(t)),
             Remedy.USE_LIST_CLASSES: partial(use_classes, self.services, "list"),
             Remedy.USE_SHEET_CLASSES: partial(use_classes, self.services, "sheet"),
             Remedy.SETTLE_STUDENTS: lambda: MatchDialog(self.services, self).open(),

@@ -1,18 +1,21 @@
-"""The panel for the current question: whether it counts, and which answers earn its points."""
+"""The panel for the current question: whether it counts, its options, and which answers earn its points."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
+from cdm_desktop.domain.assessments.formats import ALLOWED_OPTIONS, NO_OPTIONS
+from cdm_desktop.domain.assessments.options import options_seen
 from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits import question_edits
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.gui.skills.model import marking_of
 from cdm_desktop.gui.skills.skill_panel import Edit
-from cdm_desktop.gui.widgets.controls import captioned, label
+from cdm_desktop.gui.widgets.controls import ChoiceBox, button, captioned, label
 
 MOST_ANSWERS = 60
 MOST_LETTERS = 200
+OPTIONS = {"none: an open question" if n == NO_OPTIONS else str(n): n for n in ALLOWED_OPTIONS}
 
 
 class QuestionPanel(QWidget):
@@ -27,8 +30,20 @@ class QuestionPanel(QWidget):
         self.form, self.answers = QComboBox(), QListWidget()
         self.answers.setAccessibleName("Right answers")
         self._form_row = captioned("Form", self.form)
-        column = QVBoxLayout(self)
-        for part in (self.name, self.text, self.left_out, self.advice, self.flipped, self._form_row):
+        self.options = ChoiceBox("Options", {"": None, **OPTIONS}, self._set_options)
+        self.options.setToolTip("How many answers there are to choose from. Fewer make a guess likelier.")
+        self._for_all = button("Give every question this number", self._share_options)
+        self._stated: int | None = None
+        column, options = QVBoxLayout(self), (captioned("Options", self.options), self._for_all)
+        for part in (
+            self.name,
+            self.text,
+            self.left_out,
+            *options,
+            self.advice,
+            self.flipped,
+            self._form_row,
+        ):
             column.addWidget(part)
         column.addWidget(self.answers, 1)
         column.addStretch()
@@ -45,6 +60,7 @@ class QuestionPanel(QWidget):
         self.text.setText(_shortened(text))
         self.text.setVisible(text not in question)
         self.left_out.setChecked(question in marking.left_out)
+        self._show_options(test)
         self.flipped.setChecked(question in marking.flipped)
         flippable = responses is not None and responses.can_flip(question)
         self.flipped.setVisible(flippable or question in marking.flipped)
@@ -67,6 +83,25 @@ class QuestionPanel(QWidget):
     @property
     def _form(self) -> str:
         return self._forms[self.form.currentIndex()]
+
+    def _show_options(self, test: AssessmentView) -> None:
+        read, key = test.assessment.responses, test.assessment.question_keys.get(self._question)
+        seen = options_seen(read)[read.question_names.index(self._question)] if read and key else NO_OPTIONS
+        self.options.setItemText(0, "not known" if seen == NO_OPTIONS else f"{seen}, going by the answers")
+        self._stated = test.assessment.items[key].options if key else None
+        self.options.show_value(self._stated)
+        others = {item.options for item in test.assessment.items.values()} - {self._stated}
+        self._for_all.setVisible(self._stated is not None and bool(others))
+
+    def _set_options(self, count: int | None) -> None:
+        if count != self._stated:
+            self._edit("Set options", lambda test: question_edits.with_options(test, {self._question: count}))
+
+    def _share_options(self) -> None:
+        self._edit(
+            "Set options",
+            lambda test: question_edits.with_options(test, dict.fromkeys(test.question_names, self._stated)),
+        )
 
     def _show_answers(self) -> None:
         assert self._responses

@@ -14,6 +14,7 @@ import numpy as np
 from cdm_desktop.domain.assessments.adjustments import Absence, Adjustments, Correction, Judgement, Status
 from cdm_desktop.domain.assessments.assessment import Anchor, Assessment, Dismissal, Fit, Item, QMatrixSource
 from cdm_desktop.domain.assessments.marking import QuestionMarking
+from cdm_desktop.domain.assessments.outdated_blanks import outdated_rule
 from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.assessments.sent import FIRST_RULE, Export, SentPage
 from cdm_desktop.domain.assessments.view import AssessmentView
@@ -42,6 +43,7 @@ from cdm_desktop.storage.migration.students import LIST, Children, Seating
 
 # Format 1 stored its notices as sentences. These say what is now a field, or is worked out when asked for.
 _NUMBERED = "there is no column of IDs or names, so the students are numbered in order."
+_SCORES_SKIPS = ('it was read in the layout "Canvas".', 'it was read in the layout "Gradescope".')
 _OF_GAPS = (
     "had no score at all and counted as absent.",
     'counted as "not given", not as wrong.',
@@ -114,7 +116,9 @@ class _Migration:
             old, Responses, tuple(text for text in old.notices if not text.endswith(_OF_GAPS))
         )
         require_responses(read)
-        return replace(read, numbered=any(text.endswith(_NUMBERED) for text in old.notices))
+        numbered = any(text.endswith(_NUMBERED) for text in old.notices)
+        still_holds = read.from_log or any(text.endswith(_SCORES_SKIPS) for text in old.notices)
+        return replace(read, numbered=numbered, blanks=None if still_holds else outdated_rule(read))
 
     def _with_sentences(self, record: Any, kind: Any, sentences: Texts) -> Any:
         value = as_value(msgspec.structs.replace(record, notices=()), kind, self.load)

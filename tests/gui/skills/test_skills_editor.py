@@ -193,3 +193,17 @@ def test_the_exported_qmatrix_can_be_dropped_back(user, editor, tmp_path):
     assert ticks(user) == "000 000 000 000"
     user.drop(tmp_path / "q.xlsx")
     assert ticks(user) == "100 010 001 110"
+
+
+def test_a_questions_options_come_from_its_letters_until_the_user_sets_them(user, editor, qtbot):
+    click_heading(user, editor.grid.verticalHeader(), 3)
+    options = editor.question.options
+    assert options.currentText() == "4, going by the answers"
+    qtbot.keyClick(options, "5")
+    assert (user.test.formats.options == 5).tolist() == [False, False, False, True]
+    user.press("Give every question this number")
+    assert user.test.formats.options.tolist() == [5] * 4
+    qtbot.keyClick(options, Key.Key_Home)
+    assert user.test.formats.options.tolist() == [5, 5, 5, 4]
+    user.shortcut(Key.Key_Z)
+    assert options.currentText() == "5"

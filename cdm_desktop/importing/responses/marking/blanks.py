@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
-from cdm_desktop.domain.arrays import Flags, Integers
-from cdm_desktop.domain.assessments.blanks import after_last_answer, blank_gaps, read_blanks
+from cdm_desktop.domain.arrays import Flags
+from cdm_desktop.domain.assessments.blanks import after_last_answer, blank_gaps, group_numbers, read_blanks
 from cdm_desktop.domain.assessments.design import Block, Sheet
 from cdm_desktop.domain.assessments.paper import Paper
 from cdm_desktop.domain.assessments.responses import BlankRule, Gap
@@ -53,7 +52,8 @@ def with_blanks_settled(
     if rule is None and empty.any():
         sat = np.flatnonzero((gaps == Gap.NONE).any(axis=1))
         sheet = Sheet(scores[sat], empty[sat], at_end[sat], responses.chosen is not None)
-        reading = read_blanks(sheet, _classes(responses)[sat], _known_blocks(responses, choices.paper))
+        classes = group_numbers(responses.students, responses.tables)[sat]
+        reading = read_blanks(sheet, classes, _known_blocks(responses, choices.paper))
         rule, blank[sat] = reading.rule, blank[sat] & ~reading.not_given
         if reading.doubtful and choices.blanks is None:
             if rule is BlankRule.SCATTERED:
@@ -81,15 +81,6 @@ def _known_blocks(responses: ResponseRows, paper: Paper | None) -> list[Block] |
     column = {at: own for own, at in enumerate(paper_places(responses.questions, paper))}
     blocks = (tuple(column[at] for at in block if at in column) for block in paper.blocks)
     return [block for block in blocks if block]
-
-
-def _classes(responses: ResponseRows) -> Integers:
-    students = responses.students
-    columns = (students.schools, students.classes, students.forms)
-    groups = responses.tables.astype(np.int64)
-    for column in filter(any, columns):
-        groups = pd.factorize(groups * len(groups) + pd.factorize(np.array(column, object))[0])[0]
-    return groups
 
 
 def _ask(responses: ResponseRows, empty: Flags, tables: Sequence[Table], log: ReadingLog) -> None:
