@@ -28,7 +28,7 @@ class SentRecordView(QWidget):
         self.write_button = button("Write only these…", write)
         self.print_button = button("Print only these…", print_)
         self._advice = label(ADVICE, "muted", centred=True)
-        self.new_rule = QCheckBox("Also correct the pages that differ only by the new rule for the states")
+        self.new_rule = QCheckBox("Also correct those that differ only by the new rule")
         self.outstanding = 0
         """This many pages are changed or not yet sent."""
         above, column = QHBoxLayout(), QVBoxLayout(self)
