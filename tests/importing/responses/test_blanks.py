@@ -92,7 +92,7 @@ def test_a_file_between_skipping_and_a_design_is_refused_until_the_user_says(csv
 
 
 def test_leaving_misses_blank_changes_no_result_but_nan_in_a_data_frame_is_not_given(answers, sheet):
-    hidden = answers.mask((answers == 0) & (ROW == answers.sum(axis=1).argmin()) & (COLUMN < QUESTIONS - 1))
+    hidden = answers.mask((answers == 0) & (answers.sum(axis=1).argmin() == ROW) & (COLUMN < QUESTIONS - 1))
     full, skipping = (cdm_desktop.diagnose(sheet(each), QMATRIX) for each in (answers, hidden))
     assert skipping.states.equals(full.states) and skipping.mastery.equals(full.mastery)
     weakest = answers.sum(axis=1).idxmin()
