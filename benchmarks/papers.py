@@ -14,7 +14,6 @@ import cdm_desktop
 from benchmarks.bench import print_table, shared, tagged, thirty_questions
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.results.method import Method
-from cdm_desktop.domain.results.model import FittedModel
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.task import Task
@@ -24,7 +23,7 @@ from cdm_desktop.engine.estimation.gradient import conjugate_gradients
 from cdm_desktop.engine.estimation.methods import random_start
 from cdm_desktop.engine.fitting import fit
 from cdm_desktop.engine.measurement.standard_models import stated_success
-from cdm_desktop.engine.simulation import draw_answers, draw_correlated_profiles, draw_profiles
+from cdm_desktop.engine.simulation import draw_answers, draw_correlated_profiles, draw_students
 from cdm_desktop.engine.structure.profile_distributions import permissible
 from cdm_desktop.importing.frames import frame_qmatrix
 
@@ -88,11 +87,6 @@ def from_gdina(
     return draw_answers(qmatrix.needs, success, truth, random), truth
 
 
-def from_network(model: FittedModel, students: int, random: np.random.Generator) -> Cohort:
-    truth = draw_profiles(model, students, random)
-    return draw_answers(model.qmatrix.needs, model.success, truth, random), truth
-
-
 def shares_right(
     draw: Draw, qmatrix: QMatrix, columns: Sequence[str], repeats: int, arrows: Prerequisites = NO_ARROWS
 ) -> Floats:
@@ -146,8 +140,8 @@ def generation_study(qmatrix: QMatrix, repeats: int) -> None:
     fraction = cdm_desktop.diagnose(folder / "responses.csv", folder / "qmatrix.csv", method="irp-em").model
     sources = {
         "G-DINA": (gdina, qmatrix),
-        "Network fitted to G-DINA data": (partial(from_network, simulated, 1000), simulated.qmatrix),
-        "Network fitted to fraction data": (partial(from_network, fraction, 1000), fraction.qmatrix),
+        "Network fitted to G-DINA data": (partial(draw_students, simulated, 1000), simulated.qmatrix),
+        "Network fitted to fraction data": (partial(draw_students, fraction, 1000), fraction.qmatrix),
     }
     means = [shares_right(*source, ["G-DINA", "IRP-GD"], repeats).mean(axis=0) for source in sources.values()]
     print_beside(

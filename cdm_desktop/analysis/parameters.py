@@ -9,6 +9,7 @@ from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.results.model import FittedModel
 from cdm_desktop.engine.cells import all_profiles
 from cdm_desktop.engine.fitting import places
+from cdm_desktop.engine.mastery import mastery_profile_shares
 
 
 def question_cells(
@@ -30,4 +31,4 @@ def profile_chances(model: FittedModel, skills: Sequence[str]) -> tuple[Flags, F
         )
     profiles = all_profiles(len(skills))[:, places(skills, model.qmatrix.skills)]
     order = np.lexsort(profiles.T[::-1])
-    return profiles[order], model.structure[order]
+    return profiles[order], mastery_profile_shares(model)[order]

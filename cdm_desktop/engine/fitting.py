@@ -16,7 +16,7 @@ from cdm_desktop.domain.assessments.formats import QuestionFormats
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.results.method import Method
-from cdm_desktop.domain.results.model import FittedModel
+from cdm_desktop.domain.results.model import AbilityTables, FittedModel, at_average_ability
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.task import Task
@@ -27,6 +27,8 @@ from cdm_desktop.engine.estimation.network import Tables
 from cdm_desktop.engine.estimation.problem import Estimate, Problem, belief_propagation
 from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN, ResponsePatterns, merge_students
 from cdm_desktop.engine.inference.enumeration import Enumeration
+from cdm_desktop.engine.inference.interface import TINY
+from cdm_desktop.engine.mastery import masters
 from cdm_desktop.engine.measurement.anchor_items import AnchorItems, anchor_chances
 from cdm_desktop.engine.measurement.standard_models import standard_model
 from cdm_desktop.engine.measurement.tied import both_outcomes
@@ -59,22 +61,19 @@ def fit(
     require_capacity(qmatrix, prerequisites, method)
     task.report("Preparing the answers", 0)
     ordered = replace(qmatrix.select(sorted(qmatrix.questions), sorted(qmatrix.skills)), source="")
-    patterns = merge_students(scores, places(ordered.questions, qmatrix.questions), method.seed)
+    columns = places(ordered.questions, qmatrix.questions)
+    patterns = merge_students(scores, columns, method.seed)
     if patterns.absent.all():
         raise InputError("No student has any answer. Check that the file holds the scores.")
     families = CptCells(prerequisites.parents(ordered.skills))
     anchors = anchor_chances(ordered, anchor_items) if anchor_items else None
     fit_task = task.part(0, 0.95)
+    formats = (formats or QuestionFormats.plain(len(columns))).take(columns)
     problem = Problem(
-        patterns.present(), CptCells(ordered.needs), families, method, executor, fit_task, anchors
+        patterns.present(), CptCells(ordered.needs), families, formats, method, executor, fit_task, anchors
     )
     estimate = (estimator or ESTIMATORS[method.name])(problem)
-    items, structure = estimate.tables
-    if structure.ndim > 1:
-        structure = structure.reshape(2, len(estimate.level_weights), -1)
-    model = FittedModel(
-        ordered, items[1], structure, families.scopes, estimate.level_weights, float(estimate.tempering)
-    )
+    model = _fitted_model(estimate, ordered, families.scopes)
 
     task.report("Working out each student's skills", 0.95)
     mastery, profiles, log_likelihood = _classify(model, patterns, qmatrix.skills, executor, task)
@@ -106,7 +105,7 @@ def predict(
     """Return (students, questions): the chance of a right answer, given each student's answers."""
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0)
     with _blocks(model, patterns, executor, task) as blocks:
-        chances = blocks.predict(_tempered_tables(model), model.success)
+        chances = blocks.predict(_tempered_tables(model), model.success_by_level)
     return chances[:, places(questions, model.qmatrix.questions)][patterns.of_student]
 
 
@@ -116,7 +115,7 @@ def mastery_given(
     """Return (students,): the probability of holding `skill`. With no answers, it is the prior's."""
     patterns = merge_students(scores, places(model.qmatrix.questions, questions), seed=0)
     with _blocks(model, patterns, None, task) as blocks:
-        mastery = blocks.posterior(_tempered_tables(model)).mastery
+        mastery = blocks.posterior(_tempered_tables(model), masters(model)).mastery
     return mastery[patterns.of_student, model.qmatrix.skills.index(skill)]
 
 
@@ -132,9 +131,12 @@ def profile_posteriors(model: FittedModel, scores: Floats, tempered: bool = Fals
 
     All of it is held in memory at once, so pass a few thousand students at most.
     """
-    inference = Enumeration(CptCells(model.qmatrix.needs), np.arange(len(model.success)))
+    inference = Enumeration(
+        CptCells(model.qmatrix.needs), np.arange(len(model.success)), len(model.success_by_level)
+    )
     block = inference.block(np.fmax(scores, NOT_GIVEN), np.ones(len(scores)))
-    return inference.profile_posteriors(block, _tempered_tables(model) if tempered else _tables(model))
+    by_level = inference.profile_posteriors(block, _tempered_tables(model) if tempered else _tables(model))
+    return by_level.reshape(len(scores), -1, len(model.structure)).sum(axis=1)
 
 
 def success_errors(diagnosis: Diagnosis, scores: Floats, questions: Sequence[str], task: Task) -> Floats:
@@ -156,7 +158,7 @@ def _classify(
 ) -> tuple[Floats, Flags, float]:
     """Return mastery and profiles, both (students, skills), and the total log-likelihood."""
     with _blocks(model, patterns, executor, task) as blocks:
-        posterior = blocks.posterior(_tempered_tables(model))
+        posterior = blocks.posterior(_tempered_tables(model), masters(model))
         log_likelihood = float(posterior.log_likelihood @ patterns.frequencies)
         if model.tempering != 1:
             log_likelihood = blocks.full_pass(_tables(model)).log_likelihood
@@ -165,8 +167,27 @@ def _classify(
     return posterior.mastery[:, columns][rows], posterior.profiles[:, columns][rows], log_likelihood
 
 
+def _fitted_model(estimate: Estimate, qmatrix: QMatrix, parents: Flags) -> FittedModel:
+    (_, success), structure = estimate.tables
+    levels, ability, given_profile = estimate.level_weights, None, None
+    if structure.ndim > 1:
+        structure = structure.reshape(2, len(levels), -1)
+    else:
+        joint = structure.reshape(len(levels), -1)
+        structure = joint.sum(axis=0)
+        given_profile = joint / (structure + TINY)
+    if estimate.mastered is not None:
+        ability = AbilityTables(success, estimate.mastered, given_profile)
+        success = at_average_ability(success)
+    tempering = float(estimate.tempering)
+    return FittedModel(qmatrix, success, structure, parents, levels, tempering, ability, estimate.weights)
+
+
 def _tables(model: FittedModel) -> Tables:
-    return Tables(both_outcomes(model.success), model.structure)
+    items = both_outcomes(model.ability.success if model.ability else model.success)
+    if model.weights is not None:
+        items **= model.weights.repeat(np.diff(model.offsets))
+    return Tables(items, model.structure_by_level.ravel() if model.lists_profiles else model.structure)
 
 
 def _tempered_tables(model: FittedModel) -> Tables:
@@ -177,7 +198,7 @@ def _tempered_tables(model: FittedModel) -> Tables:
 def _blocks(model: FittedModel, patterns: ResponsePatterns, executor: Executor | None, task: Task) -> Blocks:
     items = CptCells(model.qmatrix.needs)
     if model.lists_profiles:
-        return Blocks(
-            Enumeration(items, np.unique(model.success, return_inverse=True)[1]), patterns, executor, task
-        )
+        success = model.success_by_level
+        ties = np.unique(success, axis=1, return_inverse=True)[1]
+        return Blocks(Enumeration(items, ties, len(success)), patterns, executor, task)
     return Blocks(belief_propagation(items, CptCells(model.parents), model.levels), patterns, executor, task)

@@ -33,12 +33,12 @@ class Moments:
 
     @cached_property
     def _shares(self) -> Floats:
-        return np.maximum(self.model.structure[self.possible], RAREST)
+        return np.maximum(self.model.structure_by_level[:, self.possible].ravel(), RAREST)
 
     @cached_property
     def _chances(self) -> Floats:
-        """Return (questions, possible profiles): the chance of a right answer."""
-        return self.model.success[self._cell_of]
+        """Return (questions, levels × possible profiles): the chance of a right answer."""
+        return np.hstack([success[self._cell_of] for success in self.model.success_by_level])
 
     @cached_property
     def expected(self) -> Floats:

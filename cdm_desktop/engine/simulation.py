@@ -3,26 +3,39 @@
 import numpy as np
 from scipy.special import ndtr
 
-from cdm_desktop.domain.arrays import Flags, Floats
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.results.model import FittedModel
 from cdm_desktop.engine.cells import CptCells
 
 
-def draw_profiles(model: FittedModel, students: int, random: np.random.Generator) -> Flags:
-    """Return (students, skills): profiles drawn from the fitted structural model."""
+def draw_students(model: FittedModel, students: int, random: np.random.Generator) -> tuple[Floats, Flags]:
+    """Return answers (students, questions) and who has mastered what (students, skills), from a model."""
+    level, profiles = draw_profiles(model, students, random)
+    if model.ability is None:
+        return draw_answers(model.qmatrix.needs, model.success, profiles, random), profiles
+    answers = np.empty((students, len(model.qmatrix.questions)), np.float32)
+    for number, success in enumerate(model.ability.success):
+        own = level == number
+        answers[own] = draw_answers(model.qmatrix.needs, success, profiles[own], random)
+    lackers, holders = model.ability.mastered[:, level]
+    return answers, random.random(profiles.shape) < np.where(profiles, holders, lackers)
+
+
+def draw_profiles(model: FittedModel, students: int, random: np.random.Generator) -> tuple[Integers, Flags]:
+    """Return levels of ability (students,) and the skills held (students, skills)."""
     if not model.lists_profiles:
         families, profiles = CptCells(model.parents), np.zeros((students, len(model.parents)), dtype=bool)
-        level, strides = (
-            random.choice(len(model.levels), students, p=model.levels),
-            families.strides,
-        )
+        level, strides = random.choice(len(model.levels), students, p=model.levels), families.strides
         for skill in _prerequisites_first(model.parents):
             before = model.parents[skill]
             cell = families.offsets[skill] + profiles[:, before] @ strides[skill, before]
             profiles[:, skill] = random.random(students) < model.structure[1, level, cell]
-        return profiles
-    numbers = random.choice(len(model.structure), students, p=model.structure / model.structure.sum())
-    return (numbers[:, None] >> np.arange(len(model.qmatrix.skills)) & 1).astype(bool)
+        return level, profiles
+    shares = model.structure_by_level.ravel()
+    level, numbers = np.divmod(
+        random.choice(len(shares), students, p=shares / shares.sum()), len(model.structure)
+    )
+    return level, (numbers[:, None] >> np.arange(len(model.qmatrix.skills)) & 1).astype(bool)
 
 
 def draw_correlated_profiles(

@@ -29,8 +29,9 @@ from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.results.method import METHODS, MODELS, Method
 from cdm_desktop.domain.skills.prerequisites import Arrow
 from cdm_desktop.domain.task import Task
-from cdm_desktop.engine.estimation.methods import MANY_SKILL_METHODS, recommended
+from cdm_desktop.engine.estimation.methods import MANY_SKILL_METHODS
 from cdm_desktop.engine.estimation.problem import FEW_SKILLS
+from cdm_desktop.engine.estimation.recommended import recommended
 from cdm_desktop.jobs.diagnose import diagnose_scores, fit_model, predict_scores
 from cdm_desktop.jobs.workers import Workers
 

@@ -16,7 +16,7 @@ from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.fitting import places
 from cdm_desktop.engine.inference.enumeration import MOST_SKILLS
 from cdm_desktop.engine.measurement.standard_models import stated_success
-from cdm_desktop.engine.simulation import draw_answers, draw_correlated_profiles, draw_profiles
+from cdm_desktop.engine.simulation import draw_answers, draw_correlated_profiles, draw_students
 
 type Chances = float | Sequence[float] | Floats | Mapping[str, float] | pd.Series
 
@@ -29,8 +29,7 @@ def simulate_fitted(
 ) -> tuple[Floats, Flags]:
     """Return answers (students, questions) and true profiles (students, skills) drawn from a model."""
     random = _generator(students, seed)
-    profiles = draw_profiles(model, students, random)
-    answers = draw_answers(model.qmatrix.needs, model.success, profiles, random)
+    answers, profiles = draw_students(model, students, random)
     return (
         answers[:, places(questions, model.qmatrix.questions)],
         profiles[:, places(skills, model.qmatrix.skills)],

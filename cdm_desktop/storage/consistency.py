@@ -116,10 +116,12 @@ def require_consistent_model(shared: SharedModel) -> None:
         and np.array_equal(ticks.select(fitted.questions, fitted.skills).needs, fitted.needs),
         "its model is not that of its questions",
     )
-    if shared.fitted.lists_profiles:
-        _require(
-            abs(float(shared.fitted.structure.sum()) - 1) < _ROUNDING, "its profiles' chances do not add up"
-        )
+    model = shared.fitted
+    profiles = model.structure_by_level.sum() if model.lists_profiles else model.structure.sum(axis=0)
+    _require(
+        np.allclose(np.append(profiles, model.levels.sum()), 1, 0, _ROUNDING),
+        "its profiles' chances do not add up",
+    )
 
 
 def _students(students: Students, *further: Sized) -> None:
@@ -156,10 +158,27 @@ def _model(model: FittedModel) -> None:
     skills, levels = len(model.qmatrix.skills), model.levels.size
     _array(model.parents, (skills, skills), "b", "model's arrows")
     _shares(model.levels, (levels,), "model's levels")
-    _shares(model.success, (model.offsets[-1],), "model's questions")
+    _chances(model.success, (model.offsets[-1],))
     shape = (2**skills,) if model.lists_profiles else (2, levels, table_offsets(model.parents)[-1])
     _shares(model.structure, shape, "model's skills")
     _require(0 < model.tempering < math.inf, "its model's tempering is out of range")
+    if ability := model.ability:
+        _chances(ability.success, (levels, model.offsets[-1]))
+        _shares(ability.mastered, (2, levels, skills), "model's masters")
+        _require(model.lists_profiles == (ability.given_profile is not None), "its model's parts disagree")
+        if ability.given_profile is not None:
+            _shares(ability.given_profile, (levels, *shape), "model's levels")
+    if model.weights is not None:
+        _array(model.weights, (len(model.qmatrix.questions),), "f", "model's weights")
+        _require(
+            bool(np.isfinite(model.weights).all() and model.weights.min() > 0), "a weight is out of range"
+        )
+
+
+def _chances(success: np.ndarray, shape: tuple[int, ...]) -> None:
+    _shares(success, shape, "model's questions")
+    certain = ((success <= 0) | (success >= 1)).any()
+    _require(not certain, "it gives a question a chance of 0 or 1, which no fit does")
 
 
 def _diagnosis(diagnosis: Diagnosis) -> None:

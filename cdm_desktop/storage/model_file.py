@@ -8,10 +8,10 @@ import msgspec
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.results.shared_model import SharedModel
 from cdm_desktop.storage.consistency import require_consistent_model
-from cdm_desktop.storage.formats import model_1
+from cdm_desktop.storage.formats.model import decode, encode
 from cdm_desktop.storage.refusals import unreadable
 
-SUFFIX, KIND, FORMAT_VERSION = ".cdmmodel", "CDM Desktop model", 1
+SUFFIX, KIND, FORMAT_VERSION = ".cdmmodel", "CDM Desktop model", 2
 MOST_BYTES = 200_000_000
 
 
@@ -22,7 +22,7 @@ class _Envelope(msgspec.Struct):
 
 
 def write_model(model: SharedModel, path: Path) -> None:
-    contents = msgspec.Raw(model_1.encode(model))
+    contents = msgspec.Raw(encode(model))
     path.write_bytes(msgspec.json.encode(_Envelope(KIND, FORMAT_VERSION, contents)))
 
 
@@ -53,7 +53,7 @@ def read_model(path: Path) -> SharedModel:
             f"{path.name} was saved by a newer version of this program. Update it to use the file."
         )
     try:
-        model = model_1.decode(envelope.model)
+        model = decode(envelope.model)
         require_consistent_model(model)
     except (ValueError, TypeError, OverflowError, msgspec.DecodeError) as error:
         raise InputError(

@@ -124,15 +124,25 @@ def test_the_command_line_adds_late_students_and_a_refusal_changes_nothing(asses
     assert_allclose(mastery(open_project(saved))[80:], mastery(assessed)[:2], **SAME)
 
 
+def by_level(file, table):
+    return file["model"]["fitted"]["ability"][table]["values"]
+
+
 @pytest.mark.parametrize(
     ("spoil", "named"),
     [
-        (lambda file: file.update(version=2), "newer version"),
+        (lambda file: file.update(version=3), "newer version"),
         (lambda file: file.update(kind="other"), "not a model file"),
         (lambda file: file["model"]["fitted"]["success"]["values"].pop(), "damaged"),
         (lambda file: file["model"]["fitted"]["success"]["values"].__setitem__(0, 7), "damaged"),
         (lambda file: file["model"]["fitted"]["success"]["values"].__setitem__(0, {}), "damaged"),
         (lambda file: file["model"]["fitted"]["success"].update(type="object"), "damaged"),
+        (lambda file: file["model"]["fitted"]["success"]["values"].__setitem__(0, 0), "chance of 0 or 1"),
+        (lambda file: file["model"]["fitted"]["success"]["values"].__setitem__(0, 1), "chance of 0 or 1"),
+        (lambda file: by_level(file, "success")[0].__setitem__(0, 0), "chance of 0 or 1"),
+        (lambda file: by_level(file, "mastered").pop(), "damaged"),
+        (lambda file: by_level(file, "given_profile")[0].__setitem__(0, 0.9), "do not add up"),
+        (lambda file: file["model"]["fitted"]["weights"]["values"].__setitem__(0, 0), "damaged"),
         (lambda file: file["model"]["paper"]["questions"].pop(), "damaged"),
         (lambda file: file["model"]["skills"].pop(), "damaged"),
     ],

@@ -170,7 +170,9 @@ def test_a_released_model_scores_as_before_and_is_written_as_it_was(name, tmp_pa
     expected = pd.DataFrame([each["mastery"] or [] for each in was["students"]], dtype=float)
     np.testing.assert_allclose(mastery[was["skills"]], expected, atol=1e-6)
     assert run("export-model", tmp_path / "project.cdm", "--out", tmp_path / "m.cdmmodel").exit_code == 0
-    assert json.loads((tmp_path / "m.cdmmodel").read_bytes()) == json.loads(model.read_bytes())
+    written = json.loads(model.read_bytes()) | {"version": 2}
+    written["model"]["fitted"] |= {"ability": None, "weights": None}
+    assert json.loads((tmp_path / "m.cdmmodel").read_bytes()) == written
 
 
 def test_saving_over_a_released_project_keeps_one_copy_of_it(tmp_path):

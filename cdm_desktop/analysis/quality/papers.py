@@ -1,5 +1,7 @@
 """Papers that look like guessing, or like a paper marked with another form's key."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import bdtrc, logsumexp
 
@@ -8,6 +10,7 @@ from cdm_desktop.analysis.quality.section import CheckOutcome, Unsupported, sect
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.assessments.responses import Gap, Responses
 from cdm_desktop.domain.errors import counted
+from cdm_desktop.domain.results.model import FittedModel
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.fitting import log_likelihoods, places
 
@@ -15,6 +18,7 @@ FEWEST_STUDENTS, FEWEST_QUESTIONS = 20, 10
 MOST_CELLS = 1e9
 """The limit on students times profiles."""
 BLIND_CHANCES = np.array([1 / 5, 1 / 4, 1 / 3, 1 / 2])
+LOW_LEVELS = 2
 FALSE_SHARE = 0.2
 """A bound on the expected share of the papers named that are sound. The true share is far lower."""
 OTHER_KEY_SHARE, OTHER_KEY_CHANCE = 0.6, 0.005
@@ -66,12 +70,20 @@ def _guessers(sample: Sample, task: Task) -> Integers:
     ratios = (
         blind
         - np.log(len(BLIND_CHANCES))
-        - log_likelihoods(sample.diagnosis.model, scores, qmatrix.questions, task)
+        - log_likelihoods(_without_low_ability(sample.diagnosis.model), scores, qmatrix.questions, task)
     )
     # Likelihood ratios are e-values, so Wang and Ramdas's e-BH procedure bounds the false discoveries.
     order = np.argsort(-ratios)
     needed = np.log((~responses.absent).sum() / (FALSE_SHARE * np.arange(1, len(order) + 1)))
     return order[: np.flatnonzero(ratios[order] >= needed).max(initial=-1) + 1]
+
+
+def _without_low_ability(model: FittedModel) -> FittedModel:
+    """Return the model with its lowest levels of ability raised, since guessers would hide in them."""
+    if model.ability is None:
+        return model
+    success = np.maximum(model.ability.success, model.ability.success[LOW_LEVELS])
+    return replace(model, ability=replace(model.ability, success=success))
 
 
 def _other_forms(responses: Responses, task: Task) -> dict[int, str]:

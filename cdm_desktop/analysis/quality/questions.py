@@ -69,7 +69,7 @@ def _success_by_skills_held(model: FittedModel) -> list[str]:
     Each combination of skills is weighted by how common it is.
     """
     cells = CptCells(model.qmatrix.needs)
-    drawn = cells.of(draw_profiles(model, DRAWN_STUDENTS, np.random.default_rng(0)))
+    drawn = cells.of(draw_profiles(model, DRAWN_STUDENTS, np.random.default_rng(0))[1])
     weights = np.bincount(drawn.ravel(), minlength=cells.count) + 1e-6
     texts = []
     for own in map(slice, cells.offsets[:-1], cells.offsets[1:], strict=True):

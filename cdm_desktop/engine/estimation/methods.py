@@ -12,44 +12,21 @@ from cdm_desktop.engine.estimation.ideal_patterns import count_outcomes, ideal_p
 from cdm_desktop.engine.estimation.label_switching import relabelled, switched_skills
 from cdm_desktop.engine.estimation.network import Network
 from cdm_desktop.engine.estimation.problem import Estimate, Optimiser, Problem
+from cdm_desktop.engine.estimation.recommended import recommended
 from cdm_desktop.engine.measurement.additive import LOG, AdditiveModel
 from cdm_desktop.engine.measurement.monotonicity import MonotonicityConstraint
-from cdm_desktop.engine.measurement.pooled import PartiallyPooledModel
 from cdm_desktop.engine.measurement.standard_models import GATES, LINKS, standard_model
 from cdm_desktop.engine.measurement.tied import TiedModel, full_table
-from cdm_desktop.engine.structure.higher_order import HigherOrderStructure
 from cdm_desktop.engine.structure.profile_distributions import (
     FactoredStructure,
     SaturatedStructure,
-    ShrunkStructure,
     permissible,
 )
 
-STRUCTURE_PRIOR_STUDENTS = 1000
-"""As a prior on the profiles' probabilities, the higher-order structure weighs this many students."""
-TEMPERING_STUDENTS = 8
-"""This sets the tempering exponent: 0.5 with no students, 0.83 with 30 and 0.93 with 100."""
-LONG_TEST = 100
-"""Longer tests get a wider tolerance, as mastery converges long before the hyperparameters do."""
 IDEAL_PRIOR_STUDENTS = 8
 """As priors, all the ideal patterns together weigh as much as this many students."""
 IMPERMISSIBLE_PRIOR_COUNT = 0.05
 """This is the prior count of a skill held without its prerequisites. A count of 1 lets fits drift there."""
-
-
-def recommended(problem: Problem, strength: float = 1) -> Estimate:
-    """Fit partially pooled questions and a higher-order structure. `strength` multiplies the priors."""
-    skills = HigherOrderStructure(problem.families, problem.share_right, strength)
-    structure = (
-        skills
-        if problem.uses_propagation
-        else ShrunkStructure(FactoredStructure(problem.families, skills), strength * STRUCTURE_PRIOR_STUDENTS)
-    )
-    tolerance = 1e-4 * max(1, len(problem.items.scopes) / LONG_TEST) ** 2
-    network = Network(PartiallyPooledModel(problem.items, strength), structure)
-    asked = problem.patterns.totals[1]
-    tempering = 1 - TEMPERING_STUDENTS / (2 * TEMPERING_STUDENTS + asked[asked > 0].mean())
-    return problem.solve(network, accelerated_em, tolerance)._replace(tempering=tempering)
 
 
 def bnmi_dina(problem: Problem) -> Estimate:
@@ -90,7 +67,7 @@ def maximum_likelihood(problem: Problem) -> Estimate:
 
 def irp(problem: Problem) -> Estimate:
     network = _ideal_network(problem, "dina", students=None)
-    return Estimate(problem.with_anchors(network).tables(network.start), converged=True)
+    return Estimate(problem.with_anchors(network).tables(network.start), network.start, converged=True)
 
 
 def irp_trained(problem: Problem, optimiser: Optimiser) -> Estimate:

@@ -14,9 +14,9 @@ class Tables(NamedTuple):
     """These are both submodels' probabilities or, in the same shapes, their expected counts of students."""
 
     items: Floats
-    """(2, cells): wrong, then right, for each configuration of each question's skills."""
+    """(2, cells) or (2, levels, cells): wrong, then right, for each configuration of a question's skills."""
     structure: Floats
-    """(profiles,) or, for belief propagation, each skill's table: (2, levels, cells) or (2, cells)."""
+    """(levels × profiles,) or, for belief propagation, each skill's table, in the shapes of `items`."""
 
 
 class Counts(NamedTuple):

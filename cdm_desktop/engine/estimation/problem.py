@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.assessments.formats import QuestionFormats
 from cdm_desktop.domain.results.method import Method
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.convergence import Convergence
 from cdm_desktop.engine.estimation.em import incremental_em
-from cdm_desktop.engine.estimation.network import ONE_LEVEL, Network, Tables
+from cdm_desktop.engine.estimation.network import ONE_LEVEL, Network, Submodel, Tables
 from cdm_desktop.engine.estimation.response_patterns import ResponsePatterns
 from cdm_desktop.engine.inference.enumeration import MOST_SKILLS, Enumeration
 from cdm_desktop.engine.inference.interface import Inference
@@ -49,6 +50,7 @@ def belief_propagation(items: CptCells, families: CptCells, level_weights: Float
 
 class Estimate(NamedTuple):
     tables: Tables
+    parameters: Floats
     converged: bool
     objective: float = 0.0
     """This is the log-likelihood plus the log prior."""
@@ -57,6 +59,10 @@ class Estimate(NamedTuple):
     tempering: float = 1.0
     """The tables are raised to this power in classifying a student, to allow for their error."""
     level_weights: Floats = ONE_LEVEL
+    weights: Floats | None = None
+    """(questions,): how many right-or-wrong answers each question counts as."""
+    mastered: Floats | None = None
+    """(2, levels, skills): who counts as a master, where ability acts on the questions. See `mastery`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,11 +72,12 @@ class Problem:
     """These are the questions' tables, each conditional on the skills that it needs."""
     families: CptCells
     """These are the skills' tables, each conditional on its prerequisites."""
+    formats: QuestionFormats
     method: Method
     executor: Executor | None
     task: Task
     anchor_chances: Floats | None = None
-    """(cells,): the fixed chances of the anchor items, and NaN for the rest."""
+    """(levels, cells): the fixed chances of the anchor items, and NaN for the rest."""
 
     @property
     def share_right(self) -> Floats:
@@ -87,10 +94,13 @@ class Problem:
         enumerable = skills <= MOST_SKILLS and len(self.patterns.scores) << skills <= MOST_ENUMERATED
         return not enumerable or belief_propagation(self.items, self.families, ONE_LEVEL).exact
 
-    def with_anchors(self, network: Network) -> Network:
+    def anchored(self, measurement: Submodel) -> Submodel:
         if self.anchor_chances is None:
-            return network
-        return Network(AnchorConstraint(network.measurement, self.anchor_chances), network.structure)
+            return measurement
+        return AnchorConstraint(measurement, self.anchor_chances)
+
+    def with_anchors(self, network: Network) -> Network:
+        return replace(network, measurement=self.anchored(network.measurement))
 
     def solve(
         self, network: Network, optimiser: Optimiser, tolerance: float = 1e-7, single_precision: bool = False
@@ -102,10 +112,10 @@ class Problem:
         if start.structure.ndim == 1:
             measurement = network.measurement
             ties = measurement.ties if isinstance(measurement, TiedModel) else np.arange(self.items.count)
-            inference = Enumeration(self.items, ties)
+            inference = Enumeration(self.items, ties, len(network.structure.level_weights))
             if inference.seconds_per_row * len(self.patterns.scores) > SINGLE_PRECISION_FROM_SECONDS:
                 single_precision = True
-                tolerance = max(tolerance, TOLERANCE_PER_STUDENT * self.patterns.frequencies.sum())
+                tolerance = max(tolerance, TOLERANCE_PER_STUDENT * float(self.patterns.frequencies.sum()))
             inference.precision = np.float32 if single_precision else np.float64
         else:
             inference = belief_propagation(self.items, self.families, network.structure.level_weights)
@@ -117,4 +127,4 @@ class Problem:
             parameters = optimiser(network, blocks, parameters, convergence)
         objective = convergence.log_likelihood + network.log_prior(parameters)
         tables, level_weights = network.tables(parameters), network.structure.level_weights
-        return Estimate(tables, convergence.converged, objective, level_weights=level_weights)
+        return Estimate(tables, parameters, convergence.converged, objective, level_weights=level_weights)

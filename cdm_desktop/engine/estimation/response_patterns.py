@@ -30,6 +30,21 @@ class ResponsePatterns:
             [np.einsum("i,ij->j", self.frequencies, part) for part in (self.scores.clip(0), self.given)]
         )
 
+    @property
+    def partial_credit(self) -> Floats:
+        """Return (questions,): x (1 - x), summed over the students' scores x."""
+        earned = self.scores.clip(0)
+        return self.frequencies @ (earned * (1 - earned))
+
+    def thinned(self, share: float) -> ResponsePatterns:
+        """Return the patterns of this share of the students, taken at even steps along the shuffled order."""
+        if share >= 1:
+            return self
+        frequencies = np.diff(np.floor(np.cumsum(self.frequencies) * share), prepend=0)
+        return ResponsePatterns(
+            self.scores[frequencies > 0], frequencies[frequencies > 0], self.of_student[:0]
+        )
+
     @cached_property
     def absent(self) -> Flags:
         """Return (patterns,): marks the pattern with no answer at all, if there is one."""

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.engine.cells import CptCells, all_profiles, sums_by
 from cdm_desktop.engine.estimation.network import Counts, Tables
 from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN
-from cdm_desktop.engine.inference.interface import TINY, Posterior
+from cdm_desktop.engine.inference.interface import HOLDERS, TINY, Posterior
 
 MOST_SKILLS = 16
 CHUNK_CELLS = 1 << 16
@@ -38,19 +39,23 @@ class ChunkPosterior(NamedTuple):
 class Enumeration:
     """This enumerates latent classes, each of which merges the profiles that no question tells apart."""
 
-    def __init__(self, cells: CptCells, ties: Integers) -> None:
+    def __init__(self, cells: CptCells, ties: Integers, levels: int = 1) -> None:
         """`ties` is (cells,), and has the same number where cells of a table always share a chance."""
         self.cells = cells
         self.profiles = all_profiles(cells.scopes.shape[1])
         cell_of = cells.of(self.profiles)
-        """(questions, classes): the cell of each question's table that each class falls in."""
         signatures = np.ascontiguousarray(ties[cell_of].T, dtype=np.int32)
-        _, first, self.class_of = np.unique(
+        _, first, class_of = np.unique(
             signatures.view(f"V{4 * len(cell_of)}")[:, 0], return_index=True, return_inverse=True
         )
-        self.cell_of: Integers = np.ascontiguousarray(cell_of[:, first])
-        """(questions, classes)"""
-        self.seconds_per_row = 1e-9 * (len(first) * (3 + 0.08 * len(cell_of)) + 2 * len(cell_of))
+        self.levels = levels
+        self.class_of = np.concatenate([class_of + level * len(first) for level in range(levels)])
+        """(levels × profiles,)"""
+        self.cell_of: Integers = np.hstack(
+            [cell_of[:, first] + level * cells.count for level in range(levels)]
+        )
+        """(questions, classes): the cell of each question's table, at the class's level, that it falls in."""
+        self.seconds_per_row = 1e-9 * (levels * len(first) * (3 + 0.08 * len(cell_of)) + 2 * len(cell_of))
 
         self.precision: type[np.floating[Any]] = np.float64
         """The matrix products use this type. Only a fit lowers it; results are in double precision."""
@@ -84,27 +89,34 @@ class Enumeration:
         right, members = sums[: len(cell_of)], np.zeros(len(prior))
         wrong, members[active] = sums[-1] - right, sums[-1]
         wrong[block.incomplete] -= sums[len(cell_of) : -1]
-        items = [np.bincount(cell_of.ravel(), part.ravel(), self.cells.count) for part in (wrong, right)]
-        return Counts(log_likelihood, Tables(np.maximum(items, 0), members[self.class_of] * share))
+        items = [np.bincount(cell_of.ravel(), part.ravel(), tables.items[0].size) for part in (wrong, right)]
+        return Counts(
+            log_likelihood,
+            Tables(np.maximum(items, 0).reshape(tables.items.shape), members[self.class_of] * share),
+        )
 
-    def posterior(self, block: EnumerationBlock, tables: Tables) -> Posterior:
+    def posterior(self, block: EnumerationBlock, tables: Tables, mastered: Floats = HOLDERS) -> Posterior:
         prior, share = self._class_priors(tables)
-        holds = np.column_stack([np.bincount(self.class_of, share * skill) for skill in self.profiles.T])
+        lackers, holders = np.broadcast_to(mastered, (2, self.levels, self.profiles.shape[1]))[:, :, None]
+        masters = np.where(self.profiles, holders, lackers).reshape(len(share), -1)
+        holds = np.column_stack([np.bincount(self.class_of, share * skill) for skill in masters.T])
         # Rounding lets a tie go to the lowest-numbered profile, which credits no needless skill.
-        ranked = np.lexsort((-share.round(9), self.class_of))
-        likeliest = ranked[np.searchsorted(self.class_of[ranked], np.arange(len(prior)))]
+        numbers = (masters > 0.5) @ (1 << np.arange(masters.shape[1]))
+        to_profiles = sparse.csr_array(
+            (share.round(9), (numbers, self.class_of)), (len(self.profiles), len(prior))
+        )
         parts = [
             (
                 chunk.log_likelihood,
                 (chunk.joint.T @ holds / chunk.total[:, None]).clip(0, 1),
-                self.profiles[likeliest[(chunk.joint.T * share[likeliest]).argmax(axis=1)]],
+                self.profiles[(to_profiles @ chunk.joint).argmax(axis=0)],
             )
             for chunk in self._chunk_posteriors(block, tables)
         ]
         return Posterior(*map(np.concatenate, zip(*parts, strict=True)))
 
     def predict(self, block: EnumerationBlock, tables: Tables, success: Floats) -> Floats:
-        by_class = success[self.cell_of.T]
+        by_class = success.take(self.cell_of.T)
         return np.concatenate([posterior @ by_class for posterior in self._normalised_chunks(block, tables)])
 
     def class_posteriors(self, block: EnumerationBlock, tables: Tables) -> Floats:
@@ -112,7 +124,7 @@ class Enumeration:
         return np.concatenate(list(self._normalised_chunks(block, tables)))
 
     def profile_posteriors(self, block: EnumerationBlock, tables: Tables) -> Floats:
-        """Return (rows, profiles): each class's posterior, shared among its profiles by their priors."""
+        """Return (rows, levels × profiles): each class's posterior, shared out by its profiles' priors."""
         return self.class_posteriors(block, tables)[:, self.class_of] * self._class_priors(tables)[1]
 
     def _normalised_chunks(self, block: EnumerationBlock, tables: Tables) -> Iterator[Floats]:

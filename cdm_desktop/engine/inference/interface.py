@@ -2,11 +2,15 @@
 
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.engine.estimation.network import Counts, Tables
 
 TINY = 1e-300
 """Adding this keeps a division or a logarithm finite."""
+HOLDERS = np.arange(2.0)[:, None, None]
+"""By these shares, a skill's masters are just those who hold it."""
 
 
 class Posterior(NamedTuple):
@@ -28,7 +32,8 @@ class Inference[Block](Protocol):
     def e_step(self, block: Block, tables: Tables) -> Counts:
         """Return the block's log-likelihood and expected counts."""
 
-    def posterior(self, block: Block, tables: Tables) -> Posterior: ...
+    def posterior(self, block: Block, tables: Tables, mastered: Floats = HOLDERS) -> Posterior:
+        """`mastered` is (2, levels, skills): the share of masters among lackers, then among holders."""
 
     def predict(self, block: Block, tables: Tables, success: Floats) -> Floats:
-        """Return (rows, questions): the (cells,) `success`, averaged over each row's posterior."""
+        """Return (rows, questions): the (levels, cells) `success`, averaged over each row's posterior."""

@@ -32,7 +32,7 @@ class CliqueEvidence(NamedTuple):
 
 class Potentials(NamedTuple):
     log_items: Floats
-    """(2, cells): the log chance of a wrong answer, then of a right one."""
+    """(cells, levels, 2): the log chance of a wrong answer, then of a right one."""
     skills: Floats
     """(2 × the skills' cells, levels): the chance of lacking each skill, then of holding it."""
     level_weights: Floats
@@ -51,14 +51,19 @@ class CliqueNode:
         self.child_sum_axes = [self._other_axes(scope) for scope in shared]
         self.slots = [self._cells(families, k, (k,)) + families.count * self._bit(k) for k in self.families]
         asked = (*self.skills[:1], *np.flatnonzero(items.scopes[self.questions].any(axis=0)))
-        self.item_shape, self.item_sum_axes = self._shape(asked), (*self._other_axes(asked), len(self.skills))
+        self.item_shape, self.item_sum_axes = self._shape(asked), self._other_axes(asked)
         cells = [self._cells(items, question, asked).ravel() for question in self.questions]
         self.item_cells = np.array(cells, dtype=int).reshape(len(cells), int(np.prod(self.item_shape))).T
         """(configurations, questions): each question's cell, by configuration of the skills asked here."""
 
-    def by_item(self, belief: Floats) -> Floats:
-        """Return (configurations, columns): the belief's marginal over the skills asked about here."""
-        return belief.sum(axis=self.item_sum_axes).reshape(len(self.item_cells), belief.shape[-1])
+    def by_item(self, belief: Floats, levels: int) -> Floats:
+        """Return (configurations, levels, columns): the belief's marginal over the skills asked about here.
+
+        `levels` is one where the questions do not depend on ability.
+        """
+        axes = self.item_sum_axes + (len(self.skills),) * (levels == 1)
+        marginal = belief.sum(axis=axes) if axes else belief
+        return marginal.reshape(len(self.item_cells), levels, belief.shape[-1])
 
     def _shape(self, scope: Scope) -> tuple[int, ...]:
         return tuple(2 if skill in scope else 1 for skill in self.skills)
@@ -144,7 +149,7 @@ class JunctionTree:
     ) -> CliqueBeliefs:
         """Yield each clique's posterior, root first, for its own rows or for `everybody`."""
         students = len(evidences[-1].rows)
-        above = {len(self.nodes) - 1: np.ones(students)}
+        above: dict[int, Floats] = {len(self.nodes) - 1: np.ones(students)}
         for place in reversed(range(len(self.nodes))):
             node, evidence, conditional = self.nodes[place], evidences[place], conditionals.pop()
             if everybody and len(evidence.rows) < students:
@@ -169,11 +174,14 @@ def _columns(rows: Integers, students: int) -> Integers:
 
 def _likelihood(node: CliqueNode, evidence: CliqueEvidence, potentials: Potentials) -> tuple[Floats, Floats]:
     """Return the scaled likelihood of this clique's answers, and the (columns,) logarithm of the scale."""
-    logs = np.concatenate(potentials.log_items[:, node.item_cells], axis=1) @ evidence.answers
+    levels = potentials.log_items.shape[1] if node.questions else 1
+    tables = potentials.log_items[node.item_cells].transpose(0, 2, 3, 1)
+    logs = tables.reshape(len(tables) * levels, len(evidence.answers)) @ evidence.answers
     if potentials.log_odds is not None and node.skills:
         logs[len(logs) // 2 :] += potentials.log_odds[node.skills[0]]
     largest = logs.max(axis=0)
-    return np.exp(logs - largest).reshape(*node.item_shape, 1, -1), largest
+    logs -= largest
+    return np.exp(logs, out=logs).reshape(*node.item_shape, levels, -1), largest
 
 
 def _rescale(array: Floats) -> Floats:

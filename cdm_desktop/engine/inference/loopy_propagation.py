@@ -14,16 +14,16 @@ DAMPING = 0.25
 class LoopyFactors:
     """These factors have equally many skills, and exchange messages with the tree, a skill at a time."""
 
-    def __init__(self, skills: Integers, table: Floats, answers: Floats, students: int) -> None:
-        """A factor's value is `table` (factors, cells, levels) times `answers` (factors, cells, students).
+    def __init__(self, skills: Integers, values: Floats, students: int) -> None:
+        """`values` is (factors, cells, levels, students), and may have one for either of the last two sizes.
 
-        Either may have one in place of its last size. `skills` is (factors, skills), lowest bit first.
+        `skills` is (factors, skills), lowest bit first.
         """
-        self.skills, self.table, self.answers = skills, table, answers
+        self.skills, self.values = skills, np.broadcast_to(values, (*values.shape[:3], students))
         self.bits = all_profiles(skills.shape[1]).astype(float)
         self.to_skills = np.zeros((*skills.shape, students))
         """(factors, skills, students): the messages to the skills, as log-odds."""
-        self.to_levels = np.zeros((len(skills), table.shape[2], students))
+        self.to_levels = np.zeros((len(skills), values.shape[2], students))
         """(factors, levels, students): the messages to general ability, as logarithms."""
 
     def receive(self, log_odds: Floats, log_levels: Floats) -> None:
@@ -35,17 +35,16 @@ class LoopyFactors:
         self.weights = np.exp(
             self.bits @ self.cavity - np.logaddexp(0, self.cavity).sum(axis=1, keepdims=True)
         )
-        self.weights *= self.answers
-        self.levels = np.exp((log_levels if self.table.shape[2] > 1 else 0) - self.to_levels) + TINY
+        self.levels = np.exp((log_levels if self.values.shape[2] > 1 else 0) - self.to_levels) + TINY
         self.levels /= self.levels.sum(axis=1, keepdims=True)
-        joint = self.weights * (self.table @ self.levels)
+        joint = self.weights * np.einsum("fcls,fls->fcs", self.values, self.levels)
         self.total = joint.sum(axis=1)
         self.belief = joint / self.total[:, None]
         """(factors, cells, students): the posterior over each factor's cells."""
 
     def send(self, damping: float) -> None:
         to_skills = np.log((self.bits.T @ self.belief + TINY) / ((1 - self.bits.T) @ self.belief + TINY))
-        to_levels = np.log(self.table.transpose(0, 2, 1) @ self.weights / self.total[:, None])
+        to_levels = np.log(np.einsum("fcls,fcs->fls", self.values, self.weights) / self.total[:, None])
         self.to_skills += (1 - damping) * (to_skills - self.cavity - self.to_skills)
         self.to_levels += (1 - damping) * (to_levels - self.to_levels)
 
@@ -55,8 +54,8 @@ class LoopyFactors:
         levels = np.log((self.levels * np.exp(self.to_levels)).sum(axis=1))
         return (np.log(self.total) - skills.sum(axis=1) - levels).sum(axis=0)
 
-    def by_level(self, students: Floats) -> Floats:
-        """Return (factors, cells, levels): expected counts, given (factors, students) weights."""
-        return self.table * (
-            self.weights @ (self.levels * (students / self.total)[:, None]).transpose(0, 2, 1)
-        )
+    def joint_belief(self) -> Floats:
+        """Return (factors, cells, levels, students): the posterior over each factor's cells and ability."""
+        joint = self.values * self.weights[:, :, None]
+        joint *= (self.levels / self.total[:, None])[:, None]
+        return joint

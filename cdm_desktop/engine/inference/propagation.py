@@ -1,5 +1,6 @@
 """Belief propagation infers many skills without listing profiles. It is exact unless a factor is loopy."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.network import Counts, Tables
 from cdm_desktop.engine.estimation.response_patterns import NOT_GIVEN
-from cdm_desktop.engine.inference.interface import TINY, Posterior
+from cdm_desktop.engine.inference.interface import HOLDERS, TINY, Posterior
 from cdm_desktop.engine.inference.junction_tree import CliqueBeliefs, CliqueEvidence, JunctionTree, Potentials
 from cdm_desktop.engine.inference.loopy_propagation import DAMPING, ROUNDS, LoopyFactors
 from cdm_desktop.engine.inference.triangulation import triangulate
@@ -70,29 +71,39 @@ class BeliefPropagation:
     def e_step(self, block: PropagationBlock, tables: Tables) -> Counts:
         """Return the expected counts, leaving out each student's barren skills, which only slow EM down."""
         beliefs, frequencies = self._infer(block, tables, everybody=False), block.frequencies
-        items, skills = np.zeros((2, self.items.count)), np.zeros((2 * self.families.count, self.level_count))
+        items = np.zeros_like(_by_cell(tables.items))
+        skills, levels = np.zeros((2 * self.families.count, self.level_count)), items.shape[1]
         for node, evidence, belief in beliefs.cliques:
             weights = frequencies[evidence.rows]
             if node.questions:
-                sums = (node.by_item(belief) * weights) @ evidence.answers[:, :-1].T
-                np.add.at(items.T, node.item_cells, sums.reshape(len(sums), 2, -1).transpose(0, 2, 1))
+                sums = node.by_item(belief, levels) @ (evidence.answers[:, :-1] * weights).T
+                np.add.at(
+                    items, node.item_cells, sums.reshape(len(sums), levels, 2, -1).transpose(0, 3, 1, 2)
+                )
             for skill, slots in zip(node.families, node.slots, strict=True):
                 sums = belief @ (weights * block.relevant[skill, evidence.rows])
                 np.add.at(skills, np.broadcast_to(slots, belief.shape[:-2]), sums)
         for group, answers, factors in zip(
             self.loopy_questions, block.loopy_answers, beliefs.questions, strict=True
         ):
-            items.T[group.slots] = factors.belief @ (answers * frequencies).transpose(0, 2, 1)
+            items[group.slots] = factors.joint_belief() @ (answers * frequencies).transpose(0, 2, 1)[:, None]
         for group, factors in zip(self.loopy_families, beliefs.families, strict=True):
-            skills[group.slots] = factors.by_level(block.relevant[group.numbers] * frequencies)
+            students = block.relevant[group.numbers] * frequencies
+            skills[group.slots] = np.einsum("fcls,fs->fcl", factors.joint_belief(), students)
         structure = skills.reshape(2, -1, self.level_count).transpose(0, 2, 1).reshape(tables.structure.shape)
-        return Counts(float(beliefs.log_likelihood @ frequencies), Tables(items, structure))
+        return Counts(
+            float(beliefs.log_likelihood @ frequencies),
+            Tables(items.T.reshape(tables.items.shape), structure),
+        )
 
-    def posterior(self, block: PropagationBlock, tables: Tables) -> Posterior:
+    def posterior(self, block: PropagationBlock, tables: Tables, mastered: Floats = HOLDERS) -> Posterior:
         """Return the posterior, deciding each skill alone: the likeliest of so many profiles means little."""
         beliefs = self._infer(block, tables, everybody=True)
-        lacks, holds = self._marginals(beliefs.cliques, len(block.frequencies))[0]
-        mastery = (holds / (lacks + holds)).T
+        mastered = np.broadcast_to(mastered, (2, self.level_count, len(self.families.scopes)))
+        mastery = np.empty((len(block.frequencies), mastered.shape[2]))
+        for node, _, belief in islice(beliefs.cliques, 1, None):
+            by_level = belief.reshape(2, -1, *belief.shape[-2:]).sum(axis=1)
+            mastery[:, node.skills[0]] = np.tensordot(mastered[..., node.skills[0]], by_level).clip(0, 1)
         return Posterior(beliefs.log_likelihood, mastery, mastery > 0.5)
 
     def predict(self, block: PropagationBlock, tables: Tables, success: Floats) -> Floats:
@@ -100,26 +111,23 @@ class BeliefPropagation:
         chances = np.empty((len(self.items.scopes), len(block.frequencies)))
         for node, _, belief in beliefs.cliques:
             if node.questions:
-                chances[node.questions] = success[node.item_cells].T @ node.by_item(belief)
+                chances[node.questions] = np.tensordot(
+                    success.T[node.item_cells], node.by_item(belief, len(success)), ((0, 2), (0, 1))
+                )
         for group, factors in zip(self.loopy_questions, beliefs.questions, strict=True):
-            chances[group.numbers] = np.einsum("qc,qcs->qs", success[group.slots], factors.belief)
+            chances[group.numbers] = np.einsum("qcl,qcls->qs", success.T[group.slots], factors.joint_belief())
         return chances.T
 
     def _infer(self, block: PropagationBlock, tables: Tables, everybody: bool) -> Beliefs:
-        rows, log_items = len(block.frequencies), np.log(tables.items)
-        skills = np.hstack(list(tables.structure.reshape(2, self.level_count, -1))).T
+        rows, log_items = len(block.frequencies), np.log(_by_cell(tables.items))
+        skills: Floats = np.hstack(list(tables.structure.reshape(2, self.level_count, -1))).T
         potentials = Potentials(log_items, skills, self.level_weights[:, None])
         questions = [
-            LoopyFactors(
-                group.skills,
-                np.ones((*group.slots.shape, 1)),
-                np.exp(log_items.T[group.slots] @ answers),
-                rows,
-            )
+            LoopyFactors(group.skills, np.exp(log_items[group.slots] @ answers[:, None]), rows)
             for group, answers in zip(self.loopy_questions, block.loopy_answers, strict=True)
         ]
         families = [
-            LoopyFactors(group.skills, skills[group.slots], np.ones(1), rows) for group in self.loopy_families
+            LoopyFactors(group.skills, skills[group.slots][..., None], rows) for group in self.loopy_families
         ]
         if self.exact:
             conditionals, log_likelihood = self.tree.collect(block.evidences, potentials)
@@ -159,6 +167,11 @@ class BeliefPropagation:
         for node, _, belief in cliques:
             skills[:, node.skills[0]] = belief.reshape(2, -1, rows).sum(axis=1)
         return skills, levels
+
+
+def _by_cell(items: Floats) -> Floats:
+    """Return the questions' tables as (cells, levels, 2), with one level if they do not depend on ability."""
+    return items.reshape(2, -1, items.shape[-1]).T
 
 
 def _factor_groups(cells: CptCells, tables: list[int]) -> list[FactorGroup]:

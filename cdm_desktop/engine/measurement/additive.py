@@ -10,8 +10,11 @@ from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.network import StandardModel
 from cdm_desktop.engine.measurement.tied import BOUND, both_outcomes
 
-BARRIER = 1e-3
-"""This pseudo-count, added to each outcome of each cell, keeps every chance between 0 and 1."""
+BARRIER = 2e-3
+"""This pseudo-count keeps every chance between 0 and 1.
+
+It decides a chance that the answers do not, so it is split between the outcomes as the start has them.
+"""
 
 
 def logit(chance: Floats) -> Floats:
@@ -50,6 +53,7 @@ class AdditiveModel(StandardModel):
         self.outer = self.design[:, :, None] * self.design[:, None, :]
         self.even_odds = np.zeros((len(cells.scopes), self.design.shape[1]))
         self.even_odds[:, 0] = link.forward(np.array(0.5))
+        self.barrier = BARRIER * both_outcomes(start)
         self.start = self._newton(self.even_odds, both_outcomes(start))
 
     def table(self, parameters: Floats) -> Floats:
@@ -84,7 +88,7 @@ class AdditiveModel(StandardModel):
 
         Each table's problem is concave, so halving a step until it gains is enough.
         """
-        no, yes = counts = counts + BARRIER
+        no, yes = counts = counts + self.barrier
         effects = np.where(
             np.isfinite(self._log_likelihood(effects, counts))[:, None], effects, self.even_odds
         )

@@ -6,20 +6,21 @@ import numpy as np
 
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.errors import InputError, quoted
-from cdm_desktop.domain.results.model import FittedModel, table_offsets
+from cdm_desktop.domain.results.model import FittedModel, at_average_ability, table_offsets
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.engine.cells import all_profiles
 from cdm_desktop.engine.estimation.network import Submodel
 from cdm_desktop.engine.measurement.tied import both_outcomes
+from cdm_desktop.engine.structure.higher_order import QUADRATURE_NODES
 
 AnchorItems = Mapping[str, tuple[FittedModel, str]]
 """This maps a question's name to the earlier model that has it, and its name there."""
 
 
 def anchor_chances(qmatrix: QMatrix, anchor_items: AnchorItems) -> Floats:
-    """Return (cells,): the anchor items' earlier chances, and NaN for those that are to be fitted."""
+    """Return (levels, cells): the anchor items' earlier chances, and NaN for those that are to be fitted."""
     offsets = table_offsets(qmatrix.needs)
-    chances = np.full(offsets[-1], np.nan)
+    chances = np.full((len(QUADRATURE_NODES), offsets[-1]), np.nan)
     for name, (model, earlier) in anchor_items.items():
         row, old_row = qmatrix.questions.index(name), model.qmatrix.questions.index(earlier)
         skills, old_skills = qmatrix.skills_of(row), model.qmatrix.skills_of(old_row)
@@ -29,13 +30,17 @@ def anchor_chances(qmatrix: QMatrix, anchor_items: AnchorItems) -> Floats:
                 "Give it the same skills, or treat it as a new question."
             )
         cells = all_profiles(len(skills)) @ [1 << old_skills.index(skill) for skill in skills]
-        chances[offsets[row] : offsets[row + 1]] = model.success[model.offsets[old_row] + cells]
+        chances[:, offsets[row] : offsets[row + 1]] = model.success_by_level[
+            :, model.offsets[old_row] + cells
+        ]
     return chances
 
 
 class AnchorConstraint(Submodel):
     def __init__(self, unconstrained: Submodel, chances: Floats) -> None:
         self.unconstrained, self.start = unconstrained, unconstrained.start
+        if unconstrained.table(self.start).ndim == 2:
+            chances = at_average_ability(chances)
         self.estimated, self.fixed = np.isnan(chances), both_outcomes(chances)
 
     def table(self, parameters: Floats) -> Floats:

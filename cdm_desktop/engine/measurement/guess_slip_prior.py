@@ -10,11 +10,13 @@ LOGIT_GRID = np.column_stack([_LOGITS[index] for index in np.triu_indices(len(_L
 
 GUESS_SLIP_MEAN = np.array([[-1.4, 1.8], [-0.25, 0]])
 """(2, 2): the hyperprior's mean logits of guess and 1 - slip, then their change with each further skill."""
-PRIOR_SD = 0.4
+PRIOR_COVARIANCE = np.array([[0.085, -0.04], [-0.04, 0.085]])
 # The hyperpriors on the mean and the covariance weigh as much as this many questions.
 MEAN_PRIOR_WEIGHT = np.diag([0.4, 0.6])
 COVARIANCE_PRIOR_WEIGHT = 3
-OUTLIER_SHARE = 0.1
+DIFFICULTY_PER_SLOPE = 2.5
+"""Where ability acts on the questions, they differ in difficulty too: by this many times its slope."""
+OUTLIER_SHARE = 0.03
 """This share of questions is uniform over the grid, to allow for faults such as a wrong key."""
 LOGIT_SCALE = 5
 """A parameter is a logit divided by this, which matches the scale of the angles in the same vector."""
@@ -35,7 +37,7 @@ class GuessSlipPrior:
         self.covariance_prior = strength * COVARIANCE_PRIOR_WEIGHT
         sizes = np.minimum(skills_needed, 4)
         self.design = np.column_stack([np.ones(len(sizes)), sizes - sizes.mean()])
-        self.start = _parameters(GUESS_SLIP_MEAN, 2 * PRIOR_SD**2 * np.eye(2))
+        self.start = _parameters(GUESS_SLIP_MEAN, 2 * PRIOR_COVARIANCE)
 
     def prior(self, parameters: Floats) -> tuple[Floats, Floats]:
         """Return two (questions, pairs): each pair's prior, and the share of it that is not the outliers'."""
@@ -47,13 +49,14 @@ class GuessSlipPrior:
         prior = inlier + OUTLIER_SHARE / len(LOGIT_GRID)
         return prior, inlier / prior
 
-    def maximise(self, posterior: Floats) -> Floats:
+    def maximise(self, posterior: Floats, slope: float) -> Floats:
         """Return the hyperparameters, by weighted regression of the (questions, pairs) posterior."""
         weights, sums = posterior.sum(axis=1), posterior @ LOGIT_GRID
         moments, products = (self.design.T * weights) @ self.design, self.design.T @ sums
         mean = np.linalg.solve(moments + self.mean_prior, products + self.mean_prior @ GUESS_SLIP_MEAN)
         scatter = (LOGIT_GRID.T * posterior.sum(axis=0)) @ LOGIT_GRID - mean.T @ products - products.T @ mean
-        scatter += mean.T @ moments @ mean + self.covariance_prior * PRIOR_SD**2 * np.eye(2)
+        expected = PRIOR_COVARIANCE + (DIFFICULTY_PER_SLOPE * slope) ** 2
+        scatter += mean.T @ moments @ mean + self.covariance_prior * expected
         return _parameters(mean, scatter / (weights.sum() + self.covariance_prior))
 
 

@@ -38,10 +38,6 @@ RULE_PRIOR_WEIGHT = 2
 """A prior worth this many questions keeps every rule in the mixture."""
 GRID_RESOLUTION_STUDENTS = 300
 """More students than this in a cell fix its chance more finely than the grid can."""
-MOST_GUESS, MOST_SLIP = 0.6, 0.4
-"""Mean guess and slip are capped at these, so that mastery has a fixed meaning and is never a rank."""
-SKILL_LEEWAY = 0.1
-"""The mean over one skill's answers may exceed those caps by this much."""
 CELLS_AT_ONCE = 8
 """A batch of more cells would not fit in the processor's cache."""
 
@@ -74,14 +70,15 @@ class PartiallyPooledModel(Submodel):
             ]
         guess, top = logistic(GUESS_SLIP_MEAN[0])
         rules = np.full(len(CONDENSATION_RULES), len(CONDENSATION_RULES) ** -0.5)
-        self.start = np.concatenate(
-            [angle_of(guess + (top - guess) * cells.share_held), rules, self.guess_slip.start]
-        )
+        # The start is DINA. From an additive one, the skills stay blurred and ability takes their place.
+        chances = np.where(cells.held == cells.needed, top, guess)
+        self.start = np.concatenate([angle_of(chances), rules, self.guess_slip.start])
 
     def table(self, parameters: Floats) -> Floats:
         return both_outcomes(chance_of(parameters[: self.cells.count]))
 
-    def maximise(self, parameters: Floats, counts: Floats) -> Floats:
+    def maximise(self, parameters: Floats, counts: Floats, slope: float = 0) -> Floats:
+        """`slope` is that of general ability on the questions."""
         cells = self.cells
         _, roots, hyperparameters = np.split(parameters, [cells.count, cells.count + len(CONDENSATION_RULES)])
         students = counts.sum(axis=0)
@@ -107,18 +104,7 @@ class PartiallyPooledModel(Submodel):
         chance[none], chance[every] = posterior @ CHANCES[0], posterior @ CHANCES[-1]
 
         chance = grid_weight * chance + (1 - grid_weight) * counts[1] / np.maximum(students, 1)
-        chance[none] = self._capped(chance[none], students[none], MOST_GUESS)
-        chance[every] = 1 - self._capped(1 - chance[every], students[every], MOST_SLIP)
         angles = angle_of(cells.monotone(chance))
         return np.concatenate(
-            [angles, np.sqrt(rules / rules.sum()), self.guess_slip.maximise(posterior * inlier)]
+            [angles, np.sqrt(rules / rules.sum()), self.guess_slip.maximise(posterior * inlier, slope)]
         )
-
-    def _capped(self, values: Floats, students: Floats, most: float) -> Floats:
-        """Return the (questions,) `values`, scaled down where the test's mean or a skill's is too high."""
-        question, skill = self.cells.table_skill_pairs
-        weights = students[question] + 1e-6
-        means = np.bincount(skill, weights * values[question])[skill] / np.bincount(skill, weights)[skill]
-        excess = np.full(len(values), max(1, np.average(values, weights=students + 1e-6) / most))
-        np.maximum.at(excess, question, means / (most + SKILL_LEEWAY))
-        return values / excess

@@ -11,7 +11,7 @@ from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.estimation.network import Counts, Tables
 from cdm_desktop.engine.estimation.response_patterns import ResponsePatterns
-from cdm_desktop.engine.inference.interface import Inference, Posterior
+from cdm_desktop.engine.inference.interface import HOLDERS, Inference, Posterior
 from cdm_desktop.engine.parallel.shared_memory import SharedValue
 
 SHORTEST_SECONDS = 0.001
@@ -73,8 +73,8 @@ class Blocks:
     def full_pass(self, tables: Tables) -> Counts:
         return sum_counts(self._each("e_step", range(self.count), tables))
 
-    def posterior(self, tables: Tables) -> Posterior:
-        parts = self._each("posterior", range(self.count), tables)
+    def posterior(self, tables: Tables, mastered: Floats = HOLDERS) -> Posterior:
+        parts = self._each("posterior", range(self.count), tables, mastered)
         return Posterior(*map(np.concatenate, zip(*parts, strict=True)))
 
     def predict(self, tables: Tables, success: Floats) -> Floats:

@@ -1,5 +1,7 @@
 """In a higher-order structure, skills depend on a general ability, and on their prerequisites."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
@@ -18,8 +20,14 @@ QUADRATURE_WEIGHTS = np.exp(-(QUADRATURE_NODES**2) / 2) / np.exp(-(QUADRATURE_NO
 # Each array is in logits, for a skill's intercept, its slope on ability and an arrow's penalty. A test's mean
 # varies about PRIOR_MEAN by TEST_SD, and each skill or arrow varies about the test's mean by SKILL_SD.
 PRIOR_MEAN = np.array([0.3, 1.2, 2.2])
-TEST_SD = np.array([1.5, 1.5, 1.5])
+TEST_SD = np.array([0.7, 1.0, 1.5])
 SKILL_SD = np.array([1.0, 0.15, 1.5])
+FOLLOWS_SHARE_RIGHT, RAREST_SHARE = 1.7, 0.1
+"""A skill's prior intercept is this multiple of the logit of its holders, as its share right implies them."""
+SLOPE_PER_QUESTION_SLOPE, FOLLOWS_PER_QUESTION_SLOPE = 4, 1.5
+"""Where ability acts on the questions, skills follow it closely, and a share of holders takes more logits."""
+MOST_DENSE = 100
+"""Up to this many parameters, dense matrices are several times as fast as sparse ones."""
 CURRICULUM_SKILLS, CURRICULUM_SD = 50, np.array([1.0, 0.5, 1.5])
 """This many skills are taken for a whole curriculum, whose slopes differ more than one test's."""
 
@@ -36,7 +44,7 @@ class HigherOrderStructure(Submodel):
     def __init__(self, families: CptCells, share_right: Floats, strength: float = 1) -> None:
         """`share_right` is (skills,): the share of right answers to each skill's questions."""
         skills, parents = len(families.scopes), families.scopes.sum(axis=1)
-        kind = np.repeat([0, 1, 2], [skills, skills, parents.sum()])
+        kind = np.repeat([0, 1, 2], [skills, skills, int(parents.sum())])
         size = len(kind) + len(PRIOR_MEAN)
 
         own, bits = incidence(families.table[:, None], skills), families.bits
@@ -52,15 +60,26 @@ class HigherOrderStructure(Submodel):
         sd = CURRICULUM_SD if skills >= CURRICULUM_SKILLS else SKILL_SD
         departures = (sparse.eye_array(size) - means) / np.append(sd[kind], TEST_SD)[:, None]
         self.precision = strength * (departures.T @ departures).tocsr()
-        self.prior_mean = np.append(PRIOR_MEAN[kind], PRIOR_MEAN)
-        # The intercept's prior follows the share right, which decides mastery where the likelihood cannot.
+        self.solve: Callable[..., Floats] = spsolve
+        if size <= MOST_DENSE:
+            self.design, self.precision = self.design.toarray(), self.precision.toarray()
+            self.solve = np.linalg.solve
         guess, top = logistic(GUESS_SLIP_MEAN[0])
-        self.prior_mean[:skills] += 1.3 * logit(np.clip((share_right - guess) / (top - guess), 0.005, 0.995))
-        # The intercept assumes that all prerequisites are held and the share right does not, so it is raised.
-        self.prior_mean[:skills] += (
-            PRIOR_MEAN[2] * families.scopes @ (1 - logistic(self.prior_mean[:skills] / 1.3)) / 2
-        )
+        self.holders = np.clip((share_right - guess) / (top - guess), RAREST_SHARE, 1 - RAREST_SHARE)
+        self.kind, self.parents = np.append(kind, range(len(PRIOR_MEAN))), families.scopes
+        self.set_prior(question_slope=0)
         self.start = self.prior_mean / LOGIT_SCALE
+
+    def set_prior(self, question_slope: float) -> None:
+        """Set the prior's mean for a test whose questions have this slope on ability."""
+        self.prior_mean = PRIOR_MEAN[self.kind]
+        self.prior_mean[self.kind == 1] += SLOPE_PER_QUESTION_SLOPE * question_slope
+        # The intercept's prior follows the share right, which decides mastery where the likelihood cannot.
+        follows = FOLLOWS_SHARE_RIGHT + FOLLOWS_PER_QUESTION_SLOPE * question_slope
+        intercepts = self.prior_mean[: len(self.holders)]
+        intercepts += follows * logit(self.holders)
+        # The intercept assumes that all prerequisites are held and the share right does not, so it is raised.
+        intercepts += PRIOR_MEAN[2] * self.parents @ (1 - logistic(intercepts / follows)) / 2
 
     def table(self, parameters: Floats) -> Floats:
         chance = BOUND + SPAN * logistic(self.design @ (LOGIT_SCALE * parameters))
@@ -80,7 +99,7 @@ class HigherOrderStructure(Submodel):
             chance = logistic(design @ effects)
             gradient = design.T @ (held - students * chance) - self.precision @ (effects - self.prior_mean)
             hessian = design.T @ (design * (students * chance * (1 - chance))[:, None]) + self.precision
-            step = spsolve(hessian.tocsc(), gradient)
+            step = self.solve(hessian, gradient)
             if step @ gradient < 0.1:
                 return (effects + step) / LOGIT_SCALE
             before = objective(effects)

@@ -1,4 +1,4 @@
-"""These structural models give a (profiles,) table: the probability of each whole profile."""
+"""These structural models give a (levels × profiles,) table: each whole profile's probability, by level."""
 
 import numpy as np
 
@@ -35,7 +35,7 @@ class SaturatedStructure(Submodel):
 
 
 class FactoredStructure(Submodel):
-    """A profile's probability is a product of one table per skill, averaged over general ability."""
+    """A profile's probability is a product of one table per skill, at each level of general ability."""
 
     def __init__(self, families: CptCells, skills: Submodel) -> None:
         """`skills` gives (2, levels, cells) or (2, cells): the chance of being lacked, then held."""
@@ -46,26 +46,21 @@ class FactoredStructure(Submodel):
         self.factors_transposed = self.factors.T
 
     def table(self, parameters: Floats) -> Floats:
-        return self._by_level(parameters).sum(axis=1)
+        logs = np.log(self.skills.table(parameters)).reshape(2, len(self.level_weights), -1)
+        return (np.exp(self.factors @ np.hstack(list(logs)).T) * self.level_weights).T.ravel()
 
     def maximise(self, parameters: Floats, counts: Floats) -> Floats:
-        return self.skills.maximise(parameters, self.family_counts(parameters, counts))
+        return self.skills.maximise(parameters, self.family_counts(counts))
 
     def gradient(self, parameters: Floats, counts: Floats) -> tuple[Floats, Floats]:
-        return self.skills.gradient(parameters, self.family_counts(parameters, counts))
+        return self.skills.gradient(parameters, self.family_counts(counts))
 
     def log_prior(self, parameters: Floats) -> float:
         return self.skills.log_prior(parameters)
 
-    def _by_level(self, parameters: Floats) -> Floats:
-        """Return (profiles, levels): the joint probability of each profile and level of ability."""
-        logs = np.log(self.skills.table(parameters)).reshape(2, len(self.level_weights), -1)
-        return np.exp(self.factors @ np.hstack(list(logs)).T) * self.level_weights
-
-    def family_counts(self, parameters: Floats, counts: Floats) -> Floats:
-        """Return the expected counts in the shape of the skills' tables, from (profiles,) `counts`."""
-        joint = self._by_level(parameters)
-        slots = self.factors_transposed @ (joint * (counts / joint.sum(axis=1))[:, None])
+    def family_counts(self, counts: Floats) -> Floats:
+        """Return the profiles' expected `counts` in the shape of the skills' tables."""
+        slots = self.factors_transposed @ counts.reshape(len(self.level_weights), -1).T
         return slots.reshape(2, -1, len(self.level_weights)).transpose(0, 2, 1).reshape(self.shape)
 
 
@@ -74,6 +69,7 @@ class ShrunkStructure(Submodel):
 
     def __init__(self, target: Submodel, prior_students: float) -> None:
         self.target, self.prior_students, self.size = target, prior_students, len(target.start)
+        self.level_weights = target.level_weights
         self.start = np.concatenate([target.start, np.sqrt(target.table(target.start))])
 
     def table(self, parameters: Floats) -> Floats:

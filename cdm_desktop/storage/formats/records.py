@@ -1,6 +1,6 @@
 """The records that the released formats share, and the way between a record and a domain value.
 
-Released files depend on these, so they never change. A format that needs another field has its own record.
+Released files depend on these, so a field never changes or goes, and a new one has a default.
 """
 
 import datetime
@@ -100,6 +100,12 @@ class MethodRecord(Record, frozen=True):
     seed: int
 
 
+class AbilityTablesRecord(Record, frozen=True):
+    success: Array
+    mastered: Array
+    given_profile: Array
+
+
 class FittedModelRecord(Record, frozen=True):
     qmatrix: QMatrixRecord
     success: Array
@@ -107,6 +113,8 @@ class FittedModelRecord(Record, frozen=True):
     parents: Array
     levels: Array
     tempering: float = msgspec.field(name="trust")
+    ability: AbilityTablesRecord | None = None
+    weights: Array = None
 
 
 class ModelOriginRecord(Record, frozen=True):

@@ -34,7 +34,7 @@ from cdm_desktop.domain.skills.skill import Skill
 from cdm_desktop.domain.students.details import NO_STUDENTS, Register, Students
 from cdm_desktop.domain.students.roster import Amendment, ClassList, Moment, Roster
 from cdm_desktop.storage.consistency import Unsound, require_qmatrix, require_responses, require_roster
-from cdm_desktop.storage.formats.model_1 import marking_of
+from cdm_desktop.storage.formats.model import marking_of
 from cdm_desktop.storage.formats.project_1 import Identity, SittingResponses, SittingsProject, Tag
 from cdm_desktop.storage.formats.records import Loader, Texts, as_value
 from cdm_desktop.storage.migration.matching import Lookup

@@ -11,7 +11,7 @@ from cdm_desktop.domain.assessments.marking import Marking
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.keys import StudentKey
 from cdm_desktop.domain.students.details import Register
-from cdm_desktop.storage.formats.model_1 import marking_of
+from cdm_desktop.storage.formats.model import marking_of
 from cdm_desktop.storage.formats.project_1 import Sitting
 from cdm_desktop.storage.formats.records import MarkingRecord, Record
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import cdm_desktop
+from cdm_desktop.engine.cells import CptCells, all_profiles
 from tests.cohorts import cohort
 
 
@@ -34,15 +35,21 @@ def test_posteriors_equal_a_sum_over_profiles_with_missing_answers_and_partial_c
     np.testing.assert_allclose(result.predict(), chances, atol=1e-10)
 
 
-def test_a_small_classs_predictions_rest_on_the_mastery_that_is_shown():
+def test_a_small_classs_predictions_rest_on_the_posterior_that_its_mastery_does():
     test = cohort(25, questions=9, skills=3)
     result = cdm_desktop.diagnose(test.responses, test.qmatrix)
-    assert result.model.tempering < 0.9
-    alone = test.qmatrix[test.qmatrix.sum(axis=1) == 1].idxmax(axis=1)
-    guess, slip = result.items.guess[alone.index], result.items.slip[alone.index]
-    held = result.mastery[alone].set_axis(alone.index, axis=1)
-    assert len(alone) >= 3
-    np.testing.assert_allclose(result.predict()[alone.index], guess + (1 - slip - guess) * held, atol=1e-10)
+    model, profiles = result.model, all_profiles(3)
+    assert model.tempering < 0.9
+    chances = model.ability.success[:, CptCells(model.qmatrix.needs).of(profiles)]
+    answers = test.responses.to_numpy()[:, None, :, None]
+    joint = (
+        np.where(answers, chances, 1 - chances).prod(axis=2) * model.structure_by_level
+    ) ** model.tempering
+    joint /= joint.sum(axis=(1, 2), keepdims=True)
+    lackers, holders = model.ability.mastered[:, :, None]
+    masters = np.where(profiles, holders, lackers)
+    np.testing.assert_allclose(result.mastery, np.einsum("slp,lpk->sk", joint, masters), atol=1e-10)
+    np.testing.assert_allclose(result.predict(), np.einsum("slp,lqp->sq", joint, chances), atol=1e-10)
 
 
 def test_an_absent_student_has_no_result_and_changes_nobody_elses():

@@ -2,20 +2,22 @@ from functools import partial
 
 import numpy as np
 import pytest
+from scipy.special import expit, logit
 
 import cdm_desktop
 from cdm_desktop.engine.cells import CptCells
 from cdm_desktop.engine.estimation.network import Tables
 from cdm_desktop.engine.inference import propagation, triangulation
 from cdm_desktop.engine.inference.enumeration import Enumeration
+from cdm_desktop.engine.inference.interface import HOLDERS
 from cdm_desktop.engine.measurement.standard_models import stated_success
 from cdm_desktop.engine.measurement.tied import both_outcomes
-from cdm_desktop.engine.structure.higher_order import HigherOrderStructure
+from cdm_desktop.engine.structure.higher_order import QUADRATURE_NODES, HigherOrderStructure
 from cdm_desktop.engine.structure.profile_distributions import FactoredStructure
 from tests.cohorts import cohort
 
 
-def both_ways(seed, missing, arrows=0.3):
+def both_ways(seed, missing, slope, arrows=0.3):
     """A random network of eight skills and some students, as each kind of inference takes them."""
     random, test = np.random.default_rng(seed), cohort(50, 22, 8, seed, missing)
     order = random.permutation(8)
@@ -23,27 +25,35 @@ def both_ways(seed, missing, arrows=0.3):
     families = CptCells(np.tril(random.random((8, 8)) < arrows, -1)[order][:, order])
     skills = HigherOrderStructure(families, random.uniform(0.4, 0.7, 8))
     parameters = skills.start + random.normal(0, 0.05, len(skills.start))
-    success = both_outcomes(stated_success(items, "gdina", test.guess, test.slip, random))
+    average = stated_success(items, "gdina", test.guess, test.slip, random)
+    success = both_outcomes(expit(logit(average) + slope * QUADRATURE_NODES[:, None]))
+    mastered = np.linspace([[0] * 8, [0.5] * 8], [[0.4] * 8, [1] * 8], 7, axis=1) if slope else HOLDERS
     scores = test.responses.replace({"Q20": {1: 0.4}}).fillna(-1).to_numpy(np.float32)
     students, factored = random.integers(1, 4, 50).astype(float), FactoredStructure(families, skills)
     ways = [
         (propagation.BeliefPropagation(items, families, skills.level_weights), skills.table(parameters)),
-        (Enumeration(items, np.arange(items.count)), factored.table(parameters)),
+        (Enumeration(items, np.arange(items.count), len(QUADRATURE_NODES)), factored.table(parameters)),
     ]
     found = [
         [
             work(way.block(scores, students), Tables(success, structure))
-            for work in (way.e_step, way.posterior, partial(way.predict, success=success[1]))
+            for work in (
+                way.e_step,
+                partial(way.posterior, mastered=mastered),
+                partial(way.predict, success=success[1]),
+            )
         ]
         for way, structure in ways
     ]
-    return *found, factored.family_counts(parameters, found[1][0].expected.structure)
+    return *found, factored.family_counts(found[1][0].expected.structure)
 
 
 @pytest.mark.parametrize("missing", [0, 0.5, 0.95])
 @pytest.mark.parametrize("seed", range(4))
 def test_exact_message_passing_equals_enumeration(seed, missing):
-    (counts, posterior, chances), listed, family_counts = both_ways(seed, missing, arrows=0.15 * seed)
+    (counts, posterior, chances), listed, family_counts = both_ways(
+        seed, missing, 0.3 * seed, arrows=0.15 * seed
+    )
     assert counts.log_likelihood == pytest.approx(listed[0].log_likelihood)
     np.testing.assert_allclose(counts.expected.items, listed[0].expected.items, atol=1e-9)
     np.testing.assert_allclose(posterior.mastery, listed[1].mastery, atol=1e-10)
@@ -63,11 +73,13 @@ def test_loopy_message_passing_is_close_to_enumeration(monkeypatch, seed, loopy_
         return made
 
     monkeypatch.setattr(propagation, "triangulate", with_loops)
-    (counts, posterior, chances), listed, family_counts = both_ways(seed, missing=0, arrows=0.3)
+    (counts, posterior, chances), listed, family_counts = both_ways(seed, missing=0, slope=0.2 * seed)
     assert counts.log_likelihood == pytest.approx(listed[0].log_likelihood, rel=0.01)
     assert np.abs(posterior.mastery - listed[1].mastery).mean() < 0.015
     assert np.abs(chances - listed[2]).mean() < 0.01
-    assert np.abs(counts.expected.items - listed[0].expected.items).sum() < 0.04 * counts.expected.items.sum()
+    errors, answers = counts.expected.items - listed[0].expected.items, counts.expected.items.sum()
+    assert np.abs(errors.sum(axis=1)).sum() < 0.04 * answers
+    assert np.abs(errors).sum() < 0.15 * answers, "level by level"
     assert np.abs(counts.expected.structure - family_counts).sum() < 0.15 * family_counts.sum()
 
 

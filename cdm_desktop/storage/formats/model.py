@@ -1,4 +1,4 @@
-"""Format 1 of the model file, as docs/late-students.md describes it."""
+"""The model file's contents. Format 2 is format 1 with the fitted model's `ability` and `weights`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
