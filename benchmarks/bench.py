@@ -6,19 +6,22 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
+from string import ascii_uppercase
 from threading import Event, Thread
 
 import numpy as np
 import pandas as pd
 import psutil
 
-from cdm_desktop.domain.assessments.responses import Responses
+from cdm_desktop.domain.arrays import Flags, Floats
+from cdm_desktop.domain.assessments.responses import Question, Responses
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits.assessment_edits import new_project, with_answers
 from cdm_desktop.domain.edits.question_edits import with_qmatrix
 from cdm_desktop.domain.edits.skill_edits import with_skills
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.skills.skill import Skill
+from cdm_desktop.domain.students.details import Students
 
 
 def shared(name: str) -> Path:
@@ -72,6 +75,21 @@ def assembled(responses: Responses, qmatrix: QMatrix, skills: Sequence[Skill] = 
     """Return a new project's test with these answers and ticks. Its skills are by default the Q-matrix's."""
     test = with_skills(new_project(), skills or [Skill(name) for name in qmatrix.skills])
     return with_answers(with_qmatrix(test, qmatrix), responses)
+
+
+def real_scores(name: str) -> tuple[Floats, Flags]:
+    """Return a public assessment's (students, questions) shares of the marks, and its ticks."""
+    responses, qmatrix = assessment(name)
+    shares = responses.drop(index="Max marks", errors="ignore") / responses.max()
+    return shares[qmatrix.index].to_numpy(np.float32), qmatrix.to_numpy() > 0
+
+
+def scored(scores: Floats | Flags, needs: Flags) -> AssessmentView:
+    """Return a test of these scores and ticks, with questions Q1, Q2 and so on, and skills A, B and so on."""
+    questions = tuple(f"Q{number + 1}" for number in range(len(needs)))
+    students = Students.of_ids(range(len(scores)))
+    responses = Responses(students, tuple(map(Question, questions)), scores.astype(np.float32))
+    return assembled(responses, QMatrix(questions, tuple(ascii_uppercase[: needs.shape[1]]), needs))
 
 
 @dataclass

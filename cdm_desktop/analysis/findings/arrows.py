@@ -10,6 +10,7 @@ import numpy as np
 
 from cdm_desktop.analysis.findings.finding import Finding, Fix
 from cdm_desktop.analysis.findings.neutral import NeutralFit
+from cdm_desktop.analysis.findings.separation import SEPARATE
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits.skill_edits import with_prerequisites
@@ -18,8 +19,10 @@ from cdm_desktop.domain.task import Task
 
 TOLERATED = 0.2
 """An arrow means that lacking the earlier skill cuts the chance of the later one to at most this share."""
+LEAK = 0.1
+"""A true arrow can seem to let this share through, as no model fits exactly. Surely more puts it in doubt."""
 STRICT = 0.01
-"""An arrow is doubted when that share seems to be over half of `TOLERATED`, and is surely over this."""
+"""An arrow with no exceptions lets this share through."""
 SURE = 8
 """Twice the log-likelihood ratio from which evidence counts as sure: about one chance in 400."""
 FEWEST_QUESTIONS = 3
@@ -34,7 +37,12 @@ class ArrowEvidence:
     """The share who hold the later skill, among those who hold the earlier."""
     without_earlier: float
     supported: bool
+    broken: bool
+    """Some students surely have the later skill alone. That is enough to tell which way an arrow points."""
     doubted: bool
+    """So many have it alone that the arrow should go."""
+    separate: bool
+    """False where the two skills may be one ability, whose easier level would pass for a prerequisite."""
 
     def sentence(self, arrow: Arrow) -> str:
         return (
@@ -51,22 +59,26 @@ def arrow_evidence(neutral: NeutralFit, task: Task) -> dict[Arrow, ArrowEvidence
         cells = np.eye(4)[neutral.profiles[:, [a, b]] @ [2, 1]]
         # The model's own view of the pair is divided out, which leaves what the answers say.
         likelihood = (neutral.posterior @ cells / (neutral.structure @ cells)).reshape(-1, 2, 2)
-        evidence[qmatrix.skills[a], qmatrix.skills[b]] = _weigh(likelihood)
-        evidence[qmatrix.skills[b], qmatrix.skills[a]] = _weigh(likelihood.transpose(0, 2, 1))
+        separate = neutral.separation.between((a,), (b,)) > SEPARATE
+        evidence[qmatrix.skills[a], qmatrix.skills[b]] = _weigh(likelihood, separate)
+        evidence[qmatrix.skills[b], qmatrix.skills[a]] = _weigh(likelihood.transpose(0, 2, 1), separate)
     return evidence
 
 
 def arrow_findings(prerequisites: Prerequisites, evidence: dict[Arrow, ArrowEvidence]) -> Iterator[Finding]:
     graph = nx.DiGraph(prerequisites.arrows)
     for arrow in prerequisites.arrows:
-        if arrow in evidence and evidence[arrow].doubted:
+        if arrow in evidence and evidence[arrow].broken:
             graph.remove_edge(*arrow)
             back = evidence[arrow[::-1]]
             turned = (
                 back.without_earlier < TOLERATED * back.with_earlier
-                and not back.doubted
+                and not back.broken
                 and not nx.has_path(graph, *arrow)
             )
+            if not turned and not evidence[arrow].doubted:
+                graph.add_edge(*arrow)
+                continue
             graph.add_edges_from([arrow[::-1]] * turned)
             yield Finding(
                 "doubtful_arrow",
@@ -85,7 +97,11 @@ def arrow_findings(prerequisites: Prerequisites, evidence: dict[Arrow, ArrowEvid
                 skills=arrow,
             )
     # Skills that support an arrow each way go together, and neither comes first.
-    likely = [arrow for arrow, seen in evidence.items() if seen.supported and evidence[arrow[::-1]].doubted]
+    likely = [
+        arrow
+        for arrow, seen in evidence.items()
+        if seen.separate and seen.supported and evidence[arrow[::-1]].broken
+    ]
     graph.add_nodes_from(skill for arrow in likely for skill in arrow)
     new = []
     for arrow in sorted(likely, key=lambda arrow: evidence[arrow].without_earlier):
@@ -110,16 +126,24 @@ def _redraw(test: AssessmentView, remove: tuple[Arrow, ...], add: tuple[Arrow, .
     return with_prerequisites(test, Prerequisites(test.prerequisites.without(remove).arrows + add))
 
 
-def _weigh(likelihood: Floats) -> ArrowEvidence:
+def _weigh(likelihood: Floats, separate: bool) -> ArrowEvidence:
     """Return one arrow's evidence. `likelihood` is (students, holds the earlier, holds the later)."""
     flat = likelihood.reshape(-1, 4)
     free, best = _shares(flat, ratio=None)
     without, having = free[:, 1] / free.sum(axis=1)
-    holds = bool(without < TOLERATED / 2 * having)
-    sure = 2 * (best - _shares(flat, TOLERATED if holds else STRICT)[1]) > SURE
-    many = bool(free[0, 1] * len(flat) >= FEWEST_EXCEPTIONS)
+    holds = bool(without < LEAK * having)
+
+    def rules_out(ratio: float) -> bool:
+        return 2 * (best - _shares(flat, ratio)[1]) > SURE
+
+    broken = not holds and bool(free[0, 1] * len(flat) >= FEWEST_EXCEPTIONS) and rules_out(STRICT)
     return ArrowEvidence(
-        float(having), float(without), supported=sure and holds, doubted=sure and many and not holds
+        float(having),
+        float(without),
+        supported=holds and rules_out(TOLERATED),
+        broken=broken,
+        doubted=broken and rules_out(LEAK),
+        separate=separate,
     )
 
 

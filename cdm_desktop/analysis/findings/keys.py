@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from cdm_desktop.analysis.findings.finding import Finding, Fix, Search
+from cdm_desktop.analysis.findings.key_odds import SoundQuestions, tally
 from cdm_desktop.analysis.sampling import sampled_rows
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.assessments.responses import Responses
@@ -14,14 +16,24 @@ from cdm_desktop.domain.edits.question_edits import change_key, flip, leave_out
 from cdm_desktop.domain.task import Task
 
 FEWEST_STUDENTS = 12
-SURE = 2.5
-"""How many standard errors below zero a correlation must be for the key to be doubted."""
+SURE = 5.0
+"""The log Bayes factor from which a key is doubted: odds of about 150 to 1."""
+FAVOURED = 0.4
+"""The share of the stronger half who must give an answer for it to be taken as the right one."""
 UNRELATED = 0.25
 """The weight of a question with no skill in common, in judging who ought to succeed."""
 WEAK = 0.12
 """A correlation with the other questions that is surely below this makes a question weak."""
 UPPER_BOUND = 1.65
 """The one-sided 95% limit, in standard errors."""
+
+
+class _Answers(NamedTuple):
+    """One question's answers on one form. Each array is (students,)."""
+
+    scores: Floats
+    strength: Floats
+    chosen: Integers | None
 
 
 def search_keys(test: AssessmentView, task: Task) -> Search:
@@ -32,15 +44,20 @@ def search_keys(test: AssessmentView, task: Task) -> Search:
     scores, forms = responses.scores[rows], np.array([responses.students.forms[row] for row in rows])
     strength = _strength(scores, qmatrix.needs)
     sat = {form: forms == form for form in np.unique(forms).tolist()}
+    known = ~np.isnan(scores + strength)
+    sound = SoundQuestions.among(
+        [_marks(scores[who, at], strength[who, at]) for at, who in enumerate(known.T) if who.any()]
+    )
     findings: list[Finding] = []
     for at, name in enumerate(qmatrix.questions):
         task.check()
-        usable = ~np.isnan(scores[:, at] + strength[:, at])
+        usable = known[:, at]
         wrong: list[Finding] = []
         for form, theirs in sat.items():
             who = usable & theirs
             chosen = None if responses.chosen is None else responses.chosen[rows[who], at]
-            wrong += _wrong_key(responses, at, form, len(sat) > 1, scores[who, at], strength[who, at], chosen)
+            answers = _Answers(scores[who, at], strength[who, at], chosen)
+            wrong += _wrong_key(responses, at, form, len(sat) > 1, answers, sound)
         findings += wrong or _weak(name, scores[usable, at], strength[usable, at])
     small = [form for form, theirs in sat.items() if theirs.sum() < FEWEST_STUDENTS]
     return Search(
@@ -62,23 +79,18 @@ def _strength(scores: Floats, needs: Flags) -> Floats:
     return lead @ weights / np.where(asked > 0, asked, np.nan)
 
 
-def _correlation(scores: Floats, strength: Floats) -> tuple[float, float]:
-    """Return the correlation, and its distance from zero in standard errors."""
-    if len(scores) < FEWEST_STUDENTS or min(scores.std(), strength.std()) < 1e-6:
-        return 0.0, 0.0
-    correlation = float(np.clip(np.corrcoef(scores, strength)[0, 1], -0.999, 0.999))
-    return correlation, float(np.arctanh(correlation) * np.sqrt(len(scores) - 3))
+def _marks(scores: Floats, strength: Floats) -> Floats:
+    return tally(np.column_stack([1 - scores, scores]), strength)
+
+
+def _correlation(scores: Floats, strength: Floats) -> float:
+    return float(np.corrcoef(scores, strength)[0, 1]) if min(scores.std(), strength.std()) > 1e-6 else 0.0
 
 
 def _wrong_key(
-    responses: Responses,
-    at: int,
-    form: str,
-    several: bool,
-    scores: Floats,
-    strength: Floats,
-    chosen: Integers | None,
+    responses: Responses, at: int, form: str, several: bool, answers: _Answers, sound: SoundQuestions
 ) -> Iterator[Finding]:
+    scores, strength, chosen = answers
     if len(scores) < FEWEST_STUDENTS:
         return
     name = responses.questions[at].name
@@ -86,43 +98,54 @@ def _wrong_key(
     if place := responses.questions[at].place_on(form):
         where = f"{name} on form {form} (printed there as question {place})"
     found = partial(Finding, "wrong_key", name, form=form if several else "")
-    lead = _correlation(scores, strength)[1]
-    if chosen is not None and (rivals := chosen[strong & (scores < 1) & (chosen >= 0)]).size:
-        rival = int(np.bincount(rivals).argmax())
-        label, picked = responses.labels[rival], chosen == rival
-        favoured = picked[strong].mean() > max(0.4, float(scores[strong].mean()))
-        rival_lead = _correlation(1.0 * picked, strength)[1]
-        # On an easy question nearly everybody gives the true answer, so nothing correlates with anything.
-        unanimous = (
-            picked[strong].mean() >= 0.85 and scores[strong].mean() <= 0.1 and min(rival_lead, -lead) > -1
-        )
-        if favoured and (unanimous or (lead < 0 and rival_lead - lead > 1.6 * SURE)):
-            yield found(
-                f'The key to {where} is probably wrong: the right answer seems to be "{label}".',
-                f"Of the stronger half of {len(scores):,}, {picked[strong].mean():.0%} answered "
-                f'"{label}" and {scores[strong].mean():.0%} gave the keyed answer.',
-                Fix(
-                    f'Change the key to "{label}"',
-                    partial(change_key, question=name, accepted=(label,), form=form),
-                ),
-            )
-            return
-    if lead < -SURE and (~strong).any():
-        reversible = not several and responses.can_flip(name)
+    if chosen is not None and (rival := _true_answer(answers, chosen, strong, sound)) is not None:
+        label = responses.labels[rival]
         yield found(
-            f"The key to {where} is probably wrong: weaker students do better on it than stronger ones.",
-            f"{scores[strong].mean():.0%} of the stronger half of {len(scores):,} students got it right, "
-            f"and {scores[~strong].mean():.0%} of the weaker half.",
-            Fix("Swap right and wrong", partial(flip, question=name))
-            if reversible and chosen is None
-            else _leaving(name),
+            f'The key to {where} is probably wrong: the right answer seems to be "{label}".',
+            f"Of the stronger half of {len(scores):,}, {np.mean(chosen[strong] == rival):.0%} answered "
+            f'"{label}" and {scores[strong].mean():.0%} gave the keyed answer.',
+            Fix(
+                f'Change the key to "{label}"',
+                partial(change_key, question=name, accepted=(label,), form=form),
+            ),
         )
+    elif scores.any() and not strong.all() and sound.odds_from_scores(_marks(scores, strength)) > SURE:
+        # Where the file says more than right or wrong, a question that is merely hard is no sign of a fault.
+        backwards, bare = scores[strong].mean() < scores[~strong].mean(), responses.can_flip(name)
+        if backwards or bare:
+            sign = (
+                "weaker students do better on it than stronger ones"
+                if backwards
+                else "even the stronger students miss it, unlike the other questions"
+            )
+            yield found(
+                f"The key to {where} is probably wrong: {sign}.",
+                f"{scores[strong].mean():.0%} of the stronger half of {len(scores):,} students got it right, "
+                f"and {scores[~strong].mean():.0%} of the weaker half.",
+                Fix("Swap right and wrong", partial(flip, question=name))
+                if backwards and bare and not several
+                else _leaving(name),
+            )
+
+
+def _true_answer(answers: _Answers, chosen: Integers, strong: Flags, sound: SoundQuestions) -> int | None:
+    """Return the answer that the stronger half favours over the keyed one, if it is surely the right one."""
+    scores, strength, _ = answers
+    missed = (scores < 1) & (chosen >= 0)
+    if not (missed & strong).any():
+        return None
+    rival = int(np.bincount(chosen[missed & strong]).argmax())
+    if np.mean(chosen[strong] == rival) <= max(FAVOURED, float(scores[strong].mean())):
+        return None
+    others = missed & (chosen != rival)
+    counts = tally(np.column_stack([scores == 1, missed & ~others, others]), strength)
+    return rival if sound.odds_from_answers(counts, len(np.unique(chosen[others]))) > SURE else None
 
 
 def _weak(name: str, scores: Floats, strength: Floats) -> list[Finding]:
     if len(scores) < FEWEST_STUDENTS or scores.mean() > 0.95:
         return []
-    correlation = _correlation(scores, strength)[0]
+    correlation = _correlation(scores, strength)
     if scores.max() == 0:
         text, evidence = f"Nobody got {name} right. Check its key.", f"{len(scores):,} students answered it."
     elif correlation + UPPER_BOUND / np.sqrt(len(scores) - 3) < WEAK:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cdm_desktop.analysis.findings.one_ability import one_ability
+from cdm_desktop.analysis.findings.separation import SEPARATE, Separation
 from cdm_desktop.analysis.sampling import sampled_rows
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.assessments.responses import Responses
@@ -35,14 +37,23 @@ class NeutralFit:
     """(profiles,)"""
     posterior: Floats
     """(students, profiles)"""
+    separation: Separation
 
 
-def neutral_fit(responses: Responses, qmatrix: QMatrix, without: Collection[str], task: Task) -> NeutralFit:
-    """Return a fit by the recommended method with no arrows, so findings do not depend on user choices."""
+def neutral_fit(
+    responses: Responses, qmatrix: QMatrix, without: Collection[str], task: Task
+) -> NeutralFit | None:
+    """Return a fit by the recommended method with no arrows, so findings do not depend on user choices.
+
+    Return None where one ability explains the answers as well as the skills do.
+    """
     rows = sampled_rows(responses, min(MOST_STUDENTS, MOST_CELLS >> len(qmatrix.skills)))
     kept = qmatrix.select(sorted({*qmatrix.questions} - {*without}), sorted(qmatrix.skills))
     scores = responses.scores[rows][:, places(kept.questions, qmatrix.questions)]
     scores = scores[~np.isnan(scores).all(axis=1)]
+    separation = Separation(one_ability(scores), kept.needs)
+    if separation.overall() < SEPARATE:
+        return None
     model = fit(scores, kept, Prerequisites(), Method("recommended"), None, Task(cancel=task.cancel)).model
     # The method's smooth structure would blur a true hierarchy, so the profiles' shares are set free.
     likelihood, structure = profile_posteriors(model, scores) / model.structure, model.structure
@@ -50,4 +61,4 @@ def neutral_fit(responses: Responses, qmatrix: QMatrix, without: Collection[str]
         students = structure * (1 / (likelihood @ structure) @ likelihood)
         structure = (students + model.structure) / (len(scores) + 1)
     posterior = likelihood * structure / (likelihood @ structure)[:, None]
-    return NeutralFit(model, scores, all_profiles(len(kept.skills)), structure, posterior)
+    return NeutralFit(model, scores, all_profiles(len(kept.skills)), structure, posterior, separation)

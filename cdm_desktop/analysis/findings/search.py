@@ -29,11 +29,12 @@ def find_faults(test: AssessmentView, task: Task) -> Faults:
     search, students = search_keys(test, task), int((~responses.absent).sum())
     faulty = {finding.subject for finding in search.findings}
     if reason := _obstacle(students, len(qmatrix.skills), len(qmatrix.questions) - len(faulty)):
-        unchecked = f"The questions' skills and the arrows were not checked: {reason}."
-        return Faults(search + Search(left_out=(unchecked,)), {})
+        return _unchecked(search, reason)
 
     task.report("Checking the questions' skills", 0.2)
     neutral = neutral_fit(responses, qmatrix, faulty, task)
+    if neutral is None:
+        return _unchecked(search, "one general ability explains these answers as well as separate skills do")
     retags = tuple(wrong_tags(neutral, task))
     task.report("Checking the arrows", 0.8)
     evidence = arrow_evidence(neutral, task)
@@ -42,6 +43,11 @@ def find_faults(test: AssessmentView, task: Task) -> Faults:
         (*retags, *arrow_findings(test.prerequisites, evidence)), limited * (students < POWERFUL_FROM)
     )
     return Faults(search + found, evidence)
+
+
+def _unchecked(search: Search, reason: str) -> Faults:
+    sentence = f"The questions' skills and the arrows were not checked: {reason}."
+    return Faults(search + Search(left_out=(sentence,)), {})
 
 
 def _obstacle(students: int, skills: int, sound_questions: int) -> str:

@@ -1,7 +1,8 @@
 """Questions that need other skills than they are tagged with.
 
 Each student's skills are judged from the other questions. The question is then fitted afresh under each set
-of skills that differs from its own by one, and the sets are compared by BIC.
+of skills that differs from its own by one, and the sets are compared by BIC. A set that fits better
+may only match the question's difficulty, so it must also do better with general ability taken out.
 """
 
 from collections.abc import Iterator
@@ -12,14 +13,19 @@ import numpy as np
 
 from cdm_desktop.analysis.findings.finding import Finding, Fix
 from cdm_desktop.analysis.findings.neutral import NeutralFit
+from cdm_desktop.analysis.findings.separation import Skills
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.edits.skill_edits import tick
 from cdm_desktop.domain.errors import quoted
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine.cells import all_profiles
 
-MARGIN = 12
-"""The fall in BIC that it takes to suggest other skills: odds of about 400 to 1."""
+MARGIN, SUPPORT_MARGIN = 12, 10
+"""The fall in BIC, and the gain in support with ability taken out, that each count as one strong sign."""
+SIGNS, LEAST_FALL = 1.35, 3
+"""It takes so many strong signs in all to suggest other skills, and both measures must favour them."""
+APART = 1.0
+"""The z by which the old and the new skills must differ. It is low, since a wrong tag blurs the two."""
 MARGIN_PER_STUDENT = 0.012
 """No real question fits perfectly, so in a large cohort the gain must also be large enough to matter."""
 MOST_SKILLS = 5
@@ -28,8 +34,6 @@ FEWEST_TO_DROP = 400
 """Showing that a skill adds nothing takes more students than showing that one is missing."""
 MOST_FREE_FORM = 0.2
 """Where more questions than this weigh their skills unevenly, a skill that adds little is no fault."""
-
-Skills = tuple[int, ...]
 
 
 class RetagTrial(NamedTuple):
@@ -51,14 +55,17 @@ def wrong_tags(neutral: NeutralFit, task: Task) -> Iterator[Finding]:
         margin, now = max(MARGIN, MARGIN_PER_STUDENT * students), tried[own]
         # An idle skill costs nothing in fit, so dropping it must save most of the full table's parameters.
         saving = 0.7 * max(2 ** len(own) - 3, 1) * np.log(students)
-        better = [
-            skills
-            for skills, trial in tried.items()
-            if min(now.bic - trial.bic, now.deviance - trial.deviance) > margin
-            or (may_drop and now.bic - trial.bic > saving and _droppable(neutral, own, skills))
-        ]
+        support = dict(zip(tried, neutral.separation.support(at, list(tried)), strict=True))
+        better = {}
+        for skills, trial in tried.items():
+            saved, gain = now.bic - trial.bic, support[skills] - support[own]
+            fall = min(saved, now.deviance - trial.deviance)
+            fits = fall > LEAST_FALL and fall / margin + gain / SUPPORT_MARGIN > SIGNS
+            idle = may_drop and saved > saving and _droppable(neutral, own, skills)
+            if gain > 0 and (fits or idle) and neutral.separation.between(own, skills) > APART:
+                better[skills] = saved / margin + gain / SUPPORT_MARGIN
         if better:
-            best = min(better, key=lambda skills: tried[skills].bic)
+            best = max(better, key=better.__getitem__)
             name, needed = qmatrix.questions[at], [qmatrix.skills[skill] for skill in best]
             ticks = np.isin(qmatrix.skills, needed)[None]
             yield Finding(
