@@ -65,7 +65,12 @@ def fitting(inputs, folder, workers_loaded=True):
     """Afterwards, every process and all the shared memory of the command must go."""
     command = [sys.executable, "-m", "cdm_desktop.cli", "diagnose", *inputs, "--workers", "2"]
     program = psutil.Popen(
-        [*command, "--out", folder / "results"], stderr=subprocess.PIPE, text=True, start_new_session=True
+        [*command, "--out", folder / "results"],
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A shell's background job would hand down its deafness to Ctrl+C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     try:
         memory = until(lambda: shared_memory(program))

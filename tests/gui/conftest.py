@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPointF, QSettings, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
@@ -90,7 +90,7 @@ class User:
         files = QMimeData()
         files.setUrls([QUrl.fromLocalFile(path) for path in paths])
         details = Qt.DropAction.CopyAction, files, LEFT, NO_KEY
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(600, 300), *details))
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(600, 300), *details))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(600, 300), *details))
         self.wait()
 

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -36,12 +37,27 @@ def test_a_name_can_be_found_as_it_was_typed(printed, name):
     assert "This is one test on one day" in page
 
 
+def runs_from_the_left(page):
+    """Each run of text with its letters as they lie on the paper, which is not the order in the file."""
+    runs = []
+    for arguments, operator in page.get_contents().operations:
+        if operator == b"Tf":
+            table = page["/Resources"]["/Font"][arguments[0]]["/ToUnicode"].get_data().decode()
+            codes = re.findall(r"<([\w ]*)>", table[table.index("[") : table.index("]")])
+            letters, x = ["", *(bytes.fromhex(code).decode("utf-16-be") for code in codes)], 0
+            runs.append([])
+        elif operator == b"Td":
+            x += arguments[0]
+        elif operator == b"Tj":
+            runs[-1].append((x, letters[int.from_bytes(arguments[0].original_bytes)]))
+    return ["".join(letter for _, letter in sorted(run)) for run in runs]
+
+
 @pytest.mark.parametrize("name", ["محمد", "שרה"])
 def test_a_right_to_left_name_reads_the_right_way_round(printed, tmp_path, name):
     printed(*family_reports(many_skills(3, [name])))
-    from_the_left = PdfReader(tmp_path / "pages.pdf").pages[0].extract_text(extraction_mode="layout")
-    assert name[::-1] in from_the_left.replace(" ", "")
-    assert name not in from_the_left.replace(" ", "")
+    from_the_left = " ".join(runs_from_the_left(PdfReader(tmp_path / "pages.pdf").pages[0]))
+    assert name[::-1] in from_the_left and name not in from_the_left
 
 
 @pytest.mark.parametrize("language", ["en", "es", "zh"])

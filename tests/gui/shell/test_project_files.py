@@ -167,7 +167,7 @@ def test_a_project_dropped_on_an_editor_opens(on_canvas, saved, step):
     files = QMimeData()
     files.setUrls([QUrl.fromLocalFile(saved)])
     details = Qt.DropAction.CopyAction, files, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    for event in (QDragEnterEvent(QPoint(600, 300), *details), QDropEvent(QPointF(600, 300), *details)):
+    for event in (QDragEnterEvent(QPointF(600, 300), *details), QDropEvent(QPointF(600, 300), *details)):
         QApplication.sendEvent(on_canvas.window.windowHandle(), event)
         assert event.isAccepted()
     on_canvas.wait()
