@@ -7,6 +7,7 @@ import numpy as np
 
 from cdm_desktop.analysis.findings.one_ability import one_ability
 from cdm_desktop.analysis.findings.separation import SEPARATE, Separation
+from cdm_desktop.analysis.findings.skills_alone import skills_alone
 from cdm_desktop.analysis.sampling import sampled_rows
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.domain.assessments.responses import Responses
@@ -43,7 +44,7 @@ class NeutralFit:
 def neutral_fit(
     responses: Responses, qmatrix: QMatrix, without: Collection[str], task: Task
 ) -> NeutralFit | None:
-    """Return a fit by the recommended method with no arrows, so findings do not depend on user choices.
+    """Return a fit of the skills alone, with no arrows, so findings do not depend on user choices.
 
     Return None where one ability explains the answers as well as the skills do.
     """
@@ -54,7 +55,7 @@ def neutral_fit(
     separation = Separation(one_ability(scores), kept.needs)
     if separation.overall() < SEPARATE:
         return None
-    model = fit(scores, kept, Prerequisites(), Method("recommended"), None, Task(cancel=task.cancel)).model
+    model = fit(scores, kept, Prerequisites(), Method(), None, Task(cancel=task.cancel), skills_alone).model
     # The method's smooth structure would blur a true hierarchy, so the profiles' shares are set free.
     likelihood, structure = profile_posteriors(model, scores) / model.structure, model.structure
     for _ in range(STEPS):
