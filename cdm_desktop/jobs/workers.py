@@ -63,7 +63,9 @@ class Workers:
     def close(self) -> None:
         pool, self._pool = self._pool, None
         if pool:
-            pool.shutdown(cancel_futures=True)
+            # Each job cancels its own futures. With cancel_futures, Python waits for ever on one that then
+            # fails to pickle, as a stopped job's shared value does.
+            pool.shutdown()
 
 
 class Pool(ProcessPoolExecutor):
@@ -82,7 +84,7 @@ class Pool(ProcessPoolExecutor):
         self, work: Callable[..., Outcome], /, *arguments: Any, **named: Any
     ) -> Future[Outcome]:
         try:
-            with _holding_ctrl_c():
+            with _deferring_ctrl_c(), _holding_ctrl_c():
                 return super().submit(work, *arguments, **named)
         except OSError as error:
             raise BrokenExecutor from error
@@ -100,6 +102,22 @@ def worker_task() -> Task:
             raise Cancelled
 
     return Task(heed)
+
+
+@contextmanager
+def _deferring_ctrl_c() -> Iterator[None]:
+    """Act on Ctrl+C only afterwards. Blocking it is not enough, since any other thread can receive it."""
+    handler, presses = signal.getsignal(signal.SIGINT), []
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield
+        return
+    signal.signal(signal.SIGINT, lambda *press: presses.append(press))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if presses:
+            handler(*presses[0])
 
 
 @contextmanager

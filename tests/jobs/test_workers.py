@@ -1,9 +1,14 @@
 import multiprocessing
+import signal
 import sys
+import threading
 import time
+from _thread import interrupt_main
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing.context import SpawnProcess
 from pathlib import Path
+from pickle import PicklingError
 from types import SimpleNamespace
 
 import numpy as np
@@ -132,6 +137,41 @@ def test_a_disk_error_in_a_worker_is_reported_and_the_job_is_not_begun_again(tmp
     with Workers(2) as workers, pytest.raises(FileNotFoundError):
         workers.run(job, 1)
     assert [isinstance(pool, ProcessPoolExecutor) for pool in pools] == [True]
+
+
+def test_the_pool_closes_although_work_that_was_left_behind_fails_to_reach_it():
+    sending = threading.Event()
+
+    class Withdrawn:
+        def __reduce__(self):
+            sending.set()
+            time.sleep(0.3)
+            raise PicklingError
+
+    workers = Workers(2)
+    left = workers.run(lambda pool: pool.submit(id, Withdrawn()), 1)
+    assert sending.wait(60)
+    (closing := threading.Thread(target=workers.close, daemon=True)).start()
+    closing.join(60)
+    assert not closing.is_alive() and isinstance(left.exception(), PicklingError)
+
+
+def test_ctrl_c_waits_until_the_pool_has_taken_the_work(monkeypatch):
+    start, started = SpawnProcess.start, []
+
+    def interrupted(process):
+        interrupt_main()
+        start(process)
+        started.append(process)
+
+    monkeypatch.setattr(SpawnProcess, "start", interrupted)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt), Workers(2) as workers:
+            workers.run(lambda pool: pool.submit(int), 1)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert [process.exitcode for process in started] == [0]
 
 
 def test_a_cancel_stops_a_workers_piece_part_way(tmp_path):
