@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from ctypes import c_bool
 from functools import cache
 from typing import Any, Self
@@ -30,6 +30,11 @@ _halt = c_bool()
 """In a worker process, this is its pool's flag to stop."""
 
 
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Limit the process's BLAS, whose threads would round differently: for good, or for a `with` block."""
+    return _blas().limit(limits=1, user_api="blas")
+
+
 class Workers:
     def __init__(self, count: int | None = None, processes: bool = True) -> None:
         """With no `count`, each job's size decides between threads and processes."""
@@ -46,7 +51,7 @@ class Workers:
         self.close()
 
     def run[Outcome](self, job: Callable[[Executor | None], Outcome], size: float) -> Outcome:
-        with _blas().limit(limits=1, user_api="blas"):
+        with one_blas_thread():
             if self._count == 1:
                 return job(None)
             if size >= self._processes_from:
@@ -143,7 +148,7 @@ def _start_worker(halt: c_bool) -> None:
     _halt = halt
     # Ctrl+C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _blas().limit(limits=1, user_api="blas")
+    one_blas_thread()
     # Having freed one large array, glibc keeps smaller ones for reuse and stops faulting them in afresh.
     numpy.empty(30_000_000, numpy.uint8)
     threading.Thread(target=_end_with_parent, daemon=True).start()

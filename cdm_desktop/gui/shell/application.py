@@ -13,7 +13,7 @@ from cdm_desktop.domain.resources import resource
 from cdm_desktop.gui.shell.trouble import Safeguard
 from cdm_desktop.gui.shell.window import PRODUCT, MainWindow
 from cdm_desktop.gui.widgets.theme import DARK, LIGHT, apply_theme
-from cdm_desktop.jobs.workers import Workers
+from cdm_desktop.jobs.workers import Workers, one_blas_thread
 from cdm_desktop.pages.lettering import silence_font_warnings
 
 
@@ -50,6 +50,8 @@ def run(arguments: list[str]) -> int:
         # Qt aborts on asking Wine for the system's theme.
         QApplication.setDesktopSettingsAware(False)
     silence_font_warnings()
+    # The window's jobs overlap, and the first to end would lift the limit under the others.
+    one_blas_thread()
     application = Application(arguments)
     application.setOrganizationName(PRODUCT)
     application.setApplicationName(PRODUCT)

@@ -121,7 +121,7 @@ def test_a_teachers_judgement_needs_a_reason_lasts_and_is_marked_everywhere(user
         assert [mark in line.verdict for line in page.skills[:2]] == [True, False]
         assert "Copied" not in repr(page)
 
-    (report,) = (each for each in class_reports(test) if each.sheets)
+    (report,) = (each for each in class_reports(test) if any(any(one.overridden) for one in each.students))
     write_class_workbook(report, tmp_path / "class.xlsx")
     book, _ = office_book(test, question_results(test, Task()), [], [], {})
     write_book(book, tmp_path / "office.xlsx", None)
