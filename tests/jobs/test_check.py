@@ -124,7 +124,7 @@ def test_a_skill_that_a_retest_does_not_ask_is_not_weak():
     checks = checked(with_answers(retest, test.assessment.responses), DINA)
     assert "weak_skill" not in {each.kind for each in checks.findings}
     assert rows(checks, "Skills")[0] == ("Z", 0, None, None, None)
-    asked = np.mean(checks.figures["skill_accuracy"][1:])
+    asked = np.mean([row[2] for row in rows(checks, "Skills")[1:]])
     assert f"about {asked:.0%} of" in next(
         each.sentence for each in checks.sections if each.title == "Skills"
     )

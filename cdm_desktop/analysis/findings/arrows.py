@@ -54,7 +54,7 @@ class ArrowEvidence:
 def arrow_evidence(neutral: NeutralFit, task: Task) -> dict[Arrow, ArrowEvidence]:
     """Return the evidence on every ordered pair of skills that enough questions measure."""
     qmatrix, evidence = neutral.model.qmatrix, {}
-    for a, b in combinations(np.flatnonzero(qmatrix.needs.sum(axis=0) >= FEWEST_QUESTIONS), 2):
+    for a, b in combinations(np.flatnonzero(qmatrix.needs.sum(axis=0) >= FEWEST_QUESTIONS).tolist(), 2):
         task.check()
         cells = np.eye(4)[neutral.profiles[:, [a, b]] @ [2, 1]]
         # The model's own view of the pair is divided out, which leaves what the answers say.

@@ -15,9 +15,9 @@ class Fix:
 @dataclass(frozen=True)
 class Finding:
     kind: str
-    """wrong_key, weak_item, retag_item, weak_skill, doubtful_arrow or suggested_arrow."""
+    """wrong_key, weak_item, retag_item, weak_skill, short_test, doubtful_arrow or suggested_arrow."""
     subject: str
-    """A question's or a skill's name, or "A -> B"."""
+    """A question's or a skill's name, "A -> B", or "The test"."""
     text: str
     evidence: str
     fix: Fix | None = None

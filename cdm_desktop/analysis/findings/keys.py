@@ -138,7 +138,7 @@ def _true_answer(answers: _Answers, chosen: Integers, strong: Flags, sound: Soun
     if np.mean(chosen[strong] == rival) <= max(FAVOURED, float(scores[strong].mean())):
         return None
     others = missed & (chosen != rival)
-    counts = tally(np.column_stack([scores == 1, missed & ~others, others]), strength)
+    counts = tally(np.column_stack([scores == 1, missed & ~others, others]).astype(float), strength)
     return rival if sound.odds_from_answers(counts, len(np.unique(chosen[others]))) > SURE else None
 
 

@@ -103,7 +103,7 @@ class Separation:
         alike = factors @ factors.T
         variance = max(np.sum(students * alike * correlations) / (np.sum(students * alike**2) + TINY), TINY)
         excess = np.sum(students * (correlations - variance * alike) ** 2) - np.count_nonzero(students)
-        return centre, factors, variance, max(excess, 0) / (students.sum() + TINY)
+        return centre, factors, float(variance), float(max(excess, 0) / (students.sum() + TINY))
 
 
 def _z(scores: Floats) -> float:

@@ -10,7 +10,11 @@ FEWEST_STUDENTS = 10
 WORDS = (
     (0.8, "Total scores are reliable: a similar test would rank students much the same way."),
     (0.7, "Total scores are fairly reliable: a similar test would move some students up or down."),
-    (-np.inf, "Total scores are not very reliable: a similar test could rank students quite differently."),
+    (0.6, "Total scores are not very reliable: a similar test could rank students quite differently."),
+    (
+        -np.inf,
+        "The test is too short for reliable total scores: a similar one would rank students differently.",
+    ),
 )
 
 
