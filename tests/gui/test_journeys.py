@@ -64,7 +64,7 @@ def test_a_script_repeats_what_the_window_found_on_ecpe(user, shared, tmp_path):
     user.press("Export as CSV…", choosing=tmp_path / "items.csv")
     user.press("Export parameters…", choosing=tmp_path / "chances.csv")
     results.tabs.setCurrentWidget(results.quality.findings)
-    assert "Change its skills" in user.buttons()
+    assert "Add the arrow" in user.buttons()
 
     script = cdm_desktop.diagnose(answers, qmatrix)
     exported = pd.read_csv(tmp_path / "items.csv")[["guess", "slip"]].to_numpy()
