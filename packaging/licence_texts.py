@@ -23,7 +23,8 @@ def conda_section(record: Path) -> Section:
     """Give the licence of the conda package that a file in `conda-meta` describes."""
     package = json.loads(read(record))
     files = sorted(Path(package["extracted_package_dir"], "info", "licenses").rglob("*"))
-    texts = [read(file) for file in files if file.is_file()]
+    # Microsoft's runtime gives its licence as a Word file too.
+    texts = [read(file) for file in files if file.is_file() and b"\0" not in file.read_bytes()]
     return package["name"], "\n\n".join(texts) or package["license"]
 
 
