@@ -33,9 +33,12 @@ analysis = Analysis(
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},
     excludes=UNUSED_MODULES,
 )
+# A Python that brings its own expat or zlib fails with the system's older one, which Qt's libraries ask for.
+pythons_own = {path.name: str(path) for path in Path(sys.base_prefix, "lib").glob("*.so.*")}
+binaries = [(name, pythons_own.get(name, source), kind) for name, source, kind in analysis.binaries]
 files = [
     entry
-    for entry in analysis.binaries + analysis.datas
+    for entry in binaries + analysis.datas
     if not any(unused in Path(entry[0]).as_posix() for unused in UNUSED_FILES)
 ]
 write_notices(WORK / "NOTICES.txt", [Path(source) for _, source, _ in analysis.pure + files])

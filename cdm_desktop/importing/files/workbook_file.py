@@ -85,7 +85,7 @@ def _refusing_damage(name: str) -> Iterator[None]:
     """Turn whatever a parser raises into a refusal. calamine's panics are not even an Exception."""
     try:
         yield
-    except InputError, Cancelled, MemoryError, KeyboardInterrupt, SystemExit:
+    except InputError, Cancelled, ImportError, MemoryError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:
         if str(error) == xls.ENCRYPTED:
