@@ -24,8 +24,8 @@ MARGIN, SUPPORT_MARGIN = 12, 10
 """The fall in BIC, and the gain in support with ability taken out, that each count as one strong sign."""
 SIGNS, LEAST_FALL = 1.35, 3
 """It takes so many strong signs in all to suggest other skills, and both measures must favour them."""
-APART = 1.0
-"""The z by which the old and the new skills must differ. It is low, since a wrong tag blurs the two."""
+APART_FROM = 500
+"""From so many students, old and new skills must differ by a z of 1. Fewer could not show that much."""
 MARGIN_PER_STUDENT = 0.012
 """No real question fits perfectly, so in a large cohort the gain must also be large enough to matter."""
 MOST_SKILLS = 5
@@ -56,13 +56,13 @@ def wrong_tags(neutral: NeutralFit, task: Task) -> Iterator[Finding]:
         # An idle skill costs nothing in fit, so dropping it must save most of the full table's parameters.
         saving = 0.7 * max(2 ** len(own) - 3, 1) * np.log(students)
         support = dict(zip(tried, neutral.separation.support(at, list(tried)), strict=True))
-        better = {}
+        apart, better = min(np.sqrt(students / APART_FROM), 1), {}
         for skills, trial in tried.items():
             saved, gain = now.bic - trial.bic, support[skills] - support[own]
             fall = min(saved, now.deviance - trial.deviance)
             fits = fall > LEAST_FALL and fall / margin + gain / SUPPORT_MARGIN > SIGNS
             idle = may_drop and saved > saving and _droppable(neutral, own, skills)
-            if gain > 0 and (fits or idle) and neutral.separation.between(own, skills) > APART:
+            if gain > 0 and (fits or idle) and neutral.separation.between(own, skills) > apart:
                 better[skills] = saved / margin + gain / SUPPORT_MARGIN
         if better:
             best = max(better, key=better.__getitem__)
