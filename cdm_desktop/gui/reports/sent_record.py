@@ -29,6 +29,7 @@ class SentRecordView(QWidget):
         self.print_button = button("Print only these…", print_)
         self._advice = label(ADVICE, "muted", centred=True)
         self.new_rule = QCheckBox("Also correct those that differ only by the new rule")
+        self.new_rule.hide()
         self.outstanding = 0
         """This many pages are changed or not yet sent."""
         above, column = QHBoxLayout(), QVBoxLayout(self)
