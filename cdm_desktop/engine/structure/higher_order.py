@@ -19,13 +19,13 @@ QUADRATURE_WEIGHTS = np.exp(-(QUADRATURE_NODES**2) / 2) / np.exp(-(QUADRATURE_NO
 
 # Each array is in logits, for a skill's intercept, its slope on ability and an arrow's penalty. A test's mean
 # varies about PRIOR_MEAN by TEST_SD, and each skill or arrow varies about the test's mean by SKILL_SD.
-PRIOR_MEAN = np.array([0.3, 1.2, 2.2])
+PRIOR_MEAN = np.array([0.4, 1.0, 2.2])
 TEST_SD = np.array([0.7, 1.0, 1.5])
 SKILL_SD = np.array([1.0, 0.15, 1.5])
-FOLLOWS_SHARE_RIGHT, RAREST_SHARE = 1.7, 0.1
+FOLLOWS_SHARE_RIGHT, RAREST_SHARE = 1.6, 0.1
 """A skill's prior intercept is this multiple of the logit of its holders, as its share right implies them."""
-SLOPE_PER_QUESTION_SLOPE, FOLLOWS_PER_QUESTION_SLOPE = 4, 1.5
-"""Where ability acts on the questions, skills follow it closely, and a share of holders takes more logits."""
+SLOPE_PER_QUESTION_SLOPE, SCALE_PER_QUESTION_SLOPE = 7, 2.2
+"""Where ability acts on the questions, skills follow it steeply, and their intercepts spread to match."""
 MOST_DENSE = 100
 """Up to this many parameters, dense matrices are several times as fast as sparse ones."""
 CURRICULUM_SKILLS, CURRICULUM_SD = 50, np.array([1.0, 0.5, 1.5])
@@ -57,13 +57,13 @@ class HigherOrderStructure(Submodel):
 
         means = incidence(len(kind) + kind[:, None], size)
         means.resize(size, size)
-        sd = CURRICULUM_SD if skills >= CURRICULUM_SKILLS else SKILL_SD
-        departures = (sparse.eye_array(size) - means) / np.append(sd[kind], TEST_SD)[:, None]
-        self.precision = strength * (departures.T @ departures).tocsr()
+        self.departures = (sparse.eye_array(size) - means).tocsr()
         self.solve: Callable[..., Floats] = spsolve
         if size <= MOST_DENSE:
-            self.design, self.precision = self.design.toarray(), self.precision.toarray()
+            self.design, self.departures = self.design.toarray(), self.departures.toarray()
             self.solve = np.linalg.solve
+        sd = CURRICULUM_SD if skills >= CURRICULUM_SKILLS else SKILL_SD
+        self.prior_sd = np.append(sd[kind], TEST_SD) / strength**0.5
         guess, top = logistic(GUESS_SLIP_MEAN[0])
         self.holders = np.clip((share_right - guess) / (top - guess), RAREST_SHARE, 1 - RAREST_SHARE)
         self.kind, self.parents = np.append(kind, range(len(PRIOR_MEAN))), families.scopes
@@ -71,12 +71,14 @@ class HigherOrderStructure(Submodel):
         self.start = self.prior_mean / LOGIT_SCALE
 
     def set_prior(self, question_slope: float) -> None:
-        """Set the prior's mean for a test whose questions have this slope on ability."""
-        self.prior_mean = PRIOR_MEAN[self.kind]
+        """Set the prior for a test whose questions have this slope on ability."""
+        skills, scale = len(self.holders), 1 + SCALE_PER_QUESTION_SLOPE * question_slope
+        self.prior_mean, sd = PRIOR_MEAN[self.kind], self.prior_sd.copy()
         self.prior_mean[self.kind == 1] += SLOPE_PER_QUESTION_SLOPE * question_slope
+        sd[:skills] *= scale
+        self.precision = self.departures.T @ (self.departures / sd[:, None] ** 2)
         # The intercept's prior follows the share right, which decides mastery where the likelihood cannot.
-        follows = FOLLOWS_SHARE_RIGHT + FOLLOWS_PER_QUESTION_SLOPE * question_slope
-        intercepts = self.prior_mean[: len(self.holders)]
+        intercepts, follows = self.prior_mean[:skills], scale * FOLLOWS_SHARE_RIGHT
         intercepts += follows * logit(self.holders)
         # The intercept assumes that all prerequisites are held and the share right does not, so it is raised.
         intercepts += PRIOR_MEAN[2] * self.parents @ (1 - logistic(intercepts / follows)) / 2
