@@ -14,6 +14,7 @@ from scipy.stats import gmean
 
 import cdm_desktop
 from benchmarks.bench import assessment, print_table, tagged
+from benchmarks.blanks import ones_and_blanks_misread, skipping_gains
 from benchmarks.rasch import rasch_chances
 
 REAL = ("ecpe", "fraction15", "fraction20", "timss07")
@@ -102,6 +103,10 @@ def simulated_rows() -> list[tuple[str, str, str]]:
     ]
 
 
+def _of(some: int, every: int) -> str:
+    return f"{some} of {every}"
+
+
 def main() -> None:
     names = [*REAL, *(str(Path(given).resolve()) for given in sys.argv[1:])]
     tests = {Path(name).name: real_test(*assessment(name)) for name in names}
@@ -123,14 +128,16 @@ def main() -> None:
     real, classes = pd.DataFrame(tests.values()), CLASSES * len(tests)
     ratios = real.brier / real.rasch_brier
     rows = [
+        ('"Needs practice" that is Secure once 80% of the misses are blank', _of(*skipping_gains()), "none"),
+        ("Classes in which 1s and blanks differ from 1s and 0s", _of(*ones_and_blanks_misread()), "none"),
         (
             'Classes in which "Needs practice" has as many right as a Secure',
-            f"{real.overlapping.sum()} of {classes}",
+            _of(real.overlapping.sum(), classes),
             "none",
         ),
         (
             "Classes in which a child got all that another did, and only the other is Secure",
-            f"{real.overtaken.sum()} of {classes}",
+            _of(real.overtaken.sum(), classes),
             "at most 4%",
         ),
         ("Secure verdicts withdrawn, on the worst test", f"{real.withdrawn.max():.1%}", "at most 10%"),

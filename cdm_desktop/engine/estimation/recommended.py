@@ -1,6 +1,8 @@
 """The recommended method: pooled questions, a higher-order structure, and general ability acting on both."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count
 
 import numpy as np
 
@@ -17,6 +19,10 @@ from cdm_desktop.engine.structure.profile_distributions import FactoredStructure
 
 STRUCTURE_PRIOR_STUDENTS = 1000
 """As a prior on the profiles' probabilities, the higher-order structure weighs this many students."""
+MOST_SKILLS_FITTED_AS_PROFILES = 9
+"""With more, message passing fits several times as fast. The profiles are then listed after the fit."""
+FOLLOWING_STEPS = 20
+"""The skills' prior is fixed after so many steps, or it and the slope could chase each other for ever."""
 TEMPERING_STUDENTS = 8
 """This sets the tempering exponent: 0.5 with no students, 0.83 with 30 and 0.93 with 100."""
 LONG_TEST = 100
@@ -31,9 +37,11 @@ class _AbilityNetwork(Network):
 
     effect: AbilityEffect
     skills: HigherOrderStructure
+    steps: Iterator[int] = field(default_factory=count)
 
     def maximise(self, parameters: Floats, counts: Tables) -> Floats:
-        self.skills.set_prior(self.effect.slope(parameters))
+        if next(self.steps) < FOLLOWING_STEPS:
+            self.skills.set_prior(self.effect.slope(parameters))
         return super().maximise(parameters, counts)
 
 
@@ -51,17 +59,18 @@ def recommended(problem: Problem, strength: float = 1) -> Estimate:
     )
     marks = MarkWeights(items, problem.anchored(effect), problem.formats.points, part.patterns.partial_credit)
     skills = HigherOrderStructure(problem.families, problem.share_right, strength)
+    listed = None if problem.uses_propagation else FactoredStructure(problem.families, skills)
     structure: Submodel = skills
-    if not part.uses_propagation:
-        listed = FactoredStructure(problem.families, skills)
+    if listed and len(problem.families.scopes) <= MOST_SKILLS_FITTED_AS_PROFILES:
         structure = ShrunkStructure(listed, strength * STRUCTURE_PRIOR_STUDENTS)
     network = _AbilityNetwork(marks, structure, effect, skills)
     estimate = part.solve(network, accelerated_em, tolerance=1e-4 * max(1, len(options) / LONG_TEST) ** 2)
 
-    parameters = network.split(estimate.parameters)[0]
-    chances, weights = marks.unweighted_table(parameters), marks.weights(parameters)
+    of_questions, of_skills = network.split(estimate.parameters)
+    chances, weights = marks.unweighted_table(of_questions), marks.weights(of_questions)
+    profiles = listed.table(of_skills) if listed and structure is skills else estimate.tables.structure
     return estimate._replace(
-        tables=estimate.tables._replace(items=chances),
+        tables=Tables(chances, profiles),
         tempering=round(1 - TEMPERING_STUDENTS / (2 * TEMPERING_STUDENTS + asked.mean()), 3),
         weights=weights,
         mastered=mastered_shares(items, chances[1], weights, floors),

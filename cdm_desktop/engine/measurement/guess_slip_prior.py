@@ -12,7 +12,7 @@ GUESS_SLIP_MEAN = np.array([[-1.4, 1.8], [-0.25, 0]])
 """(2, 2): the hyperprior's mean logits of guess and 1 - slip, then their change with each further skill."""
 PRIOR_COVARIANCE = np.array([[0.085, -0.04], [-0.04, 0.085]])
 # The hyperpriors on the mean and the covariance weigh as much as this many questions.
-MEAN_PRIOR_WEIGHT = np.diag([0.12, 0.6])
+MEAN_PRIOR_WEIGHT = np.diag([0.08, 0.6])
 COVARIANCE_PRIOR_WEIGHT = 3
 DIFFICULTY_PER_SLOPE = 2.5
 """Where ability acts on the questions, they differ in difficulty too: by this many times its slope."""
@@ -24,7 +24,7 @@ LOGIT_SCALE = 5
 
 def softmax(logs: Floats, axes: tuple[int, ...]) -> Floats:
     """Return probabilities in proportion to exp(logs), floored since underflow slows the processor."""
-    weights = np.exp(np.maximum(logs - logs.max(axis=axes, keepdims=True), -200))
+    weights = np.exp(np.maximum(logs - logs.max(axis=axes, keepdims=True), -50))
     weights *= 1 / weights.sum(axis=axes, keepdims=True)
     return weights
 

@@ -26,6 +26,8 @@ RISES = np.linspace(0, 1, 9)
 CHANCES = logistic(LOGIT_GRID[:, 0]) + RISES[:, None] * np.diff(logistic(LOGIT_GRID))[:, 0]
 """(rises, pairs): the chance of success at each rise, for each pair of guess and slip on the grid."""
 LOG_OUTCOMES = np.log(both_outcomes(CHANCES))
+# The cells of partial mastery take most of a class's fit, and single precision halves that.
+_CHANCES, _LOG_OUTCOMES = CHANCES.astype(np.float32), LOG_OUTCOMES.astype(np.float32).reshape(2, -1)
 
 DINA, DINO = np.inf, 0
 CONDENSATION_RULES = (
@@ -38,7 +40,7 @@ RULE_PRIOR_WEIGHT = 2
 """A prior worth this many questions keeps every rule in the mixture."""
 GRID_RESOLUTION_STUDENTS = 300
 """More students than this in a cell fix its chance more finely than the grid can."""
-CELLS_AT_ONCE = 8
+CELLS_AT_ONCE = 16
 """A batch of more cells would not fit in the processor's cache."""
 
 
@@ -63,7 +65,7 @@ class PartiallyPooledModel(Submodel):
         for size in np.unique(sizes[sizes > 2]):
             alike = np.flatnonzero(sizes == size)
             between = cells.offsets[alike, None] + np.arange(1, size - 1)
-            priors = np.array([_rise_priors(share) for share in cells.share_held[between[0]]])
+            priors = np.array([_rise_priors(share) for share in cells.share_held[between[0]]], np.float32)
             step = max(1, CELLS_AT_ONCE // (size - 2))
             self.batches += [
                 (alike[n : n + step], between[n : n + step], priors) for n in range(0, len(alike), step)
@@ -91,14 +93,12 @@ class PartiallyPooledModel(Submodel):
         posterior = softmax(logs, (1,))
         chance, rules = np.empty(cells.count), np.full(len(CONDENSATION_RULES), self.rule_prior)
         for questions, between, priors in self.batches:
-            by_rise = softmax((evidence[between] @ LOG_OUTCOMES.reshape(2, -1)), (2,))
+            by_rise = softmax(evidence[between].astype(np.float32) @ _LOG_OUTCOMES, (2,))
             by_rise = by_rise.reshape(*between.shape, *CHANCES.shape)
             by_rule = priors @ by_rise
             rule_logs = np.log(by_rule).sum(axis=1) + np.log(roots**2 + 1e-12)[:, None]
             joint = softmax(rule_logs + logs[questions, None], (1, 2))
-            chance[between] = np.einsum(
-                "qcrp,qcrp->qc", joint[:, None] / by_rule, priors @ (by_rise * CHANCES)
-            )
+            chance[between] = np.einsum("qrp,qcrp->qc", joint, priors @ (by_rise * _CHANCES) / by_rule)
             posterior[questions] = joint.sum(axis=1)
             rules += joint.sum(axis=(0, 2))
         chance[none], chance[every] = posterior @ CHANCES[0], posterior @ CHANCES[-1]

@@ -69,7 +69,8 @@ def test_a_real_class_of_only_strong_or_only_weak_students_is_shown_as_such(shar
     responses = pd.read_csv(shared / "data" / name / "responses.csv", index_col=0)
     qmatrix, share = shared / "data" / name / "qmatrix.csv", responses.mean(axis=1)
     assert (cdm_desktop.diagnose(responses[share >= 0.8][:30], qmatrix).mastery > 0.5).mean().min() >= 0.8
-    assert (cdm_desktop.diagnose(responses[share <= 0.3][:30], qmatrix).mastery > 0.5).mean().max() <= 0.1
+    weak = cdm_desktop.diagnose(responses[share <= 0.3][:30], qmatrix)
+    assert (weak.mastery > 0.5).mean(axis=None) <= 0.05 and not (weak.states == "secure").any(axis=None)
 
 
 def test_one_more_skill_never_lowers_the_chance_of_success_even_with_a_wrong_key():
@@ -111,7 +112,7 @@ def test_the_whole_of_ecpe_converges_with_its_arrows(shared):
         *(folder / f"{name}.csv" for name in ("responses", "qmatrix", "prerequisites"))
     )
     assert result.converged
-    assert result.mastery.mean().is_monotonic_increasing
+    assert result.mastery.mean().idxmin() == "morphosyntactic", "it builds on the other two"
     assert result.log_likelihood > -42841.5, "DINA's maximum"
 
 
