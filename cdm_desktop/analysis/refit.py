@@ -31,7 +31,9 @@ def changed_verdicts(old: AssessmentView, new: AssessmentView) -> Changes | None
         len(mastery := fit.diagnosis.mastery) == len(responses.students)
         and fit.skills == old.assessment.skills
     ):
-        was = overruled(new, judge(mastery, responses, qmatrix.needs, old.project.criteria)).states
+        was = overruled(
+            new, judge(mastery, responses, qmatrix.needs, old.formats.floors, old.project.criteria)
+        ).states
     else:
         return None
     now = verdicts(new).states

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from cdm_desktop.analysis.luck import DESPITE_LUCK, could_be_luck
 from cdm_desktop.analysis.marks import counted_scores, evidence_weights, not_reached, question_marks
 from cdm_desktop.domain.arrays import Flags, Floats, Integers, blocks
 from cdm_desktop.domain.assessments.responses import Responses
@@ -43,7 +44,8 @@ class State(IntEnum):
         return (
             f"The probability of mastery is at least {criteria.secure_from}, and the student earned at least "
             f"{criteria.share_right} of the marks on all the skill's questions. For both, questions left "
-            "blank or not reached count as wrong.",
+            "blank or not reached count as wrong. Marks that blind guessing often earns need at least "
+            f"{max(DESPITE_LUCK, criteria.secure_from)}.",
             "Neither secure nor in need of practice, or the evidence is fewer than "
             f"{criteria.least_evidence} right-or-wrong questions.",
             f"The probability is at most {criteria.practice_up_to}, and the student earned under "
@@ -114,7 +116,8 @@ class Verdicts:
 
 def verdicts(test: AssessmentView) -> Verdicts:
     diagnosis, (responses, qmatrix) = test.current_diagnosis(), test.inputs()
-    return overruled(test, judge_diagnosis(diagnosis, responses, qmatrix.needs, test.project.criteria))
+    criteria, floors = test.project.criteria, test.formats.floors
+    return overruled(test, judge_diagnosis(diagnosis, responses, qmatrix.needs, floors, criteria))
 
 
 def overruled[Judged: Verdicts](test: AssessmentView, judged: Judged) -> Judged:
@@ -128,23 +131,26 @@ def overruled[Judged: Verdicts](test: AssessmentView, judged: Judged) -> Judged:
 
 
 def judge_diagnosis(
-    diagnosis: Diagnosis, responses: Responses, needs: Flags, criteria: Criteria = USUAL
+    diagnosis: Diagnosis, responses: Responses, needs: Flags, floors: Floats, criteria: Criteria
 ) -> Verdicts:
     """Return the verdicts on the responses that were diagnosed. `needs` is (questions, skills)."""
-    return judge(diagnosis.mastery, responses, needs, criteria, _if_finished_wrong(diagnosis, responses))
+    return judge(
+        diagnosis.mastery, responses, needs, floors, criteria, _if_finished_wrong(diagnosis, responses)
+    )
 
 
 def judge(
     mastery: Floats,
     responses: Responses,
     needs: Flags,
+    floors: Floats,
     criteria: Criteria = USUAL,
     if_wrong: Floats | None = None,
 ) -> Verdicts:
     """Return the verdicts that the criteria give.
 
-    `mastery` is (students, skills) and `needs` is (questions, skills). `if_wrong` is (unfinished students,
-    skills): their probabilities with the questions not reached taken as wrong.
+    `mastery` is (students, skills), `needs` (questions, skills) and the guessing `floors` (questions,).
+    `if_wrong` is (unfinished students, skills): their probabilities with the questions not reached as wrong.
     """
     grounds: Integers = np.empty(mastery.shape, np.int8)
     earned, out_of = np.empty((2, *mastery.shape), np.float32)
@@ -162,9 +168,12 @@ def judge(
         of_all = mostly_right(earned[rows], out_of[rows], criteria)
         of_reached = mostly_right(earned[rows], reached @ marks, criteria)
         unlikely = mastery[rows] <= criteria.practice_up_to
+        close = likely[rows] & of_all & (mastery[rows] < DESPITE_LUCK)
+        share = earned[rows] / np.maximum(out_of[rows], _ROUNDING)
         rules = {
             Ground.NO_QUESTIONS: out_of[rows] == 0,
             Ground.TOO_FEW: reached @ weights < criteria.least_evidence,
+            Ground.MIXED: could_be_luck(close, share, given, needs, floors),
             Ground.SECURE: still_likely[rows] & of_all,
             Ground.UNFINISHED: likely[rows] & of_reached,
             Ground.COUNT_TOO_LOW: likely[rows],

@@ -69,7 +69,13 @@ class Result:
     def states(self) -> pd.DataFrame:
         """Students by skills: "secure", "not_sure", "needs_practice" or "not_assessed", as in states.csv."""
         criteria = self._scored_by.criteria if self._scored_by else USUAL
-        judged = judge_diagnosis(self._diagnosis, self._answers.responses(), self._qmatrix.needs, criteria)
+        judged = judge_diagnosis(
+            self._diagnosis,
+            self._answers.responses(),
+            self._qmatrix.needs,
+            self._answers.formats.floors,
+            criteria,
+        )
         codes = np.array([state.code for state in State], object)
         return pd.DataFrame(codes[judged.states], self._answers.rows, self._skills)
 

@@ -29,7 +29,7 @@ def judged_test(mastery, scores, needs, arrows=(), criteria=None, schools=None, 
     criteria = criteria or Criteria()
     test = configured(assembled(responses, QMatrix(questions, skills, needs)), criteria=criteria)
     test = with_prerequisites(test, Prerequisites(tuple(arrows)))
-    return test, judge(np.array(mastery), responses, needs, criteria)
+    return test, judge(np.array(mastery), responses, needs, np.zeros(len(needs)), criteria)
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -35,10 +35,27 @@ def answers(scores, marks=None):
     return Responses(Students.of_ids(range(len(scores))), questions, scores, gaps=gaps)
 
 
-def states(mastery, scores, marks=None, criteria=USUAL, if_wrong=None):
+def states(mastery, scores, marks=None, criteria=USUAL, if_wrong=None, floor=0):
     """Return each student's state on the one skill that every question needs."""
     needs = np.ones((len(scores[0]), 1), bool)
-    return judge(np.c_[mastery], answers(scores, marks), needs, criteria, if_wrong).states[:, 0].tolist()
+    floors = np.full(len(needs), floor)
+    return (
+        judge(np.c_[mastery], answers(scores, marks), needs, floors, criteria, if_wrong).states[:, 0].tolist()
+    )
+
+
+@pytest.mark.parametrize(
+    ("probability", "scores", "options", "state"),
+    [
+        (0.95, [1, 1, 1, 1, 0], 2, State.NOT_SURE),
+        (0.96, [1, 1, 1, 1, 0], 2, State.SECURE),
+        (0.8, [1, 1, 1, 1, 1], 2, State.SECURE),
+        (0.9, [1, 1, NONE], 2, State.NOT_SURE),
+        (0.8, [1, 1, 0], 4, State.SECURE),
+    ],
+)
+def test_marks_that_guessing_often_earns_need_a_higher_probability(probability, scores, options, state):
+    assert states([probability], [scores], floor=1 / options) == [state]
 
 
 @pytest.mark.parametrize(
@@ -155,7 +172,9 @@ def test_the_manuals_worked_example_is_what_a_family_reads():
     read.gaps[:, :3][typed == "blank"] = Gap.SKIPPED
     needs = np.array([[1, 0], [1, 0], [1, 1], [0, 1]], bool)
     test = assembled(read, QMatrix(read.question_names, ("Adding", "Words"), needs))
-    judged = judge(np.array([[int(row[4][:-1]) / 100, 0.1] for row in table]), read, needs)
+    judged = judge(
+        np.array([[int(row[4][:-1]) / 100, 0.1] for row in table]), read, needs, np.zeros(len(needs))
+    )
     words = voice(test, languages()["en"], languages())
     found = [student_evidence(test, judged, row)[0] for row in range(6)]
     assert [[each.state.word, words.counts(each)] for each in found] == [row[5:] for row in table]

@@ -25,6 +25,11 @@ class QuestionFormats:
         """Return the formats of so many open questions of one mark each."""
         return cls(np.ones(questions), np.full(questions, NO_OPTIONS))
 
+    @property
+    def floors(self) -> Floats:
+        """Return (questions,): the chance of a blind guess, or 0 where the options are not known."""
+        return (self.options != NO_OPTIONS) / np.maximum(self.options, 1)
+
     def take(self, columns: Integers) -> QuestionFormats:
         return QuestionFormats(self.points[columns], self.options[columns])
 

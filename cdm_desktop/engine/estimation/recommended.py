@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-import numpy as np
-
 from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.engine.estimation.em import accelerated_em
 from cdm_desktop.engine.estimation.network import Network, Submodel, Tables
@@ -47,9 +45,8 @@ class _AbilityNetwork(Network):
 
 def recommended(problem: Problem, strength: float = 1) -> Estimate:
     """Fit the recommended model. `strength` multiplies the priors."""
-    items, options, asked = problem.items, problem.formats.options, problem.patterns.totals[1]
+    items, floors, asked = problem.items, problem.formats.floors, problem.patterns.totals[1]
     asked = asked[asked > 0]
-    floors = np.where(options > 1, 1 / np.maximum(options, 1), 0)
     effect = AbilityEffect(
         PartiallyPooledModel(items, strength), QUADRATURE_NODES, floors[items.table], strength
     )
@@ -64,7 +61,7 @@ def recommended(problem: Problem, strength: float = 1) -> Estimate:
     if listed and len(problem.families.scopes) <= MOST_SKILLS_FITTED_AS_PROFILES:
         structure = ShrunkStructure(listed, strength * STRUCTURE_PRIOR_STUDENTS)
     network = _AbilityNetwork(marks, structure, effect, skills)
-    estimate = part.solve(network, accelerated_em, tolerance=1e-4 * max(1, len(options) / LONG_TEST) ** 2)
+    estimate = part.solve(network, accelerated_em, tolerance=1e-4 * max(1, len(floors) / LONG_TEST) ** 2)
 
     of_questions, of_skills = network.split(estimate.parameters)
     chances, weights = marks.unweighted_table(of_questions), marks.weights(of_questions)
