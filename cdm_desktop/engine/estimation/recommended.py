@@ -21,8 +21,8 @@ MOST_SKILLS_FITTED_AS_PROFILES = 9
 """With more, message passing fits several times as fast. The profiles are then listed after the fit."""
 FOLLOWING_STEPS = 20
 """The skills' prior is fixed after so many steps, or it and the slope could chase each other for ever."""
-TEMPERING_STUDENTS = 8
-"""This sets the tempering exponent: 0.5 with no students, 0.83 with 30 and 0.93 with 100."""
+TEMPERING_STUDENTS = 6
+"""This sets the tempering exponent: 0.5 with no students, 0.86 with 30 and 0.95 with 100."""
 LONG_TEST = 100
 """Longer tests get a wider tolerance, as mastery converges long before the hyperparameters do."""
 ENOUGH_ANSWERS = 30_000

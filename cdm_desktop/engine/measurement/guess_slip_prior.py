@@ -14,7 +14,7 @@ PRIOR_COVARIANCE = np.array([[0.085, -0.04], [-0.04, 0.085]])
 # The hyperpriors on the mean and the covariance weigh as much as this many questions.
 MEAN_PRIOR_WEIGHT = np.diag([0.08, 0.6])
 COVARIANCE_PRIOR_WEIGHT = 3
-DIFFICULTY_PER_SLOPE = 2.5
+DIFFICULTY_PER_SLOPE = 2
 """Where ability acts on the questions, they differ in difficulty too: by this many times its slope."""
 OUTLIER_SHARE = 0.03
 """This share of questions is uniform over the grid, to allow for faults such as a wrong key."""

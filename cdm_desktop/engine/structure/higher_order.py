@@ -25,7 +25,7 @@ SKILL_SD = np.array([1.0, 0.15, 1.5])
 FOLLOWS_SHARE_RIGHT, RAREST_SHARE = 1.6, 0.1
 """A skill's prior intercept is this multiple of the logit of its holders, as its share right implies them."""
 SLOPE_PER_QUESTION_SLOPE, SCALE_PER_QUESTION_SLOPE = 7, 2.2
-"""Where ability acts on the questions, skills follow it steeply, and their intercepts spread to match."""
+"""Where ability acts on the questions, skills follow it steeply, and their other logits grow to match."""
 MOST_DENSE = 100
 """Up to this many parameters, dense matrices are several times as fast as sparse ones."""
 CURRICULUM_SKILLS, CURRICULUM_SD = 50, np.array([1.0, 0.5, 1.5])
@@ -75,13 +75,14 @@ class HigherOrderStructure(Submodel):
         skills, scale = len(self.holders), 1 + SCALE_PER_QUESTION_SLOPE * question_slope
         self.prior_mean, sd = PRIOR_MEAN[self.kind], self.prior_sd.copy()
         self.prior_mean[self.kind == 1] += SLOPE_PER_QUESTION_SLOPE * question_slope
+        self.prior_mean[self.kind == 2] *= scale
         sd[:skills] *= scale
         self.precision = self.departures.T @ (self.departures / sd[:, None] ** 2)
         # The intercept's prior follows the share right, which decides mastery where the likelihood cannot.
         intercepts, follows = self.prior_mean[:skills], scale * FOLLOWS_SHARE_RIGHT
         intercepts += follows * logit(self.holders)
         # The intercept assumes that all prerequisites are held and the share right does not, so it is raised.
-        intercepts += PRIOR_MEAN[2] * self.parents @ (1 - logistic(intercepts / follows)) / 2
+        intercepts += scale * PRIOR_MEAN[2] * self.parents @ (1 - logistic(intercepts / follows)) / 2
 
     def table(self, parameters: Floats) -> Floats:
         chance = BOUND + SPAN * logistic(self.design @ (LOGIT_SCALE * parameters))
