@@ -9,7 +9,7 @@ from cdm_desktop.engine.measurement.guess_slip_prior import LOGIT_SCALE
 from cdm_desktop.engine.measurement.pooled import PartiallyPooledModel
 from cdm_desktop.engine.measurement.tied import BOUND, both_outcomes
 
-SLOPE_MEAN, SLOPE_SD = 0.8, 0.42
+SLOPE_MEAN, SLOPE_SD = 0.8, 0.6
 """The prior on the slope is that of real tests. One class can still bring it down to about 0.1."""
 
 

@@ -36,7 +36,7 @@ CONDENSATION_RULES = (
     *((0.6, 3), (0.5, 20), (DINO, 12), (DINO, 200)),
 )
 """Each is (power, concentration) of a beta prior on the rise, with mean (share of skills held)^power."""
-RULE_PRIOR_WEIGHT = 1.3
+RULE_PRIOR_WEIGHT = 2
 """A prior worth this many questions keeps every rule in the mixture."""
 GRID_RESOLUTION_STUDENTS = 300
 """More students than this in a cell fix its chance more finely than the grid can."""
