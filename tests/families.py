@@ -23,6 +23,7 @@ from tests.views import configured, dated
 @dataclass
 class _Model:
     qmatrix: QMatrix
+    weights: None = None
 
 
 def students(names):

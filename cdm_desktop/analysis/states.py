@@ -13,6 +13,7 @@ from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.caches import remember
 from cdm_desktop.domain.results.criteria import SHARES, Criteria
 from cdm_desktop.domain.results.diagnosis import Diagnosis
+from cdm_desktop.domain.results.model import FittedModel
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine import fitting
 
@@ -134,9 +135,8 @@ def judge_diagnosis(
     diagnosis: Diagnosis, responses: Responses, needs: Flags, floors: Floats, criteria: Criteria
 ) -> Verdicts:
     """Return the verdicts on the responses that were diagnosed. `needs` is (questions, skills)."""
-    return judge(
-        diagnosis.mastery, responses, needs, floors, criteria, _if_finished_wrong(diagnosis, responses)
-    )
+    if_wrong = _if_finished_wrong(diagnosis, responses)
+    return judge(diagnosis.mastery, responses, needs, floors, criteria, if_wrong, diagnosis.model)
 
 
 def judge(
@@ -146,6 +146,7 @@ def judge(
     floors: Floats,
     criteria: Criteria = USUAL,
     if_wrong: Floats | None = None,
+    model: FittedModel | None = None,
 ) -> Verdicts:
     """Return the verdicts that the criteria give.
 
@@ -155,7 +156,7 @@ def judge(
     grounds: Integers = np.empty(mastery.shape, np.int8)
     earned, out_of = np.empty((2, *mastery.shape), np.float32)
     marks = (question_marks(responses)[:, None] * needs).astype(np.float32)
-    weights = (evidence_weights(responses)[:, None] * needs).astype(np.float32)
+    weights = (evidence_weights(responses, model)[:, None] * needs).astype(np.float32)
     likely = mastery >= criteria.secure_from
     still_likely = likely.copy()
     if if_wrong is not None:

@@ -87,3 +87,20 @@ def test_one_number_of_options_is_for_the_questions_that_have_no_letters(files, 
     assert [each.options.tolist() for each in (*fitted_with, saved.formats)] == [
         [3, 5, *[5] * len(OTHERS)]
     ] * 3
+
+
+@pytest.mark.parametrize("in_part", [True, False])
+def test_whether_one_question_of_six_marks_settles_a_skill_does_not_depend_on_who_else_is_scored(in_part):
+    rng = np.random.default_rng(1)
+    chance = np.where(rng.random(30) < 0.5, 0.9, 0.15)
+    essay = rng.binomial(6, chance) / 6 if in_part else rng.binomial(1, chance)
+    answers = pd.DataFrame(
+        np.c_[rng.random((30, 3)) < chance[:, None], essay], columns=[*"bcda"], dtype=float
+    )
+    qmatrix = pd.DataFrame([[1, 0], [1, 0], [1, 0], [0, 1]], answers.columns, ["Spelling", "Writing"])
+    result = cdm_desktop.diagnose(answers, qmatrix, points={"a": 6})
+    best = answers.index[(answers == 1).all(axis=1)][0]
+    assert result.states.loc[best, "Writing"] == ("secure" if in_part else "not_sure")
+    answers.loc[30] = [1, 1, 1, 0.5]
+    for scored in (answers.loc[[best]], answers):
+        assert result.score(scored).states.loc[best].equals(result.states.loc[best])
