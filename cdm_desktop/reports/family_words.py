@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cdm_desktop.analysis.evidence import Doubt, Evidence
-from cdm_desktop.analysis.states import USUAL, State
+from cdm_desktop.analysis.states import USUAL, Ground, State
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.skills.skill import Skill, SkillWording
 from cdm_desktop.reports.language import Language
@@ -90,9 +90,9 @@ def _merit(evidence: Evidence, right: int) -> tuple[bool, float, int]:
 
 
 def _only_unreached(evidence: Evidence) -> bool:
-    """Say whether the skill is in doubt with no marks lost but on questions that were not reached."""
+    """Say whether nothing but the questions that were not reached leaves the skill in doubt."""
     lost = any(answer.reached and answer.score < 1 for answer in evidence.answers)
-    return evidence.doubt is Doubt.NOT_REACHED and not lost
+    return evidence.doubt is Doubt.NOT_REACHED and (evidence.ground is Ground.UNFINISHED or not lost)
 
 
 def voice(test: AssessmentView, language: Language, known: Mapping[str, Language]) -> Voice:

@@ -90,6 +90,15 @@ def test_an_unfinished_paper_says_so_and_its_next_step_is_to_finish():
     assert report.opening.endswith("a chance to try the remaining questions.")
 
 
+def test_a_skill_that_would_be_secure_but_for_questions_not_reached_is_not_named_as_the_next_step():
+    gaps = np.array([[0, 0, 0, 0, Gap.NOT_REACHED, Gap.NOT_REACHED]])
+    needs = [[1, 0]] * 2 + [[0, 1]] * 4
+    (report,) = family_reports(
+        diagnosed([[0.99, 0.99]], [[1, 1, 1, 0.75, NONE, NONE]], gaps=gaps, needs=needs)
+    )
+    assert report.opening.endswith("a chance to try the remaining questions.")
+
+
 def test_a_child_with_no_name_is_headed_by_a_labelled_id():
     (report,) = family_reports(diagnosed([[0.9, 0.9]], [[1] * 6], names=[""]))
     assert (report.child, report.details) == ("Student ID 00", "Class 5A")
