@@ -102,11 +102,12 @@ def _schools(cohort: Cohort, skills: Sequence[SkillResult]) -> Sheet:
 
 
 def _questions(test: AssessmentView, results: Sequence[QuestionResult]) -> Sheet:
+    whose = ", at average ability" if test.current_diagnosis().model.ability else ""
     columns = [
         *(Column("Question"), Column("Skills", Kind.PROSE)),
         *(Column("Points", Kind.NUMBER), Column("Answered", Kind.NUMBER), Column("Right", Kind.SHARE)),
-        Column("Guess: right with none of its skills", Kind.SHARE),
-        Column("Slip: wrong with all of its skills", Kind.SHARE),
+        Column(f"Guess: right with none of its skills{whose}", Kind.SHARE),
+        Column(f"Slip: wrong with all of its skills{whose}", Kind.SHARE),
     ]
     if has_errors(test.current_diagnosis()):
         columns += [Column(f"Standard error of {chance}", Kind.ERROR) for chance in ("guess", "slip")]

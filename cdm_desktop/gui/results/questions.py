@@ -17,6 +17,7 @@ MEANING = (
     "Guess is how often students without the question's skills get it right. Slip is how often students "
     "with them get it wrong. In a good question both are low."
 )
+AT_AVERAGE = " They are for a student of average ability."
 ERRORS = " SE is the standard error, left empty where the answers do not determine it."
 
 
@@ -40,8 +41,9 @@ class QuestionList(QWidget):
 
     def present(self, results: PreparedResults) -> None:
         questions = results.questions
-        with_errors = has_errors(results.test.current_diagnosis())
-        self._meaning.setText(MEANING + ERRORS * with_errors)
+        diagnosis = results.test.current_diagnosis()
+        with_errors = has_errors(diagnosis)
+        self._meaning.setText(MEANING + AT_AVERAGE * bool(diagnosis.model.ability) + ERRORS * with_errors)
 
         def share(title: str, values: list[float]) -> ViewColumn:
             texts = ["–" if math.isnan(value) else f"{value:.0%}" for value in values]
