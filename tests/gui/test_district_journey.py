@@ -16,8 +16,9 @@ SKILLS, PLACES_ON_B = ["Add", "Halve", "Share"] * 8, np.roll(np.arange(24), 5)
 
 
 def write_answers(path, ids, right, first_key_on_b="A"):
-    """Odd rows sat form B. The right letter is A."""
-    on_b, letters = np.arange(len(ids)) % 2 == 1, np.where(right, "A", "B")
+    """Odd rows sat form B. The right letter is A, of five."""
+    wrong = np.random.default_rng(0).choice([*"BCDE"], right.shape)
+    on_b, letters = np.arange(len(ids)) % 2 == 1, np.where(right, "A", wrong)
     letters[on_b] = letters[on_b][:, np.argsort(PLACES_ON_B)]
     table = pd.DataFrame([["A"] * 24, [first_key_on_b, *["A"] * 23], *letters], columns=QUESTIONS)
     table.insert(0, "Form", ["A", "B", *np.where(on_b, "B", "A")])

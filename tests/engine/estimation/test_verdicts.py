@@ -6,8 +6,9 @@ import pytest
 from scipy.special import expit, logit
 
 import cdm_desktop
-from benchmarks import verdicts
+from benchmarks import classrooms, verdicts
 from benchmarks.bench import assessment, tagged
+from benchmarks.designs import DESIGNS
 from cdm_desktop.engine.estimation import recommended
 from tests.cohorts import cohort
 
@@ -45,7 +46,7 @@ def test_a_quarter_of_the_marks_on_two_open_questions_needs_practice():
 
 def test_coin_flippers_are_not_secure_and_able_children_are():
     random = np.random.default_rng(0)
-    able, secure = np.hstack([verdicts.true_or_false(random) for _ in range(20)])
+    able, secure = np.hstack([verdicts.true_or_false(random) for _ in range(60)])
     assert secure[~able].mean() <= 0.05 and secure[able].mean() >= 0.7
 
 
@@ -77,6 +78,13 @@ def test_a_class_with_everything_right_or_wrong_has_every_skill_or_none(method, 
     test = cohort(30)
     mastery = cdm_desktop.diagnose(test.responses * 0 + score, test.qmatrix, method=method).mastery
     np.testing.assert_allclose(mastery, score, atol=0.05)
+
+
+def test_skills_of_which_any_one_will_do_are_recovered_nearly_as_well_as_can_be():
+    random = np.random.default_rng(0)
+    for drawn in (DESIGNS["dino-independent"].draw(300, random) for _ in range(4)):
+        ours = classrooms.diagnose(drawn, "recommended").mastery.to_numpy()
+        assert np.mean((ours > 0.5) == drawn.truth) > np.mean((drawn.ceiling > 0.5) == drawn.truth) - 0.015
 
 
 def test_a_cohort_fitted_on_a_part_of_it_gets_the_same_verdicts(monkeypatch):
