@@ -15,6 +15,7 @@ from scipy.stats import gmean
 import cdm_desktop
 from benchmarks.bench import assessment, print_table, tagged
 from benchmarks.blanks import ones_and_blanks_misread, skipping_gains
+from benchmarks.findings import one_ability_false_alarms
 from benchmarks.rasch import rasch_chances
 
 REAL = ("ecpe", "fraction15", "fraction20", "timss07")
@@ -145,6 +146,11 @@ def main() -> None:
         ("The same, geometric mean", f"{gmean(ratios):.3f}", "at most 0.96"),
         ('"Not sure yet", on average', f"{real.not_sure.mean():.1%}", "under 30%"),
         *simulated_rows(),
+        (
+            "Simulated tests of one ability with a retag or an arrow",
+            _of(*one_ability_false_alarms()),
+            "at most 1",
+        ),
     ]
     print_table("In all", ["Measure", "Ours", "Must be"], rows)
 

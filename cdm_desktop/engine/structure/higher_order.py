@@ -20,7 +20,7 @@ QUADRATURE_WEIGHTS = np.exp(-(QUADRATURE_NODES**2) / 2) / np.exp(-(QUADRATURE_NO
 # Each array is in logits, for a skill's intercept, its slope on ability and an arrow's penalty. A test's mean
 # varies about PRIOR_MEAN by TEST_SD, and each skill or arrow varies about the test's mean by SKILL_SD.
 PRIOR_MEAN = np.array([0.4, 1.0, 2.2])
-TEST_SD = np.array([0.7, 1.0, 1.5])
+TEST_SD = np.array([0.7, 0.7, 1.5])
 SKILL_SD = np.array([1.0, 0.15, 1.5])
 FOLLOWS_SHARE_RIGHT, RAREST_SHARE = 1.6, 0.1
 """A skill's prior intercept is this multiple of the logit of its holders, as its share right implies them."""
