@@ -19,7 +19,7 @@ from benchmarks.findings import one_ability_false_alarms
 from benchmarks.rasch import rasch_chances
 
 REAL = ("ecpe", "fraction15", "fraction20", "timss07")
-STUDENTS, CLASSES = 30, 25
+STUDENTS, CLASSES = 30, 100
 
 
 class RealTest(NamedTuple):
