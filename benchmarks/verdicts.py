@@ -47,7 +47,9 @@ def real_test(answers: pd.DataFrame, qmatrix: pd.DataFrame, classes: int = CLASS
         theirs = rasch_chances(np.where(hidden, np.nan, scores))
         squares.append([np.mean((each - scores)[hidden] ** 2) for each in (ours, theirs)])
         states.append(cdm_desktop.diagnose(own, qmatrix, **given).states)
-        overlapping += overlaps(scores, qmatrix.to_numpy(bool), states[-1].to_numpy())
+        overlapping += overlaps(
+            scores, qmatrix.mul(given.get("points", 1), axis=0).to_numpy(), states[-1].to_numpy()
+        )
         overtaken += overtakes(scores, states[-1].to_numpy())
     judged = pd.concat(states)
     secure, kept = judged.to_numpy() == "secure", cohort.loc[judged.index].to_numpy() == "secure"
@@ -57,8 +59,8 @@ def real_test(answers: pd.DataFrame, qmatrix: pd.DataFrame, classes: int = CLASS
     )
 
 
-def overlaps(scores: np.ndarray, needs: np.ndarray, states: np.ndarray) -> bool:
-    shares = np.nan_to_num(scores) @ needs / np.maximum(~np.isnan(scores) @ needs.astype(int), 1)
+def overlaps(scores: np.ndarray, marks: np.ndarray, states: np.ndarray) -> bool:
+    shares = np.nan_to_num(scores) @ marks / np.maximum(~np.isnan(scores) @ marks, 1)
     weakest_secure = np.where(states == "secure", shares, np.inf).min(axis=0)
     return bool((np.where(states == "needs_practice", shares, -np.inf) >= weakest_secure).any())
 
@@ -111,6 +113,8 @@ def _of(some: int, every: int) -> str:
 def main() -> None:
     names = [*REAL, *(str(Path(given).resolve()) for given in sys.argv[1:])]
     tests = {Path(name).name: real_test(*assessment(name)) for name in names}
+    marked, qmatrix = assessment("math1")
+    exam = real_test(marked[1:] / marked.iloc[0], qmatrix, points=marked.iloc[0])
     print_table(
         f"{CLASSES} real classes of {STUDENTS} from each test",
         ["Test", "Brier score", "Rasch's", "Ratio", "Secure withdrawn", "Not sure yet"],
@@ -123,7 +127,7 @@ def main() -> None:
                 f"{t.withdrawn:.1%}",
                 f"{t.not_sure:.1%}",
             )
-            for name, t in tests.items()
+            for name, t in (tests | {"math1, not in the totals": exam}).items()
         ],
     )
     real, classes = pd.DataFrame(tests.values()), CLASSES * len(tests)

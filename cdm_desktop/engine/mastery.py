@@ -16,7 +16,8 @@ LINE = 0.62
 """Where blind guessing earns much, the line is higher: halfway from that to every mark."""
 BLUR = 0.02
 """The line has this standard deviation, so that a small change in a fit makes a small change in mastery."""
-LEAST_NEED = 0.05
+LEAST_NEED = 0.02
+"""Every question counts a little, so that a skill that none of them needs still has a chance."""
 
 
 def mastered_shares(cells: CptCells, success: Floats, weights: Floats, floors: Floats) -> Floats:
@@ -30,7 +31,7 @@ def mastered_shares(cells: CptCells, success: Floats, weights: Floats, floors: F
     without = every - cells.strides[question, skill]
     logits = logit(at_average_ability(success))
     need = (logits[every] - logits[without] + 1e-6) / (logits[every] - logits[none] + 1e-6)
-    counts = (need.clip(0, 1) + LEAST_NEED) * weights[question]
+    counts = (need.clip(0, 1) ** 2 + LEAST_NEED) * weights[question]
     shares = incidence(skill[:, None], cells.scopes.shape[1]) * counts[:, None]
     total = shares.sum(axis=0)
     shares = shares / np.maximum(total, 1e-9)

@@ -2,23 +2,12 @@
 
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 
-from cdm_desktop.cli import cdm
 from cdm_desktop.jobs.files import open_project
+from tests.folders import ok, run
 
 TABLES = ("scores.csv", "mastery.csv", "states.csv", "items.csv")
 CHILDREN = {f"0{100 + n}": f"Child {chr(65 + n)}" for n in range(12)}
-
-
-def run(*words):
-    return CliRunner().invoke(cdm, list(map(str, words)))
-
-
-def ok(*words):
-    result = run(*words)
-    assert result.exit_code == 0, result.output
-    return result.output
 
 
 def table(path):
