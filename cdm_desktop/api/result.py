@@ -230,7 +230,7 @@ def scored_result(
     else:
         with naming_arguments():
             test = with_model(new_project(), model, read_for(model, file_paths(responses), None, choices))
-        answers = read_answers(test.inputs()[0], assessment_notices(test))
+        answers = read_answers(test.inputs()[0], assessment_notices(test))._replace(formats=test.formats)
     diagnosis, qmatrix = test.current_diagnosis(), test.inputs()[1]
     return Result(diagnosis, answers, skills, qmatrix, model.prerequisites, None, model)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits.assessment_edits import with_answers
-from cdm_desktop.domain.edits.question_edits import with_marking, with_qmatrix
+from cdm_desktop.domain.edits.question_edits import with_marking, with_options, with_qmatrix
 from cdm_desktop.domain.edits.skill_edits import with_prerequisites, with_skills
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.results.shared_model import SharedModel
@@ -74,4 +74,5 @@ def with_model(
     test = with_prerequisites(with_skills(test, skills), model.prerequisites)
     test = with_marking(with_qmatrix(test, replace(model.ticks, source=model.origin.source)), model.marking)
     test = test.changed(title=test.assessment.title or model.title, method=model.method)
-    return scored(with_answers(test, responses), model.diagnosis, task)
+    test = with_options(with_answers(test, responses), dict(model.options))
+    return scored(test, model.diagnosis, task)

@@ -108,7 +108,8 @@ def require_consistent_model(shared: SharedModel) -> None:
     _distinct(questions, "questions")
     _skills(shared.skills, ticks.skills, shared.prerequisites.arrows)
     named = ticks.questions == questions and ticks.skills == tuple(skill.name for skill in shared.skills)
-    changed = {name for name, _ in marking.questions}
+    changed = {name for name, _ in (*marking.questions, *shared.options)}
+    _require(all(count in ALLOWED_OPTIONS for _, count in shared.options), "its options are out of range")
     _require(named and changed <= {*questions}, "its parts name different questions or skills")
     _require(all(len(key.answers) == len(questions) for key in shared.paper.keys), "a key does not fit")
     _require(

@@ -104,3 +104,14 @@ def test_whether_one_question_of_six_marks_settles_a_skill_does_not_depend_on_wh
     answers.loc[30] = [1, 1, 1, 0.5]
     for scored in (answers.loc[[best]], answers):
         assert result.score(scored).states.loc[best].equals(result.states.loc[best])
+
+
+def test_a_saved_model_keeps_its_options_and_so_gives_the_same_states(files, tmp_path):
+    result = cdm_desktop.diagnose(*files, options=2)
+    result.save_model(model := tmp_path / "test.cdmmodel")
+    again = cdm_desktop.load_model(model).score(files[0])
+    pd.testing.assert_frame_equal(again.states, result.states)
+    arguments = ["score", model, files[0], "--out", tmp_path / "out", "--no-checks"]
+    assert CliRunner().invoke(cdm, [*map(str, arguments)]).exit_code == 0
+    for formats in (again._answers.formats, open_project(tmp_path / "out" / "project.cdm").formats):
+        assert formats.options.tolist() == [3, 2, *[2] * len(OTHERS)]

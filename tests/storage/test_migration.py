@@ -172,6 +172,9 @@ def test_a_released_model_scores_as_before_and_is_written_as_it_was(name, tmp_pa
     assert run("export-model", tmp_path / "project.cdm", "--out", tmp_path / "m.cdmmodel").exit_code == 0
     written = json.loads(model.read_bytes()) | {"version": 2}
     written["model"]["fitted"] |= {"ability": None, "weights": None}
+    scored = open_project(tmp_path / "project.cdm")
+    options = zip(scored.inputs()[1].questions, scored.formats.options.tolist(), strict=True)
+    written["model"]["options"] = [*map(list, options)]
     assert json.loads((tmp_path / "m.cdmmodel").read_bytes()) == written
 
 

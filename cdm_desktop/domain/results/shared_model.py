@@ -30,6 +30,8 @@ class SharedModel:
     fitted: FittedModel
     converged: bool
     origin: ModelOrigin
+    options: tuple[tuple[str, int], ...] = ()
+    """Each question that counts, with the number of options that the fit took. Format 1 has none."""
 
     @classmethod
     def of(cls, test: AssessmentView) -> SharedModel:
@@ -51,6 +53,7 @@ class SharedModel:
             diagnosis.model,
             bool(diagnosis.converged),
             ModelOrigin(diagnosis.fitted_to),
+            tuple(zip(test.inputs()[1].questions, test.formats.options.tolist(), strict=True)),
         )
 
     @property

@@ -1,4 +1,4 @@
-"""The model file's contents. Format 2 is format 1 with the fitted model's `ability` and `weights`."""
+"""The model file's contents. Format 2 adds `options`, and the fitted model's `ability` and `weights`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -39,6 +39,7 @@ class _Model(Record, frozen=True):
     fitted: records.FittedModelRecord
     converged: bool
     origin: records.ModelOriginRecord
+    options: tuple[tuple[str, int], ...] = ()
 
 
 def encode(model: SharedModel) -> bytes:
