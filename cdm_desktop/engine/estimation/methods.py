@@ -15,7 +15,7 @@ from cdm_desktop.engine.estimation.problem import Estimate, Optimiser, Problem
 from cdm_desktop.engine.estimation.recommended import recommended
 from cdm_desktop.engine.measurement.additive import LOG, AdditiveModel
 from cdm_desktop.engine.measurement.monotonicity import MonotonicityConstraint
-from cdm_desktop.engine.measurement.standard_models import GATES, LINKS, standard_model
+from cdm_desktop.engine.measurement.standard_models import GATES, LINKS, lean_to_dino, standard_model
 from cdm_desktop.engine.measurement.tied import TiedModel, full_table
 from cdm_desktop.engine.structure.profile_distributions import (
     FactoredStructure,
@@ -126,7 +126,5 @@ def _ideal_network(problem: Problem, gate: str, students: int | None) -> Network
 
 def _calls_for_dino(problem: Problem, estimate: Estimate) -> bool:
     """Return whether the fit did not converge, switched labels, or put partial masters nearer masters."""
-    items, success = problem.items, estimate.tables.items[1]
-    middle = (success[items.offsets[:-1]] + success[items.offsets[1:] - 1]) / 2
-    above = (success - middle[items.table])[(items.held > 0) & (items.held < items.needed)]
-    return not estimate.converged or bool(above.sum() > 0 or switched_skills(items, estimate.tables).any())
+    lean = lean_to_dino(problem.items, estimate.tables.items[1])
+    return not estimate.converged or lean > 0 or bool(switched_skills(problem.items, estimate.tables).any())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from cdm_desktop.domain.arrays import Floats
+from cdm_desktop.domain.results.model import at_average_ability
 from cdm_desktop.engine.estimation.em import accelerated_em
 from cdm_desktop.engine.estimation.network import Network, Submodel, Tables
 from cdm_desktop.engine.estimation.problem import Estimate, Problem
@@ -12,6 +13,7 @@ from cdm_desktop.engine.mastery import mastered_shares
 from cdm_desktop.engine.measurement.ability_effect import AbilityEffect
 from cdm_desktop.engine.measurement.marks import MarkWeights
 from cdm_desktop.engine.measurement.pooled import PartiallyPooledModel
+from cdm_desktop.engine.measurement.standard_models import lean_to_dino
 from cdm_desktop.engine.structure.higher_order import QUADRATURE_NODES, HigherOrderStructure
 from cdm_desktop.engine.structure.profile_distributions import FactoredStructure, ShrunkStructure
 
@@ -23,9 +25,11 @@ FOLLOWING_STEPS = 20
 """The skills' prior is fixed after so many steps, or it and the slope could chase each other for ever."""
 TEMPERING_STUDENTS = 6
 """This sets the tempering exponent: 0.5 with no students, 0.86 with 30 and 0.95 with 100."""
+LEAN_FOR_SECOND_START = 0.2
+"""A fit that leans so far to DINO may have stuck on the way from DINA, so it is also started from DINO."""
 LONG_TEST = 100
 """Longer tests get a wider tolerance, as mastery converges long before the hyperparameters do."""
-ENOUGH_ANSWERS = 30_000
+ENOUGH_ANSWERS = 15_000
 """So many answers fix a question's chances within about 0.01, so a larger cohort is fitted on a part."""
 
 
@@ -45,10 +49,17 @@ class _AbilityNetwork(Network):
 
 def recommended(problem: Problem, strength: float = 1) -> Estimate:
     """Fit the recommended model. `strength` multiplies the priors."""
+    fits = [_fit(problem, "dina", strength)]
+    if lean_to_dino(problem.items, at_average_ability(fits[0].tables.items[1])) > LEAN_FOR_SECOND_START:
+        fits.append(_fit(problem, "dino", strength))
+    return max(fits, key=lambda fit: fit.objective)
+
+
+def _fit(problem: Problem, gate: str, strength: float) -> Estimate:
     items, floors, asked = problem.items, problem.formats.floors, problem.patterns.totals[1]
     asked = asked[asked > 0]
     effect = AbilityEffect(
-        PartiallyPooledModel(items, strength), QUADRATURE_NODES, floors[items.table], strength
+        PartiallyPooledModel(items, gate, strength), QUADRATURE_NODES, floors[items.table], strength
     )
     # Anchor items keep their chances but not their weights, so they are fixed beneath those.
     part = replace(

@@ -20,6 +20,7 @@ from cdm_desktop.engine.measurement.guess_slip_prior import (
     GuessSlipPrior,
     softmax,
 )
+from cdm_desktop.engine.measurement.standard_models import ideal_answers
 from cdm_desktop.engine.measurement.tied import angle_of, both_outcomes, chance_of
 
 RISES = np.linspace(0, 1, 9)
@@ -56,7 +57,8 @@ def _rise_priors(share: float) -> Floats:
 class PartiallyPooledModel(Submodel):
     """The parameters are each cell's angle, the square roots of the rules' shares, and `GuessSlipPrior`'s."""
 
-    def __init__(self, cells: CptCells, strength: float = 1) -> None:
+    def __init__(self, cells: CptCells, gate: str = "dina", strength: float = 1) -> None:
+        """The start follows `gate`, DINA or DINO. From an additive one, ability takes the skills' place."""
         self.cells, self.guess_slip = cells, GuessSlipPrior(cells.scopes.sum(axis=1), strength)
         self.rule_prior = strength * RULE_PRIOR_WEIGHT / len(CONDENSATION_RULES)
         # A batch is a few questions of one size, their cells of partial mastery, and those cells' priors.
@@ -72,8 +74,7 @@ class PartiallyPooledModel(Submodel):
             ]
         guess, top = logistic(GUESS_SLIP_MEAN[0])
         rules = np.full(len(CONDENSATION_RULES), len(CONDENSATION_RULES) ** -0.5)
-        # The start is DINA. From an additive one, the skills stay blurred and ability takes their place.
-        chances = np.where(cells.held == cells.needed, top, guess)
+        chances = np.where(ideal_answers(cells, gate), top, guess)
         self.start = np.concatenate([angle_of(chances), rules, self.guess_slip.start])
 
     def table(self, parameters: Floats) -> Floats:
