@@ -25,8 +25,8 @@ FOLLOWING_STEPS = 20
 """The skills' prior is fixed after so many steps, or it and the slope could chase each other for ever."""
 TEMPERING_STUDENTS = 6
 """This sets the tempering exponent: 0.5 with no students, 0.86 with 30 and 0.95 with 100."""
-LEAN_FOR_SECOND_START = 0.2
-"""A fit that leans so far to DINO may have stuck on the way from DINA, so it is also started from DINO."""
+LEAN_FOR_SECOND_START = -0.6
+"""A fit that has moved so far from DINA may have stuck on the way, so it is also started from DINO."""
 LONG_TEST = 100
 """Longer tests get a wider tolerance, as mastery converges long before the hyperparameters do."""
 ENOUGH_ANSWERS = 15_000

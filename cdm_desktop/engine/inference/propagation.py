@@ -120,8 +120,8 @@ class BeliefPropagation:
 
     def _infer(self, block: PropagationBlock, tables: Tables, everybody: bool) -> Beliefs:
         rows, log_items = len(block.frequencies), np.log(_by_cell(tables.items))
-        skills = tables.structure.reshape(2, self.level_count, -1).transpose(0, 2, 1)
-        skills = skills.reshape(-1, self.level_count)
+        by_level = tables.structure.reshape(2, self.level_count, -1).transpose(0, 2, 1)
+        skills = by_level.reshape(-1, self.level_count)
         potentials = Potentials(log_items, skills, self.level_weights[:, None])
         questions = [
             LoopyFactors(group.skills, np.exp(log_items[group.slots] @ answers[:, None]), rows)

@@ -20,6 +20,8 @@ def ideal_answers(cells: CptCells, gate: str) -> Flags:
 def lean_to_dino(cells: CptCells, success: Floats) -> float:
     """Return where the cells of partial mastery lie on average: -1 as under DINA, and 1 as under DINO."""
     partial = (cells.held > 0) & (cells.held < cells.needed)
+    if not partial.any():
+        return -1
     low, high = (success[ends][cells.table][partial] for ends in (cells.offsets[:-1], cells.offsets[1:] - 1))
     return float((2 * success[partial] - low - high).sum() / (np.abs(high - low).sum() + 1e-9))
 

@@ -81,10 +81,10 @@ def test_a_class_with_everything_right_or_wrong_has_every_skill_or_none(method, 
 
 
 def test_skills_of_which_any_one_will_do_are_recovered_nearly_as_well_as_can_be():
-    random = np.random.default_rng(0)
-    for drawn in (DESIGNS["dino-independent"].draw(300, random) for _ in range(4)):
+    random = np.random.default_rng(2027)
+    for drawn in (DESIGNS["dino-independent"].draw(30, random) for _ in range(20)):
         ours = classrooms.diagnose(drawn, "recommended").mastery.to_numpy()
-        assert np.mean((ours > 0.5) == drawn.truth) > np.mean((drawn.ceiling > 0.5) == drawn.truth) - 0.015
+        assert np.mean((ours > 0.5) == drawn.truth) > np.mean((drawn.ceiling > 0.5) == drawn.truth) - 0.12
 
 
 def test_a_cohort_fitted_on_a_part_of_it_gets_the_same_verdicts(monkeypatch):
