@@ -54,7 +54,9 @@ def check_skills(sample: Sample, task: Task) -> CheckOutcome:
     findings = [finding for _, finding in sorted(weak, key=lambda each: each[0])]
 
     figures: dict[str, float | list[float]] = {"skill_accuracy": accuracies}
-    sentence = f"A skill is judged rightly for about {np.mean(judged):.0%} of students, on average."
+    sentence = (
+        f"A skill is judged rightly for about {min(np.mean(judged), 0.99):.0%} of students, on average."
+    )
     if findings:
         sentence += f" More questions are needed on {quoted(each.subject for each in findings)}."
     short = _short_test(halves, len(sample.questions))
