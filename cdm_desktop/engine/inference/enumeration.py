@@ -41,7 +41,6 @@ class Enumeration:
 
     def __init__(self, cells: CptCells, ties: Integers, levels: int = 1) -> None:
         """`ties` is (cells,), and has the same number where cells of a table always share a chance."""
-        self.cells = cells
         self.profiles = all_profiles(cells.scopes.shape[1])
         cell_of = cells.of(self.profiles)
         signatures = np.ascontiguousarray(ties[cell_of].T, dtype=np.int32)
