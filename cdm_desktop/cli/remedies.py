@@ -18,6 +18,12 @@ OPTIONS = {
     Remedy.JOIN_STUDENTS: "--join students",
     Remedy.JOIN_QUESTIONS: "--join questions",
     Remedy.OTHER_ATTEMPT: "--attempt first|last|best",
+    Remedy.LAYOUT: "--layout NAME",
+    Remedy.COLUMNS: "--column HEADING=ROLE",
+    Remedy.FIELDS: "--fields ROLE=FROM-TO,...",
+    Remedy.MAXIMA: "--maxima highest|N|N,N,...",
+    Remedy.IGNORE_TOTALS: "--totals ignore",
+    Remedy.ABSENCE_CODE: "--absent CODE",
     Remedy.USE_SHEET_CLASSES: "--classes sheet",
     Remedy.ACCEPT_KEYS: "--accept-keys",
 }

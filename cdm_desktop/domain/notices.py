@@ -28,6 +28,12 @@ class Remedy(Enum):
     JOIN_STUDENTS = auto()
     JOIN_QUESTIONS = auto()
     OTHER_ATTEMPT = auto()
+    LAYOUT = auto()
+    COLUMNS = auto()
+    FIELDS = auto()
+    MAXIMA = auto()
+    IGNORE_TOTALS = auto()
+    ABSENCE_CODE = auto()
 
     RECOUNT_BLANKS = auto()
     KEEP_BLANKS = auto()

@@ -18,7 +18,7 @@ from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.students.class_question import ClassDialog
 from cdm_desktop.gui.widgets.controls import ChoiceBox, OfferBar, Offers, button, captioned
 from cdm_desktop.gui.widgets.fault_list import FaultList
-from cdm_desktop.importing.responses.tables.column_roles import Role
+from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.jobs.intake.draft import BY_HAND, QMATRIX, Draft, Source
 
 BLANKS = {

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QHBoxLayout, QSpinBox, 
 from cdm_desktop.gui.responses.importer import Importer
 from cdm_desktop.gui.widgets.controls import ChoiceBox, captioned
 from cdm_desktop.gui.widgets.sheet import SheetCells, SheetView
+from cdm_desktop.importing.mapping.roles import ColumnRole, Role
 from cdm_desktop.importing.responses.reading import Table
-from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role
 from cdm_desktop.jobs.intake.draft import Draft, Source
 
 MOST_POINTS = 10_000

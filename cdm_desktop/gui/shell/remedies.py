@@ -66,7 +66,7 @@ class Remedies(QObject):
         for remedy in remedies:
             if remedy in _OF_PROJECT:
                 offers[_OF_PROJECT[remedy]] = self.actions[remedy]
-            elif choices and read_again:
+            elif choices and read_again and remedy in _OF_READING:
                 field, values = _OF_READING[remedy]
                 for words, value in values.items():
                     if value is None or value != getattr(choices, field):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,10 @@ class Grid:
     """The sheet's name, which is empty for a text file."""
     cells: Texts
     """The texts (rows, columns) from cell A1 on, without spaces at either end."""
+    fixed_width: bool = field(default=False, kw_only=True)
+    """True if its one column holds the lines of a fixed-width file, with all their spaces."""
+    encoding: str = field(default="", kw_only=True)
+    """The code page that it was decoded by. It is empty for Unicode and for a workbook."""
 
     @property
     def title(self) -> str:
@@ -45,7 +49,7 @@ class Grid:
         for row, column, text in typed:
             if row < cells.shape[0] and column < cells.shape[1]:
                 cells[row, column] = text.strip()
-        return Grid(self.file, self.sheet, cells)
+        return replace(self, cells=cells)
 
     def address(self, row: int, column: int) -> str:
         """Return the cell's address in the file, such as "C7"."""

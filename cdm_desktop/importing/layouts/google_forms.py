@@ -4,7 +4,8 @@ import re
 
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.layouts.layout import Layout, by_heading, sample, worded
-from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role, role_of
+from cdm_desktop.importing.mapping.known_headings import role_of
+from cdm_desktop.importing.mapping.roles import ColumnRole, Role
 from cdm_desktop.importing.vocabulary.cell_values import out_of
 from cdm_desktop.importing.vocabulary.headings import keyword
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role, role_of
+from cdm_desktop.importing.mapping.known_headings import role_of
+from cdm_desktop.importing.mapping.roles import ColumnRole, Role
 from cdm_desktop.importing.vocabulary.headings import keyword
 
 _SAMPLE_ROWS = 1000

@@ -4,8 +4,8 @@ import re
 
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.layouts.layout import Layout, by_heading
-from cdm_desktop.importing.responses.tables.column_roles import IDENTIFYING, QUESTION_WORD, ColumnRole, Role
-from cdm_desktop.importing.vocabulary.headings import keyword
+from cdm_desktop.importing.mapping.roles import IDENTIFYING, ColumnRole, Role
+from cdm_desktop.importing.vocabulary.headings import QUESTION_WORD, keyword
 
 # For each role, the headings that it may have, the likeliest first.
 _HEADINGS = {

@@ -4,7 +4,7 @@ import re
 
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.layouts.layout import Layout, by_heading, sample, worded
-from cdm_desktop.importing.responses.tables.column_roles import IDENTIFYING, ColumnRole, Role
+from cdm_desktop.importing.mapping.roles import IDENTIFYING, ColumnRole, Role
 
 _POINTS = re.compile(r"(?:points|puntos|punkte)\s*[-–:]\s*(.+)", re.IGNORECASE | re.DOTALL)
 _OWN = {"id": Role.ATTEMPT}

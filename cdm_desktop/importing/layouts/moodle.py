@@ -4,7 +4,7 @@ import re
 
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.layouts.layout import Layout, by_heading
-from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role
+from cdm_desktop.importing.mapping.roles import ColumnRole, Role
 from cdm_desktop.importing.vocabulary.cell_values import number
 from cdm_desktop.importing.vocabulary.headings import keyword, plain
 

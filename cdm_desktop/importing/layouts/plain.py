@@ -4,13 +4,8 @@ import re
 
 from cdm_desktop.importing.files.grid import Grid, error_problem
 from cdm_desktop.importing.layouts.layout import Layout, sample
-from cdm_desktop.importing.responses.tables.column_roles import (
-    IDENTIFYING,
-    QUESTION_WORD,
-    ColumnRole,
-    Role,
-    role_of,
-)
+from cdm_desktop.importing.mapping.known_headings import role_of
+from cdm_desktop.importing.mapping.roles import IDENTIFYING, ColumnRole, Role
 from cdm_desktop.importing.vocabulary.cell_values import (
     holds_nothing,
     is_letters,
@@ -20,7 +15,7 @@ from cdm_desktop.importing.vocabulary.cell_values import (
     mostly,
     number,
 )
-from cdm_desktop.importing.vocabulary.headings import keyword, question_number
+from cdm_desktop.importing.vocabulary.headings import QUESTION_WORD, keyword, question_number
 
 _WITH_MAXIMUM = re.compile(
     r"(.*?[^\W\d].*?)\s*(?:[(\[]?/\s*|[(\[](?:max\.?|out of)\s*|[(\[](?=[\d.,]+\s*(?:marks?|points?|pts?)))"

@@ -11,13 +11,15 @@ import msgspec
 
 from cdm_desktop.domain.assessments.paper import Paper
 from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.importing.mapping.roles import Field, Role, RowRole
 from cdm_desktop.importing.responses.marking.form_map import FormMap, kept_map
-from cdm_desktop.importing.responses.tables.column_roles import Role
 from cdm_desktop.importing.vocabulary.headings import plain
 
 Blanks = Literal["missing", "scattered", "wrong"]
 Attempt = Literal["first", "last", "best"]
 Join = Literal["students", "questions"]
+Totals = Literal["ignore"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,10 @@ class TableChoices:
     turned: bool | None = None
     header_row: int | None = None
     roles: dict[int, Role] = field(default_factory=dict)
+    rows: dict[int, RowRole] = field(default_factory=dict)
     maxima: dict[int, float] = field(default_factory=dict)
+    fields: tuple[Field, ...] = ()
+    """Where each line of a fixed-width file holds what."""
     cells: tuple[tuple[int, int, str], ...] = ()
     """The corrected cells as (row, column, text), placed as in the file, before any turning."""
 
@@ -59,6 +64,23 @@ class Choices:
     """The test that the answers are to, if it is known. It supplies a key or maxima that they lack."""
     earlier_map: FormMap | None = None
     """The map of forms that earlier answers needed."""
+    qmatrices: tuple[QMatrix, ...] = ()
+    """The test's Q-matrix, or each that its file may hold. It says which columns are questions."""
+    encoding: str | None = None
+    """The code page of text files that are not Unicode."""
+    sheets: tuple[str, ...] = ()
+    """The names of the sheets to read."""
+    layout: str | None = None
+    """The name of the mapping to take where several fit."""
+    columns: Mapping[str, Role] = field(default_factory=dict)
+    """The roles of columns in every table, by their headings or letters."""
+    fields: tuple[Field, ...] = ()
+    """The fields of each fixed-width file that has none of its own."""
+    maxima: Literal["highest"] | tuple[float, ...] | None = None
+    """What questions with no stated maximum are worth: the most earned, one figure, or one for each."""
+    totals: Totals | None = None
+    absent: tuple[str, ...] = ()
+    """Further codes that stand for no score."""
 
     def for_paper(self, paper: Paper) -> Choices:
         """Return the choices for more answers to a known test, with its map of forms unless one is given."""
@@ -72,8 +94,10 @@ class Choices:
         return replace(self, tables={**self.tables, index: replace(self.table(index), **changes)})
 
     def with_answer(self, query: str, value: str) -> Choices:
-        if query == "blanks":
-            return replace(self, blanks=cast(Blanks, value))
+        if query in ("blanks", "layout", "maxima", "totals"):
+            return replace(self, **{query: cast(Any, value)})
+        if query == "absent":
+            return replace(self, absent=(*self.absent, value))
         return replace(self, answers={**self.answers, query: value})
 
 

@@ -13,8 +13,7 @@ from cdm_desktop.domain.errors import InputError, listed, quoted
 from cdm_desktop.importing.responses.marking.answer_keys import KeyFile
 from cdm_desktop.importing.responses.marking.form_map import misplaced, with_places_of
 from cdm_desktop.importing.responses.response_rows import ResponseRows
-from cdm_desktop.importing.responses.tables.column_roles import question_key
-from cdm_desktop.importing.vocabulary.headings import plain
+from cdm_desktop.importing.vocabulary.headings import plain, question_key
 
 
 def paper_places(questions: Sequence[Question], paper: Paper) -> list[int | None]:

@@ -13,8 +13,8 @@ from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.notices import Notice, NoticeKind, Remedy
 from cdm_desktop.domain.students.details import Students
 from cdm_desktop.importing.files.grid import Grid
+from cdm_desktop.importing.mapping.roles import ColumnRole, Role
 from cdm_desktop.importing.responses.response_rows import ResponseRows
-from cdm_desktop.importing.responses.tables.column_roles import ColumnRole, Role
 
 MOST_FAULTS = 5000
 """Past this many a file is better put right at its source, and the rest go unlisted."""

@@ -7,8 +7,18 @@ from collections.abc import Iterable
 from cdm_desktop.domain.names import plain
 from cdm_desktop.importing.vocabulary.glossary import in_english
 
-__all__ = ["keyword", "plain", "question_number", "suggestion", "without_point_zero"]
+__all__ = [
+    "QUESTION_WORD",
+    "form_name",
+    "keyword",
+    "plain",
+    "question_key",
+    "question_number",
+    "suggestion",
+    "without_point_zero",
+]
 
+QUESTION_WORD = "(?:question|item|problem|task|exercise)"
 _NUMBERED = re.compile(
     r"(?:\d+:(?=q))?(?P<word>[^\W\d_]*)[._#-]*0*(?P<number>\d+(?:\.\d+)*(?:\.?[a-z]|\([a-z]\))?)(?P<after>题?)"
     r"[.):]?(?:/[\d.,]+|[(\[][\d.,]+(?:pts?|points?|marks?)?[)\]]|[_-]?(?:score|points|marks?))?"
@@ -41,3 +51,14 @@ def question_number(name: str) -> str:
 def without_point_zero(text: str) -> str:
     """Return "1" for "1.0", as it is written by programs that hold whole numbers as decimals."""
     return re.sub(r"^(\d+)[.,]0+$", r"\1", text)
+
+
+def question_key(name: str) -> str:
+    """Return a key that is equal for "Q3" and "Question 03"."""
+    return question_number(name) or plain(name)
+
+
+def form_name(text: str) -> str:
+    """Return "B" for "b", "Form B" and "Key version B"."""
+    name = re.sub(r"^((test|key|answer|form|version|booklet)[\s_]*)+(?=\w)", "", text, flags=re.IGNORECASE)
+    return without_point_zero(name).upper()

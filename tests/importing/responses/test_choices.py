@@ -11,8 +11,8 @@ from cdm_desktop.domain.edits.assessment_edits import new_project, with_answers
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.reader import pasted_grid
+from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.importing.responses.choices import Choices, TableChoices
-from cdm_desktop.importing.responses.tables.column_roles import Role
 from cdm_desktop.jobs.intake.reading import review_responses
 from cdm_desktop.storage.project_file import read_project, write_project
 from tests.wording import said

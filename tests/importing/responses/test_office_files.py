@@ -6,7 +6,7 @@ from cdm_desktop.domain.errors import InputError
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.stored_responses import review_join
 from cdm_desktop.importing.responses.reader import read_responses
-from cdm_desktop.importing.responses.tables.column_roles import question_key
+from cdm_desktop.importing.vocabulary.headings import question_key
 from tests.wording import said
 
 CANVAS = "name,id,score,11: A?,1.0,12: B?,2.0\n{}Ana,1,3,x,1,y,2\nBo,2,2,z,0,y,2\n{}"

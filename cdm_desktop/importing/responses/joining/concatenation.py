@@ -18,8 +18,8 @@ from cdm_desktop.importing.responses.joining.repeats import place_of
 from cdm_desktop.importing.responses.marking.form_map import misplaced, with_places_of
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows, pick
-from cdm_desktop.importing.responses.tables.column_roles import question_key
 from cdm_desktop.importing.responses.tables.row_roles import Known
+from cdm_desktop.importing.vocabulary.headings import question_key
 
 _MISSING = {"scores": np.nan, "gaps": Gap.NOT_GIVEN, "chosen": -1}
 

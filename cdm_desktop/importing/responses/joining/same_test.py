@@ -19,8 +19,8 @@ from cdm_desktop.importing.responses.joining.concatenation import (
 from cdm_desktop.importing.responses.joining.repeats import one_row_each
 from cdm_desktop.importing.responses.reading import Query, ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
-from cdm_desktop.importing.responses.tables.column_roles import question_key
 from cdm_desktop.importing.responses.tables.row_roles import Known
+from cdm_desktop.importing.vocabulary.headings import question_key
 
 _OPTIONS = (("students", "More students"), ("questions", "More questions"), ("new", "A new test"))
 

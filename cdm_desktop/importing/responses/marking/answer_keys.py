@@ -12,15 +12,10 @@ from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.notices import NoticeKind, Remedy
 from cdm_desktop.importing.files.grid import Grid, error_problem
 from cdm_desktop.importing.files.reader import read_grids
+from cdm_desktop.importing.mapping.known_headings import role_of
+from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
-from cdm_desktop.importing.responses.tables.column_roles import (
-    QUESTION_WORD,
-    Role,
-    form_name,
-    question_key,
-    role_of,
-)
 from cdm_desktop.importing.vocabulary.cell_values import (
     answer_label,
     compared,
@@ -29,7 +24,13 @@ from cdm_desktop.importing.vocabulary.cell_values import (
     mostly,
     number,
 )
-from cdm_desktop.importing.vocabulary.headings import keyword, question_number
+from cdm_desktop.importing.vocabulary.headings import (
+    QUESTION_WORD,
+    form_name,
+    keyword,
+    question_key,
+    question_number,
+)
 
 _ANSWER = re.compile("(correct|right)?(answer|response|option|key)s?(key)?|correct")
 _LETTERED_OPTION = re.compile(r"[a-z][).] ")

@@ -7,8 +7,8 @@ from pathlib import Path
 from cdm_desktop.domain.assessments.responses import Question
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.importing.files.reader import read_grids
-from cdm_desktop.importing.responses.tables.column_roles import form_name, question_key
 from cdm_desktop.importing.vocabulary.cell_values import holds_nothing
+from cdm_desktop.importing.vocabulary.headings import form_name, question_key
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,12 @@ import numpy as np
 from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question
 from cdm_desktop.domain.errors import InputError, briefly, counted, quoted
 from cdm_desktop.domain.notices import Notice, NoticeKind, Remedy
+from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.marking.form_map import FormMap, read_form_map
 from cdm_desktop.importing.responses.reading import Query, ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows, pick
-from cdm_desktop.importing.responses.tables.column_roles import Role, question_key
+from cdm_desktop.importing.vocabulary.headings import question_key
 
 _ORDERS = (("same", "Yes, in the same order"), ("map", "No, a file gives each question's place"))
 _AS_BEFORE = ("before", "No, the map that I gave before holds for these too")

@@ -4,9 +4,9 @@ import numpy as np
 
 from cdm_desktop.domain.assessments.responses import Gap
 from cdm_desktop.domain.notices import Notice, NoticeKind
+from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
-from cdm_desktop.importing.responses.tables.column_roles import Role
 from cdm_desktop.importing.responses.tables.row_roles import numbers_in
 
 _ROUNDING = 0.005

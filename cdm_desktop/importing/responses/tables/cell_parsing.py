@@ -11,8 +11,8 @@ from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.assessments.responses import Gap
 from cdm_desktop.importing.files.grid import error_problem
 from cdm_desktop.importing.layouts.registry import PLATFORMS
+from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.importing.responses.reading import MOST_FAULTS, ReadingLog, Table
-from cdm_desktop.importing.responses.tables.column_roles import Role
 from cdm_desktop.importing.responses.tables.detection import layout_of
 from cdm_desktop.importing.responses.tables.row_roles import first_filled, numbers_in
 from cdm_desktop.importing.vocabulary.cell_values import (

@@ -12,17 +12,11 @@ from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.layouts import log, plain
 from cdm_desktop.importing.layouts.layout import Layout, sample
 from cdm_desktop.importing.layouts.registry import LAYOUTS, PLATFORMS
+from cdm_desktop.importing.mapping.known_headings import role_of
+from cdm_desktop.importing.mapping.roles import IDENTIFYING, PER_QUESTION, ColumnRole, Role
 from cdm_desktop.importing.responses.choices import Choices, TableChoices, signature
 from cdm_desktop.importing.responses.marking.answer_keys import KeyFile
 from cdm_desktop.importing.responses.reading import Table
-from cdm_desktop.importing.responses.tables.column_roles import (
-    IDENTIFYING,
-    PER_QUESTION,
-    QUESTION_WORD,
-    ColumnRole,
-    Role,
-    role_of,
-)
 from cdm_desktop.importing.responses.tables.row_roles import row_roles
 from cdm_desktop.importing.vocabulary.cell_values import (
     holds_nothing,
@@ -32,7 +26,7 @@ from cdm_desktop.importing.vocabulary.cell_values import (
     mostly,
     number,
 )
-from cdm_desktop.importing.vocabulary.headings import keyword
+from cdm_desktop.importing.vocabulary.headings import QUESTION_WORD, keyword
 
 _OWN_ADDRESS = re.compile(
     "username|nombredeusuario|(?!.*(parent|teacher|guardian|family|points)).{0,12}mail.{0,8}"

@@ -8,12 +8,12 @@ from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.notices import NoticeKind
 from cdm_desktop.importing.files.grid import error_problem
+from cdm_desktop.importing.mapping.roles import IDENTIFYING, PER_QUESTION, Role
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.attempts import counting_rows
 from cdm_desktop.importing.responses.reading import MOST_FAULTS, Query
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.cell_parsing import CellReader, ParsedCells
-from cdm_desktop.importing.responses.tables.column_roles import IDENTIFYING, PER_QUESTION, Role
 from cdm_desktop.importing.responses.tables.detection import layout_of
 from cdm_desktop.importing.responses.tables.row_roles import Known, first_filled, read_students
 from cdm_desktop.importing.vocabulary.headings import plain

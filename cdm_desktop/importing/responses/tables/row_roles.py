@@ -11,10 +11,10 @@ from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.notices import NoticeKind
 from cdm_desktop.domain.students.details import Students
 from cdm_desktop.importing.files.grid import Texts, error_problem
+from cdm_desktop.importing.mapping.roles import IDENTIFYING, PER_QUESTION, Role
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
-from cdm_desktop.importing.responses.tables.column_roles import IDENTIFYING, PER_QUESTION, Role, form_name
 from cdm_desktop.importing.vocabulary.cell_values import is_letters, is_score, mostly, number, out_of
-from cdm_desktop.importing.vocabulary.headings import keyword
+from cdm_desktop.importing.vocabulary.headings import form_name, keyword
 from cdm_desktop.importing.vocabulary.row_labels import (
     has_summing_word,
     is_remark,

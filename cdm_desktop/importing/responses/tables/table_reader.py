@@ -12,12 +12,12 @@ from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.notices import NoticeKind
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import error_problem
+from cdm_desktop.importing.mapping.roles import PER_QUESTION, Role
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.marking.answer_keys import accepted_answers
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.cell_parsing import DASH, EMPTY, CellReader, ParsedCells
-from cdm_desktop.importing.responses.tables.column_roles import PER_QUESTION, Role, form_name
 from cdm_desktop.importing.responses.tables.detection import layout_of
 from cdm_desktop.importing.responses.tables.log_reader import read_log
 from cdm_desktop.importing.responses.tables.row_roles import (
@@ -28,7 +28,7 @@ from cdm_desktop.importing.responses.tables.row_roles import (
     row_roles,
 )
 from cdm_desktop.importing.vocabulary.cell_values import DASHES, mark, number
-from cdm_desktop.importing.vocabulary.headings import keyword, plain
+from cdm_desktop.importing.vocabulary.headings import form_name, keyword, plain
 from cdm_desktop.importing.vocabulary.ticks import ticks_in
 
 _UNFINISHED = re.compile(

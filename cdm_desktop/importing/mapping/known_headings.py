@@ -1,54 +1,10 @@
-"""What a column of responses holds, and what its heading suggests."""
+"""The roles that headings suggest."""
 
 import re
-from dataclasses import dataclass
-from enum import Enum
 
-from cdm_desktop.importing.vocabulary.headings import keyword, plain, question_number, without_point_zero
+from cdm_desktop.importing.mapping.roles import Role
+from cdm_desktop.importing.vocabulary.headings import keyword
 
-
-class Role(Enum):
-    """What a column of responses holds. Each value is the role's name on screen."""
-
-    ID = "Student ID"
-    STUDENT = "Student (ID or name)"
-    EMAIL = "E-mail address"
-    NAME = "Name"
-    FIRST_NAME = "First name"
-    LAST_NAME = "Last name"
-    SCHOOL = "School"
-    CLASS = "Class"
-    FORM = "Form"
-    SCORE = "Score"
-    ANSWER = "Chosen answer"
-    KEY = "Right answer"
-    MAXIMUM = "Points possible"
-    QUESTION = "Question (a row per answer)"
-    """A table with such a column is a log."""
-    TEXT = "Question's text"
-    DATE = "Date"
-    ATTEMPT = "Attempt or order"
-    STATE = "Finished or not"
-    TOTAL = "Total"
-    OTHER = "Left out"
-
-
-IDENTIFYING = frozenset({Role.ID, Role.STUDENT, Role.EMAIL, Role.NAME, Role.FIRST_NAME, Role.LAST_NAME})
-PER_QUESTION = frozenset({Role.SCORE, Role.ANSWER, Role.KEY, Role.MAXIMUM, Role.TEXT})
-
-
-@dataclass(frozen=True)
-class ColumnRole:
-    role: Role
-    question: str = ""
-    """The name of the question that it belongs to."""
-    maximum: float | None = None
-    """The most that a score or a total can be, where that is known."""
-    text: str = ""
-    """The question's wording."""
-
-
-QUESTION_WORD = "(?:question|item|problem|task|exercise)"
 _WHO = "(?:(student|pupil|learner|candidate|examinee|participant|person|respondent|user|player|child|your)s?)"
 _HEADINGS = {
     Role.ID: f"({_WHO}|sis|external|sisuser|anonstudent|custom)?(id|identifier)(number|no)?|s?id|upn"
@@ -84,14 +40,3 @@ def role_of(heading: str) -> Role:
         return Role.OTHER
     word = _ASKING.sub("", keyword(re.sub(r"/\s*(?=\d)", "out of", heading)))
     return next((role for role, pattern in _HEADINGS.items() if re.fullmatch(pattern, word)), Role.SCORE)
-
-
-def question_key(name: str) -> str:
-    """Return a key that is equal for "Q3" and "Question 03"."""
-    return question_number(name) or plain(name)
-
-
-def form_name(text: str) -> str:
-    """Return "B" for "b", "Form B" and "Key version B"."""
-    name = re.sub(r"^((test|key|answer|form|version|booklet)[\s_]*)+(?=\w)", "", text, flags=re.IGNORECASE)
-    return without_point_zero(name).upper()

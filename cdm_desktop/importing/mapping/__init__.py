@@ -1,0 +1,1 @@
+"""From a grid to the one mapping that says what each of its columns and rows holds."""
