@@ -6,7 +6,7 @@ from PySide6.QtCore import QDir, QMimeData, QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 PROJECTS = "Projects (*.cdm)"
-TABLES = "Spreadsheets (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.xlsb *.ods *.zip);;All files (*)"
+TABLES = "Spreadsheets (*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.xlsb *.ods *.zip);;All files (*)"
 Answer = QMessageBox.StandardButton
 
 

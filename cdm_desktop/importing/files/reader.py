@@ -37,14 +37,17 @@ _OTHER_KINDS = {
 }
 
 
-def read_grids(path: Path, task: Task | None = None) -> list[Grid]:
-    """Return a grid for each visible sheet that holds anything, or each table in a zip: at least one."""
+def read_grids(path: Path, task: Task | None = None, encoding: str | None = None) -> list[Grid]:
+    """Return a grid for each visible sheet that holds anything, or each table in a zip: at least one.
+
+    `encoding` is the code page of text that is not Unicode, which is otherwise detected.
+    """
     path, task = Path(path), task or Task()
     task.report(f"Reading {path.name}", 0)
     try:
         check_bytes(path.name, path.stat().st_size)
         with path.open("rb") as file:
-            grids = _read(path.name, file if file.seekable() else BytesIO(file.read()), task)
+            grids = _read(path.name, file if file.seekable() else BytesIO(file.read()), task, encoding)
     except OSError as error:
         raise InputError(
             f"{path} could not be opened ({error.strerror}). Check the name, and close it in other programs."
@@ -56,9 +59,11 @@ def read_grids(path: Path, task: Task | None = None) -> list[Grid]:
     return grids
 
 
-def grids_of(file: Path | Sequence[Grid], task: Task | None = None) -> Sequence[Grid]:
+def grids_of(
+    file: Path | Sequence[Grid], task: Task | None = None, encoding: str | None = None
+) -> Sequence[Grid]:
     """Return a file's grids. Grids that were read already, and perhaps corrected, are passed through."""
-    return file if isinstance(file, list | tuple) else read_grids(cast(Path, file), task)
+    return file if isinstance(file, list | tuple) else read_grids(cast(Path, file), task, encoding)
 
 
 def pasted_grid(text: str, name: str = "Pasted cells", task: Task | None = None) -> Grid:
@@ -70,22 +75,22 @@ def pasted_grid(text: str, name: str = "Pasted cells", task: Task | None = None)
     return grid
 
 
-def _read(name: str, file: IO[bytes], task: Task, in_zip: bool = False) -> list[Grid]:
+def _read(name: str, file: IO[bytes], task: Task, encoding: str | None, in_zip: bool = False) -> list[Grid]:
     start = file.read(512)
     file.seek(0)
     for signature, kind in _OTHER_KINDS.items():
         if re.match(signature, start):
             raise InputError(f"{name} is {kind}")
     if start.startswith(_ZIP):
-        grids = _read_zip(name, file.read(), task, in_zip)
+        grids = _read_zip(name, file.read(), task, encoding, in_zip)
     elif start.startswith(_COMPOUND_FILE):
         grids = read_old_workbook(name, file.read(), task)
     else:
-        grids = [read_text_file(name, file, task)] if start else []
+        grids = [read_text_file(name, file, task, encoding)] if start else []
     return [grid for grid in grids if len(grid.filled_rows)]
 
 
-def _read_zip(name: str, data: bytes, task: Task, in_zip: bool) -> list[Grid]:
+def _read_zip(name: str, data: bytes, task: Task, encoding: str | None, in_zip: bool) -> list[Grid]:
     try:
         with ZipFile(BytesIO(data)) as archive:
             # Some programs write Windows paths, which zipfile puts right only on Windows.
@@ -103,7 +108,7 @@ def _read_zip(name: str, data: bytes, task: Task, in_zip: bool) -> list[Grid]:
             if not members:
                 raise InputError(f"{name} is not a workbook, nor a zip with a table in it. {_EXPORT}")
             check_swelling(name, members)
-            return _read_members(name, archive, members, task)
+            return _read_members(name, archive, members, task, encoding)
     except InputError:
         raise
     except (BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError) as error:
@@ -116,7 +121,9 @@ def _is_table(member: ZipInfo) -> bool:
     return path.suffix.lower() in _TABLE_SUFFIXES and not path.name.startswith((".", "~$"))
 
 
-def _read_members(name: str, archive: ZipFile, members: list[ZipInfo], task: Task) -> list[Grid]:
+def _read_members(
+    name: str, archive: ZipFile, members: list[ZipInfo], task: Task, encoding: str | None
+) -> list[Grid]:
     """Return the grids of a zip's tables. Several are named as the sheets of one workbook."""
     paths = [PurePosixPath(member.filename) for member in members]
     stems_differ = len({path.stem for path in paths}) == len(paths)
@@ -124,7 +131,7 @@ def _read_members(name: str, archive: ZipFile, members: list[ZipInfo], task: Tas
     for done, (member, path) in enumerate(zip(members, paths, strict=True)):
         with archive.open(member) as file:
             stage = task.nth(done, len(members))
-            sheets = _read(f"{name} ({path})", file, stage, in_zip=True)
+            sheets = _read(f"{name} ({path})", file, stage, encoding, in_zip=True)
         stem = path.stem if stems_differ else str(path)
         for grid in sheets:
             sheet = f"{stem} {grid.sheet}" if len(sheets) > 1 else stem

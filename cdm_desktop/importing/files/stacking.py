@@ -16,7 +16,19 @@ _BLOCK_CELLS = 50_000
 _INVISIBLE = "\ufeff\u200b\u200e\u200f"
 
 
-def stacked(title: str, rows: Iterable[list[str]], on_rows: Callable[[int], object]) -> Texts:
+def _tidy(text: str) -> str:
+    """Return the text trimmed and in one Unicode form, since macOS keeps accents apart from letters."""
+    if text.isascii():
+        return text.strip()
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip().strip(_INVISIBLE).strip()
+
+
+def stacked(
+    title: str,
+    rows: Iterable[list[str]],
+    on_rows: Callable[[int], object],
+    tidy: Callable[[str], str] = _tidy,
+) -> Texts:
     """Return the cells (rows, longest row), with short rows padded. `on_rows` gets the count read so far."""
     blocks: deque[tuple[np.ndarray, np.ndarray, Texts]] = deque()
     height = width = count = 0
@@ -26,7 +38,7 @@ def stacked(title: str, rows: Iterable[list[str]], on_rows: Callable[[int], obje
         check_shape(title, height, width, count)
         # Equal texts are held once, and until the shape is known each cell is only a small code.
         codes, texts = pd.factorize(np.fromiter(chain.from_iterable(block), object, lengths.sum()))
-        texts = np.array([_tidy(text) for text in texts], object)
+        texts = np.array([tidy(text) for text in texts], object)
         blocks.append((lengths, codes.astype(np.min_scalar_type(len(texts))), texts))
         on_rows(height)
 
@@ -39,13 +51,6 @@ def stacked(title: str, rows: Iterable[list[str]], on_rows: Callable[[int], obje
 
     # np.empty would first fill every cell with None, and hold the window meanwhile.
     return np.fromiter(chain.from_iterable(filled_out()), object, height * width).reshape(height, width)
-
-
-def _tidy(text: str) -> str:
-    """Return the text trimmed and in one Unicode form, since macOS keeps accents apart from letters."""
-    if text.isascii():
-        return text.strip()
-    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip().strip(_INVISIBLE).strip()
 
 
 def _blocks(rows: Iterable[list[str]]) -> Iterator[list[list[str]]]:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from io import BytesIO, TextIOWrapper
 from itertools import chain, islice
 from typing import IO
@@ -12,45 +12,56 @@ import charset_normalizer
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.task import Task
+from cdm_desktop.importing.files.dialects import FIXED_WIDTH, SEPARATORS, Dialect, dialect_of
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, check_count
 from cdm_desktop.importing.files.stacking import stacked
 
-TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat")
 
 # Left to choose among all encodings, detectors take Western names for Central European ones.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 _TWO_CHINESE_CHARACTERS = re.compile(rb"[\x81-\xfe]{4}")
-_SEPARATORS = [",", ";", "\t"]
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
-_QUOTED_CELL = re.compile(r'(?<![^,;\s])(?:"[^"]*")+')
-_SAMPLE_LINES, _SAMPLE_CHARACTERS = 30, 2_000
+_TOP_LINES = 300
 _CHUNK_BYTES = 1 << 20
 _MOST_LINE_CHARACTERS = 256 * MOST_COLUMNS
 _LAST_ROWS = 20
 
 
-def read_text_file(name: str, file: IO[bytes], task: Task) -> Grid:
+def read_text_file(name: str, file: IO[bytes], task: Task, encoding: str | None = None) -> Grid:
     _check_size(name, file, task)
     file.seek(0)
     data = file.read()
-    text = TextIOWrapper(source := BytesIO(data), _encoding(name, data))
     try:
-        rows = _rows(name, _lines(name, text), may_be_cut=True)
-        return _grid(name, rows, task, lambda: source.tell() / len(data))
+        return _grid(name, data, encoding or _encoding(name, data), task, may_be_cut=True)
     except UnicodeError as error:
         raise _unreadable(name) from error
 
 
 def read_pasted_text(name: str, text: str, task: Task) -> Grid:
-    lines = TextIOWrapper(source := BytesIO(data := text.encode(errors="replace")), "utf_8")
     # Spreadsheets copy with tabs, and leave the commas in their cells unquoted.
-    rows = _rows(name, _lines(name, lines), separator="\t" if "\t" in text else "")
-    return _grid(name, rows, task, lambda: source.tell() / len(data))
+    return _grid(name, text.encode(errors="replace"), "utf_8", task, Dialect("\t") if "\t" in text else None)
 
 
-def _grid(name: str, rows: Iterator[list[str]], task: Task, share_done: Callable[[], float]) -> Grid:
-    return Grid(name, "", stacked(name, rows, lambda _: task.report(f"Reading {name}", share_done())))
+def _grid(
+    name: str, data: bytes, codec: str, task: Task, dialect: Dialect | None = None, may_be_cut: bool = False
+) -> Grid:
+    def report(_: int) -> None:
+        task.report(f"Reading {name}", source.tell() / len(data))
+
+    text = TextIOWrapper(source := BytesIO(data), codec)
+    rest = _lines(name, text)
+    top = list(islice(rest, _TOP_LINES))
+    if top and (stated := _SEPARATOR_LINE.fullmatch(top[0])) and stated[1] not in '" ':
+        # Excel hides this line, so it has no row number.
+        dialect, top = Dialect(stated[1]), top[1:]
+    dialect, lines = dialect or dialect_of(top), chain(top, rest)
+    if dialect == FIXED_WIDTH:
+        whole = ([line.rstrip("\n") if line.strip() else ""] for line in lines)
+        return Grid(name, "", stacked(name, whole, report, tidy=str), fixed_width=True)
+    rows = _rows(name, lines, dialect, may_be_cut)
+    return Grid(name, "", stacked(name, _even(name, rows) if dialect.separator == " " else rows, report))
 
 
 def _check_size(name: str, file: IO[bytes], task: Task) -> None:
@@ -58,7 +69,7 @@ def _check_size(name: str, file: IO[bytes], task: Task) -> None:
     counts: Counter[str] = Counter()
     while chunk := file.read(_CHUNK_BYTES):
         task.check()
-        counts.update({sign: chunk.count(sign.encode()) for sign in ("\n", "\r", *_SEPARATORS)})
+        counts.update({sign: chunk.count(sign.encode()) for sign in ("\n", "\r", "|", *SEPARATORS)})
         check_count(name, max(counts["\n"], counts["\r"]), MOST_ROWS, "rows")
         check_count(name, max(counts.values()), MOST_CELLS, "cells")
 
@@ -96,19 +107,15 @@ def _lines(name: str, text: TextIOWrapper) -> Iterator[str]:
         yield "\n" if line.startswith("```") else line
 
 
-def _rows(
-    name: str, lines: Iterator[str], separator: str = "", may_be_cut: bool = False
-) -> Iterator[list[str]]:
-    top = list(islice(lines, 10 * _SAMPLE_LINES))
-    if top and (stated := _SEPARATOR_LINE.fullmatch(top[0])) and stated[1] not in '" ':
-        # Excel hides this line, so it has no row number.
-        separator, top = stated[1], top[1:]
-    separator = separator or _separator(top)
-    space_after_quote = re.compile(f'" +(?={re.escape(separator)}|$)')
+def _rows(name: str, lines: Iterator[str], dialect: Dialect, may_be_cut: bool) -> Iterator[list[str]]:
     line = ""
-    tidy = (space_after_quote.sub('"', raw) if '" ' in (line := raw) else raw for raw in chain(top, lines))
+    if dialect.separator == " ":
+        tidy = ((line := raw).strip() if dialect.padded else (line := raw) for raw in lines)
+    else:
+        space_after_quote = re.compile(f'" +(?={re.escape(dialect.separator)}|$)')
+        tidy = (space_after_quote.sub('"', raw) if '" ' in (line := raw) else raw for raw in lines)
     # Strict, or an unclosed quotation mark would swallow the students below it.
-    reader = csv.reader(tidy, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(tidy, delimiter=dialect.separator, skipinitialspace=dialect.padded, strict=True)
     last: deque[list[str]] = deque(maxlen=_LAST_ROWS)
     count = 0
     try:
@@ -128,15 +135,18 @@ def _rows(
         )
 
 
-def _separator(lines: list[str]) -> str:
-    import clevercsv  # here, since it is slow to load and the first window does not need it
-
-    # Quoted cells are blanked, so that the sample cannot end inside one.
-    unquoted = _QUOTED_CELL.sub("x", "".join(lines)).split("\n")
-    sample = "\n".join([line[:_SAMPLE_CHARACTERS] for line in unquoted if line.strip()][:_SAMPLE_LINES])
-    # Only the separator is taken: a detector can mistake the apostrophe in a name for the quote.
-    dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS)
-    return (dialect and dialect.delimiter) or ","
+def _even(name: str, rows: Iterator[list[str]]) -> Iterator[list[str]]:
+    """Yield rows that spaces divided. One of another length is refused, since its cells may have shifted."""
+    widths: list[int] = []
+    for number, row in enumerate(rows, 1):
+        if row and len(widths) < 2:
+            widths.append(len(row))
+        elif row and len(row) != widths[1]:
+            raise InputError(
+                f"{name}, row {number:,}: spaces divide it into {len(row):,} cells, and the rows above into "
+                f"{widths[1]:,}. Fill its empty cells and put names in quotation marks, or save it as CSV."
+            )
+        yield row
 
 
 def _stops_short(rows: list[list[str]]) -> bool:
