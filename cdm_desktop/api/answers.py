@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -11,24 +11,13 @@ from cdm_desktop.domain.arrays import Floats
 from cdm_desktop.domain.assessments.formats import QuestionFormats
 from cdm_desktop.domain.assessments.options import formats_of
 from cdm_desktop.domain.assessments.responses import Question, Responses
-from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.notices import Notice
 from cdm_desktop.domain.students.details import Students
 from cdm_desktop.importing.frames import frame_scores
-from cdm_desktop.importing.responses.choices import Choices, stated_choices
+from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.stated_choices import File
 from cdm_desktop.reports.notices import sentences
-
-File = str | os.PathLike[str]
-
-
-class ReadingOptions(TypedDict, total=False):
-    """How files of responses are read, as by the options of `cdm diagnose`."""
-
-    key: File | None
-    forms: File | None
-    blanks: str | None
-    attempt: str
-    join: str | None
 
 
 class Answers(NamedTuple):
@@ -49,17 +38,10 @@ class Answers(NamedTuple):
         return Responses(Students.of_ids(self.rows), questions, self.scores)
 
 
-def reading_choices(reading: ReadingOptions) -> Choices:
-    options = dict.fromkeys(ReadingOptions.__annotations__)
-    if unknown := reading.keys() - options:
-        raise TypeError(f"There is no argument {quoted(sorted(unknown))}.")
-    return stated_choices(**(options | reading))  # type: ignore[arg-type]
-
-
 def frame_answers(frame: pd.DataFrame, choices: Choices) -> Answers:
     if choices != Choices():
         raise InputError(
-            "key, forms, blanks, attempt and join are for files. Leave them out for a DataFrame."
+            "Arguments such as key and blanks say how files are read. Leave them out for a DataFrame."
         )
     return Answers(*frame_scores(frame), frame.index, frame.columns, QuestionFormats.plain(frame.shape[1]))
 

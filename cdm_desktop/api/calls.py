@@ -11,13 +11,10 @@ import pandas as pd
 from cdm_desktop.analysis.fit import UNSETTLED
 from cdm_desktop.api.answers import (
     Answers,
-    File,
-    ReadingOptions,
     file_path,
     file_paths,
     frame_answers,
     read_answers,
-    reading_choices,
 )
 from cdm_desktop.api.formats import ByQuestion, with_formats
 from cdm_desktop.api.model import Model
@@ -33,6 +30,7 @@ from cdm_desktop.importing.qmatrix.prerequisites import read_prerequisites
 from cdm_desktop.importing.qmatrix.reader import read_qmatrix
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.reader import read_responses
+from cdm_desktop.importing.responses.stated_choices import File, ReadingOptions, stated_choices
 from cdm_desktop.jobs.borrow import open_model
 from cdm_desktop.jobs.diagnose import diagnose_scores
 from cdm_desktop.jobs.simulate import Chances, simulate_stated, stated_chances
@@ -57,15 +55,15 @@ def diagnose(
     `responses` has students as its index, questions as its columns and values from 0 to 1 or NaN.
     `qmatrix` has questions as its index, skills as its columns and values of 0 or 1.
     `prerequisites` holds pairs of (earlier skill, later skill). Each may be a file instead.
-    `responses` may be several files. `key`, `forms`, `blanks`, `attempt` and `join` say how they are read,
-    as the options of `cdm diagnose` do.
+    `responses` may be several files. The further arguments, such as `key`, `blanks` and `column`, say how
+    they are read, as the options of `cdm diagnose` do.
     `points` is each question's marks, for a DataFrame of shares. `options` is its number of choices, which
     is otherwise taken from a file's letters. Each is one number, or a Series or dict by question.
     `workers=None` starts no processes. `workers=N` uses N cores, and needs the `__main__` guard.
     Refused input raises `InputError`.
     """
     chosen = Method(method, model, bool(strict_prerequisites), seed)
-    choices = reading_choices(reading)
+    choices = stated_choices(**reading)
     answers, tags = _paired(responses, _qmatrix(qmatrix), choices)
     answers = with_formats(answers, points, options)
     tags = tags.select(answers.questions, tags.skills)

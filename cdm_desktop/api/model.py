@@ -6,9 +6,9 @@ from typing import Unpack
 
 import pandas as pd
 
-from cdm_desktop.api.answers import File, ReadingOptions
 from cdm_desktop.api.result import Result, scored_result
 from cdm_desktop.domain.results.shared_model import SharedModel
+from cdm_desktop.importing.responses.stated_choices import File, ReadingOptions
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,12 @@ ARGUMENTS = {
     Remedy.FORMS_FILE: "forms=path",
     Remedy.JOIN_STUDENTS: 'join="students"',
     Remedy.JOIN_QUESTIONS: 'join="questions"',
+    Remedy.LAYOUT: "layout=name",
+    Remedy.COLUMNS: "column={heading: role}",
+    Remedy.FIELDS: 'fields="role=from-to,..."',
+    Remedy.MAXIMA: 'maxima="highest", a number or a list',
+    Remedy.IGNORE_TOTALS: 'totals="ignore"',
+    Remedy.ABSENCE_CODE: "absent=code",
 }
 
 

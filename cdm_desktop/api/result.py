@@ -16,13 +16,10 @@ from cdm_desktop.analysis.questions import cell_errors, guess_and_slip
 from cdm_desktop.analysis.states import USUAL, State, judge_diagnosis
 from cdm_desktop.api.answers import (
     Answers,
-    File,
-    ReadingOptions,
     file_path,
     file_paths,
     frame_answers,
     read_answers,
-    reading_choices,
 )
 from cdm_desktop.api.remedies import naming_arguments
 from cdm_desktop.domain.arrays import Flags, Floats
@@ -41,6 +38,7 @@ from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.skills.skill import Skill
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.responses.known_paper import paper_places
+from cdm_desktop.importing.responses.stated_choices import File, ReadingOptions, stated_choices
 from cdm_desktop.jobs.borrow import read_for, save_model, with_model
 from cdm_desktop.jobs.check import Checks, check_assessment, compare_methods, sensitivity
 from cdm_desktop.jobs.diagnose import predict_scores
@@ -224,7 +222,7 @@ def scored_result(
     responses: File | Sequence[File] | pd.DataFrame,
     reading: ReadingOptions,
 ) -> Result:
-    choices = reading_choices(reading)
+    choices = stated_choices(**reading)
     if isinstance(responses, pd.DataFrame):
         test, answers = _scored_frame(model, frame_answers(responses, choices))
     else:

@@ -15,6 +15,7 @@ from cdm_desktop.domain.task import Task
 
 if TYPE_CHECKING:
     from cdm_desktop.domain.assessments.view import AssessmentView
+    from cdm_desktop.importing.responses.stated_choices import ReadingOptions
     from cdm_desktop.jobs.check import Checks
 
 _shared_options = together(
@@ -53,11 +54,7 @@ class _Request:
     prerequisites: Path | None
     roster: Path | None
     classes: Literal["list", "sheet"] | None
-    key: Path | None
-    forms: str | None
-    blanks: str | None
-    attempt: str
-    join: str | None
+    reading: ReadingOptions
     options: int | None
     method: str
     model: str | None
@@ -78,13 +75,13 @@ class _Request:
     ) -> tuple[AssessmentView, Checks]:
         """Return the test with the files read into it and diagnosed, and its checks."""
         from cdm_desktop.domain.edits.question_edits import with_options
-        from cdm_desktop.importing.responses.choices import stated_choices
+        from cdm_desktop.importing.responses.stated_choices import stated_choices
         from cdm_desktop.jobs import load
         from cdm_desktop.jobs.diagnose import diagnose
         from cdm_desktop.jobs.unchecked import Unchecked, attempt_checks
         from cdm_desktop.jobs.workers import Workers
 
-        choices = stated_choices(self.key, self.forms, self.blanks, self.attempt, self.join)
+        choices = stated_choices(**self.reading)
         test = test.changed(method=self.chosen_method, class_source=self.classes)
         # The list comes first, so that nobody is matched against the list that it follows.
         if self.roster:

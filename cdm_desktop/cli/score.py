@@ -1,6 +1,7 @@
 """`cdm score`, `cdm add` and `cdm export-model`: a model that is already fitted."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,6 +9,9 @@ from cdm_desktop.cli.options import PATH, class_list_options, input_files, readi
 from cdm_desktop.cli.remedies import notice_line
 from cdm_desktop.cli.terminal import progress_bar, refusing, tell_of_kept, tell_results
 from cdm_desktop.domain.errors import counted
+
+if TYPE_CHECKING:
+    from cdm_desktop.importing.responses.stated_choices import ReadingOptions
 
 
 @click.command()
@@ -26,11 +30,11 @@ def score(
     roster: Path | None,
     classes: str | None,
     no_checks: bool,
-    **reading: str,
+    reading: ReadingOptions,
 ) -> None:
     """Score RESPONSES with a model that is already fitted. Writes the same files as diagnose."""
     from cdm_desktop.domain.edits.assessment_edits import new_project
-    from cdm_desktop.importing.responses.choices import stated_choices
+    from cdm_desktop.importing.responses.stated_choices import stated_choices
     from cdm_desktop.jobs import borrow, load
     from cdm_desktop.jobs.export import export_all, require_room_for_all
     from cdm_desktop.jobs.unchecked import Unchecked, attempt_checks
@@ -55,10 +59,10 @@ def score(
 @click.argument("responses", nargs=-1, required=True, type=PATH)
 @test_option()
 @reading_options
-def add(path: Path, responses: tuple[Path, ...], title: str | None, **reading: str) -> None:
+def add(path: Path, responses: tuple[Path, ...], title: str | None, reading: ReadingOptions) -> None:
     """Add late students to a diagnosed PROJECT, and save it. Nobody else's result moves."""
     from cdm_desktop.analysis.notices import assessment_notices
-    from cdm_desktop.importing.responses.choices import stated_choices
+    from cdm_desktop.importing.responses.stated_choices import stated_choices
     from cdm_desktop.jobs.files import open_project, save_project
     from cdm_desktop.jobs.late import add_late_students
     from cdm_desktop.jobs.year import titled

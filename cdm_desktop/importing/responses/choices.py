@@ -1,16 +1,14 @@
 """All that a user can decide about how responses are read. A choice of None is left to the readers."""
 
 import hashlib
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, cast, get_args
+from typing import Any, Literal, cast
 
 import msgspec
 
 from cdm_desktop.domain.assessments.paper import Paper
-from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.importing.mapping.roles import Field, Role, RowRole
 from cdm_desktop.importing.responses.marking.form_map import FormMap, kept_map
@@ -20,6 +18,9 @@ Blanks = Literal["missing", "scattered", "wrong"]
 Attempt = Literal["first", "last", "best"]
 Join = Literal["students", "questions"]
 Totals = Literal["ignore"]
+
+FIELD_ROLES = (Role.ID, Role.NAME, Role.FIRST_NAME, Role.LAST_NAME, Role.CLASS, Role.FORM, Role.ANSWERS)
+"""What a field of a fixed-width file can hold."""
 
 
 @dataclass(frozen=True)
@@ -99,27 +100,6 @@ class Choices:
         if query == "absent":
             return replace(self, absent=(*self.absent, value))
         return replace(self, answers={**self.answers, query: value})
-
-
-def stated_choices(
-    key: str | os.PathLike[str] | None,
-    forms: str | os.PathLike[str] | None,
-    blanks: Any,
-    attempt: Any,
-    join: Any,
-) -> Choices:
-    """Return the choices that the options of a command or a call state. An unknown value is refused."""
-    for name, value, kind in (
-        ("blanks", blanks, Blanks),
-        ("attempt", attempt, Attempt),
-        ("join", join, Join),
-    ):
-        if value is not None and value not in get_args(kind):
-            raise InputError(f'{name}: "{value}" is unknown. The choices are {quoted(get_args(kind))}.')
-    order: Literal["same"] | Path | None = (
-        None if forms is None else "same" if forms == "same" else Path(forms)
-    )
-    return Choices(None if key is None else Path(key), order, blanks, attempt or "first", join)
 
 
 def signature(headings: Iterable[str]) -> str:
