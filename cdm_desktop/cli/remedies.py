@@ -24,6 +24,7 @@ OPTIONS = {
     Remedy.MAXIMA: "--maxima highest|N|N,N,...",
     Remedy.IGNORE_TOTALS: "--totals ignore",
     Remedy.ABSENCE_CODE: "--absent CODE",
+    Remedy.QMATRIX_SHEET: "--qmatrix-sheet NAME",
     Remedy.USE_SHEET_CLASSES: "--classes sheet",
     Remedy.ACCEPT_KEYS: "--accept-keys",
 }

@@ -34,6 +34,7 @@ class Remedy(Enum):
     MAXIMA = auto()
     IGNORE_TOTALS = auto()
     ABSENCE_CODE = auto()
+    QMATRIX_SHEET = auto()
 
     RECOUNT_BLANKS = auto()
     KEEP_BLANKS = auto()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,11 +11,18 @@ from cdm_desktop.domain.assessments.responses import Question, Responses
 from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.domain.skills.qmatrix import QMatrix
-from cdm_desktop.importing.vocabulary.headings import plain, question_number
+from cdm_desktop.importing.vocabulary.headings import question_number
+from cdm_desktop.importing.vocabulary.question_matching import (
+    Matches,
+    by_leading_number,
+    by_name,
+    by_number,
+    by_place,
+    by_wording,
+)
 
 _BY_NUMBER, _BY_TEXT = Notice(NoticeKind.PAIRED_BY_NUMBER), Notice(NoticeKind.PAIRED_BY_TEXT)
 _BY_PLACE, _BY_HAND = Notice(NoticeKind.PAIRED_BY_PLACE), Notice(NoticeKind.PAIRED_BY_HAND)
-_NUMBER_THEN_TEXT = re.compile(r"((?:q|question)? ?\d+[a-z]?)(?:[.):]| -) ", re.IGNORECASE)
 _SIGN_OF_TEXT = re.compile(r"[?？=+×÷…。]|\S+\s+\S+\s+\S")
 
 
@@ -96,42 +103,25 @@ def likely_rows(qmatrix: QMatrix, questions: Sequence[Question]) -> tuple[dict[s
     """Return the row of each question that can be paired without asking, and notices of how."""
     labels, names = file_names(qmatrix), [question.name for question in questions]
     wordings = [question.text or question.name for question in questions]
-    rows: dict[str, int] = {}
+    steps = [
+        (by_name, names, labels, None),
+        (by_number, names, labels, _BY_NUMBER),
+        (by_wording, wordings, qmatrix.texts, _BY_TEXT),
+        (by_wording, wordings, labels, _BY_TEXT),
+        (by_wording, names, labels, _BY_TEXT),
+        (by_leading_number, names, labels, _BY_NUMBER),
+    ]
+    if _only_text(questions):
+        steps.append((by_place, names, labels, _BY_PLACE))
+    rows: Matches = {}
     notices = []
-
-    def pair_by(
-        key: Callable[[str], str], ours: Sequence[str], theirs: Sequence[str], notice: Notice | None = None
-    ) -> None:
-        taken = set(rows.values())
-        left = [(key(text), name) for text, name in zip(ours, names, strict=True) if name not in rows]
-        right = [(key(text), row) for row, text in enumerate(theirs) if row not in taken]
-        counts, place = Counter(key for key, _ in (*left, *right)), dict(right)
-        found = {name: place[key] for key, name in left if key and key in place and counts[key] == 2}
-        rows.update(found)
-        if found and notice:
+    for step, ours, theirs, notice in steps:
+        if len(rows) == len(names):
+            break
+        before, rows = rows, step(ours, theirs, rows)
+        if notice and len(rows) > len(before) and notice not in notices:
             notices.append(notice)
-
-    pair_by(str, names, labels)
-    pair_by(plain, names, labels)
-    pair_by(question_number, names, labels, _BY_NUMBER)
-    # Only a bare number pairs with "1. What is…", since two wordings that differ are two questions.
-    pair_by(question_number, names, [_leading_number(label) for label in labels], _BY_NUMBER)
-    pair_by(plain, wordings, qmatrix.texts or labels, _BY_TEXT)
-    if len(rows) < len(names) and _only_text(questions):
-        numbers = [_leading_number(name) for name in names]
-        place = {question_number(label): row for row, label in enumerate(labels)}
-        in_order = [str(number + 1) for number in range(len(labels))]
-        own = sorted(numbers) == sorted(place)
-        if len(names) == len(labels) and (own or set(place) == set(in_order)):
-            placed = {name: place[n] for name, n in zip(names, numbers if own else in_order, strict=True)}
-            if rows.items() <= placed.items():
-                return placed, [_BY_NUMBER if own else _BY_PLACE]
-    return rows, notices
-
-
-def _leading_number(text: str) -> str:
-    match = _NUMBER_THEN_TEXT.match(text)
-    return question_number(match[1]) if match else "none"
+    return {names[at]: row for at, row in rows.items()}, [_BY_PLACE] if _BY_PLACE in notices else notices
 
 
 def _only_text(questions: Sequence[Question]) -> bool:

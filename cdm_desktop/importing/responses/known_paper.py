@@ -14,18 +14,13 @@ from cdm_desktop.importing.responses.marking.answer_keys import KeyFile
 from cdm_desktop.importing.responses.marking.form_map import misplaced, with_places_of
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.vocabulary.headings import plain, question_key
+from cdm_desktop.importing.vocabulary.question_matching import matched
 
 
 def paper_places(questions: Sequence[Question], paper: Paper) -> list[int | None]:
     """Return each question's place on the paper, by its name or else its number, or None if it has none."""
-    names = [question.name for question in questions]
-    places: list[int | None] = [None] * len(names)
-    for key in (str, plain, question_key):
-        taken, keys = set(places), [key(name) for name in names]
-        free = [(key(each.name), at) for at, each in enumerate(paper.questions) if at not in taken]
-        if len(place := dict(free)) == len(free):
-            places = [place.pop(k, None) if at is None else at for k, at in zip(keys, places, strict=True)]
-    return places
+    places = matched([each.name for each in questions], [each.name for each in paper.questions])
+    return [places.get(at) for at in range(len(questions))]
 
 
 def paper_key(paper: Paper) -> KeyFile:

@@ -35,7 +35,7 @@ def test_questions_pair_by_name_or_number_never_by_place(names):
     assert (paired.questions, paired.needs.tolist()) == (names, [[0, 1], [1, 0]])
 
 
-@pytest.mark.parametrize("names", [("E1", "E2"), ("Q1",), ("Q1", "Q2", "Q3"), ("Q1", "1")])
+@pytest.mark.parametrize("names", [("E1", "F2"), ("Q1",), ("Q1", "Q2", "Q3"), ("Q1", "1")])
 def test_another_tests_qmatrix_is_refused(names):
     with pytest.raises(InputError, match=r"q\.csv does not pair"):
         pair_questions(QMatrix(("Q1", "Q2"), SKILLS, np.eye(2, dtype=bool), "q.csv"), names)
