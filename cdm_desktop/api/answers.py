@@ -14,6 +14,7 @@ from cdm_desktop.domain.assessments.responses import Question, Responses
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.notices import Notice
 from cdm_desktop.domain.students.details import Students
+from cdm_desktop.importing.files.code_pages import Decoded
 from cdm_desktop.importing.frames import frame_scores
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.stated_choices import File
@@ -30,6 +31,10 @@ class Answers(NamedTuple):
     notices: tuple[str, ...] = ()
     read: Responses | None = None
     """From files, with the letters, forms and gaps that a frame lacks."""
+
+    def telling(self, decoded: Sequence[Decoded]) -> Answers:
+        """Return the answers with a notice of each file that was not Unicode."""
+        return self._replace(notices=(*(each.naming("encoding=name") for each in decoded), *self.notices))
 
     def responses(self) -> Responses:
         if self.read:

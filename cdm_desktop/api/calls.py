@@ -24,6 +24,7 @@ from cdm_desktop.domain.assessments.gaps import gap_notices
 from cdm_desktop.domain.results.method import Method
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.qmatrix import QMatrix
+from cdm_desktop.importing.files.code_pages import decoding
 from cdm_desktop.importing.frames import frame_prerequisites, frame_qmatrix
 from cdm_desktop.importing.qmatrix.pairing import pair, pair_questions
 from cdm_desktop.importing.qmatrix.prerequisites import read_prerequisites
@@ -48,6 +49,7 @@ def diagnose(
     *,
     points: ByQuestion | None = None,
     options: ByQuestion | None = None,
+    encoding: str | None = None,
     **reading: Unpack[ReadingOptions],
 ) -> Result:
     """Fits a model to the answers and works out each student's skills.
@@ -59,15 +61,17 @@ def diagnose(
     they are read, as the options of `cdm diagnose` do.
     `points` is each question's marks, for a DataFrame of shares. `options` is its number of choices, which
     is otherwise taken from a file's letters. Each is one number, or a Series or dict by question.
+    `encoding` is the code page of files that are not Unicode, which is otherwise detected.
     `workers=None` starts no processes. `workers=N` uses N cores, and needs the `__main__` guard.
     Refused input raises `InputError`.
     """
     chosen = Method(method, model, bool(strict_prerequisites), seed)
     choices = stated_choices(**reading)
-    answers, tags = _paired(responses, _qmatrix(qmatrix), choices)
-    answers = with_formats(answers, points, options)
+    with decoding(encoding) as decoded:
+        answers, tags = _paired(responses, _qmatrix(qmatrix), choices)
+        arrows = _prerequisites(prerequisites, tags.skills)
+    answers = with_formats(answers.telling(decoded), points, options)
     tags = tags.select(answers.questions, tags.skills)
-    arrows = _prerequisites(prerequisites, tags.skills)
     pool = warm_workers(workers)
     diagnosis = diagnose_scores(answers.scores, tags, arrows, chosen, pool, formats=answers.formats)
     if not diagnosis.converged:
@@ -98,6 +102,7 @@ def simulate(
     correlation: float = 0.0,
     prerequisites: File | pd.DataFrame | Iterable[tuple[str, str]] | None = None,
     seed: int = 0,
+    encoding: str | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Students drawn from stated parameters: their answers, and their true profiles.
 
@@ -106,10 +111,12 @@ def simulate(
     `correlation` is between the normal abilities behind the skills.
     A student who lacks a prerequisite loses the skill, so its share falls below `mastery`.
     """
-    tags = _qmatrix(qmatrix)
+    with decoding(encoding):
+        tags = _qmatrix(qmatrix)
+        arrows = _prerequisites(prerequisites, tags.skills)
     drawn = simulate_stated(
         tags,
-        _prerequisites(prerequisites, tags.skills),
+        arrows,
         students,
         model,
         stated_chances(guess, "guess", tags.questions, "question"),

@@ -18,10 +18,14 @@ class Model:
     _shared: SharedModel = field(repr=False)
 
     def score(
-        self, responses: File | Sequence[File] | pd.DataFrame, **reading: Unpack[ReadingOptions]
+        self,
+        responses: File | Sequence[File] | pd.DataFrame,
+        *,
+        encoding: str | None = None,
+        **reading: Unpack[ReadingOptions],
     ) -> Result:
         """Takes answers as `diagnose` does, and learns nothing from them. Another test is refused.
 
         A frame holds scores as they count, so no change of key is applied to it.
         """
-        return scored_result(self._shared, pd.Index(self._shared.ticks.skills), responses, reading)
+        return scored_result(self._shared, pd.Index(self._shared.ticks.skills), responses, reading, encoding)

@@ -37,6 +37,7 @@ from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.domain.skills.skill import Skill
 from cdm_desktop.domain.task import Task
+from cdm_desktop.importing.files.code_pages import decoding
 from cdm_desktop.importing.responses.known_paper import paper_places
 from cdm_desktop.importing.responses.stated_choices import File, ReadingOptions, stated_choices
 from cdm_desktop.jobs.borrow import read_for, save_model, with_model
@@ -221,14 +222,16 @@ def scored_result(
     skills: pd.Index,
     responses: File | Sequence[File] | pd.DataFrame,
     reading: ReadingOptions,
+    encoding: str | None = None,
 ) -> Result:
     choices = stated_choices(**reading)
     if isinstance(responses, pd.DataFrame):
         test, answers = _scored_frame(model, frame_answers(responses, choices))
     else:
-        with naming_arguments():
+        with naming_arguments(), decoding(encoding) as decoded:
             test = with_model(new_project(), model, read_for(model, file_paths(responses), None, choices))
         answers = read_answers(test.inputs()[0], assessment_notices(test))._replace(formats=test.formats)
+        answers = answers.telling(decoded)
     diagnosis, qmatrix = test.current_diagnosis(), test.inputs()[1]
     return Result(diagnosis, answers, skills, qmatrix, model.prerequisites, None, model)
 

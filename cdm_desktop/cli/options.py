@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from cdm_desktop.cli.encoding import encoding_option
+
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
@@ -53,6 +55,7 @@ def _gather(context: click.Context, option: click.Parameter, value: object) -> N
 
 _reading = partial(click.option, expose_value=False, callback=_gather)
 reading_options = together(
+    encoding_option,
     _reading("--key", type=PATH, metavar="FILE", help="The right answers, for responses that are letters."),
     _reading(
         "--forms", metavar="same|FILE", help="Forms share one order, or FILE gives each question's places."

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from cdm_desktop.cli.encoding import encoding_option
 from cdm_desktop.cli.options import PATH, input_files, test_option
 from cdm_desktop.cli.terminal import progress_bar, refusing, tell_of_outdated_blanks
 from cdm_desktop.domain.errors import InputError, counted
@@ -28,6 +29,7 @@ from cdm_desktop.domain.letterhead import PAPERS
 @click.option("--paper", type=click.Choice(PAPERS, case_sensitive=False), help="The size of the pages.")
 @click.option("--wording", type=PATH, metavar="DIR", help="The school's own copies of the wording files.")
 @click.option("--comments", type=PATH, metavar="FILE", help='Students, with a column headed "Comment".')
+@encoding_option
 @click.option("--workers", type=click.IntRange(min=1), metavar="N", help="How many cores to use.")
 def report(
     path: Path,

@@ -16,6 +16,7 @@ from cdm_desktop.gui.responses.wording import Line, fault_lines
 from cdm_desktop.gui.shell.remedies import USE_LIST, USE_SHEET
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.students.class_question import ClassDialog
+from cdm_desktop.gui.widgets.code_page import CodePageChooser
 from cdm_desktop.gui.widgets.controls import ChoiceBox, OfferBar, Offers, button, captioned
 from cdm_desktop.gui.widgets.fault_list import FaultList
 from cdm_desktop.importing.mapping.roles import Role
@@ -48,6 +49,8 @@ class Panel(QScrollArea):
         self._no_key = button("Remove the key", lambda: self._choose(key=None))
         self._forget = button("Forget those corrections", importer.forget)
         self._unfold = button("Change how files were joined", self._show_joins)
+        self.code_page = CodePageChooser()
+        self.code_page.chosen.connect(lambda codec: self._choose(encoding=codec))
         self._joins_wanted = False
         self._cards: list[QueryCard] = []
 
@@ -56,13 +59,14 @@ class Panel(QScrollArea):
         self._column.setContentsMargins(6, 0, 0, 0)
         self._column.setSpacing(10)
         controls = self._remedies, self.warnings, self._no_key, self._blanks, self._attempt
-        for part in (self.faults, *controls, self.notices, self._forget, self._unfold):
+        for part in (self.faults, self.code_page, *controls, self.notices, self._forget, self._unfold):
             self._column.addWidget(part)
         self._column.addStretch(1)
 
     def fill(self, draft: Draft | None) -> None:
         """Show the faults, queries and rules of the open files. With no draft there are none."""
         self.faults.fill(fault_lines(draft) if draft else ())
+        self.code_page.fill(draft.decoded if draft else ())
         self._show_queries(draft)
 
         source, tables = (draft.source, draft.reading.tables) if draft else (Source(), ())

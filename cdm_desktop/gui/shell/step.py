@@ -91,6 +91,7 @@ class Step(QWidget):
     def show_faults(self, faults: FileFaults) -> None:
         """Put a file's faults above the step's content, or in its place while cells are being corrected."""
         self._column.insertWidget(1, faults)
+        self._column.insertWidget(1, faults.code_page)
         faults.correcting.connect(self._content.setHidden)
 
     def show_body(self, summary: str) -> None:

@@ -36,6 +36,7 @@ class ClassListDialog(QDialog):
         layout.setSpacing(10)
         layout.addWidget(self.summary)
         layout.addWidget(label(SCOPE, "muted"))
+        layout.addWidget(self.faults.code_page)
         layout.addWidget(self.faults, 10)
         layout.addWidget(self.panel, 20)
         layout.addStretch(1)

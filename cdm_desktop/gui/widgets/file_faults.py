@@ -1,6 +1,7 @@
 """Reading a file into the project. If it is refused, its faults are marked and can be typed over."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from threading import Event
 
@@ -12,9 +13,11 @@ from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
+from cdm_desktop.gui.widgets.code_page import LastFileCodePage
 from cdm_desktop.gui.widgets.controls import button, label
 from cdm_desktop.gui.widgets.fault_list import FaultList
 from cdm_desktop.gui.widgets.sheet import SheetCells, SheetView
+from cdm_desktop.importing.files.code_pages import Decoded, decoding
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.headed_grid import FaultyCellsError
 from cdm_desktop.importing.files.reader import read_grids
@@ -40,6 +43,9 @@ class FileFaults(QWidget):
         self._cells: list[tuple[int, int]] = []
         self._typed = False
         self.messages, self.sheet = FaultList(), SheetView("The file as it was read")
+        self.code_page = LastFileCodePage(services.document)
+        """Its owner places it, since it stays on show once a file has been read."""
+        self._offer_code_page: Callable[[], object] = self.code_page.hide
         self.sheet.setMinimumHeight(140)
         advice = label("Type your corrections in the cells. Your file itself stays as it is.", "muted")
         discard = button("Discard", self.discard_typing)
@@ -71,24 +77,32 @@ class FileFaults(QWidget):
     def discard_typing(self) -> None:
         self.cancel()
         self._close()
+        self.code_page.hide()
 
-    def open(self, name: str, path: Path, load: Load) -> None:
+    def open(self, name: str, path: Path, load: Load, encoding: str | None = None) -> None:
         if not self._services.typing.may_drop(self):
             return
         test = self._services.document.test
 
-        def read(task: Task) -> list[Grid] | InputError:
+        def read(task: Task) -> tuple[list[Grid], list[Decoded]] | InputError:
             try:
-                return read_grids(path, task)
+                with decoding(encoding) as decoded:
+                    return read_grids(path, task), decoded
             except InputError as refusal:
                 return refusal
 
-        def finish(result: list[Grid] | InputError) -> None:
+        def finish(result: tuple[list[Grid], list[Decoded]] | InputError) -> None:
             if isinstance(result, InputError):
                 self.show_refusal(result)
             else:
-                self.take(name, result, load, test)
+                grids, decoded = result
+                self.take(name, grids, load, test)
+                self._offer_code_page = partial(
+                    self.code_page.offer, decoded, partial(self.open, name, path, load)
+                )
 
+        if not encoding:
+            self.code_page.hide()
         self._close()
         self._services.runner.start(job := Job(name, read, finish))
         self._cancels.append(job.cancel)
@@ -97,20 +111,29 @@ class FileFaults(QWidget):
         """Load these sheets into a test, which by default is the one on screen."""
         if self._services.typing.may_drop(self):
             self._opened, self._grids = (name, load, test or self._services.document.test), grids
+            self._offer_code_page = self.code_page.hide
             self._load()
 
-    def edit(self, name: str, verb: Verb, test: AssessmentView | None = None) -> None:
+    def edit(
+        self,
+        name: str,
+        verb: Verb,
+        test: AssessmentView | None = None,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
         """Run a verb as one edit. A refusal is shown here, with the test that it concerns on screen."""
         document = self._services.document
         test = test or document.test
 
         def done() -> None:
             self._close()
+            then()
             self.edited.emit()
 
         def refused(refusal: InputError) -> None:
             document.go_to(test.key)
             self.show_refusal(refusal)
+            then()
             self.refused.emit(refusal)
 
         self._cancels.append(self._services.reviser.start(name, verb, test, done=done, refused=refused))
@@ -145,7 +168,9 @@ class FileFaults(QWidget):
 
     def _load(self) -> None:
         (name, load, chosen_in), grids = self._opened, tuple(self._grids)
-        self.edit(name, lambda test, task: load(test, grids, task), chosen_in)
+        self.edit(
+            name, lambda test, task: load(test, grids, task), chosen_in, lambda: self._offer_code_page()
+        )
 
     def _correct(self, row: int, column: int, text: str) -> None:
         self.cancel()

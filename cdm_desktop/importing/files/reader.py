@@ -3,15 +3,17 @@
 import lzma
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from io import BytesIO
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.task import Task
+from cdm_desktop.importing.files.code_pages import Decoded, codec_named, current_decoding
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.limits import MOST_CELLS, check_bytes, check_count, check_swelling
 from cdm_desktop.importing.files.text_file import TEXT_SUFFIXES, read_pasted_text, read_text_file
@@ -26,6 +28,8 @@ _TABLE_SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES)
 
 _ZIP, _COMPOUND_FILE = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
 _EXPORT = "Export the table as .xlsx or .csv."
+_EXAMPLES = 4
+_PHRASE = re.compile(r"\S{1,20}(?: \S{1,20}){0,3}")
 _OTHER_KINDS = {
     rb"%PDF-": f"a PDF, not a table. {_EXPORT}",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": f"a picture, not a table. {_EXPORT}",
@@ -40,9 +44,11 @@ _OTHER_KINDS = {
 def read_grids(path: Path, task: Task | None = None, encoding: str | None = None) -> list[Grid]:
     """Return a grid for each visible sheet that holds anything, or each table in a zip: at least one.
 
-    `encoding` is the code page of text that is not Unicode, which is otherwise detected.
+    `encoding` is the code page of text that is not Unicode, if it is not left to `decoding`.
     """
     path, task = Path(path), task or Task()
+    run = current_decoding()
+    encoding = codec_named(encoding) if encoding else run.encoding
     task.report(f"Reading {path.name}", 0)
     try:
         check_bytes(path.name, path.stat().st_size)
@@ -56,7 +62,14 @@ def read_grids(path: Path, task: Task | None = None, encoding: str | None = None
         raise InputError(
             f"{path.name} is empty. Save or export it again, and unhide any sheet that you need."
         )
+    for each in decoded(grids):
+        run.tell(each)
     return grids
+
+
+def decoded(grids: Iterable[Grid]) -> list[Decoded]:
+    """Return how each grid that was not Unicode was decoded."""
+    return [Decoded(grid.title, grid.encoding, _examples(grid)) for grid in grids if grid.encoding]
 
 
 def grids_of(
@@ -73,6 +86,18 @@ def pasted_grid(text: str, name: str = "Pasted cells", task: Task | None = None)
     if not len(grid.filled_rows):
         raise InputError("The clipboard holds no cells. Select the table with its headings, and copy it.")
     return grid
+
+
+def _examples(grid: Grid) -> tuple[str, ...]:
+    """Return a few phrases that show the code page, from different rows. Names come before headings."""
+    found: list[str] = []
+    for row in chain(grid.cells[1:], grid.cells[:1]):
+        if not "".join(row).isascii():
+            phrases = (phrase for text in row for phrase in _PHRASE.findall(text) if not phrase.isascii())
+            found += islice((phrase for phrase in phrases if phrase not in found), 1)
+            if len(found) == _EXAMPLES:
+                break
+    return tuple(found)
 
 
 def _read(name: str, file: IO[bytes], task: Task, encoding: str | None, in_zip: bool = False) -> list[Grid]:

@@ -4,24 +4,21 @@ import csv
 import re
 from collections import Counter, deque
 from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO, TextIOWrapper
 from itertools import chain, islice
 from typing import IO
 
-import charset_normalizer
-
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.dialects import FIXED_WIDTH, SEPARATORS, Dialect, dialect_of
+from cdm_desktop.importing.files.encodings import encoding_of
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, check_count
 from cdm_desktop.importing.files.stacking import stacked
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat")
 
-# Left to choose among all encodings, detectors take Western names for Central European ones.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
-_TWO_CHINESE_CHARACTERS = re.compile(rb"[\x81-\xfe]{4}")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 _TOP_LINES = 300
 _CHUNK_BYTES = 1 << 20
@@ -33,10 +30,12 @@ def read_text_file(name: str, file: IO[bytes], task: Task, encoding: str | None 
     _check_size(name, file, task)
     file.seek(0)
     data = file.read()
+    codec = encoding_of(name, data, encoding)
     try:
-        return _grid(name, data, encoding or _encoding(name, data), task, may_be_cut=True)
+        grid = _grid(name, data, codec, task, may_be_cut=True)
     except UnicodeError as error:
         raise _unreadable(name) from error
+    return grid if codec.startswith("utf") else replace(grid, encoding=codec)
 
 
 def read_pasted_text(name: str, text: str, task: Task) -> Grid:
@@ -72,23 +71,6 @@ def _check_size(name: str, file: IO[bytes], task: Task) -> None:
         counts.update({sign: chunk.count(sign.encode()) for sign in ("\n", "\r", "|", *SEPARATORS)})
         check_count(name, max(counts["\n"], counts["\r"]), MOST_ROWS, "rows")
         check_count(name, max(counts.values()), MOST_CELLS, "cells")
-
-
-def _encoding(name: str, data: bytes) -> str:
-    # The detector's own first choice would garble names. In a file of digits with a few names, the same
-    # bytes are often valid in both Windows-1252 and GB18030, and it has too little prose to rank them:
-    # Muñoz can come out as Mu駉z, and Chinese names as accents. So it only says which encodings fit, and the
-    # tie is broken here: UTF-8 rarely fits by chance, and accented letters do not come four in a row.
-    fitting = {
-        encoding
-        for match in charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
-        for encoding in match.could_be_from_charset
-    }
-    if "utf_8" not in fitting and "gb18030" in fitting and _TWO_CHINESE_CHARACTERS.search(data):
-        return "gb18030"
-    if not fitting:
-        raise _unreadable(name)
-    return min(fitting, key=_ENCODINGS.index)
 
 
 def _unreadable(name: str) -> InputError:

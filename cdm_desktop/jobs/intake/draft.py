@@ -7,6 +7,7 @@ from typing import Any, cast, get_args
 
 from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.notices import Notice
+from cdm_desktop.importing.files.code_pages import Decoded
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.responses.choices import Choices, Join
 from cdm_desktop.importing.responses.reading import Fault, Query, Reading
@@ -106,6 +107,8 @@ class Draft:
     """The user must answer this before a sound reading goes into the project."""
     unpaired: Responses | None = None
     """These responses, joined to any stored ones, wait because they do not pair with the Q-matrix."""
+    decoded: tuple[Decoded, ...] = ()
+    """These files, which may include the key, are not Unicode."""
 
     @property
     def queries(self) -> tuple[Query, ...]:

@@ -6,13 +6,16 @@ from dataclasses import replace
 from cdm_desktop.domain.assessments.paper import Paper
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.task import Task
+from cdm_desktop.importing.files.code_pages import decoding
 from cdm_desktop.importing.files.grid import Grid
+from cdm_desktop.importing.files.reader import decoded
 from cdm_desktop.importing.responses.choices import Choices, TableChoices, signature
 from cdm_desktop.importing.responses.marking.form_map import FormMap, kept_map
 from cdm_desktop.importing.responses.reader import read_tables
 from cdm_desktop.importing.responses.reading import Reading
 from cdm_desktop.jobs.diagnose import needs_consent
 from cdm_desktop.jobs.intake.draft import Draft, Source
+from cdm_desktop.jobs.intake.recoding import recoded
 
 Corrections = Mapping[str, tuple[str, TableChoices]]
 """It maps the signature of headings as first found to that of the corrected ones, and to the correction."""
@@ -39,10 +42,12 @@ def base_source(test: AssessmentView, draft: Draft | None, *, adding: bool, late
 
 def read(source: Source, task: Task) -> Draft:
     """Return the draft of these files. If the user has called some a new test, it holds just those."""
-    reading = review_responses(source.grids, source.choices, task)
+    source = recoded(source, task)
+    with decoding(source.choices.encoding) as others:
+        reading = review_responses(source.grids, source.choices, task)
     if reading.new_tests:
         return read(source.as_new_test(reading.new_tests), task)
-    return Draft(source, reading)
+    return Draft(source, reading, decoded=(*decoded(source.grids), *others))
 
 
 def recalling(draft: Draft, corrections: Corrections, first: int, task: Task) -> Draft:
