@@ -10,10 +10,10 @@ from cdm_desktop.domain.assessments.marking import Marking
 from cdm_desktop.domain.assessments.paper import Paper
 from cdm_desktop.domain.assessments.responses import AnswerKey, Question, Responses
 from cdm_desktop.domain.errors import InputError, listed, quoted
-from cdm_desktop.importing.responses.marking.answer_keys import KeyFile
 from cdm_desktop.importing.responses.marking.form_map import misplaced, with_places_of
+from cdm_desktop.importing.responses.marking.key_file import KeyFile
 from cdm_desktop.importing.responses.response_rows import ResponseRows
-from cdm_desktop.importing.vocabulary.headings import plain, question_key
+from cdm_desktop.importing.vocabulary.headings import plain
 from cdm_desktop.importing.vocabulary.question_matching import matched
 
 
@@ -25,7 +25,7 @@ def paper_places(questions: Sequence[Question], paper: Paper) -> list[int | None
 
 def paper_key(paper: Paper) -> KeyFile:
     """Return the paper's own keys as a key file, for answers that come with no key."""
-    names = [question_key(question.name) for question in paper.questions]
+    names = [question.name for question in paper.questions]
     answers = {key.form: dict(zip(names, key.answers, strict=True)) for key in paper.keys}
     if len(answers) == 1:
         answers = {"": next(iter(answers.values()))}

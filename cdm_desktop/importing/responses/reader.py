@@ -18,9 +18,10 @@ from cdm_desktop.importing.files.reader import read_grids
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.same_test import join
 from cdm_desktop.importing.responses.known_paper import paper_key, with_paper_maxima
-from cdm_desktop.importing.responses.marking.answer_keys import KeyFile, marked, read_key_file, with_key_file
+from cdm_desktop.importing.responses.marking.answer_keys import marked, with_key_file
 from cdm_desktop.importing.responses.marking.blanks import with_blanks_settled, with_ends_marked
 from cdm_desktop.importing.responses.marking.forms import ask_about_forms, chosen_map, in_map_order
+from cdm_desktop.importing.responses.marking.key_file import KeyFile, read_key_file
 from cdm_desktop.importing.responses.marking.totals import check_totals
 from cdm_desktop.importing.responses.reading import Reading, ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows

@@ -1,141 +1,63 @@
-"""Keys: reading a file of them, and marking answers by them."""
+"""Marking answers by their keys."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from cdm_desktop.domain.assessments.responses import AnswerKey, Gap
-from cdm_desktop.domain.errors import InputError, quoted
+from cdm_desktop.domain.errors import InputError, counted, quoted
 from cdm_desktop.domain.notices import NoticeKind, Remedy
-from cdm_desktop.importing.files.grid import Grid, error_problem
-from cdm_desktop.importing.files.reader import read_grids
-from cdm_desktop.importing.mapping.known_headings import role_of
-from cdm_desktop.importing.mapping.roles import Role
+from cdm_desktop.importing.responses.marking.key_file import KeyFile
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
-from cdm_desktop.importing.vocabulary.cell_values import (
-    answer_label,
-    compared,
-    holds_nothing,
-    is_letters,
-    mostly,
-    number,
-)
-from cdm_desktop.importing.vocabulary.headings import (
-    QUESTION_WORD,
-    form_name,
-    keyword,
-    question_key,
-    question_number,
-)
+from cdm_desktop.importing.vocabulary.cell_values import compared, is_letters, mostly
 
-_ANSWER = re.compile("(correct|right)?(answer|response|option|key)s?(key)?|correct")
 _LETTERED_OPTION = re.compile(r"[a-z][).] ")
-_POINTS = re.compile("(max)?(points|marks?)|pointvalue|weight|max(imum)?")
-
-
-@dataclass(frozen=True)
-class KeyFile:
-    title: str
-    answers: dict[str, dict[str, tuple[str, ...]]]
-    """The accepted answers by form ("" for every form), and then by `question_key`."""
-    points: dict[str, float]
-
-    def first(self, question: str) -> str:
-        found = (answers.get(question_key(question), ()) for answers in self.answers.values())
-        return next((accepted[0] for accepted in found if accepted), "")
-
-
-def accepted_answers(text: str) -> tuple[str, ...]:
-    """Return the answers that a key's cell accepts: either letter of "A/C" or "A or C", both of "A,C"."""
-    either = re.split(r"\s*(?:[/|]|\bor\b)\s*", text, flags=re.IGNORECASE)
-    if all(map(is_letters, either)):
-        return tuple(map(answer_label, either))
-    return () if holds_nothing(text) else (answer_label(text),)
-
-
-def read_key_file(path: Path) -> KeyFile:
-    """Return the keys in a file that has a row or a column for each question.
-
-    Several forms may have a key each, or a column that names them.
-    """
-    grid = max(read_grids(path), key=_is_headed_as_a_key)
-    rows, columns = grid.filled_rows[grid.filled_rows >= grid.header_row].tolist(), grid.filled_columns
-    places = np.array([[(row, column) for column in columns] for row in rows])
-    headings = [heading for heading in grid.header if heading]
-    if sum(question_key(heading).isdigit() for heading in headings) > max(len(rows) - 1, 1):
-        places = places.transpose(1, 0, 2)
-    texts = grid.cells[places[..., 0], places[..., 1]]
-    if texts.shape[1] < 2:
-        raise InputError(f'{grid.title} is no key. Give it the columns "Question" and "Answer".')
-    headed = not re.search(r"\d", texts[0, 0])
-    words = [keyword(text) for text in texts[0]] if headed else ["question", "answer"]
-    asking = [at for at, word in enumerate(words) if re.match(f"{QUESTION_WORD}|(q|no|nr|number|)$", word)]
-    # Where "No." stands beside a "Question" that holds the wording, the number is the name.
-    asked = max(
-        asking or [0], key=lambda at: (mostly(question_number, texts[1:, at].tolist()), len(words[at]) > 2)
-    )
-    points = next((at for at, word in enumerate(words) if _POINTS.fullmatch(word)), None)
-    named = next((at for at, word in enumerate(words) if at != asked and role_of(word) is Role.FORM), None)
-    rest = [at for at in range(len(words)) if at not in (asked, points, named)]
-    # Beside a column of answers, ZipGrade's "Key" is the version.
-    keyed = sorted((at for at in rest if _ANSWER.fullmatch(words[at])), key=lambda at: words[at] == "key")[:1]
-    forms = (
-        dict.fromkeys(keyed or rest, "")
-        if keyed or len(rest) == 1
-        else {at: form_name(texts[0, at]) for at in rest}
-    )
-    key = KeyFile(grid.title, {}, {})
-    for line, cells in list(zip(texts, places, strict=True))[headed:]:
-        question = question_key(line[asked])
-        for at, form in forms.items():
-            answers = key.answers.setdefault(form if named is None else form_name(line[named]), {})
-            _add(grid, cells[at], answers, question, line[at])
-        if points is not None and number(line[points]) > 0:
-            key.points[question] = number(line[points])
-    return key
-
-
-def _is_headed_as_a_key(grid: Grid) -> bool:
-    return any(_ANSWER.fullmatch(keyword(heading)) for heading in grid.header)
-
-
-def _add(
-    grid: Grid, cell: Sequence[int], answers: dict[str, tuple[str, ...]], question: str, text: str
-) -> None:
-    if problem := error_problem(text):
-        raise grid.refusal(cell[0], cell[1], problem)
-    if answers.setdefault(question, accepted_answers(text)) != accepted_answers(text):
-        raise grid.refusal(
-            cell[0], cell[1], 'this question has a key already. If both are right, write "A/C".'
-        )
 
 
 def with_key_file(responses: ResponseRows, key: KeyFile, table: Table, log: ReadingLog) -> ResponseRows:
     """Return the rows with the file's keys in place of their own, for the questions still to be marked."""
-    waiting = np.asarray(_unmarked(responses).any(axis=0))
-    if not waiting.any():
-        log.notice(table, NoticeKind.KEY_FILE_UNUSED, values=(key.title,))
+    waiting = np.asarray(_unmarked(responses).any(axis=0)).tolist()
+    if not any(waiting):
+        if any(map(key.first, key.questions)):
+            log.notice(table, NoticeKind.KEY_FILE_UNUSED, values=(key.title,))
         return responses
-    names = [question_key(question.name) for question in responses.questions]
-    listed = {name for answers in key.answers.values() for name in answers}
-    if not listed & {*names} and listed == {str(at + 1) for at in range(len(names))}:
-        log.notice(table, NoticeKind.KEY_PAIRED_BY_PLACE, values=(key.title,))
-        names = [str(at + 1) for at in range(len(names))]
+    names = _names_in_key([question.name for question in responses.questions], waiting, key, table, log)
+    by_form = dict(key.answers)
+    if len(by_form) == 1 and {*responses.students.forms} <= {"", *by_form}:
+        by_form = dict.fromkeys(responses.students.forms, *by_form.values())
     keys = {own.form: own for own in responses.keys}
-    for form, answers in key.answers.items():
-        pairs = zip(names, responses.key(form), waiting, strict=True)
-        keys[form] = AnswerKey(
-            form, tuple(answers.get(name, own) if waits else own for name, own, waits in pairs)
-        )
+    for form, answers in by_form.items():
+        pairs = zip(names, responses.key(form), strict=True)
+        keys[form] = AnswerKey(form, tuple(answers.get(name) or own for name, own in pairs))
     questions = tuple(
-        replace(question, points=key.points.get(name, question.points)) if waits else question
-        for question, name, waits in zip(responses.questions, names, waiting, strict=True)
+        replace(question, points=key.points.get(name, question.points))
+        for question, name in zip(responses.questions, names, strict=True)
     )
     return replace(responses, keys=tuple(keys.values()), questions=questions)
+
+
+def _names_in_key(
+    names: list[str], waiting: list[bool], key: KeyFile, table: Table, log: ReadingLog
+) -> list[str]:
+    """Return the key's name for each question that is waiting to be marked, and "" for the others."""
+    lettered = list(compress(names, waiting))
+    # A key may pass over the questions that were marked by hand.
+    tried = (dict(zip(each, key.paired(each), strict=True)) for each in (names, lettered))
+    found = max(tried, key=lambda found: sum(bool(found[name]) for name in lettered))
+    if not key.named and not any(found.values()):
+        raise InputError(
+            f"{key.title} has {counted(len(key.questions), 'answer')} and no names for their questions, and "
+            f"{table.grid.title} has {len(lettered):,} to mark: {quoted(lettered)}. To say which is which, "
+            'give the key the columns "Question" and "Answer".',
+            (Remedy.KEY_FILE,),
+        )
+    if len(key.by_name(list(found), key.questions)) < sum(map(bool, found.values())):
+        log.notice(table, NoticeKind.KEY_PAIRED_BY_PLACE, values=(key.title,))
+    return [(waits and found[name]) or "" for name, waits in zip(names, waiting, strict=True)]
 
 
 def marked(responses: ResponseRows, labels: Sequence[str], table: Table, log: ReadingLog) -> ResponseRows:

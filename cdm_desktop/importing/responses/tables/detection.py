@@ -15,7 +15,7 @@ from cdm_desktop.importing.layouts.registry import LAYOUTS, PLATFORMS
 from cdm_desktop.importing.mapping.known_headings import role_of
 from cdm_desktop.importing.mapping.roles import IDENTIFYING, PER_QUESTION, ColumnRole, Role
 from cdm_desktop.importing.responses.choices import Choices, TableChoices, signature
-from cdm_desktop.importing.responses.marking.answer_keys import KeyFile
+from cdm_desktop.importing.responses.marking.key_file import KeyFile
 from cdm_desktop.importing.responses.reading import Table
 from cdm_desktop.importing.responses.tables.row_roles import row_roles
 from cdm_desktop.importing.vocabulary.cell_values import (
@@ -183,11 +183,19 @@ def _by_key_and_maxima(table: Table, key: KeyFile | None) -> list[ColumnRole]:
     asking = table.having(Role.SCORE, Role.ANSWER)
     numbered = mostly(_has_digit, [grid.header[at] for at in asking])
     lettered = bool(roles.keys) and mostly(is_letters, grid.cells[roles.keys[0], asking].tolist())
+    names = [plain.question_column(grid.header[at], Role.ANSWER).question for at in range(len(columns))]
+    keyed = dict(zip(names, key.paired(names), strict=True)) if key and key.named else {}
     for at, heading in enumerate(grid.header):
         if role_of(heading) is not Role.SCORE or columns[at].role not in (Role.SCORE, Role.OTHER):
             continue
         asked = plain.question_column(heading, Role.ANSWER)
-        right = grid.cells[roles.keys[0], at] if roles.keys else key.first(asked.question) if key else ""
+        right = (
+            grid.cells[roles.keys[0], at]
+            if roles.keys
+            else key.first(keyed.get(asked.question) or "")
+            if key
+            else ""
+        )
         # The key's row may have a remark too, or a class, in a column that is unlike the questions.
         unlike = not _has_digit(heading) and (numbered or (lettered and not is_letters(right)))
         if roles.keys and unlike and columns[at].role is Role.OTHER:

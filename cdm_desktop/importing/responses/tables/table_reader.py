@@ -14,7 +14,7 @@ from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import error_problem
 from cdm_desktop.importing.mapping.roles import PER_QUESTION, Role
 from cdm_desktop.importing.responses.choices import Choices
-from cdm_desktop.importing.responses.marking.answer_keys import accepted_answers
+from cdm_desktop.importing.responses.marking.key_file import accepted_answers
 from cdm_desktop.importing.responses.reading import ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.cell_parsing import DASH, EMPTY, CellReader, ParsedCells
