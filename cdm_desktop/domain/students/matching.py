@@ -74,12 +74,17 @@ def identical_rows(incoming: Students, known: Students) -> Integers:
 
 
 def same_id(one: str, other: str) -> bool:
-    """Say whether two IDs are one, whatever their case and leading zeros."""
+    """Say whether two IDs are one, whatever their case, leading zeros and ".0"."""
     return bool(one) and bare_id(one) == bare_id(other)
 
 
 def bare_id(own_id: str) -> str:
-    return own_id.lstrip("0").casefold() or own_id[:1]
+    return whole_id(own_id).lstrip("0").casefold() or own_id[:1]
+
+
+def whole_id(own_id: str) -> str:
+    """Return "100" for "100.0", as pandas saves a column of IDs that has a gap."""
+    return own_id[:-2] if own_id.endswith((".0", ",0")) and own_id[:-2].isdecimal() else own_id
 
 
 class _Columns:

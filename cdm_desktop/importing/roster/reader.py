@@ -12,6 +12,7 @@ from cdm_desktop.domain.arrays import Flags
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.domain.students.details import Students
+from cdm_desktop.domain.students.matching import whole_id
 from cdm_desktop.domain.students.roster import FurtherColumn, Roster
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid, error_problem
@@ -107,7 +108,7 @@ def _frame(table: HeadedGrid, sheet_class: str) -> pd.DataFrame:
         found = [at for role in roles for at in _columns(table, role)]
         return sorted(found, key=lambda at: keyword(table.headings[at]).endswith(("id", "code")))
 
-    ids = take(_id_column(table))
+    ids = np.array([*map(whole_id, take(_id_column(table)))], object)
     first, last = take(*headed(Role.FIRST_NAME)), take(*headed(Role.LAST_NAME))
     whole = take(*headed(Role.NAME), *(at for at in headed(Role.STUDENT) if not _holds_codes(table, at)))
     if any(first) or any(last):

@@ -12,7 +12,8 @@ from cdm_desktop.domain.names import names_agree
 from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.importing.mapping.roles import IDENTIFYING, Role
 from cdm_desktop.importing.responses.choices import Choices
-from cdm_desktop.importing.responses.joining.attempts import counting_rows, moments
+from cdm_desktop.importing.responses.joining.attempts import counting_rows
+from cdm_desktop.importing.responses.joining.dates import may_be_dates
 from cdm_desktop.importing.responses.reading import Query, ReadingLog, Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.row_roles import Known
@@ -49,8 +50,7 @@ def one_row_each(
     groups = pd.factorize(np.array(keys, object))[0]
     repeated = pd.Series(groups).duplicated(keep=False).to_numpy()
     answered = np.asarray((responses.gaps == Gap.NONE).any(axis=1))
-    times = next(iter(moments(responses.dates, repeated).values()))
-    ordered = ~np.isnan(times) | ~np.isnan(responses.attempts)
+    ordered = may_be_dates(responses.dates) | ~np.isnan(responses.attempts)
     ids = list(responses.students.ids)
     rows_of: dict[int, list[int]] = {}
     for at in np.flatnonzero(repeated).tolist():

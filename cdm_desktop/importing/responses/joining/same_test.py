@@ -163,7 +163,13 @@ def _stacked(paper: list[ResponseRows], tables: Sequence[Table], log: ReadingLog
     """Return one paper's tables as one. Each of a workbook's sheets is a class, unless it names classes."""
     grids = [tables[each.tables[0]].grid for each in paper]
     for at, (each, grid) in enumerate(zip(paper, grids, strict=True)):
-        if grid.sheet and not any(each.students.classes) and sum(g.file == grid.file for g in grids) > 1:
+        one_students_log = each.from_log and len(each.rows) == 1
+        if (
+            grid.sheet
+            and not one_students_log
+            and not any(each.students.classes)
+            and sum(g.file == grid.file for g in grids) > 1
+        ):
             paper[at] = replace(each, students=replace(each.students, classes=(grid.sheet,) * len(each.rows)))
     if len(paper) > 1 and not tables[0].stored:
         log.add(Notice(NoticeKind.JOINED_AS_STUDENTS, count=len(paper)))
