@@ -20,6 +20,7 @@ _MONTH_BY_NAME = re.compile(r"(\d\d?)\.? (?:de )?(\w+) (?:de )?(\d{4}),?(.*)")
 _CHINESE_DATE = re.compile(r"(\d{4})年 ?(\d\d?)月 ?(\d\d?)日(?: ?星期.)?")
 _ZONE = re.compile(r"\s*(?:GMT|UTC|غرينتش)([-+])(\d\d?)(?::?(\d\d))?$", re.IGNORECASE)
 _ZONE_NAME = re.compile(r"\s+(?![AP]M$)[A-Z]{2,4}T$|\s+[ECMPB][SD]T$")
+_FOREIGN_HALF_OF_DAY = r" (?![AP]M )[A-Z]{1,5} [-+]\d"
 _HALF_OF_DAY = re.compile(r"\b([ap])\.\s?m\.", re.IGNORECASE)
 _YEAR = r"(?<!\d)(19|20)\d\d(?!\d)"
 _DATE = re.compile(
@@ -77,8 +78,10 @@ def _unambiguous(text: str, order: str) -> str:
 def _times(texts: pd.Series) -> Floats:
     """Return the texts as times. A number stands for itself, as Excel's days and Unix seconds do."""
     times = pd.to_numeric(texts, errors="coerce").astype(float)
+    # pandas would take "CH", the Vietnamese for p.m., for the name of the zone that follows it.
+    english = ~texts.str.contains(_FOREIGN_HALF_OF_DAY).astype(bool)
     with warnings.catch_warnings(action="ignore"):
         for spelling in ("ISO8601", "mixed"):
-            read = pd.to_datetime(texts[times.isna()], format=spelling, errors="coerce", utc=True)
+            read = pd.to_datetime(texts[times.isna() & english], format=spelling, errors="coerce", utc=True)
             times = times.fillna((read - pd.Timestamp(0, tz="UTC").as_unit("s")).dt.total_seconds())
     return np.asarray(times, float)
