@@ -21,6 +21,7 @@ from cdm_desktop.api.model import Model
 from cdm_desktop.api.remedies import naming_arguments
 from cdm_desktop.api.result import Result, cohort_frames, warm_workers
 from cdm_desktop.domain.assessments.gaps import gap_notices
+from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.results.method import Method
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.skills.qmatrix import QMatrix
@@ -28,12 +29,12 @@ from cdm_desktop.importing.files.code_pages import decoding
 from cdm_desktop.importing.frames import frame_prerequisites, frame_qmatrix
 from cdm_desktop.importing.qmatrix.pairing import pair, pair_questions
 from cdm_desktop.importing.qmatrix.prerequisites import read_prerequisites
-from cdm_desktop.importing.qmatrix.reader import read_qmatrix
+from cdm_desktop.importing.qmatrix.reader import read_blueprint
 from cdm_desktop.importing.responses.choices import Choices
-from cdm_desktop.importing.responses.reader import read_responses
 from cdm_desktop.importing.responses.stated_choices import File, ReadingOptions, stated_choices
 from cdm_desktop.jobs.borrow import open_model
 from cdm_desktop.jobs.diagnose import diagnose_scores
+from cdm_desktop.jobs.load import read_together
 from cdm_desktop.jobs.simulate import Chances, simulate_stated, stated_chances
 
 
@@ -47,6 +48,7 @@ def diagnose(
     workers: int | None = None,
     seed: int = 0,
     *,
+    qmatrix_sheet: str | None = None,
     points: ByQuestion | None = None,
     options: ByQuestion | None = None,
     encoding: str | None = None,
@@ -57,6 +59,7 @@ def diagnose(
     `responses` has students as its index, questions as its columns and values from 0 to 1 or NaN.
     `qmatrix` has questions as its index, skills as its columns and values of 0 or 1.
     `prerequisites` holds pairs of (earlier skill, later skill). Each may be a file instead.
+    `qmatrix_sheet` names the Q-matrix's sheet, where several of a workbook fit.
     `responses` may be several files. The further arguments, such as `key`, `blanks` and `column`, say how
     they are read, as the options of `cdm diagnose` do.
     `points` is each question's marks, for a DataFrame of shares. `options` is its number of choices, which
@@ -67,8 +70,8 @@ def diagnose(
     """
     chosen = Method(method, model, bool(strict_prerequisites), seed)
     choices = stated_choices(**reading)
-    with decoding(encoding) as decoded:
-        answers, tags = _paired(responses, _qmatrix(qmatrix), choices)
+    with naming_arguments(), decoding(encoding) as decoded:
+        answers, tags = _paired(responses, qmatrix, qmatrix_sheet, choices)
         arrows = _prerequisites(prerequisites, tags.skills)
     answers = with_formats(answers.telling(decoded), points, options)
     tags = tags.select(answers.questions, tags.skills)
@@ -131,23 +134,33 @@ def simulate(
 
 
 def _paired(
-    responses: File | Sequence[File] | pd.DataFrame, qmatrix: QMatrix, choices: Choices
+    responses: File | Sequence[File] | pd.DataFrame,
+    qmatrix: File | pd.DataFrame,
+    sheet: str | None,
+    choices: Choices,
 ) -> tuple[Answers, QMatrix]:
     if isinstance(responses, pd.DataFrame):
         answers = frame_answers(responses, choices)
-        return answers, pair_questions(qmatrix, answers.questions)
-    with naming_arguments():
-        paired = pair(read_responses(file_paths(responses), choices=choices), qmatrix)
+        return answers, pair_questions(_qmatrix(qmatrix, sheet, answers.questions), answers.questions)
+    read, blueprint = read_together(file_paths(responses), _given(qmatrix, sheet), choices, sheet)
+    paired = pair(read, blueprint.qmatrix)
     notices = paired.responses.notices + gap_notices(paired.responses) + paired.notices
     return read_answers(paired.responses, notices), paired.qmatrix
 
 
-def _qmatrix(qmatrix: File | pd.DataFrame) -> QMatrix:
-    return (
-        frame_qmatrix(qmatrix)
-        if isinstance(qmatrix, pd.DataFrame)
-        else read_qmatrix(file_path(qmatrix, "qmatrix"))
-    )
+def _given(qmatrix: File | pd.DataFrame, sheet: str | None) -> Path | QMatrix:
+    if not isinstance(qmatrix, pd.DataFrame):
+        return file_path(qmatrix, "qmatrix")
+    if sheet is not None:
+        raise InputError("qmatrix_sheet is for a workbook. Leave it out for a DataFrame.")
+    return frame_qmatrix(qmatrix)
+
+
+def _qmatrix(
+    qmatrix: File | pd.DataFrame, sheet: str | None = None, questions: Sequence[str] = ()
+) -> QMatrix:
+    given = _given(qmatrix, sheet)
+    return given if isinstance(given, QMatrix) else read_blueprint(given, None, questions, sheet).qmatrix
 
 
 def _prerequisites(

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from cdm_desktop.jobs.check import Checks
 
 _shared_options = together(
+    click.option("--qmatrix-sheet", metavar="NAME", help="The Q-matrix's sheet, where several fit."),
     click.option("--subject", metavar="TEXT", default="", help="Such as Mathematics."),
     click.option(
         "--prerequisites", type=PATH, metavar="FILE", help='Arrows, in the columns "from" and "to".'
@@ -51,6 +52,7 @@ class _Request:
 
     responses: tuple[Path, ...]
     qmatrix: Path | None
+    qmatrix_sheet: str | None
     prerequisites: Path | None
     roster: Path | None
     classes: Literal["list", "sheet"] | None
@@ -87,8 +89,10 @@ class _Request:
         if self.roster:
             test = load.load_roster(test, self.roster)
         if self.qmatrix:
-            test = load.load_responses(test, self.responses, task.part(0, 0.4), choices)
-            test = load.load_qmatrix(test, self.qmatrix)
+            responses, blueprint = load.read_together(
+                self.responses, self.qmatrix, choices, self.qmatrix_sheet, task.part(0, 0.4)
+            )
+            test = load.with_blueprint(load.with_responses(test, responses), blueprint)
         if self.options:
             unknown = test.formats.without_options(test.inputs()[0].question_names)
             test = with_options(test, dict.fromkeys(unknown, self.options))

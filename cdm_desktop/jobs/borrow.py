@@ -49,7 +49,7 @@ def open_model(path: Path, task: Task | None = None, title: str | None = None) -
 def read_for(
     model: SharedModel, paths: Sequence[Path], task: Task | None = None, choices: Choices | None = None
 ) -> Responses:
-    return read_responses(paths, task, (choices or Choices()).for_paper(model.paper))
+    return read_responses(paths, task, (choices or Choices()).for_paper(model.paper, model.ticks))
 
 
 def with_model(

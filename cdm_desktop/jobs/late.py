@@ -28,7 +28,7 @@ def add_late_students(
     test: AssessmentView, paths: Sequence[Path], task: Task | None = None, choices: Choices | None = None
 ) -> AssessmentView:
     task = task or Task()
-    choices = (choices or Choices()).for_paper(Paper.of(diagnosed_responses(test)))
+    choices = (choices or Choices()).for_paper(Paper.of(diagnosed_responses(test)), test.ticks)
     late = read_responses(paths, task.part(0, 0.6), choices)
     return with_joined(test, review_late(test, late, choices).accepted(), task.part(0.6, 1))
 

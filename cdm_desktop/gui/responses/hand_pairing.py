@@ -32,11 +32,13 @@ class WaitingPairs(PairingDialog):
         """Offer nothing, since the user has just said that this is the same test."""
 
     def _use(self) -> None:
-        rows = dict(self._rows)
+        rows, left_out = dict(self._rows), set(self._left_out)
         try:
-            pair(self._responses, self._qmatrix, rows)
+            pair(self._responses, self._qmatrix, rows, left_out)
         except InputError as error:
             self.faults.show_refusal(error)
         else:
-            self._importer.change("Pair the questions", lambda source: replace(source, pairs=rows))
+            self._importer.change(
+                "Pair the questions", lambda source: replace(source, pairs=rows, left_out=frozenset(left_out))
+            )
             self.accept()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -19,7 +18,7 @@ from cdm_desktop.importing.files.reader import pasted_grid, read_grids
 from cdm_desktop.jobs.changes import Revision
 from cdm_desktop.jobs.intake.draft import Draft, Opened, Source
 from cdm_desktop.jobs.intake.placing import place
-from cdm_desktop.jobs.intake.reading import base_source, read, recalling
+from cdm_desktop.jobs.intake.reading import base_source, informed, read, recalling
 
 TITLE = "Reading the responses"
 TYPING = "your corrections to the responses"
@@ -66,11 +65,25 @@ class Importer(QObject):
     @property
     def draft(self) -> Draft | None:
         """Return the open files of the test on screen, or None if its files are no longer open."""
-        return self._draft_of(self._document.test)
+        return self.draft_of(self._document.test)
 
     @property
     def unsaved_typing(self) -> str:
         return TYPING if any(each.corrections for each in (*self._pending.values(), *self._lapsed)) else ""
+
+    def draft_of(self, test: AssessmentView) -> Draft | None:
+        """Return a test's open files. It changes nothing, so a job may call it."""
+        accepted = (draft for scores, draft in reversed(self._accepted) if scores is _scores(test.assessment))
+        pending = self._pending.get(test.key)
+        return (pending and pending.waiting) or next(accepted, None)
+
+    def adopt(self, draft: Draft, test: AssessmentView) -> None:
+        """Take over a reading of the open files that another step's edit has made."""
+        self._pending_for(test).waiting = draft if draft.held_up else None
+        if not draft.held_up:
+            self._accept(draft, test)
+            self._remembered.keep(draft)
+        self.changed.emit()
 
     def discard_typing(self) -> None:
         self._lapsed.clear()
@@ -105,7 +118,7 @@ class Importer(QObject):
 
         def start(test: AssessmentView) -> None:
             if self._pending_for(test) is pending:  # or the files that were changed are no longer the test's
-                self._read(name, test, source, partial(read, source), start)
+                self._read(name, test, source, read, start)
 
         start(self._document.test)
 
@@ -128,10 +141,6 @@ class Importer(QObject):
     def _pending_for(self, test: AssessmentView) -> _Pending:
         return self._pending.setdefault(test.key, _Pending(test))
 
-    def _draft_of(self, test: AssessmentView) -> Draft | None:
-        accepted = (draft for scores, draft in self._accepted if scores is _scores(test.assessment))
-        return self._pending_for(test).waiting or next(accepted, None)
-
     def _take(self, sheets: Callable[[Task], list[Opened]], *, adding: bool, late: bool) -> None:
         name, chosen_in = "Add late students" if late else "Open responses", self._document.test
 
@@ -141,14 +150,14 @@ class Importer(QObject):
             if self._pending_for(test).underway:  # its turn comes first
                 self._services.runner.start(Job(TITLE, lambda task: new, opened))
                 return
-            source = base_source(test, self._draft_of(test), adding=adding, late=late).adding(new)
+            source = base_source(test, self.draft_of(test), adding=adding, late=late).adding(new)
             if _corrections(source) < self._pending_for(test).corrections:
                 if not self._services.typing.consents(TYPING):
                     return
                 self._discard([test.key])
             first, corrections = len(source.sheets) - len(new), self._remembered.recall()
 
-            def work(task: Task) -> Draft:
+            def work(source: Source, task: Task) -> Draft:
                 return recalling(read(source, task), corrections, first, task)
 
             self._read(name, test, source, work, lambda _: opened(new))
@@ -160,18 +169,15 @@ class Importer(QObject):
         name: str,
         test: AssessmentView,
         source: Source,
-        work: Callable[[Task], Draft],
+        work: Callable[[Source, Task], Draft],
         again: Callable[[AssessmentView], object],
     ) -> None:
         pending = self._pending_for(test)
 
         def done(result: tuple[Draft, AssessmentView | None]) -> None:
             (draft, after), pending.underway = result, None
-            if after and (scores := _scores(after.assessment)) is not None:
-                held = {
-                    id(_scores(a)) for each in self._document.remembered for a in each.assessments.values()
-                }
-                self._accepted = [*(each for each in self._accepted if id(each[0]) in held), (scores, draft)]
+            if after:
+                self._accept(draft, after)
             if not self._services.reviser.apply(name, Revision(test, after or test), again):
                 return
             pending.waiting = None if after else draft
@@ -182,8 +188,14 @@ class Importer(QObject):
             if after and test.key != after.key == self._document.test.key:
                 self.retest_added.emit()
 
-        pending.underway = source, Job(TITLE, lambda task: place(work(task), test), done)
-        self._services.runner.start(pending.underway[1])
+        job = Job(TITLE, lambda task: place(work(informed(source, test), task), test), done)
+        pending.underway = source, job
+        self._services.runner.start(job)
+
+    def _accept(self, draft: Draft, test: AssessmentView) -> None:
+        if (scores := _scores(test.assessment)) is not None:
+            held = {id(_scores(a)) for each in self._document.remembered for a in each.assessments.values()}
+            self._accepted = [*(each for each in self._accepted if id(each[0]) in held), (scores, draft)]
 
     def _follow_document(self) -> None:
         earlier = [*self._pending.values(), *self._lapsed]

@@ -60,7 +60,8 @@ class MainWindow(QMainWindow):
         self.services = services = WindowServices(
             self.document, self.runner, workers, chooser, checker, reviser, remedies, typing
         )
-        self.responses, self.skills = ResponsesStep(services, settings), SkillsStep(services)
+        self.responses = ResponsesStep(services, settings)
+        self.skills = SkillsStep(services, self.responses.importer)
         self.files = ProjectFiles(self, services, settings)
         self.recovery = Recovery(self.own_folder / "recovery", services, self.files)
 

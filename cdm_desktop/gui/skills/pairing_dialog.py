@@ -5,12 +5,15 @@ from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWid
 
 from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.edits.assessment_edits import add_retest, emptied
+from cdm_desktop.domain.edits.question_edits import leave_out
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.widgets.controls import button, label, size_window
 from cdm_desktop.gui.widgets.file_faults import FileFaults
 from cdm_desktop.gui.widgets.tables import TableView, ViewColumn
 from cdm_desktop.importing.qmatrix.pairing import file_names, likely_rows
 from cdm_desktop.jobs.load import UnpairedBlueprintError, with_blueprint
+
+NOT_PAIRED, LEFT_OUT = "Not paired", "No question: leave it out"
 
 
 class PairingDialog(QDialog):
@@ -22,6 +25,7 @@ class PairingDialog(QDialog):
         self._qmatrix = qmatrix = refusal.blueprint.qmatrix
         self._names, self._labels = responses.question_names, file_names(qmatrix)
         self._rows = likely_rows(qmatrix, responses.questions)[0]
+        self._left_out: set[str] = set()
         self.setWindowTitle("Pair the questions")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.table, self.choice, self.faults = (
@@ -33,14 +37,14 @@ class PairingDialog(QDialog):
         self.table.setSelectionMode(TableView.SelectionMode.SingleSelection)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.choice.setAccessibleName("The Q-matrix's question for the chosen row")
-        self.choice.addItems(["Not paired", *(name[:80] for name in self._labels)])
+        self.choice.addItems([NOT_PAIRED, LEFT_OUT, *(name[:80] for name in self._labels)])
         self._diagnosed = services.document.test.assessment.fit is not None
         self._lay_out()
         self.table.selectionModel().currentRowChanged.connect(self._follow_row)
         self.choice.activated.connect(self._choose)
         self.faults.edited.connect(self.accept)
         self.finished.connect(self.faults.cancel)
-        self._draw(0)
+        self._draw(next((at for at, name in enumerate(self._names) if name not in self._rows), 0))
         size_window(self, 860, 620)
 
     def _lay_out(self) -> None:
@@ -48,6 +52,7 @@ class PairingDialog(QDialog):
         choosing.addWidget(label("The chosen row is"))
         choosing.addWidget(self.choice, 1)
         choosing.addWidget(button("Pair the rest in order", self._pair_in_order))
+        choosing.addWidget(button("Leave out the rest", self._leave_out_the_rest))
         self._offer_new_test(answers)
         answers.addStretch()
         answers.addWidget(button("Cancel", self.reject))
@@ -56,9 +61,8 @@ class PairingDialog(QDialog):
         layout.setContentsMargins(20, 20, 20, 16)
         layout.setSpacing(12)
         layout.addWidget(label(self._reason))
-        layout.addWidget(
-            label("If it is the same test under other names, say which question is which.", "muted")
-        )
+        advice = "If it is the same test, say which question is which, and leave out what is no question."
+        layout.addWidget(label(advice, "muted"))
         layout.addWidget(self.table, 3)
         layout.addLayout(choosing)
         layout.addWidget(self.faults, 1)
@@ -73,7 +77,9 @@ class PairingDialog(QDialog):
     def _draw(self, current: int) -> None:
         def paired(at: int) -> str:
             row = self._rows.get(self._names[at])
-            return "Not paired" if row is None else self._labels[row]
+            if self._names[at] in self._left_out:
+                return "Left out"
+            return NOT_PAIRED if row is None else self._labels[row]
 
         def skills(at: int) -> str:
             row = self._rows.get(self._names[at])
@@ -87,24 +93,40 @@ class PairingDialog(QDialog):
         self._follow_row()
 
     def _follow_row(self) -> None:
-        self.choice.setCurrentIndex(self._rows.get(self._names[self.table.currentIndex().row()], -1) + 1)
+        name = self._names[self.table.currentIndex().row()]
+        self.choice.setCurrentIndex(
+            self._rows[name] + 2 if name in self._rows else int(name in self._left_out)
+        )
 
     def _choose(self, entry: int) -> None:
         at = self.table.currentIndex().row()
-        name, row = self._names[at], entry - 1
+        name, row = self._names[at], entry - 2
         self._rows = {other: its for other, its in self._rows.items() if other != name and its != row}
-        if entry:
+        self._left_out.discard(name)
+        if row >= 0:
             self._rows[name] = row
+        elif entry:
+            self._left_out.add(name)
         self._draw(at + 1)
+
+    @property
+    def _rest(self) -> list[str]:
+        return [name for name in self._names if name not in self._rows and name not in self._left_out]
 
     def _pair_in_order(self) -> None:
         free = sorted(set(range(len(self._labels))) - set(self._rows.values()))
-        self._rows |= dict(zip([name for name in self._names if name not in self._rows], free, strict=False))
+        self._rows |= dict(zip(self._rest, free, strict=False))
         self._draw(0)
 
+    def _leave_out_the_rest(self) -> None:
+        self._left_out.update(self._rest)
+        self._draw(self.table.currentIndex().row())
+
     def _use(self) -> None:
-        blueprint, rows = self._blueprint, dict(self._rows)
-        self.faults.edit("Open Q-matrix", lambda test, _: with_blueprint(test, blueprint, rows))
+        blueprint, rows, left_out = self._blueprint, dict(self._rows), set(self._left_out)
+        self.faults.edit(
+            "Open Q-matrix", lambda test, _: with_blueprint(leave_out(test, left_out), blueprint, rows)
+        )
 
     def _begin_retest(self) -> None:
         blueprint = self._blueprint

@@ -3,25 +3,21 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError, counted, quoted
-from cdm_desktop.domain.keys import AssessmentKey
+from cdm_desktop.gui.responses.importer import Importer
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.shell.step import Step
 from cdm_desktop.gui.skills.borrowing import ask_for_skills
 from cdm_desktop.gui.skills.editor import SkillsEditor
 from cdm_desktop.gui.skills.model import marking_of
-from cdm_desktop.gui.skills.pairing_dialog import PairingDialog
+from cdm_desktop.gui.skills.opener import QMatrixOpener
 from cdm_desktop.gui.widgets.controls import button
-from cdm_desktop.gui.widgets.file_faults import FileFaults
 from cdm_desktop.gui.widgets.templates import template_button
 from cdm_desktop.importing.files.reader import pasted_grid
 from cdm_desktop.importing.qmatrix.pasted_ticks import paste_ticks
 from cdm_desktop.jobs.blueprint import export_qmatrix
-from cdm_desktop.jobs.load import UnpairedBlueprintError, load_qmatrix
 from cdm_desktop.jobs.templates import Template
 from cdm_desktop.reports.notices import sentences
 
@@ -31,10 +27,8 @@ MOST_NOTICES = 4
 class SkillsStep(Step):
     title = "Skills"
     purpose = "Which skills each question needs. This table is called the Q-matrix."
-    responses_wanted = Signal()
-    retest_added = Signal()
 
-    def __init__(self, services: WindowServices) -> None:
+    def __init__(self, services: WindowServices, importer: Importer) -> None:
         super().__init__(services)
         self._by_hand = False
         self.editor = SkillsEditor(services.document, self.paste)
@@ -50,8 +44,9 @@ class SkillsStep(Step):
         self.prompt.extras.addWidget(button("Use another project's skills…", self._borrow))
         self.prompt.extras.addWidget(template_button(services, Template.QMATRIX))
         self.prompt.extras.addStretch()
-        self.faults = FileFaults(services)
-        self.faults.refused.connect(self._ask_for_pairs)
+        self._opener = QMatrixOpener(self, services, importer)
+        self.faults = self._opener.faults
+        self.responses_wanted, self.retest_added = self._opener.responses_wanted, self._opener.retest_added
         self.show_faults(self.faults)
         services.document.replaced.connect(self._start_afresh)
 
@@ -80,7 +75,7 @@ class SkillsStep(Step):
 
     def take_files(self, paths: list[Path]) -> None:
         if path := self.only_file(paths):
-            self.faults.open("Open Q-matrix", path, load_qmatrix)
+            self._opener.open(path)
 
     def take_text(self, text: str) -> None:
         document = self.services.document
@@ -88,7 +83,7 @@ class SkillsStep(Step):
             if pasted := paste_ticks(document.test, text, self.table.selected()):
                 document.edit("Paste ticks", pasted)
             else:
-                self.faults.take("Paste Q-matrix", [pasted_grid(text)], load_qmatrix)
+                self._opener.paste(pasted_grid(text))
         except InputError as error:
             self.refused.emit(str(error))
 
@@ -113,24 +108,6 @@ class SkillsStep(Step):
         ):
             work = partial(export_qmatrix, document.test, path)
             self.services.runner.start(Job("Exporting the Q-matrix", work, lambda _: None))
-
-    def _ask_for_pairs(self, refusal: InputError) -> None:
-        responses = self.services.document.test.assessment.responses
-        if isinstance(refusal, UnpairedBlueprintError) and responses:
-            if not self.faults.unsaved_typing:  # the dialog gives the reason
-                self.faults.hide()
-            dialog = PairingDialog(self.services, responses, refusal, self)
-            dialog.accepted.connect(self.faults.discard_typing)  # it is in the project now
-            dialog.accepted.connect(partial(self._lead_on, self.services.document.test.key))
-            dialog.open()
-
-    def _lead_on(self, began_in: AssessmentKey) -> None:
-        """Ask for what a new test still lacks: its answers and, for a retest, its title and date."""
-        test = self.services.document.test
-        if test.assessment.responses is None:
-            self.responses_wanted.emit()
-        if test.key != began_in:
-            self.retest_added.emit()
 
     def _choose(self) -> None:
         self.take_files(self.services.chooser.existing("Open a Q-matrix"))

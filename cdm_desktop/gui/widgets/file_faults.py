@@ -114,6 +114,12 @@ class FileFaults(QWidget):
             self._offer_code_page = self.code_page.hide
             self._load()
 
+    def take_again(self, load: Load) -> None:
+        """Load the same sheets, with any corrections, in another way."""
+        name, _, test = self._opened
+        self._opened = name, load, test
+        self._load()
+
     def edit(
         self,
         name: str,

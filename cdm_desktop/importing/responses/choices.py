@@ -83,10 +83,14 @@ class Choices:
     absent: tuple[str, ...] = ()
     """Further codes that stand for no score."""
 
-    def for_paper(self, paper: Paper) -> Choices:
+    def for_paper(self, paper: Paper, ticks: QMatrix) -> Choices:
         """Return the choices for more answers to a known test, with its map of forms unless one is given."""
         own = kept_map(paper.questions)
-        return replace(self, paper=paper, earlier_map=own, forms=self.forms or ("before" if own else None))
+        forms = self.forms or ("before" if own else None)
+        # Such answers go by the paper's names for the questions, whatever the Q-matrix's file called them.
+        return replace(
+            self, paper=paper, earlier_map=own, forms=forms, qmatrices=(replace(ticks, labels=()),)
+        )
 
     def table(self, index: int) -> TableChoices:
         return self.tables.get(index, TableChoices())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, cast, get_args
 
-from cdm_desktop.domain.assessments.responses import Responses
+from cdm_desktop.domain.assessments.responses import Question, Responses
 from cdm_desktop.domain.notices import Notice
 from cdm_desktop.importing.files.code_pages import Decoded
 from cdm_desktop.importing.files.grid import Grid
@@ -34,6 +34,8 @@ class Source:
     """It says how the sheets are joined to the stored answers."""
     pairs: Mapping[str, int] | None = None
     """It gives each question's row of the test's Q-matrix, if the user paired them by hand."""
+    left_out: frozenset[str] = frozenset()
+    """The user left these out while pairing by hand, as they are no questions."""
     new_test: bool = False
     """It is true if the answers are to another test than the one whose Q-matrix the project has."""
     retest: str | None = None
@@ -117,6 +119,18 @@ class Draft:
     @property
     def faults(self) -> tuple[Fault, ...]:
         return self.reading.faults
+
+    @property
+    def held_up(self) -> bool:
+        return bool(self.query or self.faults) or self.reading.responses is None
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        """Return the questions that were read or, while there are no responses, those that columns name."""
+        if responses := self.reading.responses:
+            return responses.questions
+        columns = (column for table in self.reading.tables if table.used for column in table.columns)
+        return tuple({c.question: Question(c.question, text=c.text) for c in columns if c.question}.values())
 
     def gave(self, notice: Notice) -> bool:
         """Say whether the notice is of the open files, so that reading them another way can change it."""

@@ -56,17 +56,21 @@ def place(draft: Draft, test: AssessmentView) -> tuple[Draft, AssessmentView | N
             test = emptied(test)
         elif source.new_test:
             test = without_qmatrix(test)
-        test = with_responses(test, responses, source.pairs)
+        test = with_responses(test, responses, source.pairs, source.left_out)
     except InputError as error:
         text = f"{error}\n\nIf a column is no question, leave it out. Otherwise, what are these answers?"
         options = NEW_TEST, (BY_HAND, "The same test: pair the questions by hand")
         if source.join == "questions":
             options = ("new", "More questions: I will open a Q-matrix with all of them"), options[1]
         query = Query(QMATRIX, text, options, "new", None)
-        return replace(draft, source=replace(source, pairs=None), query=query, unpaired=responses), None
+        return replace(
+            draft, source=replace(source, pairs=None, left_out=frozenset()), query=query, unpaired=responses
+        ), None
     if needs_consent(before) and _only_corrected(before, test):
         test = rescored(before, test)
-    return replace(draft, source=replace(source, new_test=False, retest=None, pairs=None)), test
+    return replace(
+        draft, source=replace(source, new_test=False, retest=None, pairs=None, left_out=frozenset())
+    ), test
 
 
 def _only_corrected(before: AssessmentView, after: AssessmentView) -> bool:

@@ -16,6 +16,7 @@ from cdm_desktop.importing.responses.reading import Reading
 from cdm_desktop.jobs.diagnose import needs_consent
 from cdm_desktop.jobs.intake.draft import Draft, Source
 from cdm_desktop.jobs.intake.recoding import recoded
+from cdm_desktop.jobs.load import own_qmatrices
 
 Corrections = Mapping[str, tuple[str, TableChoices]]
 """It maps the signature of headings as first found to that of the corrected ones, and to the correction."""
@@ -35,9 +36,18 @@ def base_source(test: AssessmentView, draft: Draft | None, *, adding: bool, late
     """Return what new files are added to: the files that are open, the stored answers, or nothing."""
     stored = test.assessment.responses if adding else None
     if late and stored:
-        return Source(choices=Choices().for_paper(Paper.of(stored)), stored=stored)
+        return Source(choices=Choices().for_paper(Paper.of(stored), test.ticks), stored=stored)
     base = draft.source if adding and draft and not draft.source.late else Source(stored=stored)
     return base.choosing(earlier_map=base.choices.earlier_map or _latest_map(test))
+
+
+def informed(source: Source, test: AssessmentView) -> Source:
+    """Return the source with the test's Q-matrix as evidence, unless its files are another test's."""
+    if source.late:
+        return source
+    return source.choosing(
+        qmatrices=() if source.new_test and source.retest != "same" else own_qmatrices(test)
+    )
 
 
 def read(source: Source, task: Task) -> Draft:
