@@ -21,6 +21,7 @@ ARGUMENTS = {
     Remedy.MAXIMA: 'maxima="highest", a number or a list',
     Remedy.IGNORE_TOTALS: 'totals="ignore"',
     Remedy.ABSENCE_CODE: "absent=code",
+    Remedy.QMATRIX_SHEET: "qmatrix_sheet=name",
 }
 
 

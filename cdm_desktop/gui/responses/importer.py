@@ -19,6 +19,7 @@ from cdm_desktop.jobs.changes import Revision
 from cdm_desktop.jobs.intake.draft import Draft, Opened, Source
 from cdm_desktop.jobs.intake.placing import place
 from cdm_desktop.jobs.intake.reading import base_source, informed, read, recalling
+from cdm_desktop.jobs.intake.rereading import Rereading
 
 TITLE = "Reading the responses"
 TYPING = "your corrections to the responses"
@@ -31,6 +32,8 @@ class _Pending:
     test: AssessmentView
     waiting: Draft | None = None
     underway: tuple[Source, Job] | None = None
+    superseded: bool = False
+    """It is true if its files went in with a Q-matrix. They wait again if that is undone."""
 
     @property
     def corrections(self) -> int:
@@ -48,7 +51,7 @@ class Importer(QObject):
         self._services, self._document, self._remembered = services, services.document, remembered
         self._pending: dict[AssessmentKey, _Pending] = {}
         self._lapsed: list[_Pending] = []
-        """These hold typed cells, and come back if undo or redo gives their test its answers back."""
+        """These hold typed cells or were superseded, and come back if their test gets its answers back."""
         self._accepted: list[tuple[Floats, Draft]] = []
         """Each draft is kept with the array of scores that it gave, so that undo brings it back too."""
         self._pastes = 0
@@ -69,7 +72,8 @@ class Importer(QObject):
 
     @property
     def unsaved_typing(self) -> str:
-        return TYPING if any(each.corrections for each in (*self._pending.values(), *self._lapsed)) else ""
+        lapsed = (each for each in self._lapsed if not each.superseded)
+        return TYPING if any(each.corrections for each in (*self._pending.values(), *lapsed)) else ""
 
     def draft_of(self, test: AssessmentView) -> Draft | None:
         """Return a test's open files. It changes nothing, so a job may call it."""
@@ -77,12 +81,16 @@ class Importer(QObject):
         pending = self._pending.get(test.key)
         return (pending and pending.waiting) or next(accepted, None)
 
-    def adopt(self, draft: Draft, test: AssessmentView) -> None:
-        """Take over a reading of the open files that another step's edit has made."""
-        self._pending_for(test).waiting = draft if draft.held_up else None
+    def adopt(self, rereading: Rereading) -> None:
+        """Take over a reading of the open files that went into the project with a Q-matrix."""
+        before, earlier, after, draft = rereading
+        self._pending_for(after).waiting = draft if draft.held_up else None
         if not draft.held_up:
-            self._accept(draft, test)
+            self._accept(draft, after)
             self._remembered.keep(draft)
+        if earlier.held_up and _scores(before.assessment) is not _scores(after.assessment):
+            others = (each for each in self._lapsed if each.waiting is not earlier)
+            self._lapsed = [*others, _Pending(before, earlier, superseded=True)]
         self.changed.emit()
 
     def discard_typing(self) -> None:
@@ -207,7 +215,7 @@ class Importer(QObject):
             holds = now is not None and _scores(now.assessment) is _scores(pending.test.assessment)
             if holds and pending.test.key not in self._pending:
                 self._pending[pending.test.key] = pending
-            elif pending.waiting and pending.corrections:
+            elif pending.waiting and (pending.corrections or pending.superseded):
                 self._lapsed.append(pending)
         if waiting != {each for each in self._pending.values() if each.waiting}:
             self.changed.emit()

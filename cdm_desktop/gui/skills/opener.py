@@ -17,8 +17,7 @@ from cdm_desktop.gui.skills.pairing_dialog import PairingDialog
 from cdm_desktop.gui.widgets.file_faults import FileFaults, Load
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.qmatrix.reader import SeveralSheetsError
-from cdm_desktop.jobs.intake.draft import Draft
-from cdm_desktop.jobs.intake.rereading import take_qmatrix
+from cdm_desktop.jobs.intake.rereading import Rereading, take_qmatrix
 from cdm_desktop.jobs.load import UnpairedBlueprintError
 
 
@@ -29,7 +28,7 @@ class QMatrixOpener(QObject):
     def __init__(self, step: QWidget, services: WindowServices, importer: Importer) -> None:
         super().__init__(step)
         self._step, self._services, self._importer = step, services, importer
-        self._reread: tuple[Draft, AssessmentView] | None = None
+        self._reread: Rereading | None = None
         """The job leaves its reading of the responses here, until its edit has gone into the project."""
         self.faults = FileFaults(services)
         self.faults.refused.connect(self._ask)
@@ -43,17 +42,18 @@ class QMatrixOpener(QObject):
 
     def _loader(self, sheet: str | None) -> Load:
         def load(test: AssessmentView, grids: Sequence[Grid], task: Task) -> AssessmentView:
-            after, draft = take_qmatrix(test, self._importer.draft_of(test), grids, sheet, task)
-            self._reread = draft and (draft, after)
+            earlier = self._importer.draft_of(test)
+            after, draft = take_qmatrix(test, earlier, grids, sheet, task)
+            self._reread = Rereading(test, earlier, after, draft) if earlier and draft else None
             return after
 
         return load
 
     def _hand_over(self) -> None:
-        if self._reread:
-            (draft, test), self._reread = self._reread, None
-            self._importer.adopt(draft, test)
-            if draft.held_up and test.key == self._services.document.test.key:
+        if reread := self._reread:
+            self._reread = None
+            self._importer.adopt(reread)
+            if reread.draft.held_up and reread.after.key == self._services.document.test.key:
                 self.responses_wanted.emit()
 
     def _ask(self, refusal: InputError) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from cdm_desktop.domain.assessments.responses import Question
 from cdm_desktop.domain.assessments.view import AssessmentView
@@ -16,6 +17,15 @@ from cdm_desktop.jobs.intake.draft import Draft
 from cdm_desktop.jobs.intake.placing import place
 from cdm_desktop.jobs.intake.reading import read
 from cdm_desktop.jobs.load import file_qmatrices, with_blueprint
+
+
+class Rereading(NamedTuple):
+    """The test and the reading of its open files, before the Q-matrix came and after."""
+
+    before: AssessmentView
+    earlier: Draft
+    after: AssessmentView
+    draft: Draft
 
 
 def take_qmatrix(

@@ -1,0 +1,87 @@
+import pytest
+from openpyxl import Workbook
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog, QListView
+
+from cdm_desktop.gui.skills.pairing_dialog import PairingDialog
+from cdm_desktop.jobs.files import save_project
+from tests.gui.responses.test_import_step import CLEAN, TYPOS, Importing
+
+QMATRIX = "Question,Adding,Halving\nQ1,1,0\nQ2,1,0\nQ3,0,1\nQ4,0,1\n"
+WITH_SEX = "ID,male,add,take,half,third\n01,1,1,0,1,1\n02,0,0,1,0,1\n03,1,1,1,0,0\n"
+
+
+@pytest.fixture
+def at(user, tmp_path):
+    return Importing(user, tmp_path)
+
+
+def open_qmatrix(at, text=QMATRIX):
+    at.user.visit("Skills")
+    at.drop(text, "skills.csv")
+
+
+def test_the_users_corrections_outlast_the_qmatrix_and_one_undo_takes_it_back(at):
+    at.drop(TYPOS)
+    for address, text in (("C4", "1"), ("D2", "0")):
+        at.click_fault(address)
+        at.type(text)
+    before = at.user.test
+    open_qmatrix(at)
+    assert at.responses.scores[:, :2].tolist() == [[1, 0], [0, 1], [1, 1]]
+    assert at.user.steps_done()[:2] == [True, True]
+    at.user.visit("Responses")
+    assert "What you typed here counts" in at.notices
+    at.user.shortcut(Qt.Key.Key_Z)
+    assert at.user.test.project is before.project
+
+
+def test_responses_that_wait_for_the_right_qmatrix_go_in_with_it(at):
+    at.user.press("New project")
+    open_qmatrix(at, QMATRIX.replace("\nQ", "\nB1"))
+    at.user.visit("Responses")
+    at.drop(CLEAN)
+    assert at.responses is None
+    open_qmatrix(at)
+    assert at.user.test.inputs()[0].question_names == ("Q1", "Q2", "Q3", "Q4")
+    at.user.shortcut(Qt.Key.Key_Z)
+    assert at.user.test.question_names[0] == "B11" and at.step.importer.waiting.unpaired
+    at.history.redo()
+    assert at.step.importer.waiting is None and at.step.importer.draft
+
+
+def test_responses_that_are_still_held_up_are_shown_once_the_qmatrix_is_in(at):
+    at.drop(TYPOS)
+    open_qmatrix(at)
+    assert at.user.test.skill_names == ("Adding", "Halving")
+    assert at.step.isVisible() and at.marked == [(1, 3), (3, 2)]
+
+
+def test_in_a_reopened_project_an_extra_column_is_left_out_while_pairing(at, launch, tmp_path):
+    at.drop(WITH_SEX)
+    save_project(at.user.test, tmp_path / "a.cdm")
+    at = Importing(launch(), tmp_path)
+    at.user.drop(tmp_path / "a.cdm")
+    open_qmatrix(at, "Question,Adding,Halving\nadd,1,0\ntake,1,0\nhalf,0,1\nthird,0,1\n")
+    at.user.press("Leave out the rest")
+    pairs = at.user.read(at.user.window.findChild(PairingDialog).table)
+    assert pairs["In the Q-matrix"] == ["Left out", "add", "take", "half", "third"]
+    at.user.press("Use these pairs")
+    assert at.user.test.inputs()[0].question_names == ("add", "take", "half", "third")
+
+
+@pytest.mark.parametrize("responses_first", [True, False])
+def test_the_window_asks_which_of_several_sheets_is_the_qmatrix(at, tmp_path, responses_first):
+    book = Workbook()
+    book.remove(book.active)
+    for name, text in ("Autumn", QMATRIX), ("Spring", QMATRIX.replace("Adding", "Sharing")):
+        sheet = book.create_sheet(name)
+        for line in text.splitlines():
+            sheet.append(line.split(","))
+    book.save(tmp_path / "skills.xlsx")
+    at.drop(CLEAN) if responses_first else at.user.press("New project")
+    at.user.visit("Skills")
+    at.user.drop(tmp_path / "skills.xlsx")
+    at.user.click_row(at.user.window.findChild(QInputDialog).findChild(QListView), 1)
+    at.user.press("Use this sheet")
+    assert at.user.test.skill_names == ("Sharing", "Halving")
