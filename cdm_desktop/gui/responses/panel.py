@@ -1,6 +1,6 @@
 """The panel beside the responses: their faults, queries and notices, and the rules of reading them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -20,6 +20,7 @@ from cdm_desktop.gui.widgets.code_page import CodePageChooser
 from cdm_desktop.gui.widgets.controls import ChoiceBox, OfferBar, Offers, button, captioned
 from cdm_desktop.gui.widgets.fault_list import FaultList
 from cdm_desktop.importing.mapping.roles import Role
+from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.jobs.intake.draft import BY_HAND, QMATRIX, Draft, Source
 
 BLANKS = {
@@ -35,9 +36,12 @@ MOST_JOINS_SHOWN = 2
 class Panel(QScrollArea):
     pairing_wanted = Signal()
 
-    def __init__(self, importer: Importer, services: WindowServices) -> None:
+    def __init__(
+        self, importer: Importer, services: WindowServices, dialogs: Mapping[Remedy, Offers]
+    ) -> None:
+        """`dialogs` has the buttons for those remedies that are worked out on the table itself."""
         super().__init__(widgetResizable=True)
-        self._importer, self._services = importer, services
+        self._importer, self._services, self._dialogs = importer, services, dialogs
         self.setFixedWidth(self.fontMetrics().averageCharWidth() * 44 + 30)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.faults, self._remedies = FaultList(), OfferBar()
@@ -74,7 +78,7 @@ class Panel(QScrollArea):
         remedies = [remedy for fault in draft.faults for remedy in fault.remedies] if draft else []
         if choices.key is None and Role.ANSWER in roles and Role.SCORE not in roles:
             remedies.append(Remedy.KEY_FILE)
-        self._remedies.fill(self._services.remedies.offers(remedies, choices, self._choose))
+        self._remedies.fill(self._offers(remedies, choices))
         self._no_key.setVisible(choices.key is not None)
         self._forget.setVisible(bool(source.recalled))
         responses = draft.reading.responses if draft else None
@@ -93,12 +97,20 @@ class Panel(QScrollArea):
             offers: Offers = {}
             if notice:
                 choices = draft.source.choices if draft and draft.gave(notice) else None
-                offers = self._services.remedies.offers(notice.remedies, choices, self._choose)
+                offers = self._offers(notice.remedies, choices)
                 if offers.keys() & {USE_LIST, USE_SHEET}:
                     offers["Show both classes…"] = partial(self._show_classes, notice)
             (weighty if notice and notice.weight > Weight.REMARK else remarks).append((text, offers))
         self.warnings.fill(weighty)
         self.notices.fill(remarks)
+
+    def _offers(self, remedies: Sequence[Remedy], choices: Choices | None) -> Offers:
+        """Return the remedies' buttons. `choices` is None if the files that they concern are not open."""
+        offers = self._services.remedies.offers(remedies, choices, self._choose)
+        return offers | self._dialogs_for(remedies) if choices else offers
+
+    def _dialogs_for(self, remedies: Sequence[Remedy]) -> Offers:
+        return {words: action for each in remedies for words, action in self._dialogs.get(each, {}).items()}
 
     def _show_classes(self, notice: Notice) -> None:
         ClassDialog(self._services, self._services.document.test, np.array(notice.students), self).open()

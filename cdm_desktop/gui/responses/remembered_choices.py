@@ -1,6 +1,7 @@
-"""Corrections to roles and layout, kept for the next file with the same headers. No cell is kept."""
+"""Corrections to roles, fields and layout, kept for the next file with the same headers. No cell is kept."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from PySide6.QtCore import QSettings
 
@@ -29,8 +30,8 @@ class RememberedChoices:
     def keep(self, draft: Draft) -> None:
         for table in draft.reading.tables:
             chosen = draft.source.choices.table(table.index)
-            # Not the maxima: the next test's "Q1" may be worth something else.
-            lasting = TableChoices(turned=chosen.turned, header_row=chosen.header_row, roles=chosen.roles)
+            # Not the rows or maxima: the next test has other students, and its "Q1" may be worth more.
+            lasting = replace(chosen, use=None, rows={}, maxima={}, cells=())
             if table.used and lasting != TableChoices():
                 text = f"{signature(table.grid.header)} {lasting.to_json()}"
                 self._settings.setValue(f"{GROUP}/{table.signature}", text)

@@ -11,6 +11,7 @@ from cdm_desktop.analysis.notices import assessment_notices
 from cdm_desktop.domain.assessments.responses import Gap, Responses
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.errors import InputError, counted, quoted
+from cdm_desktop.domain.notices import Remedy
 from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.responses.hand_pairing import WaitingPairs
 from cdm_desktop.gui.responses.importer import Importer
@@ -50,7 +51,7 @@ class ResponsesStep(Step):
         self._noticed = services.document.test
         self._sheets: tuple[object, ...] = ()
         self.table, self.editor = TableView("Scores of each student"), TableEditor(self.importer)
-        self.panel = Panel(self.importer, services)
+        self.panel = Panel(self.importer, services, {Remedy.FIELDS: {"Mark the fields…": self._mark_fields}})
         self.tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone)
         self.tabs.setAccessibleName("Sheets")
         self._discard = button("Discard", self.importer.discard)
@@ -176,6 +177,15 @@ class ResponsesStep(Step):
             self.take_files(paths)
         else:
             self.importer.open(paths, adding=False)
+
+    def _mark_fields(self) -> None:
+        faults = self.importer.draft.faults if self.importer.draft else ()
+        lacking = [
+            fault.table for fault in faults if Remedy.FIELDS in fault.remedies and fault.table is not None
+        ]
+        if lacking and self.tabs.currentIndex() not in lacking:
+            self.tabs.setCurrentIndex(lacking[0])
+        self.editor.mark_fields()
 
     def _pair_by_hand(self) -> None:
         draft, qmatrix = self.importer.waiting, self.services.document.test.ticks

@@ -5,10 +5,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
+from cdm_desktop.gui.responses.fields_dialog import FieldsDialog
 from cdm_desktop.gui.responses.importer import Importer
-from cdm_desktop.gui.widgets.controls import ChoiceBox, captioned
+from cdm_desktop.gui.responses.wording import role_name
+from cdm_desktop.gui.widgets.controls import ChoiceBox, button, captioned
 from cdm_desktop.gui.widgets.sheet import SheetCells, SheetView
-from cdm_desktop.importing.mapping.roles import ColumnRole, Role
+from cdm_desktop.importing.mapping.roles import ColumnRole, Field, Role
 from cdm_desktop.importing.responses.reading import Table
 from cdm_desktop.jobs.intake.draft import Draft, Source
 
@@ -29,6 +31,7 @@ class TableEditor(QWidget):
         )
         self.role.setPlaceholderText("Click a column")
         self.role.setMaxVisibleItems(len(Role))
+        self.role.narrow_to(20)
         self.maximum = QDoubleSpinBox(maximum=MOST_POINTS)
         self.maximum.setSpecialValueText("–")
         self.header_row = QSpinBox(minimum=1)
@@ -36,12 +39,15 @@ class TableEditor(QWidget):
             box.setKeyboardTracking(False)
         self.turned, self.used = QCheckBox("Students in columns"), QCheckBox("Read this sheet")
         self._out_of = captioned("out of", self.maximum)
+        self._header_row = captioned("Header row", self.header_row)
+        self._fields = button("Change the fields…", self.mark_fields)
 
         above, below = QHBoxLayout(), QHBoxLayout()
         above.addWidget(captioned("Column", self.role))
         above.addWidget(self._out_of)
-        below.addWidget(captioned("Header row", self.header_row))
+        below.addWidget(self._header_row)
         below.addWidget(self.turned)
+        below.addWidget(self._fields)
         for bar in (above, below):
             bar.setSpacing(12)
             bar.addStretch()
@@ -77,6 +83,25 @@ class TableEditor(QWidget):
         self.header_row.blockSignals(False)
         self.turned.setChecked(table.turned)
         self.used.setChecked(table.used)
+        for control in (self._header_row, self.turned):
+            control.setVisible(not draft.source.grids[table.index].fixed_width)
+        self._fields.setVisible(bool(draft.source.choices.table(table.index).fields))
+
+    def mark_fields(self) -> None:
+        """Ask for the fields of this fixed-width file, and give them to every other with lines as long."""
+        source, table = self._draft.source, self._table
+        alike = [each.index for each in self._draft.reading.tables if each.signature == table.signature]
+
+        def mark(fields: tuple[Field, ...]) -> None:
+            # Other choices name columns by their places, which the new fields may move.
+            self._importer.change(
+                "Mark the fields",
+                lambda source: source.with_tables(alike, fields=fields, roles={}, maxima={}, cells=()),
+            )
+
+        dialog = FieldsDialog(source.grids[table.index], source.choices.table(table.index).fields, self)
+        dialog.marked.connect(mark)
+        dialog.open()
 
     def _follow_selection(self) -> None:
         known = self._columns
@@ -138,4 +163,4 @@ def _columns(draft: Draft, table: Table) -> list[ColumnRole]:
 def _caption(column: ColumnRole) -> str:
     if column.role is Role.SCORE and column.maximum:
         return f"Out of {column.maximum:g}"
-    return column.role.value.partition(" (")[0]
+    return role_name(column.role)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from cdm_desktop.domain.errors import listed
 from cdm_desktop.domain.notices import Notice
 from cdm_desktop.domain.students.details import Students
+from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.jobs.intake.draft import Draft
 from cdm_desktop.reports.notices import sentence
 
@@ -30,6 +31,11 @@ def fault_lines(draft: Draft) -> list[str]:
     """Return the faults' messages. They name no file where only one can be meant."""
     alone = len(draft.reading.tables) == 1
     return [fault.brief if alone and fault.brief else fault.message for fault in draft.faults]
+
+
+def role_name(role: Role) -> str:
+    """Return a role's name without its explanation."""
+    return role.value.partition(" (")[0]
 
 
 def _users_part(draft: Draft) -> list[str]:

@@ -34,12 +34,16 @@ _OF_READING: dict[Remedy, tuple[str, dict[str, Any]]] = {
     Remedy.FORMS_FILE: ("forms", {OPEN_MAP: None}),
     Remedy.JOIN_STUDENTS: ("join", {"Join as more students": "students"}),
     Remedy.JOIN_QUESTIONS: ("join", {"Join as more questions": "questions"}),
+    Remedy.MAXIMA: ("maxima", {"Take the highest scores as maxima": "highest"}),
+    Remedy.IGNORE_TOTALS: ("totals", {"Go on in spite of the totals": "ignore"}),
     Remedy.OTHER_ATTEMPT: (
         "attempt",
         {f"Count the {each} attempt": each for each in ("first", "last", "best")},
     ),
 }
 """Each remedy sets a field of `Choices`, with a button for each value. None stands for a file to ask for."""
+ON_THE_TABLE = frozenset({Remedy.LAYOUT, Remedy.COLUMNS, Remedy.FIELDS, Remedy.ABSENCE_CODE})
+"""These need the file's cells in view, so only the Responses step has controls for them."""
 
 
 class Remedies(QObject):
@@ -80,7 +84,10 @@ class Remedies(QObject):
         read_again: Callable[..., object] | None = None,
     ) -> None:
         """Show a refusal above the page, with the controls that `offers` gives for its remedies."""
-        self.offered.emit(str(refusal), self.offers(refusal.remedies, choices, read_again))
+        message = str(refusal)
+        if ON_THE_TABLE.intersection(refusal.remedies):
+            message += " To do so, open the file in Responses first."
+        self.offered.emit(message, self.offers(refusal.remedies, choices, read_again))
 
     def _choose(self, read_again: Callable[..., object], words: str, field: str, value: object) -> None:
         for chosen in [value] if value else self._chooser.existing(words.removesuffix("…")):

@@ -99,6 +99,12 @@ class ChoiceBox(QComboBox):
         self.addItems(list(options))
         self.activated.connect(lambda number: chosen(self._values[number]))
 
+    def narrow_to(self, letters: int) -> None:
+        """Take only this much room while closed. The open list is still as wide as its longest line."""
+        self.view().setMinimumWidth(self.sizeHint().width())
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(letters)
+
     def show_value(self, value: object) -> None:
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 

@@ -1,7 +1,8 @@
 """The open files with the user's choices, and what came of reading them."""
 
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from pathlib import Path
 from typing import Any, cast, get_args
 
@@ -56,6 +57,9 @@ class Source:
     def with_table(self, index: int, **changes: Any) -> Source:
         return replace(self, choices=self.choices.with_table(index, **changes))
 
+    def with_tables(self, indices: Iterable[int], **changes: Any) -> Source:
+        return reduce(lambda source, index: source.with_table(index, **changes), indices, self)
+
     def answering(self, query: str, value: str) -> Source:
         if query == RETEST:
             return replace(self, retest=value)
@@ -85,9 +89,7 @@ class Source:
 
     def without_recalled(self) -> Source:
         """Return the source without the corrections that came from earlier files."""
-        source = self
-        for index in self.recalled:
-            source = source.with_table(index, turned=None, header_row=None, roles={})
+        source = self.with_tables(self.recalled, turned=None, header_row=None, roles={}, fields=())
         return replace(source, recalled=frozenset())
 
     def as_new_test(self, sheets: Collection[int]) -> Source:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.notices import Remedy
+from cdm_desktop.gui.shell.remedies import ON_THE_TABLE
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.jobs.borrow import export_model
@@ -30,7 +31,8 @@ def press(user, text, **options):
 
 
 def test_every_remedy_has_a_control_that_names_no_option(user):
-    for remedy in Remedy:
+    # The table's controls, and the dialog of sheets, have tests of their own.
+    for remedy in set(Remedy) - ON_THE_TABLE - {Remedy.QMATRIX_SHEET}:
         offers = user.window.services.remedies.offers([remedy], Choices(), print)
         assert offers and not any("--" in words for words in offers)
 

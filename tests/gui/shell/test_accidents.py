@@ -126,10 +126,11 @@ def pairing(diagnosed, file):
 
 def test_enter_in_the_pairing_dialog_neither_guesses_nor_clears(pairing):
     dialog, before = pairing.window.findChild(PairingDialog), pairing.test
+    pairs = pairing.read(dialog.table)["In the Q-matrix"]
     pairing.qtbot.keyClick(dialog.table, Key.Key_Return)
     pairing.wait()
     assert pairing.test is before
-    assert set(pairing.read(dialog.table)["In the Q-matrix"]) == {"Not paired"}
+    assert pairing.read(dialog.table)["In the Q-matrix"] == pairs and "Not paired" in pairs
 
 
 def test_cancelling_the_pairing_dialog_cancels_what_it_had_begun(pairing):
