@@ -21,7 +21,7 @@ _BETWEEN_WORDS = re.compile(rb"[\x00-/:-?]+")
 _DETECTOR_NAMES = {"big5hkscs": "cp950"}
 _CHUNK_BYTES, _SAMPLE_CHUNKS = 1 << 16, 10
 # The detector scores one language at a time, but a Western school's names come from many.
-_PRIOR = {"cp1252": 2.5}
+_PRIOR = {"cp1252": 3}
 
 
 def encoding_of(name: str, data: bytes, stated: str | None) -> str:
