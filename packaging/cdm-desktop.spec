@@ -7,6 +7,7 @@ from pathlib import Path
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.config import CONF
+from PyInstaller.utils.hooks import copy_metadata
 
 HERE, WORK = Path(CONF["specpath"]), Path(CONF["workpath"])
 ROOT = HERE.parent
@@ -28,7 +29,10 @@ UNUSED_FILES = [
 analysis = Analysis(
     [str(ROOT / "cdm_desktop" / "__main__.py"), str(HERE / "cdm.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / folder), f"cdm_desktop/{folder}") for folder in ("resources", "docs")],
+    datas=[
+        *((str(ROOT / folder), f"cdm_desktop/{folder}") for folder in ("resources", "docs")),
+        *copy_metadata("odfdo"),  # It looks up its own version when it is imported.
+    ],
     hiddenimports=["matplotlib.backends.backend_agg", "matplotlib.backends.backend_svg"],
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},
     excludes=UNUSED_MODULES,

@@ -41,12 +41,24 @@ def check_swelling(title: str, members: Sequence[ZipInfo]) -> None:
         )
 
 
+def check_workbook_cells(name: str, count: int) -> None:
+    if count > MOST_WORKBOOK_CELLS:
+        raise InputError(
+            f"{name} is past the limit of {MOST_WORKBOOK_CELLS:,} cells in a workbook. "
+            "Save it as CSV, which may be larger."
+        )
+
+
+def is_almost_empty(rows: int, columns: int, filled: int) -> bool:
+    return rows * columns > max(_HARMLESS_CELLS, _MOST_CELLS_PER_FILLED * filled)
+
+
 def check_shape(title: str, rows: int, columns: int, filled: int) -> None:
     """Refuse a table that is too large, or that is almost empty but for a far-away cell.
 
     `filled` counts the cells that the file spells out. The empty ones between them take memory too.
     """
-    if rows * columns > max(_HARMLESS_CELLS, _MOST_CELLS_PER_FILLED * filled):
+    if is_almost_empty(rows, columns, filled):
         raise InputError(
             f"{title} reaches row {rows:,} and column {columns:,} but is almost empty. Delete what stands "
             "far from the table (Ctrl+End goes there), or copy the table alone into a new file."

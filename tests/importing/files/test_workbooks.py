@@ -125,7 +125,7 @@ def test_a_workbook_with_a_password_is_refused_as_such(tmp_path):
         read_grids(tmp_path / "a.xlsx")
 
 
-def test_a_binary_workbook_keeps_its_zeros_and_per_cent_signs(tmp_path):
+def test_a_binary_workbook_gives_its_plain_numbers(tmp_path):
     def record(kind, body=b""):
         return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(body)]) + body
 
@@ -155,10 +155,43 @@ def test_a_binary_workbook_keeps_its_zeros_and_per_cent_signs(tmp_path):
             ]
         ),
         "xl/worksheets/a.bin": b"".join(
-            [record(148, pack("<4I", 0, 0, 0, 2)), record(145), record(0, bytes(17)), cells, record(146)]
+            [
+                record(148, pack("<4I", 0, 0, 0, 2)),
+                record(145),
+                record(0, bytes(17)),
+                cells,
+                record(146),
+                record(130),
+            ]
         ),
     }
     with ZipFile(tmp_path / "a.xlsb", "w") as archive:
         for name, content in parts.items():
             archive.writestr(name, content)
-    assert read_grids(tmp_path / "a.xlsb")[0].cells.tolist() == [["7", "0042", "50%"]]
+    assert read_grids(tmp_path / "a.xlsb")[0].cells.tolist() == [["7", "42", "0.5"]]
+
+
+def long_book(path, last):
+    """Write a sheet that is too long to be surveyed whole, with one more cell at its foot."""
+    book = openpyxl.Workbook()
+    for row in range(1, 1_101):
+        book.active.append([row, 0.5, *[1] * 18])
+        book.active.cell(row, 1).number_format, book.active.cell(row, 2).number_format = "000000", "0%"
+    book.active[last[0]] = last[1]
+    book.calculation.fullCalcOnLoad = False
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(("typed", "read"), [("#REF!", "#REF!"), ("=1+1", UNSAVED_FORMULA)])
+def test_the_foot_of_a_long_sheet_keeps_its_formats_and_its_faults(tmp_path, typed, read):
+    (grid,) = read_grids(long_book(tmp_path / "long.xlsx", ("C1100", typed)))
+    assert grid.cells[-1, :4].tolist() == ["001100", "50%", read, "1"]
+
+
+def test_a_far_away_cell_below_a_long_sheet_is_refused_whether_or_not_the_file_states_its_size(tmp_path):
+    path = long_book(tmp_path / "long.xlsx", ("XFD1048576", "x"))
+    with pytest.raises(InputError, match="row 1,048,576 and column 16,384 but is almost empty"):
+        read_grids(path)
+    with pytest.raises(InputError, match="far from its table"):
+        read_grids(rewritten(path, lambda xml: re.sub("<dimension[^>]*>", "", xml)))

@@ -6,8 +6,6 @@ from datetime import datetime, time
 from python_calamine import CellError
 
 PERCENT = "0%"
-BUILT_IN_FORMATS = {9: PERCENT, 10: PERCENT}
-"""The number formats that change a cell's text, by their number in ECMA-376, 18.8.30."""
 
 _LITERAL = r'"[^"]*"|\\.'
 _ID_FORMAT = re.compile(r'(?:(?:"[\w/-]*"|\\[\w/-]|-)*0)+')

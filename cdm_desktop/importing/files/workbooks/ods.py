@@ -1,4 +1,4 @@
-"""Surveys of OpenDocument sheets, hidden ones included: calamine loads them all."""
+"""What calamine does not tell of OpenDocument sheets, by odfdo: merges, formats and unsaved formulas."""
 
 import re
 from collections.abc import Iterator
@@ -10,64 +10,68 @@ from lxml import etree
 
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import UNSAVED_FORMULA
-from cdm_desktop.importing.files.limits import MOST_WORKBOOK_CELLS, check_count
 from cdm_desktop.importing.files.workbooks.cell_text import PERCENT
 from cdm_desktop.importing.files.workbooks.merges import Merge
 from cdm_desktop.importing.files.workbooks.survey import Survey
 
-_TABLE, _OFFICE = (f"{{urn:oasis:names:tc:opendocument:xmlns:{space}:1.0}}" for space in ("table", "office"))
-_MANIFEST = "META-INF/manifest.xml"
+# odfdo holds a whole document, in some ten times its size.
+_MOST_BYTES = 100_000_000
+_FILLED = "[@office:value-type or text:p or @table:formula]"
+_LAST_FILLED = f"*[last()]{_FILLED} | *[last()][not(self::*{_FILLED})]/preceding-sibling::*{_FILLED}[1]"
+_LAST_NOTABLE = (
+    "(*[@table:number-rows-spanned or @table:number-columns-spanned or @table:formula"
+    " or @office:value-type = 'percentage' or @office:value != text:p])[last()]"
+)
 _ID = re.compile(r"\w[\w/-]*\d")
 
 
-def is_encrypted(archive: ZipFile) -> bool:
-    return _MANIFEST in archive.namelist() and b"encryption-data" in archive.read(_MANIFEST)
-
-
 def surveys(name: str, archive: ZipFile, task: Task) -> Iterator[Survey]:
-    survey, row = Survey(name, ""), 0
+    """Yield a survey of every sheet, since calamine loads the hidden ones too."""
+    from odfdo import Element  # here, since it is slow to load and few files need it
+
+    if archive.getinfo("content.xml").file_size > _MOST_BYTES:
+        return
     with archive.open("content.xml") as file:
-        tags = (f"{_TABLE}table", f"{_TABLE}table-row")
-        for _, element in etree.iterparse(file, tag=tags, resolve_entities=False):
+        document: Any = Element.from_tag(etree.parse(file, etree.XMLParser(resolve_entities=False)).getroot())
+    for table in document.get_elements("office:body/office:spreadsheet/table:table"):
+        survey, below = Survey(name, table.name, may_have_merges=False), 0
+        for row in table.get_elements("descendant::table:table-row"):
             task.check()
-            if element.tag == tags[0]:
-                survey.sheet = element.get(f"{_TABLE}name")
-                yield survey.checked()
-                survey, row = Survey(name, ""), 0
-            else:
-                rows = range(row, row := row + _count(element, "rows-repeated"))
-                _note_row(survey, element, rows)
-            element.clear()
+            rows = range(below, below := below + (row.repeated or 1))
+            if (last := row.get_element(_LAST_FILLED)) is not None:
+                width = row.width - sum(
+                    cell.repeated or 1 for cell in last.get_elements("following-sibling::*")
+                )
+                survey.reach(rows[-1], width - 1)
+                survey.filled += len(rows) * width
+                survey.check()
+                _note_row(survey, row, rows)
+        yield survey
 
 
-def _count(element: Any, what: str) -> int:
-    return int(element.get(f"{_TABLE}number-{what}", 1))
+def _note_row(survey: Survey, row: Any, rows: range) -> None:
+    """Note the cells up to the last that may matter. In most rows that is none, or the first."""
+    if (last := row.get_element(_LAST_NOTABLE)) is None:
+        return
+    past = 0
+    for cell in [*last.get_elements("preceding-sibling::*"), last]:
+        _note_cell(survey, cell, rows, range(past, past := past + (cell.repeated or 1)))
 
 
-def _note_row(survey: Survey, cells: Any, rows: range) -> None:
-    column = 0
-    for cell in cells:
-        columns = range(column, column := column + _count(cell, "columns-repeated"))
-        kind = cell.get(f"{_OFFICE}value-type")
-        if not (kind or len(cell) or cell.get(f"{_TABLE}formula")):
-            continue
-        survey.reach(rows[-1], columns[-1], len(rows) * len(columns))
-        check_count(survey.file, survey.filled, MOST_WORKBOOK_CELLS, "cells in a workbook")
-        if kind == "percentage":
-            for place in product(rows, columns):
-                survey.formats[PERCENT].extend(place)
-        elif text := _id_shown(cell) if kind or len(cell) else UNSAVED_FORMULA:
-            survey.texts.update(dict.fromkeys(product(rows, columns), text))
-        if cell.get(f"{_TABLE}number-rows-spanned") or cell.get(f"{_TABLE}number-columns-spanned"):
-            bottom, right = (
-                rows[0] + _count(cell, "rows-spanned"),
-                columns[0] + _count(cell, "columns-spanned"),
-            )
-            survey.merges.append(Merge(rows[0], columns[0], bottom - 1, right - 1))
-
-
-def _id_shown(cell: Any) -> str:
-    """Return the text of a whole number that is shown with zeros or letters before it, or else ""."""
-    value, shown = cell.get(f"{_OFFICE}value", ""), (cell[-1].text if len(cell) else None) or ""
-    padded = shown != value and value.isdecimal() and re.sub(r"\D", "", shown).endswith(value)
-    return shown if padded and _ID.fullmatch(shown) else ""
+def _note_cell(survey: Survey, cell: Any, rows: range, columns: range) -> None:
+    value, shown = cell.get_attribute_string("office:value") or "", cell.inner_text.strip()
+    if cell.type == "percentage":
+        for place in product(rows, columns):
+            survey.formats[PERCENT].extend(place)
+    elif not cell.type and cell.formula and not cell.children:
+        survey.texts.update(dict.fromkeys(product(rows, columns), UNSAVED_FORMULA))
+    elif (
+        value != shown
+        and value.isdecimal()
+        and re.sub(r"\D", "", shown).endswith(value)
+        and _ID.fullmatch(shown)
+    ):
+        survey.texts.update(dict.fromkeys(product(rows, columns), shown))
+    if cell.is_spanned(covered=False):
+        width, height = (max(each, 1) for each in cell.span_area())
+        survey.merges.append(Merge(rows[0], columns[0], rows[0] + height - 1, columns[0] + width - 1))

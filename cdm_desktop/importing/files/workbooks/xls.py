@@ -39,12 +39,14 @@ def _grid(name: str, sheet: Any, formats: list[str], task: Task) -> Grid:
         while cells and cells[-1].value == "":
             cells.pop()
         if cells:
-            survey.reach(row, len(cells) - 1, len(cells))
+            survey.reach(row, len(cells) - 1)
+            survey.filled += len(cells)
         for column, cell in enumerate(cells):
             if cell.ctype == xlrd.XL_CELL_NUMBER and (code := formats[cell.xf_index]):
                 survey.formats[code].extend((row, column))
         rows.append([_text(cell, sheet.book.datemode) for cell in cells])
-    return survey.checked().grid(rows[: survey.rows], task)
+    survey.check()
+    return survey.grid(rows[: survey.rows], task)
 
 
 def _text(cell: Any, datemode: int) -> str:

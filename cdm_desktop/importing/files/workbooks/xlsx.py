@@ -1,117 +1,121 @@
-"""Surveys of .xlsx and .xlsm sheets, by patterns: an XML parser would take longer than calamine's reading."""
+"""What calamine does not tell of .xlsx and .xlsm sheets, by openpyxl: number formats and unsaved formulas.
 
-import posixpath
-import re
+openpyxl is many times slower, so it reads only the top of a large sheet that gives no cause for doubt.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import IO
-from xml.etree import ElementTree
+from contextlib import suppress
+from typing import IO, Any
 from zipfile import ZipFile
 
-from openpyxl.utils.cell import column_index_from_string, get_column_letter
+from openpyxl.packaging.relationship import get_dependents
+from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
+from openpyxl.styles.stylesheet import Stylesheet
+from openpyxl.utils import range_boundaries
+from openpyxl.worksheet._reader import DIMENSION_TAG, ROW_TAG, VALUE_TAG, WorkSheetParser
+from openpyxl.xml.constants import ARC_STYLE, ARC_WORKBOOK, ARC_WORKBOOK_RELS
+from openpyxl.xml.functions import fromstring, iterparse
 
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import UNSAVED_FORMULA
-from cdm_desktop.importing.files.workbooks.cell_text import BUILT_IN_FORMATS, significant_format
-from cdm_desktop.importing.files.workbooks.merges import Merge
+from cdm_desktop.importing.files.limits import check_workbook_cells, is_almost_empty
+from cdm_desktop.importing.files.workbooks.cell_text import significant_format
 from cdm_desktop.importing.files.workbooks.survey import Survey
 
-_CHUNK_BYTES = 1 << 19
-_PREFIX = re.compile(r"(</?)\w+:")
-_UNADDRESSED = re.compile(r'<c(?! r=")[\s/>]')
-_ROW_OR_CELL = re.compile(r"<(row|c)(?=[\s/>])([^>]*)>")
-_ADDRESS = re.compile(r'\sr="([A-Za-z]*)(\d+)"')
-_CELL = r'<c r="([A-Z]+)(\d+)"'
-_FILLED = re.compile(_CELL + r"[^>/]*>(?!</c>)")
-_FORMULA = re.compile(_CELL + r"([^>/]*)>\s*<f\b[^>]*?(?:/>|>[^<]*</f>)\s*(<v\b[^>]*>[^<]*)?")
-_MERGE = re.compile(r'<mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')
+_TOP_CELLS = 20_000
+_CHUNK_BYTES, _OVERLAP = 1 << 20, 16
+# They end cells and formulas, start saved and empty values, and list merges.
+_TAGS = b"c>", b"/f>", b":f>", b"</f><v>", b"</f><v><", b"mergeCell"
 
 
 def surveys(name: str, archive: ZipFile, task: Task) -> Iterator[Survey]:
-    book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
-    parts, formats = related_parts(archive, "workbook.xml"), _formats(archive)
+    book = fromstring(archive.read(ARC_WORKBOOK))
     # Programs that cannot calculate save 0 for every formula, and ask Excel to work them out on opening.
-    uncalculated = any(calc.get("fullCalcOnLoad") in ("1", "true") for calc in book.iterfind("{*}calcPr"))
-    for sheet in book.iterfind("{*}sheets/{*}sheet"):
-        if sheet.get("state", "visible") != "visible":
-            continue
-        survey = Survey(name, sheet.attrib["name"])
-        link = next(value for key, value in sheet.items() if key.endswith("}id"))
-        with archive.open(parts[link]) as file:
-            for xml in _addressed(_chunks(file)):
-                task.check()
-                _note_cells(survey, xml, formats)
-                _note_formulas(survey, xml, uncalculated)
-        yield survey.checked()
+    settings = book.iterfind("{*}calcPr")
+    uncalculated = any(each.get("fullCalcOnLoad") in ("1", "true") for each in settings)
+    formats = _formats(archive)
+    for sheet, part in _visible_sheets(book, archive):
+        with archive.open(part) as file:
+            cells, formulas, prefixed, saved, empty, merges = _count_tags(file, task)
+            check_workbook_cells(name, cells)
+            survey = Survey(name, sheet, filled=cells, may_have_merges=merges > 0)
+            file.seek(0)
+            doubtful = formulas + prefixed > (0 if uncalculated else saved - empty)
+            _note_rows(survey, file, formats, task, uncalculated, whole=doubtful)
+        yield survey
 
 
-def related_parts(archive: ZipFile, book: str) -> dict[str, str]:
-    """Return the archive's member for each of the workbook's links."""
-    members = {member.lower(): member for member in archive.namelist()}
-    links = ElementTree.fromstring(archive.read(f"xl/_rels/{book}.rels"))
-    paths = {link.attrib["Id"]: posixpath.join("/xl", link.attrib["Target"]) for link in links}
-    return {link: members.get(posixpath.normpath(path)[1:].lower(), "") for link, path in paths.items()}
+def _visible_sheets(book: Any, archive: ZipFile) -> Iterator[tuple[str, str]]:
+    """Yield each one's name and part. `load_workbook` would first parse all shared text."""
+    links = {link.Id: link.target.lower() for link in get_dependents(archive, ARC_WORKBOOK_RELS)}
+    parts = {part.lower(): part for part in archive.namelist()}
+    for element in book.iterfind("{*}sheets/{*}sheet"):
+        link = next(value for key, value in element.items() if key.endswith("}id"))
+        if element.get("state", "visible") == "visible" and links[link] in parts:
+            yield element.get("name"), parts[links[link]]
 
 
-def _formats(archive: ZipFile) -> dict[str, str]:
-    """Return the significant format of each style that has one, by the style's number."""
-    if "xl/styles.xml" not in archive.namelist():
-        return {}
-    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
-    codes = BUILT_IN_FORMATS | {
-        int(code.attrib["numFmtId"]): significant_format(code.get("formatCode", ""))
-        for code in styles.iterfind("{*}numFmts/{*}numFmt")
-    }
-    used = (codes.get(int(style.get("numFmtId", 0))) for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {str(number): code for number, code in enumerate(used) if code}
+def _count_tags(file: IO[bytes], task: Task) -> list[int]:
+    """Return how often each of `_TAGS` comes, which says how much of the sheet is worth parsing."""
+    counts, tail = [0] * len(_TAGS), b""
+    while chunk := file.read(_CHUNK_BYTES):
+        task.check()
+        chunk = tail + chunk
+        counts = [
+            count + chunk.count(tag) - tail.count(tag) for count, tag in zip(counts, _TAGS, strict=True)
+        ]
+        tail = chunk[-_OVERLAP:]
+    return counts
 
 
-def _chunks(file: IO[bytes]) -> Iterator[str]:
-    """Yield the XML in whole rows, without prefixes. Only its markup matters here, and that is ASCII."""
-    held: list[str] = []
-    while data := file.read(_CHUNK_BYTES):
-        rows, end, rest = data.decode("latin_1").replace("'", '"').rpartition("row>")
-        if end:
-            yield _PREFIX.sub(r"\1", "".join([*held, rows, end]))
-            held.clear()
-        held.append(rest)
-    yield _PREFIX.sub(r"\1", "".join(held))
+def _note_rows(
+    survey: Survey, file: IO[bytes], formats: dict[int, str], task: Task, uncalculated: bool, whole: bool
+) -> None:
+    parser, seen = WorkSheetParser(file, defaultdict(lambda: "text")), 0
+    last_formats: dict[int, str] = {}
+    for _, element in iterparse(file):
+        if element.tag == DIMENSION_TAG:
+            # A far-away cell must be found before calamine makes room for all the cells up to it.
+            with suppress(TypeError, ValueError):
+                *_, columns, rows = range_boundaries(element.get("ref"))
+                whole |= is_almost_empty(rows, columns, survey.filled)
+        elif element.tag == ROW_TAG:
+            task.check()
+            number, cells = parser.parse_row(element)
+            for cell, xml in zip(cells, element, strict=True):
+                if cell["value"] is None:
+                    continue
+                seen += 1
+                survey.reach(*(place := (cell["row"] - 1, cell["column"] - 1)))
+                if cell["data_type"] == "f" and _is_unsaved(xml, uncalculated):
+                    survey.texts[place] = UNSAVED_FORMULA
+                elif cell["data_type"] in "fn":
+                    last_formats[place[1]] = code = formats.get(cell["style_id"], "")
+                    if code:
+                        survey.formats[code].extend(place)
+            element.clear()
+            if seen > _TOP_CELLS and not whole:
+                survey.formats_below = number, last_formats
+                return
+            if seen >= survey.filled:  # The rest is empty, though it may be formatted to the last row.
+                return
+        elif element.tag.endswith("}row"):  # openpyxl does not know Strict Open XML.
+            return
 
 
-def _addressed(chunks: Iterator[str]) -> Iterator[str]:
-    """Yield the XML with each cell's address as its first attribute. A file may put it later, or omit it."""
-    row = column = 0
-
-    def address(tag: re.Match[str]) -> str:
-        nonlocal row, column
-        given = _ADDRESS.search(tag[2])
-        if tag[1] == "row":
-            row, column = int(given[2]) if given else row + 1, 0
-            return tag[0]
-        column = column_index_from_string(given[1]) if given else column + 1
-        return f'<c r="{get_column_letter(column)}{given[2] if given else row}"{tag[2]}>'
-
-    for xml in chunks:
-        yield _ROW_OR_CELL.sub(address, xml) if _UNADDRESSED.search(xml) else xml
+def _is_unsaved(formula: Any, uncalculated: bool) -> bool:
+    """Return whether a formula's cell has no value, which calamine reads as a blank. Empty text is one."""
+    saved = formula.findtext(VALUE_TAG)
+    return saved is None or (saved == "" and formula.get("t") != "str") or (saved == "0" and uncalculated)
 
 
-def _place(letters: str, number: str) -> tuple[int, int]:
-    return int(number) - 1, column_index_from_string(letters) - 1
-
-
-def _note_cells(survey: Survey, xml: str, formats: dict[str, str]) -> None:
-    if filled := _FILLED.findall(xml):
-        columns, rows = map(set, zip(*filled, strict=True))
-        survey.reach(max(map(int, rows)) - 1, max(map(column_index_from_string, columns)) - 1, len(filled))
-    if formats:
-        styled = rf'{_CELL}[^>]*?\ss="({"|".join(formats)})"[^>/]*>(?!</c>)'
-        for letters, number, style in re.findall(styled, xml):
-            survey.formats[formats[style]].extend(_place(letters, number))
-    survey.merges += [Merge(*_place(*ends[:2]), *_place(*ends[2:])) for ends in _MERGE.findall(xml)]
-
-
-def _note_formulas(survey: Survey, xml: str, uncalculated: bool) -> None:
-    """Note each formula with no saved value, which calamine reads as a blank. Empty text is a value."""
-    for letters, number, attributes, saved in _FORMULA.findall(xml) if "<f" in xml else ():
-        value = saved.partition(">")[2].strip()
-        if not (value or (saved and 't="str"' in attributes)) or (uncalculated and value == "0"):
-            survey.texts[_place(letters, number)] = UNSAVED_FORMULA
+def _formats(archive: ZipFile) -> dict[int, str]:
+    """Return the significant format of each style. There are none if openpyxl rejects a font or a colour."""
+    with suppress(KeyError, TypeError, ValueError):
+        styles = Stylesheet.from_tree(fromstring(archive.read(ARC_STYLE)))
+        codes = BUILTIN_FORMATS | dict(enumerate(styles.number_formats, BUILTIN_FORMATS_MAX_SIZE))
+        return dict(
+            enumerate(significant_format(codes.get(each.numFmtId, "")) for each in styles.cell_styles)
+        )
+    return {}
