@@ -19,8 +19,8 @@ _MOST_BYTES = 100_000_000
 _FILLED = "[@office:value-type or text:p or @table:formula]"
 _LAST_FILLED = f"*[last()]{_FILLED} | *[last()][not(self::*{_FILLED})]/preceding-sibling::*{_FILLED}[1]"
 _LAST_NOTABLE = (
-    "(*[@table:number-rows-spanned or @table:number-columns-spanned or @table:formula"
-    " or @office:value-type = 'percentage' or @office:value != text:p])[last()]"
+    "(*[@table:number-rows-spanned or @table:number-columns-spanned or @office:value != text:p"
+    " or @office:value-type = 'percentage' or @table:formula and not(text:p)])[last()]"
 )
 _ID = re.compile(r"\w[\w/-]*\d")
 

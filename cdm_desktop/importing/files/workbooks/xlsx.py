@@ -13,7 +13,7 @@ from openpyxl.packaging.relationship import get_dependents
 from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
 from openpyxl.styles.stylesheet import Stylesheet
 from openpyxl.utils import range_boundaries
-from openpyxl.worksheet._reader import DIMENSION_TAG, ROW_TAG, VALUE_TAG, WorkSheetParser
+from openpyxl.worksheet._reader import DIMENSION_TAG, FORMULA_TAG, ROW_TAG, VALUE_TAG, WorkSheetParser
 from openpyxl.xml.constants import ARC_STYLE, ARC_WORKBOOK, ARC_WORKBOOK_RELS
 from openpyxl.xml.functions import fromstring, iterparse
 
@@ -72,7 +72,7 @@ def _count_tags(file: IO[bytes], task: Task) -> list[int]:
 def _note_rows(
     survey: Survey, file: IO[bytes], formats: dict[int, str], task: Task, uncalculated: bool, whole: bool
 ) -> None:
-    parser, seen = WorkSheetParser(file, defaultdict(lambda: "text")), 0
+    parser, seen = WorkSheetParser(file, defaultdict(lambda: "text"), data_only=True), 0
     last_formats: dict[int, str] = {}
     for _, element in iterparse(file):
         if element.tag == DIMENSION_TAG:
@@ -82,15 +82,19 @@ def _note_rows(
                 whole |= is_almost_empty(rows, columns, survey.filled)
         elif element.tag == ROW_TAG:
             task.check()
-            number, cells = parser.parse_row(element)
+            try:
+                number, cells = parser.parse_row(element)
+            except TypeError, ValueError:  # openpyxl rejects some fonts, which calamine does not read.
+                continue
             for cell, xml in zip(cells, element, strict=True):
-                if cell["value"] is None:
+                formula = xml.find(FORMULA_TAG) is not None
+                if cell["value"] is None and not formula:
                     continue
                 seen += 1
                 survey.reach(*(place := (cell["row"] - 1, cell["column"] - 1)))
-                if cell["data_type"] == "f" and _is_unsaved(xml, uncalculated):
+                if formula and _is_unsaved(xml, uncalculated):
                     survey.texts[place] = UNSAVED_FORMULA
-                elif cell["data_type"] in "fn":
+                elif cell["data_type"] == "n":
                     last_formats[place[1]] = code = formats.get(cell["style_id"], "")
                     if code:
                         survey.formats[code].extend(place)
@@ -112,7 +116,7 @@ def _is_unsaved(formula: Any, uncalculated: bool) -> bool:
 
 def _formats(archive: ZipFile) -> dict[int, str]:
     """Return the significant format of each style. There are none if openpyxl rejects a font or a colour."""
-    with suppress(KeyError, TypeError, ValueError):
+    with suppress(LookupError, TypeError, ValueError):
         styles = Stylesheet.from_tree(fromstring(archive.read(ARC_STYLE)))
         codes = BUILTIN_FORMATS | dict(enumerate(styles.number_formats, BUILTIN_FORMATS_MAX_SIZE))
         return dict(
