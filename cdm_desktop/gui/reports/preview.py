@@ -1,8 +1,6 @@
 """The real page of any child or class, and the teacher's comment on it."""
 
 from dataclasses import dataclass, replace
-from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage
@@ -12,7 +10,6 @@ from cdm_desktop.analysis.classes import ClassResult
 from cdm_desktop.domain.assessments.adjustments import MOST_LETTERS
 from cdm_desktop.domain.assessments.view import AssessmentView
 from cdm_desktop.domain.edits.student_edits import with_comments
-from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.notices import Notice
 from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.prerequisites.skill_marks import StudentChoice
@@ -20,10 +17,8 @@ from cdm_desktop.gui.reports.pages import PagePictures
 from cdm_desktop.gui.results.filters import class_title
 from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
-from cdm_desktop.gui.widgets.code_page import LastFileCodePage
 from cdm_desktop.gui.widgets.controls import ChoiceBox, button, captioned
 from cdm_desktop.gui.widgets.tables import student_titles
-from cdm_desktop.importing.files.code_pages import Decoded, decoding
 from cdm_desktop.jobs.load import load_comments
 from cdm_desktop.pages.held_pages import HeldPages, held_pages
 from cdm_desktop.pages.output import page_images
@@ -74,7 +69,6 @@ class Preview(QWidget):
         self.comment = QLineEdit(maxLength=MOST_LETTERS, placeholderText="Printed on this child's page")
         self.comment.textEdited.connect(self._write_comment)
         self._commenting = captioned("Teacher's comment", self.comment)
-        self.code_page = LastFileCodePage(services.document)
         above, below, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
         above.addWidget(self.kind)
         above.addWidget(self.choice, 1)
@@ -85,7 +79,6 @@ class Preview(QWidget):
         column.addLayout(above)
         column.addWidget(self.pages.area, 1)
         column.addLayout(below)
-        column.addWidget(self.code_page)
 
     @property
     def of_family(self) -> bool:
@@ -151,24 +144,6 @@ class Preview(QWidget):
 
     def _import_comments(self) -> None:
         if paths := self._services.chooser.existing("Import teachers' comments"):
-            self._read_comments(paths[0])
-
-    def _read_comments(self, path: Path, encoding: str | None = None) -> None:
-        decoded: list[Decoded] = []
-
-        def load(test: AssessmentView, task: Task) -> AssessmentView:
-            with decoding(encoding) as read:
-                try:
-                    return load_comments(test, path, task)
-                finally:
-                    decoded[:] = read
-
-        def offer() -> None:
-            if decoded or not encoding:  # A code page that does not fit leaves the last offer standing.
-                self.code_page.offer(decoded, partial(self._read_comments, path))
-
-        def refused(refusal: InputError) -> None:
-            offer()
-            self._services.reviser.refused.emit(refusal)
-
-        self._services.reviser.start("Import comments", load, done=offer, refused=refused, shown_here=True)
+            self._services.code_page.start(
+                "Import comments", lambda test, task: load_comments(test, paths[0], task), shown_here=True
+            )

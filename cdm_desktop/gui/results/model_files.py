@@ -59,7 +59,7 @@ def use_model(
         def refused(refusal: InputError) -> None:
             services.remedies.report(refusal, choices if files else None, partial(start, choices))
 
-        services.reviser.start("Score with a model", score, test, done=then, refused=refused)
+        services.code_page.start("Score with a model", score, test, done=then, refused=refused)
 
     if files or test.assessment.responses:
         start(Choices())

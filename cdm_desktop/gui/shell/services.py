@@ -9,6 +9,7 @@ from cdm_desktop.gui.shell.reviser import Reviser
 from cdm_desktop.gui.shell.runner import Runner
 from cdm_desktop.gui.shell.typing_guard import TypingGuard
 from cdm_desktop.gui.widgets.choosers import Chooser
+from cdm_desktop.gui.widgets.code_page import CodePageStrip
 from cdm_desktop.jobs.workers import Workers
 
 
@@ -22,3 +23,4 @@ class WindowServices:
     reviser: Reviser
     remedies: Remedies
     typing: TypingGuard
+    code_page: CodePageStrip

@@ -37,6 +37,7 @@ from cdm_desktop.gui.students.class_list_dialog import ClassListDialog
 from cdm_desktop.gui.students.class_question import ClassQuestion, use_classes
 from cdm_desktop.gui.students.match_panel import MatchDialog
 from cdm_desktop.gui.widgets.choosers import Chooser, files_in
+from cdm_desktop.gui.widgets.code_page import CodePageStrip
 from cdm_desktop.gui.widgets.controls import size_window
 from cdm_desktop.jobs.workers import Workers
 from cdm_desktop.storage.trouble_log import keep_log_in
@@ -57,8 +58,9 @@ class MainWindow(QMainWindow):
         chooser, reviser = Chooser(self, settings), Reviser(self.document, self.runner)
         self.problem, self.progress = ProblemStrip(), ProgressStrip(self.runner)
         remedies, typing = Remedies(self, chooser), TypingGuard(self)
+        code_page = CodePageStrip(self.document, reviser)
         self.services = services = WindowServices(
-            self.document, self.runner, workers, chooser, checker, reviser, remedies, typing
+            self.document, self.runner, workers, chooser, checker, reviser, remedies, typing, code_page
         )
         self.responses = ResponsesStep(services, settings)
         self.skills = SkillsStep(services, self.responses.importer)
@@ -111,6 +113,7 @@ class MainWindow(QMainWindow):
         column.addWidget(self.recovery)
         column.addWidget(self.outdated_blanks)
         column.addWidget(self.problem)
+        column.addWidget(self.services.code_page)
         column.addWidget(self._pages, 1)
         column.addWidget(self.progress)
         self.setCentralWidget(centre := QWidget())

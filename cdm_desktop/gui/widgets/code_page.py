@@ -1,13 +1,19 @@
 """Text that is not Unicode as it was decoded, and a choice of other code pages."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
+from cdm_desktop.domain.assessments.view import AssessmentView
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.domain.task import Task
 from cdm_desktop.gui.shell.document import Document
+from cdm_desktop.gui.shell.reviser import Reviser
 from cdm_desktop.gui.widgets.controls import ChoiceBox, label
-from cdm_desktop.importing.files.code_pages import CODE_PAGES, Decoded
+from cdm_desktop.importing.files.code_pages import CODE_PAGES, Decoded, decoding
+from cdm_desktop.jobs.changes import Verb
 
 _MOST_FILES_SHOWN = 3
 
@@ -61,3 +67,42 @@ class LastFileCodePage(CodePageChooser):
     def _lapse(self) -> None:
         if self._document.test is not self._test:
             self.hide()
+
+
+class CodePageStrip(LastFileCodePage):
+    """The chooser above the page, for files that have no view of their own."""
+
+    def __init__(self, document: Document, reviser: Reviser) -> None:
+        super().__init__(document)
+        self._reviser = reviser
+
+    def start(
+        self,
+        name: str,
+        verb: Verb,
+        test: AssessmentView | None = None,
+        encoding: str | None = None,
+        *,
+        done: Callable[[], object] = lambda: None,
+        refused: Callable[[InputError], object] | None = None,
+        shown_here: bool = False,
+    ) -> None:
+        """Run a verb that reads files, as `Reviser.start` does, and show how any of them was decoded."""
+        decoded: list[Decoded] = []
+        again = partial(self.start, name, verb, None, done=done, refused=refused, shown_here=shown_here)
+
+        def read(test: AssessmentView, task: Task) -> AssessmentView:
+            decoded.clear()
+            with decoding(encoding, decoded.append):
+                return verb(test, task)
+
+        def succeeded() -> None:
+            self.offer(decoded, again)
+            done()
+
+        def failed(refusal: InputError) -> None:
+            if not encoding:  # A code page that does not fit leaves the last offer standing.
+                self.offer(decoded, again)
+            (refused or self._reviser.refused.emit)(refusal)
+
+        self._reviser.start(name, read, test, done=succeeded, refused=failed, shown_here=shown_here)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from io import BytesIO
-from itertools import zip_longest
+from itertools import chain, islice, repeat
 from zipfile import ZipFile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -83,8 +83,9 @@ def _rows(sheet: CalamineSheet, survey: Survey) -> Iterator[list[str]]:
     """Yield the sheet's rows as text, from A1 to the survey's last row and column."""
     number_text = lru_cache(maxsize=1024)(cell_text)
     # iter_rows gives the empty rows above the table, but not the empty columns to its left.
-    margin, rows = ([""] * sheet.start[1], sheet.iter_rows(preserve_errors=True)) if sheet.start else ([], ())
-    for _, values in zip_longest(range(survey.rows), rows, fillvalue=()):
+    margin = [""] * (sheet.start[1] if sheet.start else 0)
+    rows: Iterable[Iterable[object]] = sheet.iter_rows(preserve_errors=True) if sheet.start else ()
+    for values in islice(chain(rows, repeat(())), survey.rows):
         row = margin + [number_text(v) if type(v) is float else cell_text(v) for v in values]
         yield row + [""] * (survey.columns - len(row))
 

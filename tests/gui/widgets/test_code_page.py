@@ -1,8 +1,13 @@
 """Files that are not Unicode, in which one letter could belong to either of two code pages."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
 
 from cdm_desktop.gui.students.class_list_dialog import ClassListDialog
+from cdm_desktop.jobs.borrow import export_model
+from cdm_desktop.jobs.diagnose import diagnose
+from cdm_desktop.jobs.load import sample_project
+from cdm_desktop.jobs.workers import Workers
 
 
 def written(path, text):
@@ -52,3 +57,18 @@ def test_a_qmatrix_is_read_again_without_its_misspelt_skills(user, tmp_path):
     assert user.test.skill_names == ("Años", "Sums")
     choose(user, user.window.skills.faults.code_page, "Central European")
     assert user.test.skill_names == ("Ańos", "Sums")
+
+
+def test_answers_for_a_model_are_scored_again_in_the_chosen_code_page(user, tmp_path, monkeypatch):
+    export_model(fitted := diagnose(sample_project(), Workers(1)), tmp_path / "a.cdmmodel")
+    names = fitted.question_names
+    rows = f"ID,Name,{','.join(names)}\n1,Muńoz{',1' * len(names)}\n2,Lee{',0' * len(names)}\n"
+    answers = written(tmp_path / "marks.csv", rows)
+    user.press("New project")
+    user.choose(tmp_path / "a.cdmmodel")
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(answers)], ""))
+    user.qtbot.mouseClick(user.buttons()["Score with a model…"], Qt.MouseButton.LeftButton)
+    user.settle()
+    choose(user, user.window.services.code_page, "Central European")
+    assert user.test.diagnosed
+    assert list(user.test.assessment.enrolment.students.names) == ["Muńoz", "Lee"]
