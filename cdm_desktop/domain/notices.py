@@ -54,6 +54,7 @@ class NoticeKind(StrEnum):
     TURNED = auto()
     COLUMNS_LEFT_OUT = auto()
     ROWS_LEFT_OUT = auto()
+    ROW_ASSUMED = auto()
     NUMBERED = auto()
     READ_AS_RIGHT = auto()
     READ_AS_NOT_GIVEN = auto()
@@ -151,6 +152,7 @@ class NoticeKind(StrEnum):
 
 
 _WARNINGS = {
+    NoticeKind.ROW_ASSUMED,
     NoticeKind.MAXIMA_GUESSED,
     NoticeKind.KEY_PAIRED_BY_PLACE,
     NoticeKind.TOTALS_DIFFER,

@@ -37,6 +37,7 @@ TEMPLATES = {
     Kind.TURNED: "{it} has a column for each student, so it was turned.",
     Kind.COLUMNS_LEFT_OUT: "{where}columns that hold no question's scores were left out: {names:8}.",
     Kind.ROWS_LEFT_OUT: "{where}rows that are no student's were left out: {values}.",
+    Kind.ROW_ASSUMED: "{place}what starts here is no student's, and was read as the {values[0]}.",
     Kind.NUMBERED: "{where}there is no column of IDs or names, so the students are numbered in order.",
     Kind.READ_AS_RIGHT: "{where}{values} was read as a right answer, with no key.",
     Kind.READ_AS_NOT_GIVEN: '{where}{values} was read as "not given".',

@@ -55,7 +55,7 @@ def test_a_notice_follows_its_students_through_retakes_and_joins():
 
 def test_a_notice_follows_its_students_into_stored_responses():
     stored = review("id,Status,Q1\na,,1\nb,missing,0\nc,,0")
-    late = review("id,Q1,Total\nd,1,1\ne,1,0\nb,1,0")
+    late = review("id,Q1,Total\nd,1,1\ne,1,0\nb,1,0\nf,0,0")
     assert concerned(joined(stored, late)) == {
         Kind.NOT_HANDED_IN: ["b"],
         Kind.TOTALS_DIFFER: ["b", "e"],

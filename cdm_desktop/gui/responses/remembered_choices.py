@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSettings
 
+from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import TableChoices, signature
-from cdm_desktop.importing.responses.reading import Table
 from cdm_desktop.jobs.intake.draft import Draft
 from cdm_desktop.jobs.intake.reading import Corrections
 

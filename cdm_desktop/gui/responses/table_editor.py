@@ -11,7 +11,7 @@ from cdm_desktop.gui.responses.wording import role_name
 from cdm_desktop.gui.widgets.controls import ChoiceBox, button, captioned
 from cdm_desktop.gui.widgets.sheet import SheetCells, SheetView
 from cdm_desktop.importing.mapping.roles import ColumnRole, Field, Role
-from cdm_desktop.importing.responses.reading import Table
+from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.jobs.intake.draft import Draft, Source
 
 MOST_POINTS = 10_000

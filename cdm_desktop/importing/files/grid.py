@@ -1,7 +1,7 @@
 """A sheet as text cells that know their addresses. Every layout is read from this."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -19,6 +19,8 @@ UNSAVED_FORMULA = "#FORMULA WITH NO SAVED VALUE"
 # Excel's errors, also as German, French and Spanish Excel write them to CSV, and LibreOffice's.
 _ERROR = re.compile(r"#(N/[AD]|NV|ERROR!?|GETTING_DATA|[¡¿]?[A-ZÉ/0]{3,}[!?])|Err:\d{3}", re.IGNORECASE)
 _TOP_ROWS = 50
+_ROWS_ABOVE_HEADER = 3
+"""Topics, maxima and a key may stand above the headings, and be as full as they are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,7 @@ class Grid:
     def address(self, row: int, column: int) -> str:
         """Return the cell's address in the file, such as "C7"."""
         row, column = self.in_file(row, column)
-        return f"{_letters(column)}{row + 1}"
+        return f"{column_letters(column)}{row + 1}"
 
     def place(self, row: int, column: int) -> str:
         return f"{self.title}, cell {self.address(row, column)}"
@@ -68,13 +70,31 @@ class Grid:
 
     @cached_property
     def header_row(self) -> int:
-        """Return the first row that is about as full as the table, which a title above it is not."""
-        top = self.filled_rows[:_TOP_ROWS]
-        filled = (self.cells[top] != "").sum(axis=1)
-        filled[[_is_filled_in(row) for row in self.cells[top]]] = 1
-        return (
-            int(top[np.argmax(filled >= max(filled.max() * 2 / 3, min(2, filled.max())))]) if len(top) else 0
+        return self.find_header(lambda _: 0)
+
+    def find_header(self, known: Callable[[set[str]], int]) -> int:
+        """Return the row of headings. `known` counts the headings that the reader knows among a row's texts.
+
+        It is the row with the most of those, near or above the first row that is about as full as the table.
+        With none it is that full row, which a title is not.
+        """
+        top = self.filled_rows[:_TOP_ROWS].tolist()
+        lines = [[text for text in self.cells[row].tolist() if text] for row in top]
+        sizes = [1 if _is_filled_in(line) else len(line) for line in lines]
+        if not sizes:
+            return 0
+        full = next(
+            at for at, size in enumerate(sizes) if size >= max(max(sizes) * 2 / 3, min(2, max(sizes)))
         )
+
+        def rating(at: int) -> int:
+            titled = at < full and sizes[at] == 2 and lines[at][1][0].isdigit()
+            if sizes[at] < (sizes[full] / 2 if at > full else 2) or titled:
+                return 0
+            return known({text for text in lines[at] if text[-1] != ":"})
+
+        ratings = [rating(at) for at in range(len(top))[: full + _ROWS_ABOVE_HEADER + 1]]
+        return top[ratings.index(max(ratings)) if any(ratings) else full]
 
     @property
     def header(self) -> list[str]:
@@ -88,6 +108,11 @@ class Grid:
     def filled_columns(self) -> list[int]:
         """Return the columns that hold anything in the header or below it."""
         return [at for at, column in enumerate(self.cells[self.header_row :].T) if any(column)]
+
+    def column_named(self, name: str) -> int | None:
+        """Return the column with this heading, or else with this letter."""
+        names = [*map(plain, self.header), *(plain(column_letters(at)) for at in range(len(self.header)))]
+        return names.index(plain(name)) % len(self.header) if plain(name) in names else None
 
     def names(self, places: Iterable[tuple[int, int]], noun: str) -> tuple[str, ...]:
         """Return the names in these (row, column) places. A missing or repeated one is refused."""
@@ -115,12 +140,12 @@ def error_problem(text: str) -> str:
     return ""
 
 
-def _is_filled_in(row: Texts) -> bool:
+def _is_filled_in(texts: list[str]) -> bool:
     """Return whether a row is like the head of a form: "Teacher:", "Lee", "Class:", "5A"."""
-    labels = [text.endswith(":") for text in row if text]
+    labels = [text.endswith(":") for text in texts]
     return all(labels[::2]) and not any(labels[1::2])
 
 
-def _letters(column: int) -> str:
+def column_letters(column: int) -> str:
     before, last = divmod(column, 26)
-    return (_letters(before - 1) if before else "") + chr(ord("A") + last)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)

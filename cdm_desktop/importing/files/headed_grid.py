@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from cdm_desktop.domain.arrays import Integers
-from cdm_desktop.domain.errors import InputError, counted
+from cdm_desktop.domain.errors import InputError
+from cdm_desktop.importing.files.cell_faults import also_in, by_kind, refusal_of
 from cdm_desktop.importing.files.grid import Grid, Texts
 from cdm_desktop.importing.vocabulary.headings import keyword
 from cdm_desktop.importing.vocabulary.row_labels import is_remark
@@ -16,20 +17,20 @@ from cdm_desktop.importing.vocabulary.row_labels import is_remark
 Problem = tuple[int, int, str]
 """A cell's row and column, and a sentence on what is wrong there and what to do."""
 
-_TOP_ROWS = 30
 _FOOTNOTES = 3
-_FAULTS_IN_A_MESSAGE = 5
 
 
 class FaultyCellsError(InputError):
-    """A refusal of cells. Its message gives the first few, and `faults` all, with their (row, column)."""
+    """A refusal of cells. Its message gives each kind once, and `faults` all, with their (row, column)."""
 
     def __init__(self, grid: Grid, problems: list[Problem]) -> None:
         self.grid = grid
         self.faults = [(problem[:2], str(grid.refusal(*problem))) for problem in problems]
-        messages, more = [message for _, message in self.faults], len(problems) - _FAULTS_IN_A_MESSAGE
-        rest = [f"And {counted(more, 'more fault')}."] if more > 0 else []
-        super().__init__("\n".join(messages[:_FAULTS_IN_A_MESSAGE] + rest))
+        messages = [
+            str(grid.refusal(*first)) + also_in([grid.address(*problem[:2]) for problem in others])
+            for first, *others in by_kind(problems, lambda problem: problem[2])
+        ]
+        super().__init__(refusal_of(messages))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,16 +67,8 @@ class HeadedGrid:
 
 
 def below_headings(grid: Grid, is_heading: Callable[[str], object]) -> HeadedGrid:
-    """Return the grid, headed by its first row of several cells that has a known heading.
-
-    A label such as "Class:" is part of a title, and is no heading.
-    """
-    for row in grid.filled_rows[:_TOP_ROWS].tolist():
-        texts = [text for text in grid.cells[row] if text]
-        titled = len(texts) == 2 and row < grid.header_row and texts[1][0].isdigit()
-        if len(texts) > 1 and not titled and any(is_heading(text) for text in texts if text[-1] != ":"):
-            return HeadedGrid(grid, row)
-    return HeadedGrid(grid, grid.header_row)
+    """Return the grid, headed by its first row that has a known heading."""
+    return HeadedGrid(grid, grid.find_header(lambda texts: any(map(is_heading, texts))))
 
 
 def refuse(grid: Grid, problems: Iterable[Problem]) -> None:

@@ -2,8 +2,9 @@
 
 import re
 
-from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.layouts.layout import Layout, by_heading, worded
+from cdm_desktop.importing.layouts.layout import Claims, Layout, headed, worded
+from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
+from cdm_desktop.importing.mapping.expected import Expected
 from cdm_desktop.importing.mapping.roles import ColumnRole, Role
 from cdm_desktop.importing.vocabulary.cell_values import number
 
@@ -11,15 +12,15 @@ _QUESTION = re.compile(r"\d+:\s*(.*)", re.DOTALL)
 _OWN = {"id": Role.STUDENT, "sectionid": Role.OTHER}
 
 
-def _columns(grid: Grid) -> list[ColumnRole] | None:
-    header = grid.header
-    columns = [by_heading(heading, _OWN) for heading in header]
+def _claims(grid: ArrangedGrid, _expected: Expected) -> Claims | None:
+    header, claims = grid.header, headed(grid, _OWN)
     for at, heading in enumerate(header[:-1]):
-        if (match := _QUESTION.fullmatch(heading)) and (points := number(header[at + 1])) > 0:
+        if (match := _QUESTION.fullmatch(heading)) and (points := number(header[at + 1])) >= 0:
             text = " ".join(match[1].split()) or heading
-            name = worded(text, columns)
-            columns[at : at + 2] = ColumnRole(Role.ANSWER, name), ColumnRole(Role.SCORE, name, points, text)
-    return columns if any(column.question for column in columns) else None
+            name = worded(text, claims)
+            asked = ColumnRole(Role.ANSWER, name), ColumnRole(Role.SCORE, name, points, text)
+            claims[at], claims[at + 1] = asked if points else [ColumnRole(Role.OTHER)] * 2
+    return claims if any(column.question for column in claims.values()) else None
 
 
-LAYOUT = Layout("Canvas", _columns, scores_skips=True, has_penalties=True)
+LAYOUT = Layout("Canvas", _claims, scores_skips=True, has_penalties=True)

@@ -2,9 +2,9 @@
 
 import re
 
-from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.layouts.layout import Layout, by_heading, sample, worded
-from cdm_desktop.importing.mapping.known_headings import role_of
+from cdm_desktop.importing.layouts.layout import Claims, Layout, worded
+from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
+from cdm_desktop.importing.mapping.expected import Expected
 from cdm_desktop.importing.mapping.roles import ColumnRole, Role
 from cdm_desktop.importing.vocabulary.cell_values import out_of
 from cdm_desktop.importing.vocabulary.headings import keyword
@@ -12,35 +12,34 @@ from cdm_desktop.importing.vocabulary.headings import keyword
 _SCORE = re.compile(r"(.*?)\s*\[(score|puntuación|punktzahl|得分)\]", re.IGNORECASE | re.DOTALL)
 
 
-def _columns(grid: Grid) -> list[ColumnRole] | None:
-    header = grid.header
-    columns = [by_heading(heading) for heading in header]
+def _claims(grid: ArrangedGrid, _expected: Expected) -> Claims | None:
+    header, claims = grid.header, Claims()
     scored = {at: match[1] for at, heading in enumerate(header) if (match := _SCORE.fullmatch(heading))}
     if not scored:
-        return _linked_sheet(grid, columns)
+        return _linked_sheet(grid)
     for at, text in scored.items():
-        columns[at] = ColumnRole(Role.OTHER)
-        if points := max((out_of(cell)[1] or 0 for cell in sample(grid, at)), default=1):
-            name = worded(text, columns)
-            columns[at] = ColumnRole(Role.SCORE, name, points, text)
-            answers = [place for place, heading in enumerate(header) if heading == text]
-            if free := [place for place in answers if not columns[place].question]:
-                columns[min(free, key=lambda place: abs(place - at))] = ColumnRole(Role.ANSWER, name)
-    return columns
+        claims[at] = ColumnRole(Role.OTHER)
+        if points := max((out_of(cell)[1] or 0 for cell in grid.columns[at].cells if cell), default=1):
+            name = worded(text, claims)
+            claims[at] = ColumnRole(Role.SCORE, name, points, text)
+            if free := [
+                place for place, heading in enumerate(header) if heading == text and place not in claims
+            ]:
+                claims[min(free, key=lambda place: abs(place - at))] = ColumnRole(Role.ANSWER, name)
+    return claims
 
 
-def _linked_sheet(grid: Grid, columns: list[ColumnRole]) -> list[ColumnRole] | None:
+def _linked_sheet(grid: ArrangedGrid) -> Claims | None:
     words = [keyword(heading) for heading in grid.header]
     if not {"timestamp", "date"} & {*words} or "score" not in words:
         return None
-    if not any(out_of(cell)[1] for cell in sample(grid, words.index("score"))):
+    if not any(out_of(cell)[1] for cell in grid.columns[words.index("score")].counts):
         return None
-    return [
-        ColumnRole(Role.ANSWER, heading, text=heading)
-        if heading and role_of(heading) is Role.SCORE
-        else column
-        for heading, column in zip(grid.header, columns, strict=True)
-    ]
+    return {
+        at: ColumnRole(Role.ANSWER, column.heading, text=column.heading)
+        for at, column in enumerate(grid.columns)
+        if column.heading and not column.role and not column.has_addresses
+    }
 
 
-LAYOUT = Layout("Google Forms", _columns, skips=frozenset({"", "--"}))
+LAYOUT = Layout("Google Forms", _claims, skips=frozenset({"", "--"}))

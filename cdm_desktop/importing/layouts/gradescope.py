@@ -2,23 +2,22 @@
 
 import re
 
-from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.layouts.layout import Layout, by_heading
+from cdm_desktop.importing.layouts.layout import Claims, Layout
+from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
+from cdm_desktop.importing.mapping.expected import Expected
 from cdm_desktop.importing.mapping.roles import ColumnRole, Role
 from cdm_desktop.importing.vocabulary.cell_values import number
 
 _QUESTION = re.compile(r"(\d+(?:\.\d+)*):\s*(.*?)\s*\((\d+(?:[.,]\d+)?) pts?\)", re.IGNORECASE | re.DOTALL)
 
 
-def _column(heading: str) -> ColumnRole:
-    if (match := _QUESTION.fullmatch(heading)) and (points := number(match[3])):
-        return ColumnRole(Role.SCORE, f"Q{match[1]}", points, match[2])
-    return by_heading(heading)
+def _claims(grid: ArrangedGrid, _expected: Expected) -> Claims | None:
+    claims = {
+        at: ColumnRole(Role.SCORE, f"Q{match[1]}", points, match[2])
+        for at, heading in enumerate(grid.header)
+        if (match := _QUESTION.fullmatch(heading)) and (points := number(match[3]))
+    }
+    return claims or None
 
 
-def _columns(grid: Grid) -> list[ColumnRole] | None:
-    columns = [_column(heading) for heading in grid.header]
-    return columns if any(column.question for column in columns) else None
-
-
-LAYOUT = Layout("Gradescope", _columns, scores_skips=True, has_penalties=True)
+LAYOUT = Layout("Gradescope", _claims, scores_skips=True, has_penalties=True)

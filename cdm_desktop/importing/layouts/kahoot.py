@@ -2,10 +2,10 @@
 
 import re
 
-from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.layouts.layout import Layout
+from cdm_desktop.importing.layouts.layout import Claims, Layout, headed
+from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
+from cdm_desktop.importing.mapping.expected import Expected
 from cdm_desktop.importing.mapping.roles import ColumnRole, Role
-from cdm_desktop.importing.vocabulary.headings import keyword
 
 _ROLES = {
     "questionnumber": Role.QUESTION,
@@ -19,11 +19,11 @@ _ROLES = {
 _UNMARKED = re.compile("poll|survey|slide|cloud|open.ended|brainstorm|scale", re.IGNORECASE)
 
 
-def _columns(grid: Grid) -> list[ColumnRole] | None:
-    roles = [_ROLES.get(keyword(heading), Role.OTHER) for heading in grid.header]
-    return (
-        [ColumnRole(role) for role in roles] if {Role.QUESTION, Role.NAME, Role.SCORE} <= {*roles} else None
-    )
+def _claims(grid: ArrangedGrid, _expected: Expected) -> Claims | None:
+    claims = headed(grid, _ROLES)
+    if not {Role.QUESTION, Role.NAME, Role.SCORE} <= {column.role for column in claims.values()}:
+        return None
+    return dict.fromkeys(range(len(grid.header)), ColumnRole(Role.OTHER)) | claims
 
 
 def _question_name(cell: str) -> str:
@@ -32,4 +32,4 @@ def _question_name(cell: str) -> str:
     return "" if _UNMARKED.search(cell) else f"Q{match[0]}" if match else cell
 
 
-LAYOUT = Layout("Kahoot", _columns, has_polls=True, question_name=_question_name)
+LAYOUT = Layout("Kahoot", _claims, has_polls=True, question_name=_question_name)

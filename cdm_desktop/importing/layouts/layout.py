@@ -1,27 +1,35 @@
 """What a layout is, and the steps that layouts share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-import pandas as pd
-
-from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.mapping.known_headings import role_of
+from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
+from cdm_desktop.importing.mapping.expected import Expected
 from cdm_desktop.importing.mapping.roles import ColumnRole, Role
+from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.vocabulary.headings import keyword
 
-_SAMPLE_ROWS = 1000
+Claims = dict[int, ColumnRole]
+"""The roles of the columns that a layout knows, by their places. General rules settle the others."""
 
 
 @dataclass(frozen=True)
 class Layout:
     name: str
-    columns: Callable[[Grid], list[ColumnRole] | None]
-    """Returns a role for each of the grid's columns, or None for a grid of another shape."""
+    claims: Callable[[ArrangedGrid, Expected], Claims | None]
+    """Returns None for a grid of another shape."""
+    variants: Callable[[Table, Expected], Iterable[Table]] = lambda table, _: [table]
+    """Returns each mapping that remains possible once the rows have their roles."""
+    is_sure: Callable[[Table], bool] = lambda _: True
+    """Returns whether its headings leave no doubt, so that no other mapping need be tried."""
+    typed: bool = False
+    """People may have typed it, so "abs" and "NA" are codes. In a platform's export, "Na" is sodium."""
     skips: frozenset[str] = frozenset()
     """What stands in place of a score where a question was skipped and the platform counts it as zero."""
     scores_skips: bool = False
     """A skipped question has 0, so an empty score was not drawn for the student or is not graded yet."""
+    words_await_marking: bool = False
+    """Words in place of a score say, in some language, that the answer is not marked yet."""
     hides_maxima: bool = False
     """Questions may be worth several points, and the export does not say how many."""
     has_penalties: bool = False
@@ -30,22 +38,17 @@ class Layout:
     """In a log, a question with no right answer, which nobody got right, was no question."""
     question_name: Callable[[str], str] = str
     """In a log, returns the name for a question's cell, or "" for one that has no right answer."""
+    better_export: str = ""
+    """What to export instead, if marking the answers by their text gives other totals than the file's."""
 
 
-def by_heading(heading: str, own: Mapping[str, Role] | None = None) -> ColumnRole:
-    """Return the role of a platform's column that is no question's. `own` overrides it by keyword."""
-    role = role_of(heading)
-    return ColumnRole((own or {}).get(keyword(heading), Role.OTHER if role is Role.SCORE else role))
+def headed(grid: ArrangedGrid, roles: dict[str, Role]) -> Claims:
+    """Return a claim on each column whose heading's keyword has a role here."""
+    words = map(keyword, grid.header)
+    return {at: ColumnRole(roles[word]) for at, word in enumerate(words) if word in roles}
 
 
-def sample(grid: Grid, column: int) -> list[str]:
-    """Return the filled texts of a column's first rows or, if those are all empty, its distinct texts."""
-    rows = grid.body_rows
-    texts = [text for text in grid.cells[rows[:_SAMPLE_ROWS], column] if text]
-    return texts or [text for text in pd.unique(grid.cells[rows, column]) if text][:_SAMPLE_ROWS]
-
-
-def worded(text: str, columns: list[ColumnRole]) -> str:
+def worded(text: str, claims: Claims) -> str:
     """Return a name for a question that has only its text, numbered if an earlier one has that text too."""
-    earlier = sum(column.role is Role.SCORE and column.text == text for column in columns)
+    earlier = sum(column.role is Role.SCORE and column.text == text for column in claims.values())
     return f"{text} ({earlier + 1})" if earlier else text

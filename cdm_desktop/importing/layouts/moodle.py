@@ -2,20 +2,21 @@
 
 import re
 
-from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.layouts.layout import Layout, by_heading
+from cdm_desktop.importing.layouts.layout import Claims, Layout, headed
+from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
+from cdm_desktop.importing.mapping.expected import Expected
 from cdm_desktop.importing.mapping.roles import ColumnRole, Role
 from cdm_desktop.importing.vocabulary.cell_values import number
 from cdm_desktop.importing.vocabulary.headings import keyword, plain
 
-_SCORE = re.compile(r"(?:[a-z]\.|f)(\d[\w.]*)/(\d+(?:[.,]\d+)?)")
+_SCORE = re.compile(r"(?:[^\W\d]{1,3}\.|f)(\d[\w.]*)/(\d+(?:[.,]\d+)?)")
 _TOTAL = re.compile(r"[^\W\d]+/(\d+(?:[.,]\d+)?)")
 _PARTS = {"response": Role.ANSWER, "answer": Role.ANSWER, "rightanswer": Role.KEY, "question": Role.TEXT}
 _PART = re.compile(r"(\D+)(\d[\w.]*)")
 _OWN = {"institution": Role.SCHOOL, "username": Role.STUDENT}
 
 
-def _column(heading: str) -> ColumnRole:
+def _column(heading: str) -> ColumnRole | None:
     if match := _SCORE.fullmatch(plain(heading)):
         points = number(match[2])
         return ColumnRole(Role.SCORE, f"Q{match[1]}", points) if points else ColumnRole(Role.OTHER)
@@ -23,15 +24,24 @@ def _column(heading: str) -> ColumnRole:
         return ColumnRole(_PARTS[keyword(match[1])], f"Q{match[2]}")
     if match := _TOTAL.fullmatch(plain(heading)):
         return ColumnRole(Role.TOTAL, maximum=number(match[1]))
-    return by_heading(heading, _OWN)
+    return None
 
 
-def _columns(grid: Grid) -> list[ColumnRole] | None:
-    columns = [_column(heading) for heading in grid.header]
-    roles = {column.role for column in columns}
-    graded = any(column.role is Role.TOTAL and column.maximum for column in columns)
+def _claims(grid: ArrangedGrid, _expected: Expected) -> Claims | None:
+    claims = headed(grid, _OWN) | {
+        at: column for at, heading in enumerate(grid.header) if (column := _column(heading))
+    }
+    roles = {column.role for column in (*claims.values(), *grid.columns)}
+    graded = any(column.role is Role.TOTAL and column.maximum for column in claims.values())
     reported = graded or {Role.STATE, Role.DATE} <= roles or Role.KEY in roles
-    return columns if reported and roles & {Role.SCORE, Role.ANSWER} else None
+    return claims if reported and roles & {Role.SCORE, Role.ANSWER} else None
 
 
-LAYOUT = Layout("Moodle", _columns, skips=frozenset({"-"}), has_penalties=True)
+LAYOUT = Layout(
+    "Moodle",
+    _claims,
+    skips=frozenset({"-"}),
+    has_penalties=True,
+    words_await_marking=True,
+    better_export="Moodle's Grades report instead",
+)

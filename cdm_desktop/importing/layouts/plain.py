@@ -1,21 +1,20 @@
-"""A row per student, and a column of scores or of letters per question."""
+"""A row per student, and a column of scores or of answers per question."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
 
-from cdm_desktop.importing.files.grid import Grid, error_problem
-from cdm_desktop.importing.layouts.layout import Layout, sample
-from cdm_desktop.importing.mapping.known_headings import role_of
-from cdm_desktop.importing.mapping.roles import IDENTIFYING, ColumnRole, Role
-from cdm_desktop.importing.vocabulary.cell_values import (
-    holds_nothing,
-    is_letters,
-    is_marked,
-    is_score,
-    mark,
-    mostly,
-    number,
-)
-from cdm_desktop.importing.vocabulary.headings import QUESTION_WORD, keyword, question_number
+from cdm_desktop.importing.layouts.keyed import keyed_variants
+from cdm_desktop.importing.layouts.layout import Claims, Layout
+from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
+from cdm_desktop.importing.mapping.column import Column
+from cdm_desktop.importing.mapping.expected import Expected, stem
+from cdm_desktop.importing.mapping.known_headings import heads_questions, names_a_question, part_of
+from cdm_desktop.importing.mapping.roles import IDENTIFYING, ColumnRole, Role, RowRole
+from cdm_desktop.importing.mapping.table import Table
+from cdm_desktop.importing.vocabulary.cell_values import is_letters, marks_in, mostly, number
+from cdm_desktop.importing.vocabulary.headings import keyword, question_number
 
 _WITH_MAXIMUM = re.compile(
     r"(.*?[^\W\d].*?)\s*(?:[(\[]?/\s*|[(\[](?:max\.?|out of)\s*|[(\[](?=[\d.,]+\s*(?:marks?|points?|pts?)))"
@@ -24,6 +23,10 @@ _WITH_MAXIMUM = re.compile(
 )
 _BRACKETED = re.compile(r"(.+?) ?[(\[（]([1-9]\d?)分?[)\]）]")
 _TOPICS = ("time", "number", "mean", "average", "percent", "percentage")
+_has_digit = re.compile(r"\d").search
+_is_a_sentence = re.compile(r"[?？=]|\S+\s+\S+\s+\S").search
+_STRAY_SHARE = 0.2
+_MOST_DOUBTFUL = 8
 
 
 def question_column(heading: str, role: Role = Role.SCORE) -> ColumnRole:
@@ -34,77 +37,188 @@ def question_column(heading: str, role: Role = Role.SCORE) -> ColumnRole:
     return ColumnRole(role, heading)
 
 
-def _columns(grid: Grid) -> list[ColumnRole]:
-    header = grid.header
-    columns = [ColumnRole(role_of(heading)) for heading in header]
-    open_to_doubt = [at for at, column in enumerate(columns) if column.role is Role.SCORE]
-    if not mostly(re.compile(r"\d").search, [header[at] for at in open_to_doubt]):
-        open_to_doubt = sorted(open_to_doubt + _named_for_topics(grid))
-    texts = {at: [text for text in sample(grid, at) if not holds_nothing(text)] for at in open_to_doubt}
-    filled = [at for at in open_to_doubt if header[at] or texts[at]]
-    numbered = {at for at in filled if re.search(r"\d", header[at])}
-    lettered = {at for at in filled if mostly(is_letters, texts[at])}
-    scored = {at for at in filled if mostly(_is_meant_for_a_score, texts[at])}
-    marks = {at for at in numbered or filled if mostly(lambda text: mark(text) >= 0, texts[at])}
-    if is_marked({text for at in numbered or marks for text in texts[at]}) and 2 * len(marks) >= len(filled):
-        scored |= marks
-    identified = any(column.role in IDENTIFYING for column in columns)
-    # What stands between the names and a run of numbered questions describes the student: "Period", "SEN".
-    run = [at for at in filled if question_number(header[at])]
-    start = run[0] if len(run) >= max(2, len(filled) / 2) else 0
-    for at in open_to_doubt:
-        # Among numbered questions, a column with no number has to look like one of them.
-        stands_out = at not in numbered and len(numbered) > len(filled) / 2
-        if at not in filled:
-            columns[at] = ColumnRole(Role.OTHER)
-        elif not identified and at == filled[0] and _tells_students_apart(header[at], texts[at]):
-            columns[at] = ColumnRole(Role.STUDENT)
-        elif at < start and at not in numbered:
-            columns[at] = ColumnRole(Role.OTHER)
-        elif not texts[at]:
-            role = Role.ANSWER if len(lettered) > len(scored) else Role.SCORE
-            columns[at] = ColumnRole(Role.OTHER) if stands_out else question_column(header[at], role)
-        elif at in scored:
-            columns[at] = question_column(header[at])
-        elif at in numbered or (at in lettered and not stands_out and len(lettered) > len(scored)):
-            asked = at in lettered or re.match(rf"(q|{QUESTION_WORD})?\d", keyword(header[at]))
-            columns[at] = question_column(header[at], Role.ANSWER) if asked else ColumnRole(Role.OTHER)
-        else:
-            columns[at] = ColumnRole(Role.OTHER)
-    return _with_bracketed_maxima(columns, texts)
+def _claims(grid: ArrangedGrid, expected: Expected) -> Claims:
+    columns = {at: c for at, c in enumerate(grid.columns) if c.heading or c.counts}
+    for at in grid.sources.values():
+        columns.pop(at, None)
+    asking = _by_look(columns)
+    if named := _named(columns, expected, len(asking)):
+        asking = sorted({*named, *_forgotten(columns, named)})
+    marked = marks_in({text for at in asking for text in columns[at].counts})
+    lettered = not marked and sum(columns[at].has_letters for at in asking) > len(asking) / 2
+
+    def role(column: Column) -> Role:
+        scored = column.has_scores or column.mostly(marked.__contains__) if column.counts else not lettered
+        return Role.SCORE if scored else Role.ANSWER
+
+    claims = {at: question_column(columns[at].heading, role(columns[at])) for at in asking}
+    return _with_bracketed_maxima(claims, columns)
 
 
-def _named_for_topics(grid: Grid) -> list[int]:
-    """Return the columns such as "Time" or "Mean" that hold zeros and ones, and so are questions."""
-    topics = [at for at, heading in enumerate(grid.header) if keyword(heading) in _TOPICS]
-    return [at for at in topics if {*sample(grid, at)} == {"0", "1"}]
+def _named(columns: dict[int, Column], expected: Expected, likely: int) -> list[int]:
+    """Return the columns that the Q-matrix or the key names, unless they are too few to go by."""
+    names = {
+        at: question_column(c.heading).question
+        for at, c in columns.items()
+        if c.heading and c.role not in IDENTIFYING
+    }
+    found = expected.named(list(dict.fromkeys(names.values())))
+    enough = 2 * len(found) >= min(likely or len(columns), *expected.counts, len(columns))
+    return [at for at, name in names.items() if name in found] if enough else []
 
 
-def _with_bracketed_maxima(columns: list[ColumnRole], texts: dict[int, list[str]]) -> list[ColumnRole]:
-    """Return the columns with "Q1 (2)" read as a maximum of 2.
+def _forgotten(columns: dict[int, Column], named: list[int]) -> Iterator[int]:
+    """Yield the other columns that hold answers and continue the questions' naming. Pairing refuses them."""
+    headings = [columns[at].heading for at in named]
+    stems, worded = {stem(each) for each in headings if _has_digit(each)}, mostly(_is_a_sentence, headings)
+    for at, column in columns.items():
+        if at in named or column.role or not column.counts:
+            continue
+        if (
+            _has_digit(column.heading) and (stem(column.heading) in stems or _is_numbered_question(column))
+        ) or (question_column(column.heading).maximum and column.has_scores):
+            yield at
+        elif (worded or not stems) and _may_be_asked(column):
+            beside = named[0] < at <= named[-1] + 1
+            if _is_a_sentence(column.heading) if worded else beside:
+                yield at
+
+
+def _is_numbered_question(column: Column) -> bool:
+    return bool(question_number(column.heading)) or names_a_question(column.heading)
+
+
+def _is_numbered(column: Column) -> bool:
+    if _is_numbered_question(column):
+        return True
+    named = _has_digit(column.heading) and not _is_a_sentence(column.heading)
+    return bool(named) and (_may_be_asked(column) or not column.counts or column.heading[0].isdigit())
+
+
+def _may_be_asked(column: Column) -> bool:
+    return column.has_scores or column.has_letters or bool(marks_in(column.counts))
+
+
+def _by_look(columns: dict[int, Column]) -> list[int]:
+    """Return the columns that look like questions, going by the file alone."""
+    unknown = [at for at, column in columns.items() if not (column.role or part_of(column.heading))]
+    if not mostly(_has_digit, [columns[at].heading for at in unknown]):
+        topics = [
+            at for at, c in columns.items() if keyword(c.heading) in _TOPICS and {*c.counts} == {"0", "1"}
+        ]
+        unknown = sorted(unknown + topics)
+    numbered = [at for at in unknown if _is_numbered(columns[at])]
+    others = [at for at in unknown if at not in numbered and _may_be_asked(columns[at])]
+    first = next(iter(columns), None)
+    others = [at for at in others if not (at == first and _tells_students_apart(columns[at], columns))]
+    if len(numbered) >= max(len(others), 2):
+        # Among numbered questions, a column with no number has to follow them and look like one of them.
+        lettered = sum(columns[at].has_letters for at in numbered) > len(numbered) / 2
+        like = [at for at in others if at > numbered[0] and columns[at].is_right_or_wrong and not lettered]
+        return sorted(numbered + like)
+    lettered = sum(columns[at].has_letters for at in others) >= len(others) / 2
+    sentences = [at for at in unknown if at not in numbered and _is_a_sentence(columns[at].heading)]
+    if len(sentences) > len(others) / 2:
+        return sorted(numbered + sentences)
+    alike = [at for at in others if columns[at].has_letters == lettered or marks_in(columns[at].counts)]
+    return sorted(numbered + [at for at in alike if not _is_an_id(columns[at])])
+
+
+def _is_an_id(column: Column) -> bool:
+    return column.is_distinct and column.has_codes and min(column.numbers, default=0) > 100
+
+
+def _tells_students_apart(column: Column, columns: dict[int, Column]) -> bool:
+    """Return whether a first column with an unknown heading holds the students' IDs or names."""
+    if any(other.role in IDENTIFYING for other in columns.values()):
+        return len(column.counts) == len(column.cells) > 4
+    if not keyword(column.heading) or heads_questions(column.heading):
+        return True
+    return column.is_distinct and not (column.has_letters or column.is_right_or_wrong)
+
+
+def _with_bracketed_maxima(claims: Claims, columns: dict[int, Column]) -> Claims:
+    """Return the claims with "Q1 (2)" read as a maximum of 2.
 
     That needs every question to be so headed, no two to share a name, and some score to pass 1.
     """
-    scored = [at for at, column in enumerate(columns) if column.role is Role.SCORE]
-    found = {at: match for at in scored if (match := _BRACKETED.fullmatch(columns[at].question))}
+    scored = [at for at, claim in claims.items() if claim.role is Role.SCORE]
+    found = {at: match for at in scored if (match := _BRACKETED.fullmatch(claims[at].question))}
     all_differ = len({match[1] for match in found.values()}) == len(scored)
-    if all_differ and any(1 < number(text) <= int(found[at][2]) for at in scored for text in set(texts[at])):
-        for at, match in found.items():
-            columns[at] = ColumnRole(Role.SCORE, match[1], float(match[2]))
-    return columns
+    if all_differ and any(1 < value <= int(found[at][2]) for at in scored for value in columns[at].numbers):
+        return claims | {at: ColumnRole(Role.SCORE, match[1], float(match[2])) for at, match in found.items()}
+    return claims
 
 
-def _is_meant_for_a_score(text: str) -> bool:
-    return is_score(text) or bool(error_problem(text))
+def _variants(table: Table, expected: Expected) -> Iterator[Table]:
+    """Yield the mapping, and the same with the columns that the file's total may need."""
+    table = _without_unused_bubbles(_with_keyed_columns(table, expected), expected)
+    doubtful = [
+        at
+        for at in table.having(Role.OTHER)
+        if (column := table.grid.columns[at]).role is None and column.heading and column.has_scores
+    ][-_MOST_DOUBTFUL:]
+    additions = {(at,) for at in doubtful} | {(*doubtful,), (*doubtful[:-1],), (*doubtful[1:],)}
+    if len(doubtful) + len(table.having(Role.TOTAL)) < 2:
+        additions.clear()
+    for keyed, added in product(keyed_variants(table, expected), sorted(additions | {()}, key=len)):
+        yield _with_questions(keyed, dict.fromkeys(added, Role.SCORE))
 
 
-def _tells_students_apart(heading: str, texts: list[str]) -> bool:
-    """Return whether a first column with an unknown heading holds the students' IDs or names."""
-    if not keyword(heading) or re.fullmatch(QUESTION_WORD + r"(s|no|number|id)?", keyword(heading)):
-        return True
-    if re.match(rf"(q|{QUESTION_WORD})?\d", keyword(heading)) or mostly(is_letters, texts):
-        return False
-    return not mostly(lambda text: 0 <= number(text) <= 1, texts) and len(set(texts)) > len(texts) / 2
+def _with_questions(table: Table, roles: dict[int, Role]) -> Table:
+    columns = (
+        question_column(table.grid.header[at], roles[at]) if at in roles else own
+        for at, own in enumerate(table.columns)
+    )
+    return replace(table, columns=tuple(columns))
 
 
-LAYOUT = Layout("Table", _columns)
+def _with_keyed_columns(table: Table, expected: Expected) -> Table:
+    """Return the table with each other column as a question if it has a key or a maximum."""
+    grid, roles = table.grid, {}
+    keys, maxima = table.rows_of(RowRole.KEY)[:1], table.rows_of(RowRole.MAXIMA)[:1]
+    lettered = mostly(is_letters, grid.cells[keys][:, table.having(Role.ANSWER)].ravel().tolist())
+    worth = sum(
+        number(text) for text in grid.cells[keys + maxima][:, table.having(Role.SCORE)].ravel() if text
+    )
+    for at in table.having(Role.OTHER):
+        column = grid.columns[at]
+        if column.role or not column.heading or not column.counts or at in grid.sources.values():
+            continue
+        stated = next(filter(None, grid.cells[keys + maxima, at]), "")
+        # A total has a maximum too, and the key's row may have a remark.
+        if (
+            column.has_scores
+            and number(stated) > 0
+            and (len(table.questions) < 2 or number(stated) < max(worth, 2))
+        ):
+            roles[at] = Role.SCORE
+        elif (expected.key and expected.key.first(column.heading)) or (
+            keys and stated and (is_letters(stated) if lettered else column.counts[stated] > 1)
+        ):
+            roles[at] = Role.ANSWER
+    return _with_questions(table, roles)
+
+
+def _without_unused_bubbles(table: Table, expected: Expected) -> Table:
+    """Return the table without the last columns of letters if they have no key, and at most stray marks."""
+    grid, columns, keys = table.grid, list(table.columns), table.rows_of(RowRole.KEY)
+    asking = table.having(Role.ANSWER, Role.SCORE)
+    names = [columns[at].question for at in asking]
+    named = expected.named(names)
+    in_file = (
+        {name for name, own in zip(names, expected.key.paired(names), strict=True) if own}
+        if expected.key
+        else set()
+    )
+    for at in reversed(asking):
+        column, name = grid.columns[at], columns[at].question
+        keyed = any(grid.cells[keys, at]) or name in in_file
+        stray = columns[at].role is Role.ANSWER and column.counts.total() <= _STRAY_SHARE * len(column.cells)
+        if keyed or name in named or not stray or not (keys or expected.key):
+            break
+        columns[at] = ColumnRole(Role.OTHER)
+    return replace(table, columns=tuple(columns))
+
+
+LAYOUT = Layout("Table", _claims, _variants, lambda _: False, typed=True)

@@ -1,6 +1,7 @@
-"""Every layout, in the order in which they are tried. The last takes any table."""
+"""Every layout. The platforms are tried in order, and evidence chooses among the general shapes."""
 
 from cdm_desktop.importing.layouts import (
+    blocks,
     canvas,
     google_forms,
     gradescope,
@@ -15,4 +16,5 @@ from cdm_desktop.importing.layouts import (
 PLATFORMS = tuple(
     module.LAYOUT for module in (zipgrade, moodle, canvas, google_forms, microsoft_forms, gradescope, kahoot)
 )
-LAYOUTS = (*PLATFORMS, log.LAYOUT, plain.LAYOUT)
+SHAPES = (log.LAYOUT, blocks.LAYOUT, plain.LAYOUT)
+"""The more particular a shape is, the earlier it comes. The last takes any table."""

@@ -25,6 +25,8 @@ class Role(Enum):
     MAXIMUM = "Points possible"
     QUESTION = "Question (a row per answer)"
     """A table with such a column is a log."""
+    OPTION = "Option (a row for each)"
+    TICKED = "Option chosen or not"
     TEXT = "Question's text"
     DATE = "Date"
     ATTEMPT = "Attempt or order"

@@ -12,7 +12,6 @@ from cdm_desktop.domain.assessments.responses import AnswerKey, Question, Respon
 from cdm_desktop.domain.errors import InputError, listed, quoted
 from cdm_desktop.importing.responses.marking.form_map import misplaced, with_places_of
 from cdm_desktop.importing.responses.marking.key_file import KeyFile
-from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.vocabulary.headings import plain
 from cdm_desktop.importing.vocabulary.question_matching import matched
 
@@ -31,16 +30,6 @@ def paper_key(paper: Paper) -> KeyFile:
         answers = {"": next(iter(answers.values()))}
     points = {name: question.points for name, question in zip(names, paper.questions, strict=True)}
     return KeyFile("the test's own key", answers, points)
-
-
-def with_paper_maxima(responses: ResponseRows, paper: Paper) -> ResponseRows:
-    """Return the rows scored out of the paper's maxima, which a few students' best may fall short of."""
-    questions = list(responses.questions)
-    for column, at in enumerate(paper_places(questions, paper)):
-        if at is not None and len(paper.keys) < 2 and questions[column].points < paper.questions[at].points:
-            responses.scores[:, column] *= questions[column].points / paper.questions[at].points
-            questions[column] = replace(questions[column], points=paper.questions[at].points)
-    return replace(responses, questions=tuple(questions))
 
 
 def on_paper(responses: Responses, paper: Paper, marking: Marking) -> Responses:

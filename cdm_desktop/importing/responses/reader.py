@@ -15,18 +15,21 @@ from cdm_desktop.domain.students.details import Students
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.reader import read_grids
+from cdm_desktop.importing.mapping.expected import Expected
+from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.choosing import choose_tables
 from cdm_desktop.importing.responses.joining.same_test import join
-from cdm_desktop.importing.responses.known_paper import paper_key, with_paper_maxima
+from cdm_desktop.importing.responses.known_paper import paper_key
 from cdm_desktop.importing.responses.marking.answer_keys import marked, with_key_file
 from cdm_desktop.importing.responses.marking.blanks import with_blanks_settled, with_ends_marked
 from cdm_desktop.importing.responses.marking.forms import ask_about_forms, chosen_map, in_map_order
 from cdm_desktop.importing.responses.marking.key_file import KeyFile, read_key_file
+from cdm_desktop.importing.responses.marking.maxima import TableRows, with_maxima
 from cdm_desktop.importing.responses.marking.totals import check_totals
-from cdm_desktop.importing.responses.reading import Reading, ReadingLog, Table
+from cdm_desktop.importing.responses.reading import Reading, ReadingLog
 from cdm_desktop.importing.responses.response_rows import ResponseRows
-from cdm_desktop.importing.responses.tables.detection import lay_out, layout_of
-from cdm_desktop.importing.responses.tables.row_roles import Known
+from cdm_desktop.importing.responses.tables.student_details import Known
 from cdm_desktop.importing.responses.tables.table_reader import read_table
 from cdm_desktop.importing.vocabulary.cell_values import is_yes_or_no, mostly
 
@@ -63,7 +66,7 @@ def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | N
         key = read_key_file(choices.key) if choices.key else None
     with _noting(log):
         form_map = chosen_map(choices)
-    tables = lay_out(grids, choices, key or known_key)
+    tables = choose_tables(grids, choices, Expected.of(choices, key or known_key), log, task)
     used = [table for table in tables if table.used]
     for table in tables:
         if not table.used:
@@ -72,19 +75,22 @@ def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | N
         log.refuse(None, "No file or sheet of responses was chosen. Choose at least one.")
 
     labels: dict[str, int] = {}
-    by_table: list[ResponseRows] = []
+    read: list[TableRows] = []
     for done, table in enumerate(used):
         with _noting(log, table):
-            rows = read_table(table, choices, labels, log, task.nth(done, len(used)))
+            read.append(read_table(table, choices, labels, log, task.nth(done, len(used))))
+    by_table: list[ResponseRows] = []
+    for table, rows in zip((each.table for each in read), with_maxima(read, choices, log), strict=True):
+        with _noting(log, table):
             rows = with_ends_marked(rows)
             rows = with_key_file(rows, key, table, log) if key else rows
             rows = in_map_order(rows, form_map, table, log) if form_map else rows
             if known_key and not any(any(own.answers) for own in rows.keys):
                 rows = with_key_file(rows, known_key, table, log)
             rows = marked(rows, list(labels), table, log)
-            check_totals(rows, table, log)
-            if choices.paper and layout_of(table).hides_maxima:
-                rows = with_paper_maxima(rows, choices.paper)
+            # Whatever holds the reading up already would make the totals differ.
+            if not log.blocked:
+                check_totals(rows, table, choices, log)
             by_table.append(rows)
 
     joined = responses = None

@@ -1,7 +1,9 @@
 """What came of reading responses: all that the import step shows."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,44 +14,12 @@ from cdm_desktop.domain.assessments.responses import Responses
 from cdm_desktop.domain.errors import InputError, counted
 from cdm_desktop.domain.notices import Notice, NoticeKind, Remedy
 from cdm_desktop.domain.students.details import Students
-from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.mapping.roles import ColumnRole, Role
+from cdm_desktop.importing.files.cell_faults import also_in, by_kind, refusal_of
+from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 
 MOST_FAULTS = 5000
 """Past this many a file is better put right at its source, and the rest go unlisted."""
-_FAULTS_IN_A_MESSAGE = 5
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    """A file or sheet as it was read."""
-
-    index: int
-    """Its place among the grids, and its key in `Choices.tables`."""
-    grid: Grid
-    """The cells, corrected and turned if need be. Its `header_row` is the one in use."""
-    used: bool
-    turned: bool
-    layout: str
-    """The layout's name, such as "Moodle"."""
-    columns: tuple[ColumnRole, ...]
-    """The role of each of the grid's columns."""
-    signature: str
-    """A digest of the headings before any choice, under which the user's choices are remembered."""
-
-    @property
-    def header_row(self) -> int:
-        return self.grid.header_row
-
-    @property
-    def stored(self) -> bool:
-        """Return whether it stands for answers that were read earlier, and so has no cells."""
-        return not self.columns
-
-    def having(self, *roles: Role) -> list[int]:
-        """Return the places of the columns with these roles."""
-        return [at for at, column in enumerate(self.columns) if column.role in roles]
 
 
 @dataclass(frozen=True)
@@ -69,7 +39,7 @@ class Query:
     """A question that the files leave open. It is still listed once answered, so that it can be changed."""
 
     id: str
-    """One of "forms", "blanks", "dates", "join:…" and "child:…". A map of forms goes in `Choices.forms`."""
+    """The field of `Choices` that it sets, or else its key in `Choices.answers`, such as "join:1"."""
     text: str
     options: tuple[tuple[str, str], ...]
     """Each option's value and wording."""
@@ -96,19 +66,32 @@ class Reading:
     new_tests: tuple[int, ...] = ()
     """The tables that the user called another test's. They are no part of `responses`."""
 
+    @cached_property
+    def grouped_faults(self) -> list[tuple[Fault, ...]]:
+        """Return the faults, with those of one kind in cells together."""
+        return [
+            *map(tuple, by_kind(self.faults, lambda fault: fault.brief.partition(": ")[2] or fault.message))
+        ]
+
+    def also_in(self, group: Sequence[Fault]) -> str:
+        """Return the sentence that follows a group's first fault, and stands for the others."""
+        first, *others = group
+        if first.cell is None:
+            return f" The same goes for {counted(len(others), 'more table')}." if others else ""
+        places = [fault.brief if fault.table == first.table else fault.message for fault in others]
+        addresses = [place.partition(": ")[0] for place in places]
+        return also_in(addresses, incomplete=len(self.faults) >= MOST_FAULTS)
+
     def accepted(self) -> Responses:
-        """Return the responses, or raise a refusal that gives the first faults or the first open query."""
+        """Return the responses, or raise a refusal that gives each kind of fault, or the first open query."""
         if self.responses is not None:
             return self.responses
-        shown = self.faults[:_FAULTS_IN_A_MESSAGE]
-        if not shown:
-            query = next(query for query in self.queries if query.answer is None)
+        query = next((query for query in self.queries if query.answer is None), None)
+        # Until it is known how a table lies, its faults may be none.
+        if query and (query.id == "layout" or not self.faults):
             raise InputError(f"{query.text} {query.advice}", query.remedies)
-        lines = [fault.message for fault in shown]
-        if more := len(self.faults) - len(lines):
-            least = "at least " if len(self.faults) >= MOST_FAULTS else ""
-            lines.append(f"And {least}{counted(more, 'more fault')}. The window marks each one's cell.")
-        raise InputError("\n".join(lines), (remedy for fault in shown for remedy in fault.remedies))
+        messages = [group[0].message + self.also_in(group) for group in self.grouped_faults]
+        raise InputError(refusal_of(messages), (remedy for fault in self.faults for remedy in fault.remedies))
 
 
 @dataclass
@@ -131,11 +114,29 @@ class ReadingLog:
     def blocked(self) -> bool:
         return bool(self.faults) or any(query.answer is None for query in self.queries)
 
-    def fault(self, table: Table, row: int, column: int, problem: str) -> None:
+    def fault(
+        self, table: Table, row: int, column: int, problem: str, remedies: tuple[Remedy, ...] = ()
+    ) -> None:
         if len(self.faults) < MOST_FAULTS:
             message = f"{table.grid.place(row, column)}: {problem}"
             brief = f"{table.grid.address(row, column)}: {problem}"
-            self.faults.append(Fault(message, table.index, (int(row), int(column)), brief))
+            self.faults.append(Fault(message, table.index, (int(row), int(column)), brief, remedies))
+
+    def refuse_cells(
+        self, table: Table, rows: Integers, column: int, problem: str, remedies: tuple[Remedy, ...] = ()
+    ) -> None:
+        for row in rows[: MOST_FAULTS - len(self.faults)].tolist():
+            self.fault(table, row, column, problem, remedies)
+
+    def refuse_above(self, table: Table, rows: Integers, column: int, name: str, most: float) -> None:
+        """Record that these rows' scores are above the question's maximum."""
+        for row in rows[: MOST_FAULTS - len(self.faults)].tolist():
+            problem = (
+                f"{table.grid.cells[row, column] or 'this score'} is above the maximum for {name}. "
+                f"Type a score from 0 to {most:g}. If the question is worth more, give every maximum "
+                'in a row named "Max marks".'
+            )
+            self.fault(table, row, column, problem)
 
     def refuse(self, table: Table | None, message: str, remedies: tuple[Remedy, ...] = ()) -> None:
         """Record a fault that lies in no one cell."""

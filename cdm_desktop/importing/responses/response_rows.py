@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.assessments.responses import AnswerKey, BlankRule, Gap, Question
 from cdm_desktop.domain.students.details import Students
 from cdm_desktop.importing.files.grid import Texts
@@ -30,6 +30,8 @@ class ResponseRows:
     dates: Texts
     attempts: Floats
     """The attempt's number, or NaN where the file gives none."""
+    penalised: Flags
+    """Whether a score below zero was counted as 0."""
     blanks: BlankRule | None = None
     """The rule by which the blanks were settled, once they are."""
 

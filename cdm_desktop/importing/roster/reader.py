@@ -20,7 +20,7 @@ from cdm_desktop.importing.files.headed_grid import HeadedGrid, Problem, below_h
 from cdm_desktop.importing.files.reader import grids_of
 from cdm_desktop.importing.mapping.known_headings import role_of
 from cdm_desktop.importing.mapping.roles import IDENTIFYING, Role
-from cdm_desktop.importing.responses.tables.row_roles import whole_names
+from cdm_desktop.importing.responses.tables.student_details import whole_names
 from cdm_desktop.importing.shared_addresses import shared_addresses
 from cdm_desktop.importing.vocabulary.cell_values import mostly
 from cdm_desktop.importing.vocabulary.headings import keyword

@@ -11,18 +11,30 @@ from cdm_desktop.domain.assessments.options import FALSE, NO, TRUE, YES
 DASHES = frozenset({"-", "--", "–", "—"})
 NOT_GIVEN = frozenset(
     {*DASHES, ".", "na", "n/a", "nan", "null", "abs", "abs.", "absent", "excused"}
-    | {"requires grading", "not yet graded", "ausente", "absente", "abwesend", "fehlt", "缺考"}
+    | {
+        "requires grading",
+        "not yet graded",
+        "needs grading",
+        "ausente",
+        "absente",
+        "abwesend",
+        "fehlt",
+        "缺考",
+    }
 )
-BLANK = frozenset({"blank", "omit", "omitted", "_"})
+BLANK = frozenset({"blank", "omit", "omitted", "_", "<unanswered>"})
 """What scanners write for a question with no mark."""
 
 CHECKS, CROSSES = frozenset("✓✔✅☑√"), frozenset("x×✕✖")
 _WORDS = dict.fromkeys(TRUE | CHECKS, 1.0) | dict.fromkeys((*FALSE, *"✗✘❌"), 0.0)
+_MARKS = _WORDS | dict.fromkeys((*YES, *"○◯〇⭕o"), 1.0) | dict.fromkeys((*NO, *CROSSES), 0.0)
+_TICKS = {"checked": 1.0, "selected": 1.0, "x": 1.0, "unchecked": 0.0, "unselected": 0.0, "": 0.0}
+_FRACTION = re.compile(r"(\d{1,3}(?:[.,]\d+)?)/([1-9]\d{0,2}(?:[.,]\d+)?)")
 _INITIALS = {"true": "t", "false": "f", "yes": "y", "no": "n"}
 EMOJI_STYLE = "\ufe0f"
 _NUMBER = re.compile(r"[-+]?(\d{1,30}[.,]?\d*|[.,]\d+)(e[-+]\d{1,2})?")
 _WITH_FRACTION = re.compile(r"(\d{0,9}) ?([¼½¾])")
-_LETTERS = re.compile(r"[(\[]?[a-z](\s*[,;+&\s]\s*[a-z])*[)\].]?|a?b?c?d?e?f?g?h?|[a-e]{2}", re.IGNORECASE)
+_LETTERS = re.compile(r"[(\[]?[a-z](\s*[,;+&|\s]\s*[a-z])*[)\].]?|a?b?c?d?e?f?g?h?|[a-e]{2}", re.IGNORECASE)
 
 
 def number(text: str) -> float:
@@ -30,20 +42,34 @@ def number(text: str) -> float:
     if mixed := _WITH_FRACTION.fullmatch(text):
         return float(mixed[1] or 0) + unicodedata.numeric(mixed[2])
     text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").rstrip(EMOJI_STYLE)
+    text = text.removeprefix("'")  # exporters guard "-0.33" so that it cannot pass for a formula
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else _WORDS.get(text, np.nan)
 
 
-def mark(text: str) -> float:
-    """Return `number`, but 1 for yes and 0 for no or a cross. It is only for a table that `is_marked`."""
-    word = text.casefold().rstrip(EMOJI_STYLE)
-    return 1.0 if word in YES else 0.0 if word in NO or word in CROSSES else number(text)
+def marks_in(texts: Collection[str]) -> dict[str, float]:
+    """Return 1 or 0 for each of these distinct cells, if they are ticks and crosses, or yes and no."""
+    words = {text: text.casefold().rstrip(EMOJI_STYLE) for text in texts if not holds_nothing(text)}
+    if any(is_score(text) for text in words if any(map(str.isdigit, text))):
+        return {}
+    if {*words.values()} == {"x"}:
+        return dict.fromkeys(words, 1.0)  # with nothing to contrast with, it ticks what was earned
+    marks = {text: _MARKS[word] for text, word in words.items() if word in _MARKS}
+    return marks if 1 in marks.values() and 2 * len(marks) > len(words) else {}
 
 
-def is_marked(texts: Collection[str]) -> bool:
-    """Return whether these distinct cells say right and wrong by ticks and crosses, or by yes and no."""
-    marks = [mark(text) for text in texts if not any(map(str.isdigit, text)) and not holds_nothing(text)]
-    figures = any(is_score(text) for text in texts if any(map(str.isdigit, text)))
-    return not figures and 1 in marks and 2 * int(np.isnan(marks).sum()) < len(marks)
+def ticked(text: str) -> bool | None:
+    """Return whether a cell says that an option was chosen, or None if it says neither."""
+    word = text.casefold()
+    value = _TICKS.get(word, _MARKS.get(word, number(text)))
+    return bool(value) if value in (0, 1) else None
+
+
+def are_fractions(texts: Collection[str]) -> bool:
+    """Return whether these distinct cells are scores such as "2/3", all out of one maximum."""
+    figures = [text for text in texts if text[:1].isdigit() and text != "0"]
+    parts = [match for text in figures if (match := _FRACTION.fullmatch(text))]
+    whole = len(parts) == len(figures) and len({match[2] for match in parts}) == 1
+    return whole and all(number(match[1]) <= number(match[2]) for match in parts)
 
 
 def out_of(text: str) -> tuple[str, float | None]:

@@ -5,9 +5,9 @@ import re
 from cdm_desktop.importing.vocabulary.headings import keyword
 
 _MAXIMA = re.compile(
-    "max(imum)?(possible)?(marks?|points|score)?|outof|(possible|available)?(points|marks)(possible|available)?"
+    "max(imum)?(possible)?(marks?|points|score)?|outof|weight|(possible|available)?(points|marks)(possible|available)?"
 )
-_KEY = re.compile(r"(answer|master)?key\d?|(correct|right)?answers?|correct")
+_KEY = re.compile(r"(answer|master)?key\d?|(correct|right)?(answers?|response)|ans|correct")
 _KEY_IN_TWO_CELLS = re.compile(r"key(answer|key)|.*(answer|master)key.*")
 _SUMMARY = re.compile(
     "(class|overall|group|grand|question|item)?"

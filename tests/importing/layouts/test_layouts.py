@@ -7,6 +7,7 @@ import pytest
 import cdm_desktop
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.reader import read_grids
+from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.reader import read_responses
 from cdm_desktop.jobs.intake.reading import review_responses
@@ -85,7 +86,8 @@ def test_an_export_of_two_questions_reads_too(shared, name):
     grids, choices, expected = export(shared, name)
     reading = review_responses(grids, choices)
     later = reading.responses.question_names[2:]
-    kept = [at for at, column in enumerate(reading.tables[0].columns) if column.question not in later]
+    columns = enumerate(reading.tables[0].columns)
+    kept = [at for at, column in columns if column.question not in later and column.role is not Role.TOTAL]
     grid = grids[0]
     read = review_responses([Grid(grid.file, grid.sheet, grid.cells[:, kept])], choices).accepted()
     np.testing.assert_allclose(read.scores, expected.iloc[:, :2], atol=1e-4)

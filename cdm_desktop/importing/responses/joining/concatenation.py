@@ -14,11 +14,12 @@ from cdm_desktop.domain.names import plain
 from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.domain.students.details import Students
 from cdm_desktop.domain.students.matching import match_students, same_id
+from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.joining.repeats import place_of
 from cdm_desktop.importing.responses.marking.form_map import misplaced, with_places_of
-from cdm_desktop.importing.responses.reading import ReadingLog, Table
+from cdm_desktop.importing.responses.reading import ReadingLog
 from cdm_desktop.importing.responses.response_rows import ResponseRows, pick
-from cdm_desktop.importing.responses.tables.row_roles import Known
+from cdm_desktop.importing.responses.tables.student_details import Known
 from cdm_desktop.importing.vocabulary.headings import question_key
 
 _MISSING = {"scores": np.nan, "gaps": Gap.NOT_GIVEN, "chosen": -1}

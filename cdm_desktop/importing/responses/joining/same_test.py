@@ -10,6 +10,7 @@ from cdm_desktop.domain.assessments.responses import Gap
 from cdm_desktop.domain.names import plain
 from cdm_desktop.domain.notices import Notice, NoticeKind, Remedy
 from cdm_desktop.domain.students.matching import bare_id
+from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.concatenation import (
     differences,
@@ -17,9 +18,9 @@ from cdm_desktop.importing.responses.joining.concatenation import (
     more_students,
 )
 from cdm_desktop.importing.responses.joining.repeats import one_row_each
-from cdm_desktop.importing.responses.reading import Query, ReadingLog, Table
+from cdm_desktop.importing.responses.reading import Query, ReadingLog
 from cdm_desktop.importing.responses.response_rows import ResponseRows
-from cdm_desktop.importing.responses.tables.row_roles import Known
+from cdm_desktop.importing.responses.tables.student_details import Known
 from cdm_desktop.importing.vocabulary.headings import question_key
 
 _OPTIONS = (("students", "More students"), ("questions", "More questions"), ("new", "A new test"))

@@ -9,18 +9,20 @@ from cdm_desktop.domain.assessments.responses import Gap, Responses
 from cdm_desktop.domain.errors import briefly
 from cdm_desktop.domain.keys import NOBODY
 from cdm_desktop.domain.students.matching import match_students, same_id
-from cdm_desktop.importing.files.grid import Grid
+from cdm_desktop.importing.layouts import plain
+from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
+from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import Choices, Join
 from cdm_desktop.importing.responses.joining.same_test import join
 from cdm_desktop.importing.responses.marking.form_map import kept_map
 from cdm_desktop.importing.responses.marking.forms import ask_about_forms
 from cdm_desktop.importing.responses.reader import as_responses
-from cdm_desktop.importing.responses.reading import Reading, ReadingLog, Table
+from cdm_desktop.importing.responses.reading import Reading, ReadingLog
 from cdm_desktop.importing.responses.response_rows import ResponseRows
-from cdm_desktop.importing.responses.tables.row_roles import Known
+from cdm_desktop.importing.responses.tables.student_details import Known
 
 
-class _StoredGrid(Grid):
+class _StoredGrid(ArrangedGrid):
     def place(self, row: int, column: int) -> str:
         return f"{self.title}, student {row + 1}"
 
@@ -37,9 +39,10 @@ def review_join(first: Responses, added: Responses, how: Join | None, choices: C
         for notice in each.notices:
             log.add(notice, rows.origins[list(notice.students)] if notice.students else None)
     grids = [
-        _StoredGrid(briefly(each.sources) or "The answers", "", np.empty((0, 0), object)) for each in both
+        _StoredGrid(briefly(each.sources) or "The answers", "", np.empty((0, 0), object), header_at=0)
+        for each in both
     ]
-    tables = tuple(Table(index, grid, True, False, "Table", (), "") for index, grid in enumerate(grids))
+    tables = tuple(Table(index, grid, plain.LAYOUT) for index, grid in enumerate(grids))
     answers = {query: value for query, value in choices.answers.items() if not query.startswith("join:")}
     choices = replace(choices, join=how, answers=answers)
     if how == "students":
@@ -92,6 +95,7 @@ def _as_rows(responses: Responses, index: int, labels: tuple[str, ...]) -> Respo
         np.array(_known_by(responses), np.int8),
         np.full(count, "", object),
         np.full(count, np.nan),
+        np.zeros(count, bool),
         responses.blanks,
     )
 

@@ -10,8 +10,9 @@ import numpy as np
 from cdm_desktop.domain.assessments.responses import AnswerKey, Gap
 from cdm_desktop.domain.errors import InputError, counted, quoted
 from cdm_desktop.domain.notices import NoticeKind, Remedy
+from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.marking.key_file import KeyFile
-from cdm_desktop.importing.responses.reading import ReadingLog, Table
+from cdm_desktop.importing.responses.reading import ReadingLog
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.vocabulary.cell_values import compared, is_letters, mostly
 

@@ -12,9 +12,10 @@ from cdm_desktop.domain.assessments.paper import Paper
 from cdm_desktop.domain.assessments.responses import BlankRule, Gap
 from cdm_desktop.domain.errors import briefly, counted
 from cdm_desktop.domain.notices import Remedy
+from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.known_paper import paper_places
-from cdm_desktop.importing.responses.reading import Query, ReadingLog, Table
+from cdm_desktop.importing.responses.reading import Query, ReadingLog
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.cell_parsing import EMPTY
 

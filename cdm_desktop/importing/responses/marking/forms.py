@@ -11,9 +11,10 @@ from cdm_desktop.domain.assessments.responses import AnswerKey, Gap, Question
 from cdm_desktop.domain.errors import InputError, briefly, counted, quoted
 from cdm_desktop.domain.notices import Notice, NoticeKind, Remedy
 from cdm_desktop.importing.mapping.roles import Role
+from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.marking.form_map import FormMap, read_form_map
-from cdm_desktop.importing.responses.reading import Query, ReadingLog, Table
+from cdm_desktop.importing.responses.reading import Query, ReadingLog
 from cdm_desktop.importing.responses.response_rows import ResponseRows, pick
 from cdm_desktop.importing.vocabulary.headings import question_key
 

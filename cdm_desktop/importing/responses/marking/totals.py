@@ -1,45 +1,122 @@
-"""Checks the sums of the scores against the file's own column of totals."""
+"""The sums of the scores against the file's own totals."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
+from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.assessments.responses import Gap
-from cdm_desktop.domain.notices import Notice, NoticeKind
+from cdm_desktop.domain.errors import counted
+from cdm_desktop.domain.notices import Notice, NoticeKind, Remedy
+from cdm_desktop.importing.mapping.arranged_grid import SAMPLE_ROWS
 from cdm_desktop.importing.mapping.roles import Role
-from cdm_desktop.importing.responses.reading import ReadingLog, Table
+from cdm_desktop.importing.mapping.table import Table, numbers_in
+from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.reading import Query, ReadingLog
 from cdm_desktop.importing.responses.response_rows import ResponseRows
-from cdm_desktop.importing.responses.tables.row_roles import numbers_in
 
 _ROUNDING = 0.005
 """The most by which a figure with two decimals has been rounded."""
+_CLOSE = 0.8
+"""The share of students who must agree on a scale that the file does not state."""
+_FEWEST_TOTALS = 3
+"""With fewer different totals, a scale or a column may fit by chance."""
 
 
-def check_totals(responses: ResponseRows, table: Table, log: ReadingLog) -> None:
-    if responses.from_log or not table.having(Role.TOTAL):
-        return
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    column: int
+    ours: Floats
+    """Each student's sum (rows,), on the scale of the column."""
+    theirs: Floats
+    compared: int
+    differing: Integers
+
+    @property
+    def agreement(self) -> float:
+        return 1 - len(self.differing) / self.compared
+
+
+def best_total(
+    responses: ResponseRows, table: Table, columns: list[int], *, headed: bool = True
+) -> Comparison | None:
+    """Return the closest of these columns to the scores' sums, or None if none can be compared."""
+    if responses.from_log or not columns:
+        return None
+    found = (_compare(responses, table, column, headed) for column in columns)
+    return max(filter(None, found), key=lambda each: each.agreement, default=None)
+
+
+def _compare(responses: ResponseRows, table: Table, column: int, headed: bool) -> Comparison | None:
+    """Return the comparison with a column, on whichever usual scale fits it."""
     points = np.array([question.points for question in responses.questions])
-    ours, sat = np.nan_to_num(responses.scores) @ points, (responses.gaps == Gap.NONE).any(axis=1)
-    outcomes = []
-    for column in table.having(Role.TOTAL):
-        theirs = numbers_in(table, responses.rows, column)
-        # A platform may scale the total to a grade of its own.
-        scaled = ours * (table.columns[column].maximum or points.sum()) / points.sum()
-        if (compared := sat & ~np.isnan(theirs)).any():
-            differing = np.flatnonzero(compared & (np.abs(scaled - theirs) > _ROUNDING * (len(points) + 2)))
-            outcomes.append((differing, column, scaled, theirs))
-    if not outcomes:
+    sums, theirs = np.nan_to_num(responses.scores) @ points, numbers_in(table.grid, responses.rows, column)
+    # A total counts a penalty, which our scores do not.
+    rows = (responses.gaps == Gap.NONE).any(axis=1) & ~responses.penalised & ~np.isnan(theirs)
+    spread = len(np.unique(theirs[rows][:SAMPLE_ROWS]))
+    is_a_maximum = spread == 1 and rows.sum() > 4 and np.ptp(sums[rows])
+    if spread < (1 if headed else _FEWEST_TOTALS) or is_a_maximum:
+        return None
+
+    def compared(ours: Floats, tolerance: float) -> Comparison:
+        differing = np.flatnonzero(rows & (np.abs(ours - theirs) > tolerance))
+        return Comparison(column, ours, theirs, int(rows.sum()), differing)
+
+    out_of = table.columns[column].maximum or points.sum()
+    summed = compared(sums * out_of / points.sum(), _ROUNDING * (len(points) + 2))
+    if summed.agreement > _CLOSE:
+        return summed
+    given = np.maximum((responses.gaps != Gap.NOT_GIVEN) @ points, 1e-9)
+    scales = [compared(100 * sums / most, 0.51) for most in (points.sum(), given)]
+    scales.append(compared((responses.scores == 1).sum(axis=1), 0))
+    if spread >= _FEWEST_TOTALS and sums[rows].any():
+        # A platform may scale the total to a grade of its own, to one decimal.
+        grade = sums * np.median(theirs[rows & (sums > 0)] / sums[rows & (sums > 0)])
+        scales.append(compared(grade, min(0.1, theirs[rows].max() / 50)))
+    return max(
+        [summed, *(each for each in scales if each.agreement > _CLOSE)], key=lambda each: each.agreement
+    )
+
+
+def check_totals(responses: ResponseRows, table: Table, choices: Choices, log: ReadingLog) -> None:
+    """Tell how the totals compare. If most differ, the reading is wrong, and is held up."""
+    if not (total := best_total(responses, table, table.having(Role.TOTAL))):
         return
-    differing, column, scaled, theirs = min(outcomes, key=lambda outcome: len(outcome[0]))
-    heading = (table.grid.header[column],)
-    if not len(differing):
-        log.notice(table, NoticeKind.TOTALS_AGREE, names=heading)
+    heading = table.grid.header[total.column]
+    if not len(total.differing):
+        log.notice(table, NoticeKind.TOTALS_AGREE, names=(heading,))
         return
-    at = differing[0]
+    at = total.differing[0]
+    figures = f"{total.theirs[at]:g}", f"{round(total.ours[at], 2):g}"
+    found = (
+        f"{table.grid.place(responses.rows[at], total.column)}: the file's total is {figures[0]}, but "
+        f"the scores add up to {figures[1]}. They differ for "
+        f"{len(total.differing):,} of {counted(total.compared, 'student')}."
+    )
+    if table.layout.better_export and not table.having(Role.SCORE):
+        log.refuse(
+            table,
+            f"{found} These answers cannot be marked by their text. Export {table.layout.better_export}.",
+        )
+        return
+    if total.agreement < 0.5 and all(query.id != "totals" for query in log.queries):
+        log.queries.append(
+            Query(
+                "totals",
+                f"{found} Check the key, the maxima, and that no question is left out.",
+                (("ignore", f'"{heading}" is not the sum of these questions: ignore it'),),
+                "ignore",
+                choices.totals,
+                f'If "{heading}" is not the sum of these questions, say so.',
+                (Remedy.IGNORE_TOTALS,),
+            )
+        )
     notice = Notice(
         NoticeKind.TOTALS_DIFFER,
-        names=heading,
+        names=(heading,),
         sources=(table.grid.title,),
-        cells=(table.grid.address(responses.rows[at], column),),
-        count=len(differing),
-        values=(f"{theirs[at]:g}", f"{round(scaled[at], 2):g}"),
+        cells=(table.grid.address(responses.rows[at], total.column),),
+        count=len(total.differing),
+        values=figures,
     )
-    log.add(notice, responses.origins[differing])
+    log.add(notice, responses.origins[total.differing])

@@ -1,5 +1,9 @@
 """From a row per answer to a row per student."""
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -9,20 +13,22 @@ from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.notices import NoticeKind
 from cdm_desktop.importing.files.grid import error_problem
 from cdm_desktop.importing.mapping.roles import IDENTIFYING, PER_QUESTION, Role
+from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.attempts import counting_rows
-from cdm_desktop.importing.responses.reading import MOST_FAULTS, Query
+from cdm_desktop.importing.responses.marking.maxima import TableRows
+from cdm_desktop.importing.responses.reading import Query
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.cell_parsing import CellReader, ParsedCells
-from cdm_desktop.importing.responses.tables.detection import layout_of
-from cdm_desktop.importing.responses.tables.row_roles import Known, first_filled, read_students
+from cdm_desktop.importing.responses.tables.student_details import Known, read_students
+from cdm_desktop.importing.vocabulary.cell_values import ticked
 from cdm_desktop.importing.vocabulary.headings import plain
 
 MOST_CELLS = 200_000_000
 """The limit on students times questions. A short log can stand for a table that no memory holds."""
 
 
-def read_log(reader: CellReader, choices: Choices) -> ResponseRows:
+def read_log(reader: CellReader, choices: Choices) -> TableRows:
     table, log = reader.table, reader.log
     if not table.having(*IDENTIFYING):
         raise InputError(
@@ -46,8 +52,12 @@ def read_log(reader: CellReader, choices: Choices) -> ResponseRows:
     cells = reader.read(columns, "this question", table.columns[main].maximum)
 
     place = student * len(names) + question
-    dates, attempts = first_filled(table, rows, table.having(Role.DATE)), reader.numbers(Role.ATTEMPT)
-    kept = counting_rows(place, cells.gaps == Gap.NONE, cells.shares, dates, attempts, choices, log)
+    dates, attempts = table.first_filled(rows, table.having(Role.DATE)), reader.numbers(Role.ATTEMPT)
+    if table.having(Role.OPTION):
+        cells = _by_answer(reader, cells, place)
+    # A question that was skipped in the attempt that counts is wrong, whatever came later.
+    sat = (cells.gaps == Gap.NONE) | (cells.gaps == Gap.SKIPPED)
+    kept = counting_rows(place, sat, cells.shares, dates, attempts, choices, log)
     if len(kept) < len(rows):
         _tell_repeats(reader, place, cells, known[student] == Known.NAME, choices)
 
@@ -57,12 +67,18 @@ def read_log(reader: CellReader, choices: Choices) -> ResponseRows:
         return matrix.reshape(len(firsts), len(names))
 
     asked = np.unique(question, return_index=True)[1]
-    texts = first_filled(table, rows[asked], table.having(Role.TEXT))
+    texts = table.first_filled(rows[asked], table.having(Role.TEXT))
     labels = list(reader.labels)
     rights = () if cells.right is None else tuple((labels[c],) if c >= 0 else () for c in cells.right[asked])
     most = reader.numbers(Role.MAXIMUM)[asked]
-    points = np.where(most > 0, most, cells.points).tolist()
-    return ResponseRows(
+    points = np.where(most > 0, most, cells.points or 1).tolist()
+    for column in table.having(Role.TEXT)[:1]:
+        codes, wordings = reader.distinct(column)
+        pairs = pd.DataFrame({"question": question, "text": codes}).drop_duplicates()
+        require_one_order(
+            table, [{wordings[c] for c in own} - {""} for _, own in pairs.groupby("question")["text"]]
+        )
+    responses = ResponseRows(
         students,
         tuple(map(Question, names, points, texts, strict=True)),
         (AnswerKey("", rights),) if any(rights) else (),
@@ -75,7 +91,42 @@ def read_log(reader: CellReader, choices: Choices) -> ResponseRows:
         known,
         dates[firsts],
         np.full(len(firsts), np.nan),
+        np.zeros(len(firsts), bool),
     )
+    unbounded = list(range(len(names))) if cells.points is None else []
+    return TableRows(
+        table, responses, unbounded, None if cells.called_wrong is None else spread(cells.called_wrong, False)
+    )
+
+
+def require_one_order(table: Table, wordings: Sequence[set[str]]) -> None:
+    """Refuse questions that are numbered by their places on each student's own paper."""
+    places = Counter(text for texts in wordings if len(texts) > 1 for text in texts)
+    if moved := [text for text, count in places.items() if count > 1]:
+        raise InputError(
+            f'{table.grid.title} has the question "{moved[0][:60]}" under different numbers for different '
+            "students, so its numbers do not say which question is which. Export the results with the "
+            "questions in one order."
+        )
+
+
+def _by_answer(reader: CellReader, cells: ParsedCells, place: Integers) -> ParsedCells:
+    """Return the cells with each answer's whole score on every one of its options' rows."""
+    table = reader.table
+    moments = [reader.distinct(at)[0] for at in table.having(Role.DATE, Role.ATTEMPT)]
+    shares = pd.Series(cells.shares)
+    if (shares.groupby([place, *moments]).nunique() > 1).any():
+        # Each option has a score of its own, which those who chose it earn.
+        for column in table.having(Role.TICKED)[:1]:
+            codes, texts = reader.distinct(column)
+            shares *= np.array([ticked(text) is not False for text in texts])[codes]
+        shares = shares.groupby([place, *moments]).transform("sum", min_count=1).clip(0, cells.points and 1)
+        return replace(
+            cells,
+            shares=shares.to_numpy(np.float32),
+            gaps=np.where(shares.notna(), np.int8(Gap.NONE), cells.gaps),
+        )
+    return cells
 
 
 def _questions(reader: CellReader) -> tuple[Integers, list[str]]:
@@ -85,15 +136,14 @@ def _questions(reader: CellReader) -> tuple[Integers, list[str]]:
     known: dict[str, int] = {}
     names: list[str] = []
     places, unmarked = [], []
-    layout, polls = layout_of(table), set()
+    layout, polls = table.layout, set()
     if layout.has_polls and table.having(Role.KEY):
-        keyed = ~np.isin(first_filled(table, reader.rows, table.having(Role.KEY)), ("", "-"))
+        keyed = ~np.isin(table.first_filled(reader.rows, table.having(Role.KEY)), ("", "-"))
         polls = set(codes) - set(codes[keyed | (reader.numbers(Role.SCORE) > 0)])
     for code, text in enumerate(texts):
         name = "" if code in polls else layout.question_name(text)
         if problem := error_problem(text) if text else "this answer has no question. Type it in.":
-            for row in reader.rows[codes == code][:MOST_FAULTS]:
-                reader.log.fault(table, row, column, problem)
+            reader.log.refuse_cells(table, reader.rows[codes == code], column, problem)
         elif not name:
             unmarked.append(text)
         elif plain(name) not in known:
@@ -125,10 +175,10 @@ def _tell_repeats(
     entries = pd.DataFrame({"place": place, "share": cells.shares})
     # One answer is listed once for each of its skills, with the same date or number each time.
     if moments := table.having(Role.DATE, Role.ATTEMPT):
-        entries["moment"] = first_filled(table, reader.rows, moments)
+        entries["moment"] = table.first_filled(reader.rows, moments)
         later = len(entries.drop_duplicates()) - entries["place"].nunique()
     else:
-        later = len(entries) - entries["place"].nunique()
+        later = 0 if table.having(Role.OPTION) else len(entries) - entries["place"].nunique()
     if later:
         kind = NoticeKind.REPEATED_ANSWERS if moments else NoticeKind.REPEATED_ANSWERS_UNDATED
         reader.log.notice(table, kind, count=int(later), values=(choices.attempt,))

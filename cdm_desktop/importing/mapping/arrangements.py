@@ -1,0 +1,169 @@
+"""The ways in which a grid may lie: where its headings are, and which way its questions run."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from enum import IntEnum
+from functools import partial
+
+import numpy as np
+
+from cdm_desktop.importing.files.grid import Grid
+from cdm_desktop.importing.mapping.answer_strings import holds_strings, with_fields_cut, with_strings_split
+from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid, Guess
+from cdm_desktop.importing.mapping.column import Column
+from cdm_desktop.importing.mapping.expected import Expected, stem
+from cdm_desktop.importing.mapping.known_headings import heads_questions, names_a_question, role_of
+from cdm_desktop.importing.mapping.roles import IDENTIFYING, Role
+from cdm_desktop.importing.mapping.student_sheets import as_student_sheet
+from cdm_desktop.importing.responses.choices import TableChoices
+from cdm_desktop.importing.vocabulary.cell_values import is_letters, is_score, mostly
+from cdm_desktop.importing.vocabulary.headings import plain, question_number
+
+_UPRIGHT = Guess("rows", "Each student has a row")
+_TURNED = Guess("columns", "Each student has a column")
+_SHIFTED = Guess("shifted", "The first column has no heading, and each heading belongs to the next column")
+
+
+class Likeness(IntEnum):
+    """How much a row or column of names looks like questions."""
+
+    NONE = 0
+    HEADED = 1
+    """A word such as "Question" stands before them."""
+    COUNTED = 2
+    """They are 1, 2, 3 or "P1", "P2", "P3", as students may be too."""
+    HEADED_AND_COUNTED = 3
+    NAMED = 4
+    """They are "Q1", "Q2", "Q3", or the names expected."""
+
+
+def arrangements(
+    source: Grid, chosen: TableChoices, expected: Expected, book: Sequence[Grid]
+) -> Iterator[tuple[ArrangedGrid, Likeness]]:
+    """Yield each way that the grid may lie, with how like questions that makes its headings.
+
+    `book` holds the sheets of its file.
+    """
+    grid = source.corrected(chosen.cells)
+
+    def with_corrections(wider: ArrangedGrid) -> ArrangedGrid:
+        added = [cell for cell in chosen.cells if cell[1] >= grid.cells.shape[1]]
+        return replace(wider, cells=wider.corrected(added).cells)
+
+    if grid.fixed_width:
+        lines = replace(ArrangedGrid.of(grid, -1), headings=("",))
+        yield with_corrections(with_fields_cut(lines, chosen.fields)), Likeness.NAMED
+        return
+    upright = _headed(grid, None if chosen.turned else chosen.header_row, expected)
+    across = _likeness("", [c.heading for c in upright.columns if c.role is None], expected)
+    asking, down = _column_of_questions(upright, expected)
+    if chosen.turned:
+        yield _turned(upright, asking, chosen.header_row, expected), down
+        return
+    if down and (sheet := as_student_sheet(upright, book)):
+        yield with_corrections(sheet), down
+        return
+    if down and chosen.turned is None:
+        yield _turned(upright, asking, None, expected), down
+    yield replace(upright, guesses=(_UPRIGHT,)) if down else upright, across
+    if shifted := _shifted(upright):
+        yield shifted, across
+    strings = [at for at, role in sorted(chosen.roles.items()) if role is Role.ANSWERS]
+    if not strings and across < Likeness.COUNTED:
+        strings = [at for at, column in enumerate(upright.columns) if holds_strings(column, expected)]
+    if strings := [at for at in strings if at < len(upright.columns)]:
+        for at in strings:
+            upright = with_strings_split(upright, at)
+        yield with_corrections(upright), Likeness.NAMED
+
+
+def _headed(grid: Grid, chosen_row: int | None, expected: Expected) -> ArrangedGrid:
+    if chosen_row is not None:
+        return ArrangedGrid.of(grid, min(chosen_row, len(grid.cells) - 1))
+    headed = ArrangedGrid.of(grid, grid.find_header(partial(_known_headings, expected)))
+    return _without_headings(grid) if _is_a_students_row(headed, expected) else headed
+
+
+def _known_headings(expected: Expected, texts: set[str]) -> int:
+    """Count the headings for students and of questions. A row with one question is that question's own."""
+    questions = sum(plain(text) in expected.names or names_a_question(text) for text in texts)
+    return sum(role_of(text) in IDENTIFYING for text in texts) + (questions if questions > 1 else 0)
+
+
+def _is_a_students_row(grid: ArrangedGrid, expected: Expected) -> bool:
+    """Return whether the first row is like those below it, so that the file has no headings."""
+    headings = [text for text in grid.header if text]
+    if any(column.role for column in grid.columns) or grid.header_row != grid.filled_rows[0]:
+        return False
+    if len(set(headings)) == len(headings):
+        strings = [column for column in grid.columns if holds_strings(column, expected)]
+        return any(holds_strings(Column("", [*c.counts, c.heading]), expected) for c in strings) and all(
+            column.mostly(lambda text, own=column.heading: len(text) == len(own)) for column in strings
+        )
+    return mostly(lambda text: is_score(text) or is_letters(text), headings)
+
+
+def _without_headings(grid: Grid) -> ArrangedGrid:
+    """Return the grid with its columns of marks or letters numbered as questions."""
+    bare = replace(ArrangedGrid.of(grid, -1), headings=("",) * grid.cells.shape[1])
+    asking = [c.has_letters or (c.has_scores and not (c.is_distinct and c.has_codes)) for c in bare.columns]
+    numbers = np.cumsum(asking).tolist()
+    return replace(
+        bare, headings=tuple(f"Q{n}" if asks else "" for n, asks in zip(numbers, asking, strict=True))
+    )
+
+
+def _likeness(corner: str, names: list[str], expected: Expected) -> Likeness:
+    names = [name for name in names if name]
+    if mostly(names_a_question, names):
+        return Likeness.NAMED
+    if sum(plain(name) in expected.names and not name.isdecimal() for name in names) > len(names) / 2:
+        return Likeness.NAMED
+    numbers = [int(digits[0]) for name in names if (digits := re.search(r"\d{1,9}", name))]
+    counted = (
+        len(numbers) > len(names) / 2 and min(numbers) == 1 and len({*map(stem, names)}) <= len(names) / 2 + 1
+    )
+    return Likeness(Likeness.COUNTED * counted + Likeness.HEADED * heads_questions(corner))
+
+
+def _column_of_questions(grid: ArrangedGrid, expected: Expected) -> tuple[int, Likeness]:
+    """Return the column that questions may go down, and how like questions it is."""
+    filled = [(at, column) for at, column in enumerate(grid.columns) if column.heading or column.counts]
+    best = filled[0][0] if filled else 0, Likeness.NONE
+    if grid.header_row < 0 or any(column.role in IDENTIFYING for _, column in filled[1:]):
+        return best
+    for at, column in filled:
+        # A log's column of questions repeats them.
+        if len(column.counts) < max(column.counts.total() * 0.9, 1):
+            continue
+        likeness = _likeness(column.heading, list(column.counts), expected)
+        if likeness is Likeness.COUNTED:
+            named = expected.named(column.counts)
+            alone = sum(bool(question_number(text)) or text in named for text in column.counts) == len(named)
+            likeness = Likeness(likeness * (len(named) in expected.counts and alone and not column.role))
+        best = max(best, (at, likeness), key=lambda each: each[1])
+    return best
+
+
+def _turned(grid: ArrangedGrid, asking: int, chosen_row: int | None, expected: Expected) -> ArrangedGrid:
+    cells = np.roll(grid.cells.T, -asking, axis=0)
+    cells[0, : max(grid.header_row, 0)] = ""  # a title would become a question
+    turned = Grid(grid.file, grid.sheet, cells, encoding=grid.encoding)
+    headed = _headed(turned, chosen_row or 0, expected)
+    return replace(headed, turned_from=asking, guesses=(_TURNED,))
+
+
+def _shifted(grid: ArrangedGrid) -> ArrangedGrid | None:
+    """Return the grid with its headings one cell to the right, if they may be one short, as R writes them."""
+    first, last = grid.columns[0], grid.columns[-1]
+    if last.heading or not last.counts or not all(grid.header[:-1]) or len(first.counts) < len(first.cells):
+        return None
+    if any(
+        own.role in IDENTIFYING and not following.is_distinct and following.has_scores
+        for own, following in zip(grid.columns, grid.columns[1:], strict=False)
+    ):
+        return None
+    cells = grid.cells.copy()
+    cells[grid.header_row] = np.roll(cells[grid.header_row], 1)
+    return replace(grid, cells=cells, shifted=True, guesses=(_SHIFTED,))

@@ -1,0 +1,90 @@
+"""A file or sheet with its column mapping, which alone decides how it is read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.domain.assessments.responses import Question
+from cdm_desktop.importing.files.grid import Grid, Texts
+from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid, Guess
+from cdm_desktop.importing.mapping.roles import ColumnRole, Role, RowRole
+from cdm_desktop.importing.vocabulary.cell_values import number, out_of
+
+if TYPE_CHECKING:
+    from cdm_desktop.importing.layouts.layout import Layout
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    index: int
+    """Its place among the grids, and its key in `Choices.tables`."""
+    grid: ArrangedGrid
+    """The cells, with the user's corrections."""
+    layout: Layout
+    columns: tuple[ColumnRole, ...] = ()
+    """The role of each of the grid's columns."""
+    rows: Mapping[int, RowRole] = field(default_factory=dict)
+    """The role of each row that is no student's."""
+    guesses: tuple[Guess, ...] = ()
+    """What sets this mapping apart from others of the same grid."""
+    used: bool = True
+    signature: str = ""
+    """A digest of the headings before any choice, under which the user's choices are remembered."""
+    most_rows: int | None = None
+    """How many rows are read, if this is only a trial."""
+
+    @property
+    def header_row(self) -> int:
+        return self.grid.header_row
+
+    @property
+    def turned(self) -> bool:
+        return self.grid.turned_from is not None
+
+    @property
+    def stored(self) -> bool:
+        """Return whether it stands for answers that were read earlier, and so has no cells."""
+        return not self.columns
+
+    @cached_property
+    def student_rows(self) -> Integers:
+        rows = self.grid.body_rows[: self.most_rows]
+        return rows[~np.isin(rows, list(self.rows))]
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """Return the questions that the mapping names, with no more than their names and texts."""
+        if asking := self.having(Role.QUESTION):
+            cells = pd.unique(self.grid.cells[self.student_rows, asking[0]])
+            return [Question(name) for cell in cells if (name := self.layout.question_name(cell))]
+        texts = {
+            self.columns[at].question: self.columns[at].text for at in self.having(Role.ANSWER, Role.SCORE)
+        }
+        return [Question(name, text=text) for name, text in texts.items()]
+
+    def having(self, *roles: Role) -> list[int]:
+        """Return the places of the columns with these roles."""
+        return [at for at, column in enumerate(self.columns) if column.role in roles]
+
+    def rows_of(self, role: RowRole) -> list[int]:
+        return sorted(row for row, own in self.rows.items() if own is role)
+
+    def first_filled(self, rows: Integers, columns: list[int]) -> Texts:
+        """Return each row's first text in these columns that is not empty: (rows,)."""
+        texts = np.full(len(rows), "", object)
+        for done, column in enumerate(columns):
+            found = self.grid.cells[rows, column]
+            texts = np.where(texts == "", found, texts) if done else found
+        return texts
+
+
+def numbers_in(grid: Grid, rows: Integers, column: int) -> Floats:
+    """Return these rows of a column as numbers, NaN for anything else: (rows,)."""
+    codes, texts = pd.factorize(grid.cells[rows, column])
+    values = [float(text) if text.isdecimal() else number(out_of(text)[0]) for text in texts]
+    return np.array(values, float)[codes]
