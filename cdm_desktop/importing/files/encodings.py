@@ -22,6 +22,8 @@ _DETECTOR_NAMES = {"big5hkscs": "cp950"}
 _CHUNK_BYTES, _SAMPLE_CHUNKS = 1 << 16, 10
 # The detector scores one language at a time, but a Western school's names come from many.
 _PRIOR = {"cp1252": 3}
+# A file with only a few signs, such as × and ½, scores about this by chance.
+_NOISE = 0.002
 
 
 def encoding_of(name: str, data: bytes, stated: str | None) -> str:
@@ -55,7 +57,7 @@ def _likeliest_first(data: bytes) -> list[str]:
         empty_input_encoding=None,
     )
     scores = {_DETECTOR_NAMES.get(name := str(each["encoding"]), name): each["confidence"] for each in found}
-    return sorted(CODE_PAGES, key=lambda codec: -scores.get(codec, 0) * _PRIOR.get(codec, 1))
+    return sorted(CODE_PAGES, key=lambda codec: -(scores.get(codec, 0) + _NOISE) * _PRIOR.get(codec, 1))
 
 
 def _fits(data: bytes, codec: str) -> bool:

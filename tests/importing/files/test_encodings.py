@@ -33,6 +33,13 @@ def test_names_are_read_as_they_were_typed_and_the_code_page_is_noted(csv_file, 
     assert (grid.cells[1:, 1].tolist(), grid.encoding) == (names, codec)
 
 
+@pytest.mark.parametrize(
+    ("signs", "codec"), [("×½", "cp1252"), ("÷×", "cp1252"), ("○×", "cp932"), ("√×", "gbk")]
+)
+def test_signs_are_read_where_there_are_no_names_to_go_by(csv_file, signs, codec):
+    assert read_grids(csv_file(listed(signs), encoding=codec))[0].cells[1:, 1].tolist() == list(signs)
+
+
 def test_every_shared_list_is_read_as_it_was_typed(shared):
     for path in (shared / "cases/encodings").iterdir():
         lines = path.read_text(path.stem.removeprefix("list-")).splitlines()
