@@ -88,7 +88,7 @@ def test_a_file_that_is_no_key_is_refused(key_of, text):
         key_of(text)
 
 
-@pytest.mark.parametrize("headings", ["Question,Answer,Points", "Soru,Cevap,Puan"])
+@pytest.mark.parametrize("headings", ["Question,Answer,Points possible", "Soru,Cevap,Puan"])
 def test_a_written_question_has_points_and_no_answer(key_of, headings):
     key = key_of(f"{headings}\n1,B,4\n2,A,4\n3(1),,3\n3(2),,5\n4,,\nTotal,,16\n")
     names = key.paired(["Q3(2)", "Q3(1)", "Q1", "Q4", "Total"])

@@ -12,6 +12,8 @@ from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.importing.files.grid import Grid, Texts, error_problem
 from cdm_desktop.importing.files.reader import read_grids
+from cdm_desktop.importing.mapping.known_headings import part_of, role_of
+from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.importing.vocabulary.cell_values import (
     answer_label,
     holds_nothing,
@@ -39,8 +41,6 @@ from cdm_desktop.importing.vocabulary.question_matching import (
 
 _QUESTION = re.compile(f"{QUESTION_WORD}.*|q|no|nr|number")
 _ANSWER = re.compile("(correct|right)?(answer|response|option|key)s?(key)?|correct")
-_POINTS = re.compile("(max)?(points|marks?|score)|pointvalue|weight|max(imum)?")
-_FORM = re.compile("(test|key|exam)?(form|version|booklet)(code)?")
 _NAMED_FORM = re.compile(r"(form|version|booklet)\w{1,3}")
 _ASIDE = re.compile(r"(source)?file(name)?|totals?|sum|difficulty|level|dok|page|section|part|skill|topic")
 _UNBROKEN = re.compile(r"[A-KT]{2,}|[a-kt]{2,}|\d{2,}")
@@ -165,7 +165,7 @@ def _spelt_out(cells: list[str]) -> Texts:
 def _name_column(texts: Texts) -> int | None:
     """Return the column of the questions' names, or None if there are only answers."""
     words = [keyword(text) for text in texts[0]]
-    free = [at for at, word in enumerate(words) if not (_ANSWER.fullmatch(word) or _POINTS.fullmatch(word))]
+    free = [at for at, word in enumerate(words) if not (_ANSWER.fullmatch(word) or _heads_points(word))]
     asking = [at for at in free if _QUESTION.fullmatch(words[at])]
     if len(words) < 2 or not (asking or 0 in free):
         return None
@@ -193,7 +193,7 @@ def _headings(texts: Texts, asked: int | None) -> tuple[list[str], int]:
     if not top:
         return [""] * texts.shape[1], 0
     # A scanner writes the form's code and other details ahead of each key.
-    row = next((row for row in range(top) if _FORM.fullmatch(keyword(texts[row, asked or 0]))), None)
+    row = next((row for row in range(top) if role_of(texts[row, asked or 0]) is Role.FORM), None)
     if row is None:
         return texts[0].tolist(), top
     return [f"Form {text}" if 0 < len(text) < 4 else text for text in texts[row]], top
@@ -204,8 +204,8 @@ def _roles(
 ) -> tuple[dict[int, str], int | None, int | None]:
     """Return the columns of answers with their forms, the column of points, and that of forms' names."""
     words = {at: keyword(text) for at, text in enumerate(headings) if at != asked and any(lines[:, at])}
-    points = next((at for at, word in words.items() if _POINTS.fullmatch(word)), None)
-    named = next((at for at, word in words.items() if _FORM.fullmatch(word)), None)
+    points = next((at for at, word in words.items() if _heads_points(word)), None)
+    named = next((at for at, word in words.items() if role_of(word) is Role.FORM), None)
     rest = [at for at, word in words.items() if at not in (points, named) and not _ASIDE.fullmatch(word)]
     if headed := [at for at in rest if _ANSWER.fullmatch(words[at])]:
         # Beside a column of answers, ZipGrade's "Key" is the version.
@@ -229,6 +229,10 @@ def _roles(
 
 def _heads_answers(text: str) -> bool:
     return bool(_ANSWER.fullmatch(keyword(text)))
+
+
+def _heads_points(text: str) -> bool:
+    return part_of(text) in (Role.MAXIMUM, Role.SCORE) or keyword(text) in ("pointvalue", "weight")
 
 
 def _count_numbers(texts: Texts) -> int:
