@@ -1,12 +1,13 @@
 """The panel beside the responses: their faults, queries and notices, and the rules of reading them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QVBoxLayout, QWidget
 
 from cdm_desktop.domain.notices import Notice, Remedy, Weight
 from cdm_desktop.gui.responses.importer import Importer
@@ -30,6 +31,13 @@ BLANKS = {
     "wrong": "wrong",
 }
 ATTEMPTS = {"the first attempt": "first", "the last attempt": "last", "the best attempt": "best"}
+TAKING_BACK = {
+    "key": "Remove the key",
+    "layout": "Choose the layout again",
+    "maxima": "Ask about the maxima again",
+    "totals": "Check the totals again",
+}
+"""These are the buttons that clear a field of `Choices`."""
 MOST_JOINS_SHOWN = 2
 
 
@@ -50,7 +58,10 @@ class Panel(QScrollArea):
         self.attempt = ChoiceBox("Of retakes, count", ATTEMPTS, lambda rule: self._choose(attempt=rule))
         self._blanks = captioned("An empty cell is", self.blanks)
         self._attempt = captioned("Of retakes, count", self.attempt)
-        self._no_key = button("Remove the key", lambda: self._choose(key=None))
+        self.absent = QLineEdit(placeholderText="such as X; ill")
+        self.absent.editingFinished.connect(self._name_absences)
+        self._absent = captioned("Codes for absent", self.absent)
+        self._taking_back = OfferBar()
         self._forget = button("Forget those corrections", importer.forget)
         self._unfold = button("Change how files were joined", self._show_joins)
         self.code_page = CodePageChooser()
@@ -62,7 +73,7 @@ class Panel(QScrollArea):
         self._column = QVBoxLayout(inside)
         self._column.setContentsMargins(6, 0, 0, 0)
         self._column.setSpacing(10)
-        controls = self._remedies, self.warnings, self._no_key, self._blanks, self._attempt
+        controls = self._remedies, self.warnings, self._taking_back, self._blanks, self._attempt, self._absent
         for part in (self.faults, self.code_page, *controls, self.notices, self._forget, self._unfold):
             self._column.addWidget(part)
         self._column.addStretch(1)
@@ -79,7 +90,13 @@ class Panel(QScrollArea):
         if choices.key is None and Role.ANSWER in roles and Role.SCORE not in roles:
             remedies.append(Remedy.KEY_FILE)
         self._remedies.fill(self._offers(remedies, choices))
-        self._no_key.setVisible(choices.key is not None)
+        made = (field for field in TAKING_BACK if getattr(choices, field) is not None)
+        offers: Offers = {TAKING_BACK[field]: partial(self._choose, **{field: None}) for field in made}
+        if any(table.maxima for table in choices.tables.values()):
+            offers["Forget the typed maxima"] = self._forget_maxima
+        self._taking_back.fill(offers)
+        self._absent.setVisible(draft is not None)
+        self.absent.setText("; ".join(choices.absent))
         self._forget.setVisible(bool(source.recalled))
         responses = draft.reading.responses if draft else None
         gaps = responses is not None and responses.gaps is not None and bool(responses.gaps.any())
@@ -106,7 +123,8 @@ class Panel(QScrollArea):
 
     def _offers(self, remedies: Sequence[Remedy], choices: Choices | None) -> Offers:
         """Return the remedies' buttons. `choices` is None if the files that they concern are not open."""
-        offers = self._services.remedies.offers(remedies, choices, self._choose)
+        plain = [each for each in remedies if each not in self._dialogs]
+        offers = self._services.remedies.offers(plain, choices, self._choose)
         return offers | self._dialogs_for(remedies) if choices else offers
 
     def _dialogs_for(self, remedies: Sequence[Remedy]) -> Offers:
@@ -125,12 +143,15 @@ class Panel(QScrollArea):
         joins = {query for query in queries if query.id.startswith("join:") and query.answer}
         folded = joins if len(joins) > MOST_JOINS_SHOWN and not self._joins_wanted else set()
         self._unfold.setVisible(bool(folded))
-        queries = tuple(query for query in queries if query not in folded)
+        # A query with one option has nothing to switch to. Once answered, a button takes it back.
+        queries = tuple(q for q in queries if q not in folded and not (q.answer and len(q.options) == 1))
         for is_open in (True, False):
             if these := [query for query in queries if (query.answer is None) == is_open]:
-                self._cards.append(card := QueryCard(these))
+                self._cards.append(card := QueryCard(these, lambda query: self._dialogs_for(query.remedies)))
                 card.answered.connect(self._answer)
-                self._column.insertWidget(0 if is_open else self._column.count() - 1, card)
+                # Faults come first, since a key that one asks for may settle a query too.
+                place = self._column.indexOf(self._remedies) + 1 if draft and draft.faults else 0
+                self._column.insertWidget(place if is_open else self._column.count() - 1, card)
 
     def _show_joins(self) -> None:
         self._joins_wanted = True
@@ -158,6 +179,17 @@ class Panel(QScrollArea):
 
         if answers or forms:
             self._importer.change("Settle how to read the responses", change)
+
+    def _name_absences(self) -> None:
+        if self.absent.isModified():
+            self.absent.setModified(False)
+            codes = map(str.strip, re.split("[;,]", self.absent.text()))
+            self._choose(absent=tuple(dict.fromkeys(filter(None, codes))))
+
+    def _forget_maxima(self) -> None:
+        self._importer.change(
+            "Forget the maxima", lambda source: source.with_tables(source.choices.tables, maxima={})
+        )
 
     def _choose(self, **changes: Any) -> None:
         self._importer.change("Change how responses are read", lambda source: source.choosing(**changes))

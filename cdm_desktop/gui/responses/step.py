@@ -25,7 +25,7 @@ from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.shell.step import Step
 from cdm_desktop.gui.students.class_list_dialog import ClassListDialog
 from cdm_desktop.gui.widgets.choosers import Answer, ask
-from cdm_desktop.gui.widgets.controls import button, literal, tooltip
+from cdm_desktop.gui.widgets.controls import Offers, button, literal, tooltip
 from cdm_desktop.gui.widgets.tables import TableView, ViewColumn, student_columns
 from cdm_desktop.gui.widgets.templates import template_button
 from cdm_desktop.jobs.intake.draft import Draft
@@ -39,9 +39,7 @@ SCORES = "Scores as counted"
 
 class ResponsesStep(Step):
     title = "Responses"
-    purpose = (
-        "The students' answers. Once they are read, click a column to say what it holds, or type over a cell."
-    )
+    purpose = "The students' answers. Click a column or a row to say what it holds, or type over a cell."
 
     def __init__(self, services: WindowServices, settings: QSettings) -> None:
         super().__init__(services)
@@ -51,7 +49,11 @@ class ResponsesStep(Step):
         self._noticed = services.document.test
         self._sheets: tuple[object, ...] = ()
         self.table, self.editor = TableView("Scores of each student"), TableEditor(self.importer)
-        self.panel = Panel(self.importer, services, {Remedy.FIELDS: {"Mark the fields…": self._mark_fields}})
+        dialogs: dict[Remedy, Offers] = {
+            Remedy.FIELDS: {"Mark the fields…": self._mark_fields},
+            Remedy.MAXIMA: {"Type each question's maximum…": self.editor.type_maxima},
+        }
+        self.panel = Panel(self.importer, services, dialogs)
         self.tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone)
         self.tabs.setAccessibleName("Sheets")
         self._discard = button("Discard", self.importer.discard)
@@ -89,9 +91,7 @@ class ResponsesStep(Step):
             self.table.fill(len(responses.students), student_columns(responses.students) + scores)
         self.panel.fill(draft)
         if waiting:
-            self.panel.show_notices(
-                draft, notice_lines(draft, waiting.reading.notices, waiting.reading.students)
-            )
+            self.panel.show_notices(draft, notice_lines(draft, waiting.notices, waiting.reading.students))
         else:
             self._find_notices(test, draft)
         self._fill_tabs(draft, scores=responses is not None)
@@ -230,8 +230,10 @@ class ResponsesStep(Step):
         self._pages.setCurrentWidget(self.editor if index < len(tables) else self.table)
         self.editor.used.setVisible(index < len(tables) and (len(tables) > 1 or not tables[index].used))
 
-    def _go_to_fault(self, number: int) -> None:
-        if (draft := self.importer.draft) and (fault := draft.faults[number]).table is not None:
+    def _go_to_fault(self, line: int, turn: int = 0) -> None:
+        draft = self.importer.draft
+        alike = draft.grouped_faults[line] if draft else ()
+        if alike and (fault := alike[turn % len(alike)]).table is not None:
             self.tabs.setCurrentIndex(fault.table)
             if fault.cell:
                 self.editor.sheet.go_to(*fault.cell)
@@ -239,7 +241,7 @@ class ResponsesStep(Step):
 
 
 def _holding_up(draft: Draft, stored: Responses | None) -> str:
-    todo = "Put right what is listed" if draft.faults else "Choose an answer and press Confirm"
+    todo = "Put right what is listed" if draft.faults else "Answer the question"
     kept = f" The project still holds {_size(stored)}." if stored else ""
     return f"{todo} on the right: these answers are not in the project yet.{kept}"
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from cdm_desktop.domain.errors import listed
 from cdm_desktop.domain.notices import Notice
 from cdm_desktop.domain.students.details import Students
+from cdm_desktop.gui.widgets.fault_list import leading_on
 from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.jobs.intake.draft import Draft
 from cdm_desktop.reports.notices import sentence
@@ -28,9 +29,12 @@ def notice_lines(draft: Draft | None, notices: Sequence[Notice], students: Stude
 
 
 def fault_lines(draft: Draft) -> list[str]:
-    """Return the faults' messages. They name no file where only one can be meant."""
+    """Return a line for each kind of fault. They name no file where only one can be meant."""
     alone = len(draft.reading.tables) == 1
-    return [fault.brief if alone and fault.brief else fault.message for fault in draft.faults]
+    return [
+        leading_on((alone and alike[0].brief) or alike[0].message, draft.reading.also_in(alike))
+        for alike in draft.grouped_faults
+    ]
 
 
 def role_name(role: Role) -> str:
@@ -43,7 +47,11 @@ def _users_part(draft: Draft) -> list[str]:
     lines = []
     if source.recalled:
         titles = listed(tables[index].grid.title for index in sorted(source.recalled))
-        lines.append(f"Your corrections to an earlier file with the same headers were applied to {titles}.")
+        cut = any(source.choices.table(index).fields for index in source.recalled)
+        alike = "lines as long" if cut else "the same headers"
+        lines.append(f"Your corrections to an earlier file with {alike} were applied to {titles}.")
+    if draft.held_up and not (draft.query or source.choices.qmatrices or source.new_test):
+        lines.append("If the questions were not found, open the Q-matrix in Skills. It helps to find them.")
     if any(chosen.cells for chosen in source.choices.tables.values()):
         lines.append("What you typed here counts in the project. Your file itself is unchanged.")
     return lines

@@ -1,8 +1,9 @@
 """Every fault in a file, in a list that leads to each one's cell."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QVBoxLayout
 
@@ -16,12 +17,18 @@ MARGINS = 50
 """The frame, the gaps and a scroll bar take this much width from a message."""
 
 
+def leading_on(message: str, others: str) -> str:
+    """Return the line for a fault and for the sentence, if there is one, on others like it."""
+    return f"{message}{others} Click again for the next." if others else message
+
+
 class FaultList(QFrame):
-    picked = Signal(int)
-    """The user has picked the fault at this place among those given to `fill`."""
+    picked = Signal(int, int)
+    """This carries a line's place, and how often it was picked just before, so that each click leads on."""
 
     def __init__(self) -> None:
         super().__init__()
+        self._picks = Counter[int]()
         self.setProperty("role", "faults")
         self.heading, self.list = label(role="strong"), QListWidget()
         self.heading.setIndent(8)
@@ -46,6 +53,7 @@ class FaultList(QFrame):
             heading += f" (the first {MOST_LISTED} are listed)"
         self.heading.setText(heading)
         self.list.clear()
+        self._picks.clear()
         self.list.addItems(messages[:MOST_LISTED])
         self.setVisible(bool(messages))
         self._fit()
@@ -56,9 +64,15 @@ class FaultList(QFrame):
     def _fit(self) -> None:
         metrics = self.fontMetrics()
         room = QRect(0, 0, self.width() - MARGINS, 0)
-        texts = (self.list.item(row).text() for row in range(min(self.list.count(), TALLEST // GAP)))
-        heights = (metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() for text in texts)
-        self.list.setFixedHeight(min(TALLEST, sum(height + 3 * GAP for height in heights)))
+        total = 0
+        for item in map(self.list.item, range(self.list.count())):
+            # The list's own measure is for a wider line than it draws, and would cut the last words off.
+            height = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, item.text()).height() + GAP
+            item.setSizeHint(QSize(room.width(), height))
+            total += height + 2 * GAP
+        self.list.setFixedHeight(min(TALLEST, total))
 
     def _pick(self, index: QModelIndex) -> None:
-        self.picked.emit(index.row())
+        earlier = self._picks[index.row()]
+        self._picks = Counter({index.row(): earlier + 1})
+        self.picked.emit(index.row(), earlier)

@@ -15,8 +15,9 @@ from cdm_desktop.gui.shell.runner import Job
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.widgets.code_page import LastFileCodePage
 from cdm_desktop.gui.widgets.controls import button, label
-from cdm_desktop.gui.widgets.fault_list import FaultList
+from cdm_desktop.gui.widgets.fault_list import FaultList, leading_on
 from cdm_desktop.gui.widgets.sheet import SheetCells, SheetView
+from cdm_desktop.importing.files.cell_faults import also_in, by_kind
 from cdm_desktop.importing.files.code_pages import Decoded, decoding
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.headed_grid import FaultyCellsError
@@ -40,7 +41,8 @@ class FileFaults(QWidget):
         self._cancels: list[Event] = []
         self._grids: list[Grid] = []
         self._shown = 0
-        self._cells: list[tuple[int, int]] = []
+        self._cells: list[list[tuple[int, int]]] = []
+        """These are the cells that each line of the list stands for."""
         self._typed = False
         self.messages, self.sheet = FaultList(), SheetView("The file as it was read")
         self.code_page = LastFileCodePage(services.document)
@@ -148,7 +150,13 @@ class FileFaults(QWidget):
         first, self._cells, messages = self.isHidden(), [], [str(refusal)]
         if isinstance(refusal, FaultyCellsError):
             self._shown = self._grids.index(refusal.grid)
-            self._cells, messages = [cell for cell, _ in refusal.faults], [text for _, text in refusal.faults]
+            grid = refusal.grid
+            kinds = by_kind(refusal.faults, lambda fault: fault[1].removeprefix(grid.place(*fault[0])))
+            self._cells = [[cell for cell, _ in kind] for kind in kinds]
+            messages = [
+                leading_on(first, also_in([grid.address(*cell) for cell, _ in others]))
+                for (_, first), *others in kinds
+            ]
             self.sheet.fill(SheetCells(refusal.grid.cells, faults=dict(refusal.faults)))
         elif self._typed:  # the fault lies in no one cell, but the corrections must stay within reach
             self.sheet.fill(SheetCells(self._grids[self._shown].cells))
@@ -184,9 +192,9 @@ class FileFaults(QWidget):
         self._grids[self._shown] = self._grids[self._shown].corrected([(row, column, text)])
         self._load()
 
-    def _go_to(self, fault: int) -> None:
+    def _go_to(self, line: int, turn: int = 0) -> None:
         if self._cells:
-            self.sheet.go_to(*self._cells[fault])
+            self.sheet.go_to(*self._cells[line][turn % len(self._cells[line])])
             self.sheet.setFocus()
 
     def _follow_document(self) -> None:

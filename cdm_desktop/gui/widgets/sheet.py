@@ -30,6 +30,8 @@ class SheetCells:
     """This gives the message of each (row, column) at fault."""
     unused_columns: Container[int] = ()
     unused_rows: Container[int] = ()
+    row_captions: Mapping[int, str] = field(default_factory=dict)
+    """These say what some rows hold, beside their numbers."""
 
 
 class SheetModel(QAbstractTableModel):
@@ -48,6 +50,8 @@ class SheetModel(QAbstractTableModel):
         self.sheet, self._just_typed = sheet, {}
         if reshaped:
             self.endResetModel()
+        elif len(sheet.cells):
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, len(sheet.cells) - 1)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.sheet.cells)
@@ -83,11 +87,11 @@ class SheetModel(QAbstractTableModel):
         return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if role != _DISPLAY:
-            return None
-        if orientation == Qt.Orientation.Vertical:
-            return str(section + 1)
-        return self.sheet.captions[section] if section < len(self.sheet.captions) else ""
+        sheet = self.sheet
+        if orientation == Qt.Orientation.Horizontal:
+            caption = sheet.captions[section] if section < len(sheet.captions) else ""
+            return tooltip(caption) if role == Role.ToolTipRole else caption if role == _DISPLAY else None
+        return f"{sheet.row_captions.get(section, '')}  {section + 1}".strip() if role == _DISPLAY else None
 
 
 # Looked up once, since `data` runs seven times for each cell on screen.
@@ -129,7 +133,7 @@ class SheetView(QTableView):
         self.setCornerButtonEnabled(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
-        self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.verticalHeader().setHighlightSections(False)
         self._model.typed.connect(self.typed)
         self._heads.picked.connect(self._pick_column)
@@ -140,6 +144,11 @@ class SheetView(QTableView):
         self._model.fill(sheet)
         if sheet.cells.shape != before.cells.shape or list(sheet.captions) != list(before.captions):
             self._fit_columns(sheet)
+        # Qt measures only the first and last rows' headers, and a caption may lie between them.
+        captions = (f"{caption}  {len(sheet.cells)}" for caption in set(sheet.row_captions.values()))
+        self.verticalHeader().setMinimumWidth(
+            max(map(self.fontMetrics().horizontalAdvance, captions), default=0) + 16
+        )
         self.viewport().update()
         self._follow_selection()
 
@@ -155,13 +164,22 @@ class SheetView(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.type_in("")
+        elif event.key() == Qt.Key.Key_Space and event.modifiers() == Qt.KeyboardModifier.ShiftModifier:
+            self.selectRow(self.currentIndex().row())
         else:
             super().keyPressEvent(event)
 
     def chosen_columns(self) -> list[int]:
-        """Return the columns that have any selected cell."""
-        blocks = self.selectionModel().selection().toList()
+        """Return the columns that have any selected cell, unless whole rows are selected."""
+        blocks = [] if self.chosen_rows() else self.selectionModel().selection().toList()
         return sorted({column for block in blocks for column in range(block.left(), block.right() + 1)})
+
+    def chosen_rows(self) -> list[int]:
+        """Return the selected rows, if the selection is of whole rows and not of the whole sheet."""
+        blocks, (height, width) = self.selectionModel().selection().toList(), self._model.sheet.cells.shape
+        if not all(block.width() == width and block.height() < height for block in blocks):
+            return []
+        return sorted({row for block in blocks for row in range(block.top(), block.bottom() + 1)})
 
     def _follow_selection(self) -> None:
         self._heads.mark(set(self.chosen_columns()), self._model.sheet.unused_columns)
@@ -187,5 +205,7 @@ class SheetView(QTableView):
             caption = sheet.captions[column] if column < len(sheet.captions) else ""
             # The longest cell is often a class's average, to fifteen places.
             usual = sorted(texts, key=len)[-2:][0]
-            widest = max(measure(usual[:40]), measure(texts[0][:40]) * 1.15, measure(caption), 24)
-            self.setColumnWidth(column, min(WIDEST_COLUMN, round(widest) + 18))
+            alone = sheet.cells.shape[1] == 1  # such as the lines of a fixed-width file
+            letters, room = (400, 2000) if alone else (40, WIDEST_COLUMN)
+            widest = max(measure(usual[:letters]), measure(texts[0][:letters]) * 1.15, measure(caption), 24)
+            self.setColumnWidth(column, min(room, round(widest) + 18))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, cast, get_args
 
 from cdm_desktop.domain.assessments.responses import Question, Responses
-from cdm_desktop.domain.notices import Notice
+from cdm_desktop.domain.notices import Notice, NoticeKind
 from cdm_desktop.importing.files.code_pages import Decoded
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.responses.choices import Choices, Join
@@ -120,7 +120,21 @@ class Draft:
 
     @property
     def faults(self) -> tuple[Fault, ...]:
-        return self.reading.faults
+        """Return the faults. Until it is known how a table lies they may be none, so they wait."""
+        return () if self._asks("layout") else self.reading.faults
+
+    @property
+    def grouped_faults(self) -> list[tuple[Fault, ...]]:
+        return self.reading.grouped_faults if self.faults else []
+
+    @property
+    def notices(self) -> list[Notice]:
+        """Return the reading's notices, without one that would answer an open query."""
+        premature = NoticeKind.MAXIMA_GUESSED if self._asks("maxima") else None
+        return [notice for notice in self.reading.notices if notice.kind is not premature]
+
+    def _asks(self, about: str) -> bool:
+        return any(query.id == about and query.answer is None for query in self.reading.queries)
 
     @property
     def held_up(self) -> bool:
@@ -128,11 +142,11 @@ class Draft:
 
     @property
     def questions(self) -> tuple[Question, ...]:
-        """Return the questions that were read or, while there are no responses, those that columns name."""
+        """Return the questions that were read or, while there are no responses, those of the mappings."""
         if responses := self.reading.responses:
             return responses.questions
-        columns = (column for table in self.reading.tables if table.used for column in table.columns)
-        return tuple({c.question: Question(c.question, text=c.text) for c in columns if c.question}.values())
+        asked = (question for table in self.reading.tables if table.used for question in table.questions)
+        return tuple({question.name: question for question in asked}.values())
 
     def gave(self, notice: Notice) -> bool:
         """Say whether the notice is of the open files, so that reading them another way can change it."""

@@ -65,6 +65,7 @@ class Importing:
     def pick(self, choice, wording):
         assert choice.isVisible()
         self.qtbot.mouseClick(choice, LEFT)
+        choice.view().keyboardSearch("")  # or the letters would continue those of the last choice
         self.qtbot.keyClicks(choice.view(), wording)
         self.qtbot.keyClick(choice.view(), Key.Key_Return)
         self.user.wait()
@@ -122,8 +123,8 @@ def test_typos_are_all_marked_and_are_put_right_by_typing(at):
     assert at.marked == [(1, 3), (3, 2)]
     assert at.responses is None
     assert "Next: Skills" not in at.user.buttons()
-    for address, text in (("C4", "1"), ("D2", "0")):
-        at.click_fault(address)
+    for text in ("0", "1"):
+        at.user.click_row(at.panel.faults.list, 0)
         at.type(text, wait=False)
     at.user.wait()
     assert at.marked == []

@@ -8,7 +8,7 @@ from cdm_desktop.jobs.files import save_project
 from tests.gui.responses.test_import_step import CLEAN, TYPOS, Importing
 
 QMATRIX = "Question,Adding,Halving\nQ1,1,0\nQ2,1,0\nQ3,0,1\nQ4,0,1\n"
-WITH_SEX = "ID,male,add,take,half,third\n01,1,1,0,1,1\n02,0,0,1,0,1\n03,1,1,1,0,0\n"
+WITH_BONUS = "ID,bonus,add,take,half,third\n01,1,1,0,1,1\n02,0,0,1,0,1\n03,1,1,1,0,0\n"
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def open_qmatrix(at, text=QMATRIX):
 
 def test_the_users_corrections_outlast_the_qmatrix_and_one_undo_takes_it_back(at):
     at.drop(TYPOS)
-    for address, text in (("C4", "1"), ("D2", "0")):
+    for address, text in (("D2", "0"), ("C4", "1")):
         at.click_fault(address)
         at.type(text)
     before = at.user.test
@@ -58,7 +58,7 @@ def test_responses_that_are_still_held_up_are_shown_once_the_qmatrix_is_in(at):
 
 
 def test_in_a_reopened_project_an_extra_column_is_left_out_while_pairing(at, launch, tmp_path):
-    at.drop(WITH_SEX)
+    at.drop(WITH_BONUS)
     save_project(at.user.test, tmp_path / "a.cdm")
     at = Importing(launch(), tmp_path)
     at.user.drop(tmp_path / "a.cdm")

@@ -66,7 +66,8 @@ def test_a_conflict_with_the_class_list_is_settled_by_choosing_two_rows(on_skill
 def test_the_empty_step_saves_a_template_that_holds_the_tests_questions(on_skills, tmp_path):
     on_skills.press("Save a blank template…", choosing=tmp_path / "blank.xlsx")
     on_skills.drop(tmp_path / "blank.xlsx")
-    assert '"Q2" has no skill' in on_skills.window.skills.faults.messages.list.item(1).text()
+    line = on_skills.window.skills.faults.messages.list.item(0).text()
+    assert '"Q1" has no skill' in line and "The same goes for 1 more cell: A3" in line
 
 
 def type_over(user, faults, text):

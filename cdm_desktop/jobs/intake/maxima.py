@@ -1,0 +1,45 @@
+"""What each question of the open files is worth, for the user to look over and type."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from cdm_desktop.importing.mapping.roles import Role
+from cdm_desktop.importing.mapping.table import Table, numbers_in
+from cdm_desktop.jobs.intake.draft import Draft, Source
+
+
+class Worth(NamedTuple):
+    question: str
+    highest: float
+    """The most that any student earned."""
+    maximum: float
+    """What it is read as being worth or, where that is open, the likeliest figure."""
+
+
+def score_columns(draft: Draft) -> Iterator[tuple[Table, int, str]]:
+    """Yield each column of scores with its table and its question. A log's one column goes by its heading."""
+    for table in draft.reading.tables:
+        for at in table.having(Role.SCORE) if table.used else ():
+            yield table, at, table.columns[at].question or table.grid.header[at]
+
+
+def worths(draft: Draft) -> list[Worth]:
+    responses = draft.reading.responses
+    known = {question.name: question.points for question in responses.questions} if responses else {}
+    highest: dict[str, float] = {}
+    for table, at, name in score_columns(draft):
+        scores = numbers_in(table.grid, table.student_rows, at)
+        highest[name] = float(np.fmax.reduce(scores, initial=highest.get(name, 0)))
+        if maximum := table.columns[at].maximum:
+            known.setdefault(name, maximum)
+    return [Worth(name, most, known.get(name, max(most, 1))) for name, most in highest.items()]
+
+
+def with_maxima(source: Source, draft: Draft, maxima: Mapping[str, float]) -> Source:
+    """Return the source with these questions' maxima, on every sheet of the draft that has them."""
+    for table, at, name in score_columns(draft):
+        typed = source.choices.table(table.index).maxima
+        source = source.with_table(table.index, maxima=typed | {at: maxima[name]})
+    return source
