@@ -115,6 +115,7 @@ class NoticeKind(StrEnum):
     COLUMN_IS_PREREQUISITE = auto()
     LIST_SHEET_LEFT_OUT = auto()
     LIST_ROWS_REPEATED = auto()
+    LIST_COLUMNS_GUESSED = auto()
 
     # Of who the students are.
     NOT_ON_LIST = auto()

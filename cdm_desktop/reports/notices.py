@@ -111,6 +111,7 @@ TEMPLATES = {
     Kind.COLUMN_IS_PREREQUISITE: "{where}a tick was read as the column's skill being a prerequisite of the "
     "row's: " + _EXAMPLE_ARROW,
     Kind.LIST_SHEET_LEFT_OUT: "{source} was left out: it lists no students.",
+    Kind.LIST_COLUMNS_GUESSED: "{where}the cells under {names} were taken for students' own details.",
     Kind.LIST_ROWS_REPEATED: "{where}{count:repeated row} counted once.",
     # Of who the students are.
     Kind.NOT_ON_LIST: "In the responses but not in {source}: {number:student} ({students}).",

@@ -1,5 +1,6 @@
 """Teachers' comments from a spreadsheet. Its students are matched as a roster's are."""
 
+import re
 from pathlib import Path
 
 from cdm_desktop.domain.assessments.view import AssessmentView
@@ -7,16 +8,15 @@ from cdm_desktop.domain.errors import InputError, quoted
 from cdm_desktop.domain.keys import NOBODY, StudentKey
 from cdm_desktop.domain.students.identification import rows_meant
 from cdm_desktop.domain.task import Task
+from cdm_desktop.importing.roster.list_sheet import COMMENT
 from cdm_desktop.importing.roster.reader import read_roster
 from cdm_desktop.importing.vocabulary.headings import keyword
-
-_HEADINGS = ("comment", "comentario", "评语")
 
 
 def read_comments(path: Path, test: AssessmentView, task: Task | None = None) -> dict[StudentKey, str]:
     """Return the comments by student. An empty cell says nothing, and one for nobody refuses the file."""
     listing = read_roster(path, task)
-    columns = [each for each in listing.further if any(word in keyword(each.heading) for word in _HEADINGS)]
+    columns = [each for each in listing.further if re.search(COMMENT, keyword(each.heading))]
     if len(columns) != 1:
         raise InputError(
             f'{path.name} needs one filled column headed "Comment", beside "Student ID" or "Name", '

@@ -127,3 +127,10 @@ def test_a_column_headed_max_is_a_student_only_where_it_cannot_be_the_maxima(csv
         read_responses([csv_file(table.format("Max", 1))])
     assert read_responses([csv_file(table.format("Max marks", 1))]).students.ids == ("Ana", "Bo")
     assert read_responses([csv_file(table.format("Max", 0))]).students.ids == ("Max", "Ana", "Bo")
+
+
+def test_sheets_that_each_hold_one_students_log_are_no_classes(xlsx_file):
+    book = xlsx_file(
+        **{own: [["student", "item", "score"], [own, "Q1", 1], [own, "Q2", 0]] for own in ("S1", "S2")}
+    )
+    assert read_responses([book]).students.classes == ("", "")
