@@ -111,7 +111,7 @@ def test_the_roster_may_come_first_last_or_go_without_disturbing_the_results(enr
 
 
 def test_one_id_for_two_children_is_refused_at_both_cells(file):
-    with pytest.raises(InputError, match=r'(?s)A2: the ID "1".*A4: the ID "1"'):
+    with pytest.raises(InputError, match=r'A2: the ID "1".* 1 more cell: A4'):
         load.load_roster(new_project(), file("ID,Name\n1,Ana\n2,Bo\n1,Cy\n2,Bo\n"))
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.files.headed_grid import HeadedGrid, below_headings
-from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
+from cdm_desktop.importing.mapping.arranged_grid import SAMPLE_ROWS
 from cdm_desktop.importing.mapping.column import Column
 from cdm_desktop.importing.mapping.known_headings import heads_questions, role_of
 from cdm_desktop.importing.mapping.roles import IDENTIFYING, Role
@@ -32,11 +32,8 @@ class ListSheet(HeadedGrid):
     @cached_property
     def filled(self) -> dict[int, Column]:
         """Return the columns that hold anything below their headings, by their places."""
-        return {
-            at: each
-            for at, each in enumerate(ArrangedGrid.of(self.grid, self.top).columns)
-            if any(each.cells)
-        }
+        filled = (at for at in self.columns if any(self.under(at)))
+        return {at: Column(self.headings[at], self.under(at)[:SAMPLE_ROWS].tolist()) for at in filled}
 
     @cached_property
     def roles(self) -> dict[int, Role]:

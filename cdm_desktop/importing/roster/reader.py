@@ -93,7 +93,10 @@ def _frame(table: ListSheet, sheet_class: str) -> pd.DataFrame:
 
     ids = np.array([*map(whole_id, take(*table.id_columns))], object)
     first, last = take(*headed(Role.FIRST_NAME)), take(*headed(Role.LAST_NAME))
-    whole = take(*headed(Role.NAME), *(at for at in headed(Role.STUDENT) if not table.filled[at].has_codes))
+    either = {at: table.filled[at] for at in headed(Role.STUDENT)}
+    whole = take(
+        *headed(Role.NAME), *(at for at, own in either.items() if not (own.has_codes or own.has_scores))
+    )
     if any(first) or any(last):
         joined = whole_names(whole, first, last)
         whole = np.where((whole != "") & (first != "") & (last != ""), whole, joined)
