@@ -1,6 +1,6 @@
 """Brings a Q-matrix into the test, and asks what its file does not say: the sheet, or the pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -37,12 +37,24 @@ class QMatrixOpener(QObject):
     def open(self, path: Path) -> None:
         self.faults.open("Open Q-matrix", path, self._loader(None))
 
-    def paste(self, grid: Grid) -> None:
-        self.faults.take("Paste Q-matrix", [grid], self._loader(None))
+    def paste(
+        self, grid: Grid, otherwise: Callable[[AssessmentView], AssessmentView | None] = lambda test: None
+    ) -> None:
+        """Take pasted cells as the Q-matrix. If they are refused, `otherwise` may use them another way."""
+
+        def load(test: AssessmentView, grids: Sequence[Grid], task: Task) -> AssessmentView:
+            try:
+                return self._loader(None)(test, grids, task)
+            except InputError:
+                if after := otherwise(test):
+                    return after
+                raise
+
+        self.faults.take("Paste Q-matrix", [grid], load)
 
     def _loader(self, sheet: str | None) -> Load:
         def load(test: AssessmentView, grids: Sequence[Grid], task: Task) -> AssessmentView:
-            earlier = self._importer.draft_of(test)
+            self._reread, earlier = None, self._importer.draft_of(test)
             after, draft = take_qmatrix(test, earlier, grids, sheet, task)
             self._reread = Rereading(test, earlier, after, draft) if earlier and draft else None
             return after

@@ -78,12 +78,15 @@ class SkillsStep(Step):
             self._opener.open(path)
 
     def take_text(self, text: str) -> None:
-        document = self.services.document
+        test, selected = self.services.document.test, self.table.selected()
         try:
-            if pasted := paste_ticks(document.test, text, self.table.selected()):
-                document.edit("Paste ticks", pasted)
-            else:
+            if not (pasted := paste_ticks(test, text, selected)):
                 self._opener.paste(pasted_grid(text))
+            elif self.prompt.isVisible() and pasted.ticks.untagged:
+                # It may be the whole Q-matrix, and the columns that it lacks no questions.
+                self._opener.paste(pasted_grid(text), lambda test: paste_ticks(test, text, selected))
+            else:
+                self.services.document.edit("Paste ticks", pasted)
         except InputError as error:
             self.refused.emit(str(error))
 

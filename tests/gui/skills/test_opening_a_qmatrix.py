@@ -1,13 +1,14 @@
 import pytest
 from openpyxl import Workbook
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QListView
+from PySide6.QtWidgets import QApplication, QInputDialog, QListView
 
 from cdm_desktop.gui.skills.pairing_dialog import PairingDialog
 from cdm_desktop.jobs.files import save_project
 from tests.gui.responses.test_import_step import CLEAN, TYPOS, Importing
 
 QMATRIX = "Question,Adding,Halving\nQ1,1,0\nQ2,1,0\nQ3,0,1\nQ4,0,1\n"
+WORDED = "Question,Adding,Halving\nadd,1,0\ntake,1,0\nhalf,0,1\nthird,0,1\n"
 WITH_BONUS = "ID,bonus,add,take,half,third\n01,1,1,0,1,1\n02,0,0,1,0,1\n03,1,1,1,0,0\n"
 
 
@@ -19,6 +20,52 @@ def at(user, tmp_path):
 def open_qmatrix(at, text=QMATRIX):
     at.user.visit("Skills")
     at.drop(text, "skills.csv")
+
+
+def test_open_responses_are_read_again_with_a_pasted_qmatrix_as_one_edit(at):
+    at.drop(WITH_BONUS)
+    at.user.visit("Skills")
+    QApplication.clipboard().setText(WORDED.replace(",", "\t"))
+    at.user.shortcut(Qt.Key.Key_V)
+    assert at.responses.question_names == ("add", "take", "half", "third")
+    at.user.visit("Responses")
+    assert at.captions[1] == "Left out" and '"bonus"' in at.notices
+    at.user.shortcut(Qt.Key.Key_Z)
+    assert at.user.test.qmatrix is None and at.responses.question_names[0] == "bonus"
+
+
+def test_ticks_for_the_first_few_questions_can_still_be_pasted(at):
+    at.drop(CLEAN)
+    at.user.visit("Skills")
+    QApplication.clipboard().setText("Question\tAdding\nQ1\t1\nQ2\t1\nQ3\t1\n")
+    at.user.shortcut(Qt.Key.Key_V)
+    assert at.user.test.ticks.needs.tolist() == [[1], [1], [1], [0]]
+
+
+def test_the_projects_qmatrix_says_which_columns_are_questions_unless_it_is_a_new_test(at):
+    at.user.press("New project")
+    open_qmatrix(at, WORDED)
+    at.user.visit("Responses")
+    at.drop(WITH_BONUS)
+    assert at.responses.question_names == ("add", "take", "half", "third")
+    at.drop(WITH_BONUS.replace("\n0", "\n1"), "next.csv")
+    at.answer("new test")
+    assert at.responses.question_names[0] == "bonus"
+
+
+def test_waiting_responses_are_paired_by_hand_without_an_extra_column(at):
+    at.user.press("New project")
+    open_qmatrix(at, "Question,Adding\nmore,1\nless,1\nhalving,1\nthirds,1\n")
+    at.user.visit("Responses")
+    at.drop(WITH_BONUS)
+    at.answer("by hand")
+    at.pick(at.user.window.findChild(PairingDialog).choice, "No question")
+    at.user.press("Pair the rest in order")
+    at.user.press("Use these pairs")
+    assert at.user.test.inputs()[0].question_names == ("add", "take", "half", "third")
+    at.user.click_row(at.sheet, 1)
+    at.type("07")
+    assert at.user.test.inputs()[0].students.ids[0] == "07"
 
 
 def test_the_users_corrections_outlast_the_qmatrix_and_one_undo_takes_it_back(at):
@@ -62,7 +109,7 @@ def test_in_a_reopened_project_an_extra_column_is_left_out_while_pairing(at, lau
     save_project(at.user.test, tmp_path / "a.cdm")
     at = Importing(launch(), tmp_path)
     at.user.drop(tmp_path / "a.cdm")
-    open_qmatrix(at, "Question,Adding,Halving\nadd,1,0\ntake,1,0\nhalf,0,1\nthird,0,1\n")
+    open_qmatrix(at, WORDED)
     at.user.press("Leave out the rest")
     pairs = at.user.read(at.user.window.findChild(PairingDialog).table)
     assert pairs["In the Q-matrix"] == ["Left out", "add", "take", "half", "third"]
