@@ -14,7 +14,7 @@ from cdm_desktop.gui.responses.importer import Importer
 from cdm_desktop.gui.responses.notice_list import NoticeList
 from cdm_desktop.gui.responses.queries import QueryCard
 from cdm_desktop.gui.responses.wording import Line, fault_lines
-from cdm_desktop.gui.shell.remedies import USE_LIST, USE_SHEET
+from cdm_desktop.gui.shell.remedies import OPEN_KEY, USE_LIST, USE_SHEET
 from cdm_desktop.gui.shell.services import WindowServices
 from cdm_desktop.gui.students.class_question import ClassDialog
 from cdm_desktop.gui.widgets.code_page import CodePageChooser
@@ -22,6 +22,7 @@ from cdm_desktop.gui.widgets.controls import ChoiceBox, OfferBar, Offers, button
 from cdm_desktop.gui.widgets.fault_list import FaultList
 from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.importing.responses.choices import Choices
+from cdm_desktop.importing.responses.reading import Query
 from cdm_desktop.jobs.intake.draft import BY_HAND, QMATRIX, Draft, Source
 
 BLANKS = {
@@ -130,6 +131,15 @@ class Panel(QScrollArea):
     def _dialogs_for(self, remedies: Sequence[Remedy]) -> Offers:
         return {words: action for each in remedies for words, action in self._dialogs.get(each, {}).items()}
 
+    def _other_ways(self, query: Query) -> Offers:
+        """Return the buttons that settle a query by other means than its options."""
+        offers, draft = self._dialogs_for(query.remedies), self._importer.draft
+        if query.id == "maxima" and draft and not (draft.source.choices.key or draft.faults):
+            # Options numbered 1 to 4 look like scores until there is a key.
+            keys = self._offers([Remedy.KEY_FILE], draft.source.choices)
+            offers["They are answers: open a key…"] = keys[OPEN_KEY]
+        return offers
+
     def _show_classes(self, notice: Notice) -> None:
         ClassDialog(self._services, self._services.document.test, np.array(notice.students), self).open()
 
@@ -147,7 +157,7 @@ class Panel(QScrollArea):
         queries = tuple(q for q in queries if q not in folded and not (q.answer and len(q.options) == 1))
         for is_open in (True, False):
             if these := [query for query in queries if (query.answer is None) == is_open]:
-                self._cards.append(card := QueryCard(these, lambda query: self._dialogs_for(query.remedies)))
+                self._cards.append(card := QueryCard(these, self._other_ways))
                 card.answered.connect(self._answer)
                 # Faults come first, since a key that one asks for may settle a query too.
                 place = self._column.indexOf(self._remedies) + 1 if draft and draft.faults else 0

@@ -48,7 +48,7 @@ class TableEditor(QWidget):
             box.setKeyboardTracking(False)
         self.turned, self.used = QCheckBox("Students in columns"), QCheckBox("Read this sheet")
         self._column, self._row = captioned("Column", self.role), captioned("Row", self.row_role)
-        self._maxima = button("Maximum marks…", self.type_maxima)
+        self._maxima = button("Max marks…", self.type_maxima)
         self._out_of = captioned("out of", self.maximum)
         self._header_row = captioned("Header row", self.header_row)
         self._fields = button("Change the fields…", self.mark_fields)

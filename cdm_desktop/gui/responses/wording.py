@@ -50,7 +50,8 @@ def _users_part(draft: Draft) -> list[str]:
         cut = any(source.choices.table(index).fields for index in source.recalled)
         alike = "lines as long" if cut else "the same headers"
         lines.append(f"Your corrections to an earlier file with {alike} were applied to {titles}.")
-    if draft.held_up and not (draft.query or source.choices.qmatrices or source.new_test):
+    uninformed = not (source.choices.qmatrices or source.new_test or all(g.fixed_width for g in source.grids))
+    if uninformed and draft.reading.responses is None and not any(fault.cell for fault in draft.faults):
         lines.append("If the questions were not found, open the Q-matrix in Skills. It helps to find them.")
     if any(chosen.cells for chosen in source.choices.tables.values()):
         lines.append("What you typed here counts in the project. Your file itself is unchanged.")

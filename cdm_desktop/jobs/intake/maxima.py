@@ -19,10 +19,12 @@ class Worth(NamedTuple):
 
 
 def score_columns(draft: Draft) -> Iterator[tuple[Table, int, str]]:
-    """Yield each column of scores with its table and its question. A log's one column goes by its heading."""
+    """Yield each column of scores that can be given a maximum, with its table and its question."""
     for table in draft.reading.tables:
-        for at in table.having(Role.SCORE) if table.used else ():
-            yield table, at, table.columns[at].question or table.grid.header[at]
+        if table.used and not (table.having(Role.QUESTION) and table.having(Role.MAXIMUM)):
+            for at in table.having(Role.SCORE):
+                # A log has one column for them all.
+                yield table, at, table.columns[at].question or "Every question"
 
 
 def worths(draft: Draft) -> list[Worth]:

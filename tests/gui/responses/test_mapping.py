@@ -84,6 +84,12 @@ def test_the_highest_scores_are_taken_as_maxima_until_that_is_taken_back(at):
     assert [query.id for query in at.step.importer.waiting.queries] == ["maxima"]
 
 
+def test_figures_that_are_chosen_options_are_marked_by_a_key(at, file):
+    at.drop(POINTS.replace(",0", ",1"))
+    at.user.press("They are answers: open a key…", choosing=file("key.csv", "Question,Answer\nQ1,2\nQ2,4\n"))
+    assert at.responses.scores.tolist() == [[1, 0], [0, 1], [1, 0], [0, 0]]
+
+
 def test_every_maximum_is_typed_in_one_list(at):
     at.drop(POINTS)
     at.user.press("Type each question's maximum…")
