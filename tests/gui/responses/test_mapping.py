@@ -159,6 +159,7 @@ def test_the_fields_of_a_fixed_width_file_are_marked_changed_and_remembered(at, 
     at.drop(LINES, "scan.dat")
     at.user.press("Mark the fields…")
     lines = at.step.findChild(FieldsDialog).lines
+    assert lines.window().minimumSizeHint().height() <= 480
     drag(at, lines, 32, 41)
     at.user.press("Name")
     assert "Use these fields" not in at.user.buttons()

@@ -3,8 +3,11 @@ from openpyxl import Workbook
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QInputDialog, QListView
 
+from cdm_desktop.domain.edits.question_edits import leave_out
 from cdm_desktop.gui.skills.pairing_dialog import PairingDialog
+from cdm_desktop.jobs.diagnose import diagnose
 from cdm_desktop.jobs.files import save_project
+from cdm_desktop.jobs.workers import Workers
 from tests.gui.responses.test_import_step import CLEAN, TYPOS, Importing
 
 QMATRIX = "Question,Adding,Halving\nQ1,1,0\nQ2,1,0\nQ3,0,1\nQ4,0,1\n"
@@ -81,6 +84,14 @@ def test_the_users_corrections_outlast_the_qmatrix_and_one_undo_takes_it_back(at
     assert "What you typed here counts" in at.notices
     at.user.shortcut(Qt.Key.Key_Z)
     assert at.user.test.project is before.project
+
+
+def test_opening_the_same_qmatrix_again_keeps_the_results_and_the_changes_of_marking(at):
+    at.drop(CLEAN)
+    open_qmatrix(at)
+    at.user.window.document.edit("Diagnose", diagnose(leave_out(at.user.test, ["Q2"]), Workers(1)))
+    open_qmatrix(at, QMATRIX.replace("\nQ", "\n"))
+    assert at.user.test.diagnosed and at.user.test.qmatrix.questions == ("Q1", "Q3", "Q4")
 
 
 def test_responses_that_wait_for_the_right_qmatrix_go_in_with_it(at):
