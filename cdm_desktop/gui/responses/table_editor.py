@@ -69,6 +69,8 @@ class TableEditor(QWidget):
         layout.addLayout(above)
         layout.addWidget(self.sheet, 1)
         layout.addLayout(below)
+        for control in (self._row, self._fields):  # each takes another's place, and needs no room beside it
+            control.hide()
 
         self.sheet.selected.connect(self._follow_selection)
         self.sheet.typed.connect(self._correct)
