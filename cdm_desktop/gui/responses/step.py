@@ -241,7 +241,9 @@ class ResponsesStep(Step):
 
 
 def _holding_up(draft: Draft, stored: Responses | None) -> str:
-    todo = "Put right what is listed" if draft.faults else "Answer the question"
+    choosing = any(query.answer is None and len(query.options) > 1 for query in draft.queries)
+    answering = "Choose an answer and press Confirm" if choosing else "Answer the question"
+    todo = "Put right what is listed" if draft.faults else answering
     kept = f" The project still holds {_size(stored)}." if stored else ""
     return f"{todo} on the right: these answers are not in the project yet.{kept}"
 
