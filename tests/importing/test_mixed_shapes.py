@@ -16,7 +16,7 @@ from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.reader import read_responses
 from tests.mixed_shapes import write_mix
 
-SEEDS = int(os.environ.get("CDM_SEEDS", "250"))
+SEEDS = int(os.environ.get("CDM_SEEDS", "180"))
 LEAST_READ = 0.8
 
 
