@@ -72,7 +72,7 @@ class Grid:
     def header_row(self) -> int:
         return self.find_header(lambda _: 0)
 
-    def find_header(self, known: Callable[[set[str]], int]) -> int:
+    def find_header(self, known: Callable[[list[str]], int]) -> int:
         """Return the row of headings. `known` counts the headings that the reader knows among a row's texts.
 
         It is the row with the most of those, near or above the first row that is about as full as the table.
@@ -91,7 +91,7 @@ class Grid:
             titled = at < full and sizes[at] == 2 and lines[at][1][0].isdigit()
             if sizes[at] < (sizes[full] / 2 if at > full else 2) or titled:
                 return 0
-            return known({text for text in lines[at] if text[-1] != ":"})
+            return known([text for text in lines[at] if text[-1] != ":"])
 
         ratings = [rating(at) for at in range(len(top))[: full + _ROWS_ABOVE_HEADER + 1]]
         return top[ratings.index(max(ratings)) if any(ratings) else full]

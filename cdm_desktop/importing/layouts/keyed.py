@@ -6,8 +6,8 @@ from dataclasses import replace
 from cdm_desktop.importing.mapping.arranged_grid import Guess
 from cdm_desktop.importing.mapping.column import Column
 from cdm_desktop.importing.mapping.expected import Expected
+from cdm_desktop.importing.mapping.line import Line
 from cdm_desktop.importing.mapping.roles import Role, RowRole
-from cdm_desktop.importing.mapping.row_roles import Line
 from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.vocabulary.cell_values import is_score, is_yes_or_no, number
 from cdm_desktop.importing.vocabulary.headings import keyword
@@ -19,11 +19,11 @@ _STUDENT = Guess("student", 'The row named "Key" is a student\'s')
 
 def keyed_variants(table: Table, expected: Expected) -> Iterator[Table]:
     """Yield each way of reading the columns of scores by the file's key row, or else by the key file."""
-    scored, columns = table.having(Role.SCORE), table.grid.columns
     if not (keys := table.rows_of(RowRole.KEY)):
         yield _by_key_file(table, expected)
         return
-    rights = {at: text for at in scored if (text := table.grid.cells[keys[0], at])}
+    columns = {at: table.students_cells(at) for at in table.having(Role.SCORE)}
+    rights = {at: text for at in columns if (text := table.grid.cells[keys[0], at])}
     answers = {at for at, right in rights.items() if _are_answers(columns[at], right)}
     if not answers:
         yield table
@@ -49,10 +49,10 @@ def _may_be_a_child(line: Line) -> bool:
 def _by_key_file(table: Table, expected: Expected) -> Table:
     if not (key := expected.key):
         return table
-    columns, scored = table.grid.columns, table.having(Role.SCORE)
+    columns = {at: table.students_cells(at) for at in table.having(Role.SCORE)}
     names = [question.name for question in table.questions]
     paired = dict(zip(names, key.paired(names), strict=True))
-    keyed = {at: name for at in scored if (name := paired[table.columns[at].question])}
+    keyed = {at: name for at in columns if (name := paired[table.columns[at].question])}
     rights = {at: key.first(name) for at, name in keyed.items()}
     answers = {at for at, right in rights.items() if right and _are_answers(columns[at], right)}
     # Zeros and ones under a key of 3s and 4s have been marked already.
@@ -76,7 +76,4 @@ def _are_answers(column: Column, right: str) -> bool:
 
 
 def _as_answers(table: Table, answers: set[int]) -> Table:
-    columns = (
-        replace(own, role=Role.ANSWER) if at in answers else own for at, own in enumerate(table.columns)
-    )
-    return replace(table, columns=tuple(columns))
+    return table.with_roles(dict.fromkeys(answers, Role.ANSWER))

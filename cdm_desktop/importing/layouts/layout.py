@@ -1,5 +1,6 @@
 """What a layout is, and the steps that layouts share."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -7,7 +8,14 @@ from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
 from cdm_desktop.importing.mapping.expected import Expected
 from cdm_desktop.importing.mapping.roles import ColumnRole, Role
 from cdm_desktop.importing.mapping.table import Table
+from cdm_desktop.importing.vocabulary.cell_values import number
 from cdm_desktop.importing.vocabulary.headings import keyword
+
+_WITH_MAXIMUM = re.compile(
+    r"(.*?[^\W\d].*?)\s*(?:[(\[]?/\s*|[(\[](?:max\.?|out of)\s*|[(\[](?=[\d.,]+\s*(?:marks?|points?|pts?)))"
+    r"(\d+(?:[.,]\d+)?)\s*(?:marks?|points?|pts?)?[)\]]?",
+    re.IGNORECASE,
+)
 
 Claims = dict[int, ColumnRole]
 """The roles of the columns that a layout knows, by their places. General rules settle the others."""
@@ -40,6 +48,14 @@ class Layout:
     """In a log, returns the name for a question's cell, or "" for one that has no right answer."""
     better_export: str = ""
     """What to export instead, if marking the answers by their text gives other totals than the file's."""
+
+
+def question_column(heading: str, role: Role = Role.SCORE) -> ColumnRole:
+    """Return a question's column, with the maximum that its heading may give: "Q3 (2 marks)", "Q3 /2"."""
+    match = _WITH_MAXIMUM.fullmatch(heading) if len(heading) < 200 else None
+    if match and number(match[2]) > 0 and not re.search(r"[\s(]\d+/\d+\)?$", heading):
+        return ColumnRole(role, match[1], number(match[2]))
+    return ColumnRole(role, heading)
 
 
 def headed(grid: ArrangedGrid, roles: dict[str, Role]) -> Claims:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from cdm_desktop.importing.layouts.keyed import keyed_variants
-from cdm_desktop.importing.layouts.layout import Claims, Layout
+from cdm_desktop.importing.layouts.layout import Claims, Layout, question_column
 from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
 from cdm_desktop.importing.mapping.column import Column
 from cdm_desktop.importing.mapping.expected import Expected, stem
@@ -16,25 +16,12 @@ from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.vocabulary.cell_values import is_letters, marks_in, mostly, number
 from cdm_desktop.importing.vocabulary.headings import keyword, question_number
 
-_WITH_MAXIMUM = re.compile(
-    r"(.*?[^\W\d].*?)\s*(?:[(\[]?/\s*|[(\[](?:max\.?|out of)\s*|[(\[](?=[\d.,]+\s*(?:marks?|points?|pts?)))"
-    r"(\d+(?:[.,]\d+)?)\s*(?:marks?|points?|pts?)?[)\]]?",
-    re.IGNORECASE,
-)
 _BRACKETED = re.compile(r"(.+?) ?[(\[（]([1-9]\d?)分?[)\]）]")
 _TOPICS = ("time", "number", "mean", "average", "percent", "percentage")
 _has_digit = re.compile(r"\d").search
 _is_a_sentence = re.compile(r"[?？=]|\S+\s+\S+\s+\S").search
 _STRAY_SHARE = 0.2
 _MOST_DOUBTFUL = 8
-
-
-def question_column(heading: str, role: Role = Role.SCORE) -> ColumnRole:
-    """Return a question's column, with the maximum that its heading may give: "Q3 (2 marks)", "Q3 /2"."""
-    match = _WITH_MAXIMUM.fullmatch(heading) if len(heading) < 200 else None
-    if match and number(match[2]) > 0 and not re.search(r"[\s(]\d+/\d+\)?$", heading):
-        return ColumnRole(role, match[1], number(match[2]))
-    return ColumnRole(role, heading)
 
 
 def _claims(grid: ArrangedGrid, expected: Expected) -> Claims:

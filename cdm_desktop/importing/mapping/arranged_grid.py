@@ -25,7 +25,7 @@ class Guess(NamedTuple):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ArrangedGrid(Grid):
     header_at: int
-    """The row of headings, or -1 if there is none."""
+    """The row of headings. With none, it is the row above the table, which may be -1."""
     headings: tuple[str, ...] = ()
     """The headings, where no row holds them."""
     turned_from: int | None = None

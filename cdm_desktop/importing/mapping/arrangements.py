@@ -11,7 +11,6 @@ import numpy as np
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.mapping.answer_strings import holds_strings, with_fields_cut, with_strings_split
 from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid, Guess
-from cdm_desktop.importing.mapping.column import Column
 from cdm_desktop.importing.mapping.expected import Expected, stem
 from cdm_desktop.importing.mapping.known_headings import heads_questions, names_a_question, role_of
 from cdm_desktop.importing.mapping.roles import IDENTIFYING, Role
@@ -82,31 +81,37 @@ def _headed(grid: Grid, chosen_row: int | None, expected: Expected) -> ArrangedG
     if chosen_row is not None:
         return ArrangedGrid.of(grid, min(chosen_row, len(grid.cells) - 1))
     headed = ArrangedGrid.of(grid, grid.find_header(partial(_known_headings, expected)))
-    return _without_headings(grid) if _is_a_students_row(headed, expected) else headed
+    return _without_headings(headed) if _is_a_students_row(headed, expected) else headed
 
 
-def _known_headings(expected: Expected, texts: set[str]) -> int:
-    """Count the headings for students and of questions. A row with one question is that question's own."""
-    questions = sum(plain(text) in expected.names or names_a_question(text) for text in texts)
-    return sum(role_of(text) in IDENTIFYING for text in texts) + (questions if questions > 1 else 0)
+def _known_headings(expected: Expected, texts: list[str]) -> int:
+    """Count the headings for students and of questions. A log's row names a question too, and has figures."""
+    figures = [int(text) for text in texts if text.isdecimal() and len(text) < 5]
+    counting = len(figures) > 2 and figures == list(range(1, len(figures) + 1))
+    named = {
+        text
+        for text in texts
+        if not is_score(text) and (plain(text) in expected.names or names_a_question(text))
+    }
+    questions = len(named) + len(figures) * counting
+    several = questions > 2 or (questions == 2 and not figures)
+    return sum(role_of(text) in IDENTIFYING for text in set(texts)) + questions * several
 
 
 def _is_a_students_row(grid: ArrangedGrid, expected: Expected) -> bool:
     """Return whether the first row is like those below it, so that the file has no headings."""
     headings = [text for text in grid.header if text]
-    if any(column.role for column in grid.columns) or grid.header_row != grid.filled_rows[0]:
+    if any(column.role for column in grid.columns):
         return False
     if len(set(headings)) == len(headings):
         strings = [column for column in grid.columns if holds_strings(column, expected)]
-        return any(holds_strings(Column("", [*c.counts, c.heading]), expected) for c in strings) and all(
-            column.mostly(lambda text, own=column.heading: len(text) == len(own)) for column in strings
-        )
+        return any(len(c.heading) == len(c.usual) and {*c.heading} <= {*"".join(c.counts)} for c in strings)
     return mostly(lambda text: is_score(text) or is_letters(text), headings)
 
 
-def _without_headings(grid: Grid) -> ArrangedGrid:
+def _without_headings(grid: ArrangedGrid) -> ArrangedGrid:
     """Return the grid with its columns of marks or letters numbered as questions."""
-    bare = replace(ArrangedGrid.of(grid, -1), headings=("",) * grid.cells.shape[1])
+    bare = replace(ArrangedGrid.of(grid, grid.header_row - 1), headings=("",) * grid.cells.shape[1])
     asking = [c.has_letters or (c.has_scores and not (c.is_distinct and c.has_codes)) for c in bare.columns]
     numbers = np.cumsum(asking).tolist()
     return replace(

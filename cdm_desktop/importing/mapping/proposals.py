@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.layouts.layout import Claims
-from cdm_desktop.importing.layouts.plain import question_column
+from cdm_desktop.importing.layouts.layout import Claims, question_column
 from cdm_desktop.importing.layouts.registry import PLATFORMS, SHAPES
 from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
 from cdm_desktop.importing.mapping.arrangements import arrangements

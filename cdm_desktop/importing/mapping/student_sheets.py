@@ -1,5 +1,6 @@
 """A sheet for each student, with a row for each question."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from cdm_desktop.importing.mapping.known_headings import part_of, role_of
 from cdm_desktop.importing.mapping.roles import IDENTIFYING, Role
 
 _SHEETS_COMPARED = 12
+_is_an_id = re.compile(r"\S*\d{3}\S*").fullmatch
 
 
 def as_student_sheet(grid: ArrangedGrid, book: Sequence[Grid]) -> ArrangedGrid | None:
@@ -31,7 +33,10 @@ def as_student_sheet(grid: ArrangedGrid, book: Sequence[Grid]) -> ArrangedGrid |
     if sum(part_of(column.heading) is None for column in scored) > 1 or not (known or scored):
         return None
     shared = frozenset(range(len(grid.columns))) - varying if len(alike) > 1 else frozenset()
-    labels = labels if named else {"Name": grid.sheet, **labels}
+    if _is_an_id(grid.sheet) and not any(map(_is_an_id, labels.values())):
+        labels["ID"] = grid.sheet
+    elif not named:
+        labels["Name"] = grid.sheet
     cells = np.full((len(grid.cells), len(labels)), "", object)
     cells[grid.body_rows] = list(labels.values())
     return replace(grid.extended(list(labels), cells, 0), shared=shared)

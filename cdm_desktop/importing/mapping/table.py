@@ -1,8 +1,10 @@
 """A file or sheet with its column mapping, which alone decides how it is read."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +13,8 @@ import pandas as pd
 from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.assessments.responses import Question
 from cdm_desktop.importing.files.grid import Grid, Texts
-from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid, Guess
+from cdm_desktop.importing.mapping.arranged_grid import SAMPLE_ROWS, ArrangedGrid, Guess
+from cdm_desktop.importing.mapping.column import Column
 from cdm_desktop.importing.mapping.roles import ColumnRole, Role, RowRole
 from cdm_desktop.importing.vocabulary.cell_values import number, out_of
 
@@ -69,7 +72,25 @@ class Table:
 
     def having(self, *roles: Role) -> list[int]:
         """Return the places of the columns with these roles."""
-        return [at for at, column in enumerate(self.columns) if column.role in roles]
+        return sorted(chain.from_iterable(self._places.get(role, ()) for role in roles))
+
+    @cached_property
+    def _places(self) -> dict[Role, list[int]]:
+        places = defaultdict(list)
+        for at, column in enumerate(self.columns):
+            places[column.role].append(at)
+        return places
+
+    def students_cells(self, column: int) -> Column:
+        """Return what a column looks like without the rows of keys, maxima and summaries."""
+        return Column(
+            self.grid.header[column], self.grid.cells[self.student_rows[:SAMPLE_ROWS], column].tolist()
+        )
+
+    def with_roles(self, roles: Mapping[int, Role]) -> Table:
+        """Return the table with these columns in other roles."""
+        columns = (replace(own, role=roles.get(at, own.role)) for at, own in enumerate(self.columns))
+        return replace(self, columns=tuple(columns)) if roles else self
 
     def rows_of(self, role: RowRole) -> list[int]:
         return sorted(row for row, own in self.rows.items() if own is role)

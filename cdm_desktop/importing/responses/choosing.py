@@ -3,46 +3,27 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-import numpy as np
-
-from cdm_desktop.domain.errors import InputError, briefly, listed, quoted
+from cdm_desktop.domain.errors import briefly, listed, quoted
 from cdm_desktop.domain.notices import Remedy
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.layouts.registry import PLATFORMS
-from cdm_desktop.importing.mapping.arranged_grid import SAMPLE_ROWS, Guess
+from cdm_desktop.importing.mapping.arranged_grid import Guess
 from cdm_desktop.importing.mapping.expected import Expected, Pairing
-from cdm_desktop.importing.mapping.known_headings import names_a_question
 from cdm_desktop.importing.mapping.proposals import proposals
-from cdm_desktop.importing.mapping.roles import IDENTIFYING, ColumnRole, Role
+from cdm_desktop.importing.mapping.roles import IDENTIFYING, Role
 from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import Choices, signature
-from cdm_desktop.importing.responses.marking.answer_keys import marked, with_key_file
-from cdm_desktop.importing.responses.marking.maxima import with_maxima
-from cdm_desktop.importing.responses.marking.totals import best_total
+from cdm_desktop.importing.responses.evidence import (
+    first_students,
+    has_students_and_questions,
+    possible_totals,
+    weighed,
+)
 from cdm_desktop.importing.responses.reading import Query, ReadingLog
-from cdm_desktop.importing.responses.tables.table_reader import read_table
 from cdm_desktop.importing.vocabulary.cell_values import mostly
 from cdm_desktop.importing.vocabulary.headings import plain
-
-_FAULTY_SHARE = 0.1
-_UNHEADED_AGREEMENT = 0.9
-"""The share of students whose scores a column must add up to, to pass for a total with no such heading."""
-
-
-class Evidence(NamedTuple):
-    """What a trial reading says for a mapping, the weightiest first."""
-
-    readable: bool
-    pairs: bool = False
-    """It has most of the expected questions."""
-    totals: float = 0
-    """The share of students who agree with the file's totals. It is 0 with none, and -1 if most differ."""
-    sound: bool = False
-    """Few of its cells are faults, and it leaves nothing to ask."""
-    exact: bool = False
 
 
 def choose_tables(
@@ -79,68 +60,14 @@ def _best_mappings(
 ) -> list[Table]:
     """Return the mappings that nothing speaks against more than it does against the others."""
     found = proposals(index, grid, book, choices, expected)
-    if len(found) == 1 and not _may_hide_a_total(found[0][0]):
+    if len(found) == 1 and not possible_totals(found[0][0]):
         return [found[0][0]]
-    tried = [(*_tried(table, choices, expected), rank) for table, rank in found]
+    tried = [(*weighed(table, choices, expected), rank) for table, rank in found]
     best = max((evidence, rank) for _, evidence, rank in tried)
     equal = [table for table, evidence, rank in tried if (evidence, rank) == best]
-    return (
-        list({table.guesses: table for table in reversed(equal)}.values())[::-1]
-        if best[0].readable
-        else equal[-1:]
-    )
-
-
-def _may_hide_a_total(table: Table) -> list[int]:
-    """Return the columns of figures that are left out and have no known heading."""
-    columns = table.grid.columns
-    hidden = [] if table.layout in PLATFORMS else table.having(Role.OTHER)
-    return [at for at in hidden if columns[at].role is None and columns[at].has_scores]
-
-
-def _tried(table: Table, choices: Choices, expected: Expected) -> tuple[Table, Evidence]:
-    """Return the mapping, with any column that proves to be its total, and what its first rows show."""
-    trial, log = replace(table, most_rows=SAMPLE_ROWS), ReadingLog()
-    labels: dict[str, int] = {}
-    if not _has_students_and_questions(trial, expected):
-        return table, Evidence(readable=False)
-    pairing = expected.pairing(table.questions)
-    try:
-        read = read_table(trial, choices, labels, log, Task())
-    except InputError:
-        return table, Evidence(True, pairing > Pairing.FEW)
-    (rows,) = with_maxima([read], choices, log)
-    sound = len(log.faults) <= _FAULTY_SHARE * rows.scores.size and not any(
-        q.answer is None for q in log.queries
-    )
-    faults = len(log.faults)
-    try:
-        rows = marked(
-            with_key_file(rows, expected.key, trial, log) if expected.key else rows, list(labels), trial, log
-        )
-    except InputError:
-        sound = False
-    agreement = 0.0
-    if len(log.faults) == faults:
-        headed = best_total(rows, trial, table.having(Role.TOTAL))
-        hidden = best_total(rows, trial, _may_hide_a_total(table), headed=False)
-        agreement = 0 if headed is None else headed.agreement if headed.agreement >= 0.5 else -1
-        if hidden and hidden.agreement >= _UNHEADED_AGREEMENT and hidden.agreement > agreement:
-            columns = (
-                ColumnRole(Role.TOTAL) if at == hidden.column else own for at, own in enumerate(table.columns)
-            )
-            table, agreement = replace(table, columns=tuple(columns)), hidden.agreement
-    return table, Evidence(True, pairing > Pairing.FEW, agreement, sound, pairing is Pairing.EXACT)
-
-
-def _has_students_and_questions(table: Table, expected: Expected) -> bool:
-    if not (table.having(Role.SCORE, Role.ANSWER) and len(table.student_rows)):
-        return False
-    # Headings are never students: neither the questions' names nor a Q-matrix's skills.
-    unheaded = not any(column.role in IDENTIFYING for column in table.grid.columns)
-    return not (
-        unheaded and mostly(lambda name: names_a_question(name) or name in expected.skills, _students(table))
-    )
+    # Mappings that make the same guesses differ in nothing that the user could be asked about.
+    different = {table.guesses: table for table in equal}
+    return list(different.values()) if best[0].readable else equal[-1:]
 
 
 def _doubt(table: Table, rivals: Sequence[Table]) -> Guess:
@@ -156,7 +83,7 @@ def _ask(doubts: list[list[Table]], choices: Choices, log: ReadingLog) -> None:
     if not doubts:
         return
     options = dict(_doubt(table, rivals) for rivals in doubts for table in rivals)
-    settled = all(choices.layout in (_doubt(table, rivals).name for table in rivals) for rivals in doubts)
+    settled = all(choices.layout in [_doubt(table, rivals).name for table in rivals] for rivals in doubts)
     titles = briefly(dict.fromkeys(rivals[0].grid.file for rivals in doubts))
     named = listed(
         (f'"{name}" ({wording[0].lower()}{wording[1:]})' for name, wording in options.items()), "or"
@@ -201,23 +128,18 @@ def _likely_sheets(book: Sequence[Table], choices: Choices, expected: Expected) 
         return {table.index for table in likely}
     # Another test is left out, but never a sheet with further students, whatever is wrong with it.
     exact = [table for table in likely if expected.pairing(table.questions) is Pairing.EXACT]
-    seen = {name for table in exact for name in _students(table)}
+    seen = {name for table in exact for name in first_students(table)}
     return {
-        t.index
-        for t in likely
-        if t in exact or np.mean([name in seen for name in _students(t)] or [0]) <= 0.5
+        table.index
+        for table in likely
+        if table in exact or not mostly(seen.__contains__, first_students(table))
     }
-
-
-def _students(table: Table) -> list[str]:
-    who = table.having(Role.ID) + table.having(*IDENTIFYING)
-    return [plain(name) for name in table.first_filled(table.student_rows[:SAMPLE_ROWS], who)]
 
 
 def _likeness(table: Table, expected: Expected) -> int:
     """Return how like responses a sheet is, as against notes, a class list, a key or a Q-matrix."""
     asked = [table.grid.header[at] for at in table.having(Role.SCORE, Role.ANSWER)]
-    if not _has_students_and_questions(table, expected):
+    if not has_students_and_questions(table, expected):
         return 0
     if table.layout in PLATFORMS:
         return 3

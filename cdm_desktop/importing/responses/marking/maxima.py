@@ -97,7 +97,7 @@ def _is_full_marks(paper: Sequence[TableRows], question: int) -> bool:
         for column in paper[0].table.columns
         if column.question in ("", paper[0].rows.questions[question].name)
     ]
-    return bool({Role.ANSWER, Role.VERDICT} & {*beside}) and counts[-1] >= counts.sum() / 2
+    return bool({Role.ANSWER, Role.VERDICT} & {*beside}) and bool(counts[-1] >= counts.sum() / 2)
 
 
 def _ask(paper: Sequence[TableRows], highest: Floats, choices: Choices, log: ReadingLog) -> None:

@@ -68,11 +68,11 @@ def _compare(responses: ResponseRows, table: Table, column: int, headed: bool) -
         return summed
     given = np.maximum((responses.gaps != Gap.NOT_GIVEN) @ points, 1e-9)
     scales = [compared(100 * sums / most, 0.51) for most in (points.sum(), given)]
-    scales.append(compared((responses.scores == 1).sum(axis=1), 0))
+    scales.append(compared((responses.scores == 1).sum(axis=1, dtype=float), 0))
     if spread >= _FEWEST_TOTALS and sums[rows].any():
         # A platform may scale the total to a grade of its own, to one decimal.
         grade = sums * np.median(theirs[rows & (sums > 0)] / sums[rows & (sums > 0)])
-        scales.append(compared(grade, min(0.1, theirs[rows].max() / 50)))
+        scales.append(compared(grade, min(0.1, float(theirs[rows].max()) / 50)))
     return max(
         [summed, *(each for each in scales if each.agreement > _CLOSE)], key=lambda each: each.agreement
     )

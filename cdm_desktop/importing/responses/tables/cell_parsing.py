@@ -11,6 +11,7 @@ import pandas as pd
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.assessments.responses import Gap
 from cdm_desktop.importing.files.grid import error_problem
+from cdm_desktop.importing.mapping.arranged_grid import SAMPLE_ROWS
 from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.importing.mapping.table import Table, numbers_in
 from cdm_desktop.importing.responses.reading import MOST_FAULTS, ReadingLog
@@ -68,8 +69,9 @@ class CellReader:
     @cached_property
     def marks(self) -> dict[str, float]:
         """Return the ticks or words that stand for right and wrong, if the table has no figures for them."""
-        columns = self.table.grid.columns
-        return marks_in({text for at in self.table.having(Role.SCORE) for text in columns[at].counts})
+        return marks_in(
+            set(self.table.grid.cells[self.rows[:SAMPLE_ROWS]][:, self.table.having(Role.SCORE)].flat)
+        )
 
     def read(self, columns: Mapping[Role, int], name: str, maximum: float | None) -> ParsedCells:
         chosen, gaps = self._answers(columns[Role.ANSWER]) if Role.ANSWER in columns else (None, None)
@@ -83,7 +85,9 @@ class CellReader:
                 shares[right < 0], gaps[right < 0] = np.nan, Gap.NOT_GIVEN
                 chosen = np.where(right < 0, -1, chosen)
             if maximum is None and Role.MAXIMUM in columns:
-                maximum = np.nanmax(numbers_in(self.table.grid, self.rows, columns[Role.MAXIMUM]), initial=0)
+                maximum = float(
+                    np.nanmax(numbers_in(self.table.grid, self.rows, columns[Role.MAXIMUM]), initial=0)
+                )
             return ParsedCells(shares, gaps, chosen, right, float(maximum or 1))
 
         points, score_gaps, maximum = self._points(

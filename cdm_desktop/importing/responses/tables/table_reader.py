@@ -14,8 +14,9 @@ from cdm_desktop.domain.notices import NoticeKind, Remedy
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import error_problem
 from cdm_desktop.importing.layouts import plain as plain_layout
+from cdm_desktop.importing.mapping.line import Line
 from cdm_desktop.importing.mapping.roles import PER_QUESTION, Role, RowRole
-from cdm_desktop.importing.mapping.row_roles import Line, by_label
+from cdm_desktop.importing.mapping.row_roles import by_label
 from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.marking.key_file import accepted_answers
