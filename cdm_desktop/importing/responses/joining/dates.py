@@ -2,22 +2,21 @@
 
 import re
 import warnings
+from collections.abc import Sequence
+from datetime import UTC
 
 import numpy as np
 import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags, Floats
-from cdm_desktop.domain.names import unaccented
 from cdm_desktop.importing.files.grid import Texts
-from cdm_desktop.importing.vocabulary.glossary import MONTHS
 
 # A weekday or the time may come first.
 _DAY_AND_MONTH = re.compile(
     r"(?P<before>\D*|\d\d?:[\d:]+\D+)(?P<first>\d\d?)(?P<sign>[/.-]) ?(?P<second>\d\d?)(?P=sign) ?"
     r"(?P<rest>\d{2,4}\b.*)"
 )
-_MONTH_BY_NAME = re.compile(r"(\d\d?)\.? (?:de )?(\w+) (?:de )?(\d{4}),?(.*)")
-_CHINESE_DATE = re.compile(r"(\d{4})年 ?(\d\d?)月 ?(\d\d?)日(?: ?星期.)?")
+_MINUTES = re.compile(r"(?<=\d):(\d\d)(?::(\d\d))?")
 _ZONE = re.compile(r"\s*(?:GMT|UTC|غرينتش)([-+])(\d\d?)(?::?(\d\d))?$", re.IGNORECASE)
 _ZONE_NAME = re.compile(r"\s+(?![AP]M$)[A-Z]{2,4}T$|\s+[ECMPB][SD]T$")
 _FOREIGN_HALF_OF_DAY = r" (?![AP]M )[A-Z]{1,5} [-+]\d"
@@ -27,6 +26,7 @@ _DATE = re.compile(
     rf"\D*{_YEAR}[/.年년-] ?\d\d?[/.月월-] ?\d\d?(?!\d)|\D*\d\d?[/.-] ?\d\d?[/.-] ?(19|20)?\d\d(?![\d.])"
     rf"|(?=.*{_YEAR}).*\d:\d\d"
 )
+_WITH_YEAR = r"\d{4}|\d/\d\d?/\d"
 _LONGEST = 80
 
 
@@ -64,15 +64,12 @@ def moments(dates: Texts, wanted: Flags) -> dict[str, Floats]:
 
 
 def _unambiguous(text: str, order: str) -> str:
-    if (match := _MONTH_BY_NAME.fullmatch(text)) and (number := MONTHS.get(unaccented(match[2]))):
-        text = f"{match[3]}-{number}-{match[1]} {match[4]}"
-    text = _CHINESE_DATE.sub(r"\1-\2-\3 ", text)
     if match := _DAY_AND_MONTH.fullmatch(text):
         month, day = match.group("first", "second") if order == "month" else match.group("second", "first")
         text = f"{match['before']}{month}/{day}/{match['rest']}"
     text = _HALF_OF_DAY.sub(r"\1m", _ZONE_NAME.sub("", text))
     # The parser reads "GMT+1" the POSIX way, as an hour behind, and knows few zones by name.
-    return _ZONE.sub(lambda zone: f" {zone[1]}{zone[2]:0>2}:{zone[3] or '00'}", text)
+    return _ZONE.sub(lambda zone: f" {zone[1]}{zone[2]:0>2}{zone[3] or '00'}", text)
 
 
 def _times(texts: pd.Series) -> Floats:
@@ -84,4 +81,33 @@ def _times(texts: pd.Series) -> Floats:
         for spelling in ("ISO8601", "mixed"):
             read = pd.to_datetime(texts[times.isna() & english], format=spelling, errors="coerce", utc=True)
             times = times.fillna((read - pd.Timestamp(0, tz="UTC").as_unit("s")).dt.total_seconds())
+    if len(worded := texts[times.isna()]) and len(worded := worded[worded.str.contains(_WITH_YEAR)]):
+        times[worded.index] = _worded_times(worded.tolist())
     return np.asarray(times, float)
+
+
+def _worded_times(texts: Sequence[str]) -> list[float]:
+    """Return the times of dates in any one language. All are NaN unless all can be read."""
+    from dateparser.date import DateDataParser  # here, since it is slow to load and seldom needed
+
+    # The parser takes milliseconds over a date, so it is given each hour only once.
+    hours = [_MINUTES.sub(":00", text, count=1) for text in texts]
+    distinct = list(dict.fromkeys(hours))
+    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "DATE_ORDER": "MDY"}
+    parser, tried = DateDataParser(settings=settings), set()
+    example = distinct[0]
+    # "Listopad" is October in Croatian and November in Polish, so one language must read them all.
+    while (locale := parser.get_date_data(example).locale) and locale not in tried:
+        tried.add(locale)
+        own = DateDataParser(locales=[locale], settings=settings)
+        read = {hour: own.get_date_data(hour).date_obj for hour in distinct}
+        seconds = {hour: at.replace(tzinfo=at.tzinfo or UTC).timestamp() for hour, at in read.items() if at}
+        if len(seconds) == len(distinct):
+            return [seconds[hour] + _past_the_hour(text) for hour, text in zip(hours, texts, strict=True)]
+        example = next(hour for hour in distinct if hour not in seconds)
+    return [np.nan] * len(texts)
+
+
+def _past_the_hour(text: str) -> int:
+    match = _MINUTES.search(text)
+    return 60 * int(match[1]) + int(match[2] or 0) if match else 0
