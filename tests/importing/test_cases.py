@@ -5,6 +5,7 @@ import csv
 import numpy as np
 import openpyxl
 import pytest
+from cdm_desktop.domain.edits.assessment_edits import new_project, with_answers
 
 from cdm_desktop import InputError
 from cdm_desktop.domain.notices import Remedy
@@ -93,7 +94,8 @@ def test_a_name_that_looks_like_a_formula_is_read_as_it_was_typed(typed):
 
 
 def test_a_class_spelt_three_ways_is_one_class(typed):
-    assert set(typed("class-spelt-three-ways").students.classes) == {"5A", "5B"}
+    test = with_answers(new_project(), typed("class-spelt-three-ways"))
+    assert set(test.assessment.enrolment.students.classes) == {"5A", "5B"}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Who was expected at a test and under which details, given its rows' keys and the class list in force."""
 
 from collections.abc import Iterable, Mapping
+from collections import Counter
 from dataclasses import replace
 from itertools import chain
 
@@ -132,7 +133,7 @@ def _enrolled(project: Project, assessment: Assessment, before: Assessment, new_
             for key, own in assessment.adjustments.items()
             if own.group is not None and key in enrolment
         }
-        enrolment = Register(enrolment.keys, enrolment.students.changed(classes))
+        enrolment = Register(enrolment.keys, in_one_spelling(enrolment.students.changed(classes)))
     noted = {*assessment.adjustments, *project.amendments, *(page.student for page in assessment.sent)}
     gone = {key for key in noted if key not in enrolment}
     departed = Register.joining(
@@ -188,6 +189,20 @@ def _id_rank(students: Students) -> Integers:
     return np.array(
         [3 if school_id else 2 if "@" in own else int(bool(own)) for own, school_id in pairs], int
     )
+
+
+def in_one_spelling(students: Students) -> Students:
+    """Return the students with "5A", "5a" and "5 A" all spelt as most of them are, and so their schools."""
+
+    def respelt(column: tuple[str, ...]) -> tuple[str, ...]:
+        counts = Counter(column)
+        usual = {plain(text): text for text, _ in reversed(counts.most_common())}
+        if len(usual) == len(counts):
+            return column
+        spelling = {text: usual[plain(text)] for text in counts}
+        return tuple(map(spelling.__getitem__, column))
+
+    return replace(students, schools=respelt(students.schools), classes=respelt(students.classes))
 
 
 def other_class(one: tuple[str, ...], other: tuple[str, ...]) -> Flags:

@@ -40,7 +40,7 @@ def _claims(grid: ArrangedGrid, expected: Expected) -> Claims | None:
     parts: Parts = {role: places[0] for role, places in headed.items() if places and role is not Role.OTHER}
     log, parts = _with_wording(log, parts | {Role.QUESTION: question}, headed, expected)
     free = [at for at in unknown if at not in (question, *students) and not grid.columns[at].has_dates]
-    parts = with_options(log, with_unheaded_parts(log, parts, free), free, students)
+    parts = with_unheaded_parts(log, with_options(log, parts, free, students), free)
     parts = with_best_score(log, parts, has_key=bool(expected.key))
     if not (headed[Role.QUESTION] or parts.keys() & {Role.SCORE, Role.ANSWER}):
         return None
@@ -79,7 +79,7 @@ def _by_names(grid: ArrangedGrid, unknown: list[int], expected: Expected) -> int
 
     def likeness(at: int) -> tuple[Pairing, bool]:
         column = grid.columns[at]
-        repeats = not column.is_distinct or grid.shared is not None or len(grid.body_rows) > SAMPLE_ROWS
+        repeats = not column.is_distinct or len(grid.body_rows) > SAMPLE_ROWS
         if not repeats or len(column.counts) < 2 or 0 in column.numbers:
             return Pairing.FEW, False
         return _pairing(grid, at, expected), not column.has_scores and "1" in series_numbers([*column.counts])

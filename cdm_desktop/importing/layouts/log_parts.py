@@ -17,7 +17,7 @@ _MOST_POINTS, _MOST_MARKS = 100, 21
 
 def with_unheaded_parts(log: LogSample, parts: Parts, free: Sequence[int]) -> Parts:
     """Return the parts, with those that no heading gave taken by the `free` columns that look like them."""
-    parts, columns = dict(parts), log.columns
+    parts, columns, free = dict(parts), log.columns, [at for at in free if at not in parts.values()]
     marks = [at for at in free if not log.is_the_questions(at) and _are_marks(log, at)]
     if not parts.keys() & {Role.SCORE, Role.VERDICT}:
         verdicts = [at for at in marks if columns[at].numbers <= {0, 1}]
@@ -39,18 +39,14 @@ def _are_marks(log: LogSample, at: int) -> bool:
     """Return whether a column holds marks, which start from 0 as options and seconds do not."""
     column = log.columns[at]
     few = len(column.numbers) <= _MOST_MARKS and max(column.numbers, default=0) <= _MOST_POINTS
-    return bool(marks_in(column.counts)) or (
-        column.has_scores and few and (0 in column.numbers or log.of_one_student)
-    )
+    return bool(marks_in(column.counts)) or (column.has_scores and few and 0 in column.numbers)
 
 
 def _bounds(log: LogSample, scores: int, maxima: int) -> bool:
     """Return whether the scores never pass these figures, and often reach them."""
     points, most = log.numbers(scores), log.numbers(maxima)
-    if not log.columns[maxima].has_scores or (points > most).any() or (most > _MOST_POINTS).any():
-        return False
-    # A question's number or type may pass for its maximum on one student's sheet.
-    return not log.columns[maxima].is_running if log.of_one_student else bool(np.mean(points == most) > 0.1)
+    bounded = log.columns[maxima].has_scores and not ((points > most) | (most > _MOST_POINTS)).any()
+    return bounded and bool(np.mean(points == most) > 0.1)
 
 
 def with_options(log: LogSample, parts: Parts, free: Sequence[int], students: Sequence[int]) -> Parts:
@@ -77,17 +73,17 @@ def with_options(log: LogSample, parts: Parts, free: Sequence[int], students: Se
     ticks = [
         at for at in own if at not in scores and log.columns[at].mostly(lambda text: ticked(text) is not None)
     ]
-    # What an option is worth to whoever chooses it is nobody's score, unless the choice is known.
-    unearned = [] if ticks else [at for at in scores if log.follows(at, [question, option])]
-    kept = {
-        role: at for role, at in parts.items() if role not in (Role.ANSWER, Role.KEY) and at not in unearned
-    }
+    kept = {role: at for role, at in parts.items() if role not in (Role.ANSWER, Role.KEY)}
     return kept | {Role.OPTION: option} | ({Role.TICKED: ticks[0]} if ticks else {})
 
 
 def with_best_score(log: LogSample, parts: Parts, *, has_key: bool) -> Parts:
     """Return the parts with one score: the points, unless they reward speed or are more often empty."""
     parts = dict(parts)
+    # What an option is worth to whoever chooses it is nobody's score, unless the choice is known.
+    for role in (Role.SCORE, Role.VERDICT) if Role.OPTION in parts and Role.TICKED not in parts else ():
+        if role in parts and log.follows(parts[role], [log.question, parts[Role.OPTION]]):
+            del parts[role]
     if parts.keys() >= {Role.SCORE, Role.VERDICT}:
         points, verdicts = log.numbers(parts[Role.SCORE]), log.numbers(parts[Role.VERDICT])
         right = pd.Series(points).where(verdicts == 1).groupby(log.codes[log.question])

@@ -7,7 +7,7 @@ import pandas as pd
 
 from cdm_desktop.domain.arrays import Flags, Floats
 from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
-from cdm_desktop.importing.mapping.table import numbers_in
+from cdm_desktop.importing.mapping.table import as_numbers
 from cdm_desktop.importing.vocabulary.cell_values import marks_in
 
 _SAMPLE_ROWS = 5_000
@@ -16,13 +16,9 @@ _SAMPLE_ROWS = 5_000
 class LogSample:
     def __init__(self, grid: ArrangedGrid, question: int) -> None:
         self.grid, self.columns, self.question = grid, grid.columns, question
-        rows = grid.body_rows[:_SAMPLE_ROWS]
-        self.rows = rows[grid.cells[rows, question] != ""]
-        self.codes = [pd.factorize(cells)[0] for cells in grid.cells[self.rows].T]
-
-    @property
-    def of_one_student(self) -> bool:
-        return self.grid.shared is not None
+        rows = grid.sample(_SAMPLE_ROWS)
+        self.rows = rows[rows[:, question] != ""]
+        self.codes = [pd.factorize(cells)[0] for cells in self.rows.T]
 
     def distinct(self, *columns: int) -> int:
         """Return how many different combinations these columns hold."""
@@ -37,8 +33,6 @@ class LogSample:
 
     def is_the_questions(self, column: int) -> bool:
         """Return whether a column is the same for every student who had the question."""
-        if self.grid.shared is not None:
-            return column in self.grid.shared
         return self.follows(column, [self.question]) and self.distinct(self.question) < len(self.rows)
 
     def changes(self, column: int) -> Flags:
@@ -48,5 +42,5 @@ class LogSample:
     def numbers(self, column: int) -> Floats:
         """Return a column as numbers (rows,), with ticks and words for right and wrong as 1 and 0."""
         if marks := marks_in(self.columns[column].counts):
-            return np.array([marks.get(text, np.nan) for text in self.grid.cells[self.rows, column]])
-        return numbers_in(self.grid, self.rows, column)
+            return np.array([marks.get(text, np.nan) for text in self.rows[:, column]])
+        return as_numbers(self.rows[:, column])

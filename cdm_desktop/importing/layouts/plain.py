@@ -112,7 +112,7 @@ def _by_look(columns: dict[int, Column]) -> list[int]:
 
 
 def _is_an_id(column: Column) -> bool:
-    return column.is_distinct and column.has_codes and min(column.numbers, default=0) > 100
+    return column.has_codes and min(column.numbers, default=0) > 100
 
 
 def _tells_students_apart(column: Column, columns: dict[int, Column]) -> bool:

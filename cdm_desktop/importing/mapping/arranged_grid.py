@@ -34,8 +34,8 @@ class ArrangedGrid(Grid):
     """True if the headings were moved one cell to the right."""
     sources: Mapping[int, int] = field(default_factory=dict)
     """For each column that was cut out of another, that column."""
-    shared: frozenset[int] | None = None
-    """On one student's sheet, the columns that every student's sheet has alike."""
+    with_classmates: Texts | None = None
+    """For one student's sheet, the rows of several students' sheets, one below another."""
     problems: tuple[Problem, ...] = ()
     guesses: tuple[Guess, ...] = ()
 
@@ -53,13 +53,19 @@ class ArrangedGrid(Grid):
     def header(self) -> list[str]:
         return list(self.headings) or super().header
 
+    def sample(self, count: int) -> Texts:
+        """Return this many of the rows by which its columns are judged."""
+        return (
+            self.cells[self.body_rows[:count]]
+            if self.with_classmates is None
+            else self.with_classmates[:count]
+        )
+
     @cached_property
     def columns(self) -> list[Column]:
-        rows, columns = self.body_rows, []
-        for at, (heading, cells) in enumerate(
-            zip(self.header, self.cells[rows[:SAMPLE_ROWS]].T, strict=True)
-        ):
-            texts = cells if any(cells) else pd.unique(self.cells[rows, at])[:SAMPLE_ROWS]
+        columns = []
+        for at, (heading, cells) in enumerate(zip(self.header, self.sample(SAMPLE_ROWS).T, strict=True)):
+            texts = cells if any(cells) else pd.unique(self.cells[self.body_rows, at])[:SAMPLE_ROWS]
             columns.append(Column(heading, texts.tolist()))
         return columns
 

@@ -1,10 +1,12 @@
 """The ways in which a grid may lie: where its headings are, and which way its questions run."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum
-from functools import partial
+from functools import partial, reduce
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.mapping.answer_strings import holds_strings, with_fields_cut, with_strings_split
 from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid, Guess
 from cdm_desktop.importing.mapping.expected import Expected, stem
-from cdm_desktop.importing.mapping.known_headings import heads_questions, names_a_question, role_of
+from cdm_desktop.importing.mapping.known_headings import heads_questions, names_a_question, part_of, role_of
 from cdm_desktop.importing.mapping.roles import IDENTIFYING, Role
 from cdm_desktop.importing.mapping.student_sheets import as_student_sheet
 from cdm_desktop.importing.responses.choices import TableChoices
@@ -55,26 +57,28 @@ def arrangements(
         yield with_corrections(with_fields_cut(lines, chosen.fields)), Likeness.NAMED
         return
     upright = _headed(grid, None if chosen.turned else chosen.header_row, expected)
-    across = _likeness("", [c.heading for c in upright.columns if c.role is None], expected)
     asking, down = _column_of_questions(upright, expected)
     if chosen.turned:
         yield _turned(upright, asking, chosen.header_row, expected), down
-        return
-    if down and (sheet := as_student_sheet(upright, book)):
+    elif down and (sheet := as_student_sheet(upright, book)):
         yield with_corrections(sheet), down
-        return
-    if down and chosen.turned is None:
-        yield _turned(upright, asking, None, expected), down
-    yield replace(upright, guesses=(_UPRIGHT,)) if down else upright, across
-    if shifted := _shifted(upright):
-        yield shifted, across
-    strings = [at for at, role in sorted(chosen.roles.items()) if role is Role.ANSWERS]
-    if not strings and across < Likeness.COUNTED:
-        strings = [at for at, column in enumerate(upright.columns) if holds_strings(column, expected)]
-    if strings := [at for at in strings if at < len(upright.columns)]:
-        for at in strings:
-            upright = with_strings_split(upright, at)
-        yield with_corrections(upright), Likeness.NAMED
+    else:
+        if down and chosen.turned is None:
+            yield _turned(upright, asking, None, expected), down
+        for aligned in _alignments(replace(upright, guesses=(_UPRIGHT,)) if down else upright):
+            across = _likeness("", [c.heading for c in aligned.columns if c.role is None], expected)
+            yield aligned, across
+            if strings := _columns_of_strings(aligned, chosen, expected, across):
+                yield with_corrections(reduce(with_strings_split, strings, aligned)), Likeness.NAMED
+
+
+def _columns_of_strings(
+    grid: ArrangedGrid, chosen: TableChoices, expected: Expected, across: Likeness
+) -> list[int]:
+    strings = [at for at in range(len(grid.columns)) if chosen.roles.get(at) is Role.ANSWERS]
+    if strings or across >= Likeness.COUNTED:
+        return strings
+    return [at for at, column in enumerate(grid.columns) if holds_strings(column, expected)]
 
 
 def _headed(grid: Grid, chosen_row: int | None, expected: Expected) -> ArrangedGrid:
@@ -86,16 +90,20 @@ def _headed(grid: Grid, chosen_row: int | None, expected: Expected) -> ArrangedG
 
 def _known_headings(expected: Expected, texts: list[str]) -> int:
     """Count the headings for students and of questions. A log's row names a question too, and has figures."""
-    figures = [int(text) for text in texts if text.isdecimal() and len(text) < 5]
-    counting = len(figures) > 2 and figures == list(range(1, len(figures) + 1))
+    series = defaultdict(list)
+    for text in texts:
+        if number := re.fullmatch(r"(\D*)(\d{1,3})\D?", text):
+            series[number[1]].append(int(number[2]))
+    counted = [len(each) for each in series.values() if len(each) > 2 and each == [*range(1, len(each) + 1)]]
     named = {
         text
         for text in texts
         if not is_score(text) and (plain(text) in expected.names or names_a_question(text))
     }
-    questions = len(named) + len(figures) * counting
-    several = questions > 2 or (questions == 2 and not figures)
-    return sum(role_of(text) in IDENTIFYING for text in set(texts)) + questions * several
+    several = len(named) > 2 or not any(map(is_score, texts))
+    return sum(role_of(text) in IDENTIFYING for text in set(texts)) + max(
+        [len(named) * several * (len(named) > 1), *counted]
+    )
 
 
 def _is_a_students_row(grid: ArrangedGrid, expected: Expected) -> bool:
@@ -159,16 +167,23 @@ def _turned(grid: ArrangedGrid, asking: int, chosen_row: int | None, expected: E
     return replace(headed, turned_from=asking, guesses=(_TURNED,))
 
 
-def _shifted(grid: ArrangedGrid) -> ArrangedGrid | None:
-    """Return the grid with its headings one cell to the right, if they may be one short, as R writes them."""
-    first, last = grid.columns[0], grid.columns[-1]
-    if last.heading or not last.counts or not all(grid.header[:-1]) or len(first.counts) < len(first.cells):
-        return None
-    if any(
-        own.role in IDENTIFYING and not following.is_distinct and following.has_scores
-        for own, following in zip(grid.columns, grid.columns[1:], strict=False)
-    ):
-        return None
+def _alignments(grid: ArrangedGrid) -> Iterator[ArrangedGrid]:
+    """Yield the grid, or it with its headings one cell to the right, as R writes them one short, or both."""
+    first, *others = grid.columns
+    short = others and first.heading and not others[-1].heading and all(grid.header[:-1])
+    if not short or len(first.counts) < len(first.cells):
+        yield grid
+        return
+    misplaced = (
+        first.role not in (None, *IDENTIFYING)
+        or part_of(first.heading)
+        or any(map(str.isdigit, first.heading))
+    )
+    if not (misplaced and (first.has_codes or first.has_names) and len(first.cells) > 2):
+        yield grid
+        who = [after for own, after in pairwise(grid.columns) if own.role in IDENTIFYING]
+        if not others[-1].counts or any(column.has_scores and not column.is_distinct for column in who):
+            return
     cells = grid.cells.copy()
     cells[grid.header_row] = np.roll(cells[grid.header_row], 1)
-    return replace(grid, cells=cells, shifted=True, guesses=(_SHIFTED,))
+    yield replace(grid, cells=cells, shifted=True, guesses=(_SHIFTED,))

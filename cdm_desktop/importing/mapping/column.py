@@ -89,11 +89,6 @@ class Column:
     def is_constant(self) -> bool:
         return bool(self.counts) and max(self.counts.values()) >= max(self.counts.total() - 1, 2)
 
-    @property
-    def is_running(self) -> bool:
-        """Return whether it counts its rows from 1."""
-        return len(self.counts) > 2 and self.numbers == set(range(1, self.counts.total() + 1))
-
     def is_rare(self, text: str) -> bool:
         return self.counts[text] <= 1 + self.counts.total() // 20
 

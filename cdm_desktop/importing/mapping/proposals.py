@@ -61,7 +61,7 @@ def _mapped(table: Table, claims: Claims, chosen: TableChoices, expected: Expect
 
 
 def _split(grid: ArrangedGrid) -> ColumnRole:
-    return ColumnRole(Role.OTHER if grid.fixed_width or grid.shared is not None else Role.ANSWERS)
+    return ColumnRole(Role.OTHER if grid.fixed_width or grid.with_classmates is not None else Role.ANSWERS)
 
 
 def _as_chosen(table: Table, chosen: TableChoices) -> Table:

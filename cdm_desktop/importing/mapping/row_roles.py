@@ -41,19 +41,17 @@ def row_roles(table: Table, *, has_key: bool) -> dict[int, RowRole]:
     for line in lines:
         if line.row not in roles and _is_unlike_its_columns(line):
             roles[line.row] = RowRole.OTHER
+    # Rows with no ID may be keys or sums themselves, so each is judged against the others alone.
+    unsure = dict.fromkeys((line.row for line in lines if line.lacks_id), RowRole.OTHER)
     for line in lines:
-        if line.row not in roles and line.row > table.header_row and sums_up(line, roles):
+        if line.row not in roles and line.row > table.header_row and sums_up(line, roles | unsure):
             roles[line.row] = RowRole.OTHER
-    for line in lines:
-        if line.row not in roles:
-            if not (line.row < table.header_row or line.lacks_id or _lacks_total(line)):
-                break
-            if (
-                role := _by_cells(
-                    Line(replace(table, rows={**roles, line.row: RowRole.OTHER}), line.row), has_key
-                )
-            ) and role not in roles.values():
-                roles[line.row] = role
+    for line in (line for line in lines if line.row not in roles):
+        if not (line.row < table.header_row or line.lacks_id or _lacks_total(line)):
+            break
+        students = replace(table, rows=roles | unsure | {line.row: RowRole.OTHER})
+        if (role := _by_cells(Line(students, line.row), has_key)) and role not in roles.values():
+            roles[line.row] = role
     return roles
 
 

@@ -106,6 +106,10 @@ class Table:
 
 def numbers_in(grid: Grid, rows: Integers, column: int) -> Floats:
     """Return these rows of a column as numbers, NaN for anything else: (rows,)."""
-    codes, texts = pd.factorize(grid.cells[rows, column])
+    return as_numbers(grid.cells[rows, column])
+
+
+def as_numbers(cells: Texts) -> Floats:
+    codes, texts = pd.factorize(cells)
     values = [float(text) if text.isdecimal() else number(out_of(text)[0]) for text in texts]
     return np.array(values, float)[codes]

@@ -12,7 +12,7 @@ from cdm_desktop.importing.layouts.registry import PLATFORMS
 from cdm_desktop.importing.mapping.arranged_grid import Guess
 from cdm_desktop.importing.mapping.expected import Expected, Pairing
 from cdm_desktop.importing.mapping.proposals import proposals
-from cdm_desktop.importing.mapping.roles import IDENTIFYING, Role
+from cdm_desktop.importing.mapping.roles import IDENTIFYING, PER_QUESTION, Role
 from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import Choices, signature
 from cdm_desktop.importing.responses.evidence import (
@@ -65,9 +65,14 @@ def _best_mappings(
     tried = [(*weighed(table, choices, expected), rank) for table, rank in found]
     best = max((evidence, rank) for _, evidence, rank in tried)
     equal = [table for table, evidence, rank in tried if (evidence, rank) == best]
-    # Mappings that make the same guesses differ in nothing that the user could be asked about.
-    different = {table.guesses: table for table in equal}
-    return list(different.values()) if best[0].readable else equal[-1:]
+    different = {_outcome(table): table for table in reversed(equal)}
+    return [*reversed(different.values())] if best[0].readable else equal[-1:]
+
+
+def _outcome(table: Table) -> object:
+    """Return a key that is equal for mappings which read the same students and scores, whatever else."""
+    read = [(at, table.columns[at]) for at in table.having(*PER_QUESTION, *IDENTIFYING)]
+    return table.turned, *read, *sorted(table.rows.items())
 
 
 def _doubt(table: Table, rivals: Sequence[Table]) -> Guess:

@@ -53,10 +53,10 @@ def weighed(table: Table, choices: Choices, expected: Expected) -> tuple[Table, 
         rows = marked(rows, list(labels), trial, log)
     except InputError:
         return table, evidence
-    held_up = any(query.answer is None for query in log.queries) or any(
-        not fault.cell for fault in log.faults
-    )
-    evidence = evidence._replace(sound=len(log.faults) <= _FAULTY_SHARE * rows.scores.size and not held_up)
+    if any(not fault.cell for fault in log.faults):
+        return table, evidence
+    asks = any(query.answer is None for query in log.queries)
+    evidence = evidence._replace(sound=len(log.faults) <= _FAULTY_SHARE * rows.scores.size and not asks)
     if (headed := best_total(rows, trial, table.having(Role.TOTAL))) and headed.agreement >= 0.5:
         evidence = evidence._replace(totals=headed.agreement)
     unheaded = best_total(rows, trial, possible_totals(table), headed=False)
