@@ -5,9 +5,9 @@ import csv
 import numpy as np
 import openpyxl
 import pytest
-from cdm_desktop.domain.edits.assessment_edits import new_project, with_answers
 
 from cdm_desktop import InputError
+from cdm_desktop.domain.edits.assessment_edits import new_project, with_answers
 from cdm_desktop.domain.notices import Remedy
 from cdm_desktop.importing.files.reader import read_grids
 from cdm_desktop.importing.mapping.roles import Field, Role

@@ -1,7 +1,7 @@
 """Who was expected at a test and under which details, given its rows' keys and the class list in force."""
 
-from collections.abc import Iterable, Mapping
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain
 

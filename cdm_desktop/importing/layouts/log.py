@@ -37,13 +37,13 @@ def _claims(grid: ArrangedGrid, expected: Expected) -> Claims | None:
     log = LogSample(grid, question)
     if not (students := _student_columns(log, [at for at in unknown if at != question])):
         return None
+    if not headed[Role.QUESTION] and log.distinct(*students) > len(log.rows) / 2:
+        return None
     parts: Parts = {role: places[0] for role, places in headed.items() if places and role is not Role.OTHER}
     log, parts = _with_wording(log, parts | {Role.QUESTION: question}, headed, expected)
     free = [at for at in unknown if at not in (question, *students) and not grid.columns[at].has_dates]
     parts = with_unheaded_parts(log, with_options(log, parts, free, students), free)
     parts = with_best_score(log, parts, has_key=bool(expected.key))
-    if not (headed[Role.QUESTION] or parts.keys() & {Role.SCORE, Role.ANSWER}):
-        return None
     whole_paper = [at for at, column in enumerate(grid.columns) if column.role in (Role.TOTAL, Role.STATE)]
     unused = [*free, *whole_paper, *(at for places in headed.values() for at in places)]
     return dict.fromkeys(unused, ColumnRole(Role.OTHER)) | {

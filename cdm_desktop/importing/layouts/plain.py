@@ -2,26 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import product
 
-from cdm_desktop.importing.layouts.keyed import keyed_variants
+from cdm_desktop.importing.layouts.further_columns import variants
 from cdm_desktop.importing.layouts.layout import Claims, Layout, question_column
 from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
 from cdm_desktop.importing.mapping.column import Column
 from cdm_desktop.importing.mapping.expected import Expected, stem
 from cdm_desktop.importing.mapping.known_headings import heads_questions, names_a_question, part_of
-from cdm_desktop.importing.mapping.roles import IDENTIFYING, ColumnRole, Role, RowRole
-from cdm_desktop.importing.mapping.table import Table
-from cdm_desktop.importing.vocabulary.cell_values import is_letters, marks_in, mostly, number
+from cdm_desktop.importing.mapping.roles import IDENTIFYING, ColumnRole, Role
+from cdm_desktop.importing.vocabulary.cell_values import marks_in, mostly
 from cdm_desktop.importing.vocabulary.headings import keyword, question_number
 
 _BRACKETED = re.compile(r"(.+?) ?[(\[（]([1-9]\d?)分?[)\]）]")
 _TOPICS = ("time", "number", "mean", "average", "percent", "percentage")
 _has_digit = re.compile(r"\d").search
 _is_a_sentence = re.compile(r"[?？=]|\S+\s+\S+\s+\S").search
-_STRAY_SHARE = 0.2
-_MOST_DOUBTFUL = 8
 
 
 def _claims(grid: ArrangedGrid, expected: Expected) -> Claims:
@@ -137,75 +132,4 @@ def _with_bracketed_maxima(claims: Claims, columns: dict[int, Column]) -> Claims
     return claims
 
 
-def _variants(table: Table, expected: Expected) -> Iterator[Table]:
-    """Yield the mapping, and the same with the columns that the file's total may need."""
-    table = _without_unused_bubbles(_with_keyed_columns(table, expected), expected)
-    doubtful = [
-        at
-        for at in table.having(Role.OTHER)
-        if (column := table.grid.columns[at]).role is None and column.heading and column.has_scores
-    ][-_MOST_DOUBTFUL:]
-    additions = {(at,) for at in doubtful} | {(*doubtful,), (*doubtful[:-1],), (*doubtful[1:],)}
-    if len(doubtful) + len(table.having(Role.TOTAL)) < 2:
-        additions.clear()
-    for keyed, added in product(keyed_variants(table, expected), sorted(additions | {()}, key=len)):
-        yield _with_questions(keyed, dict.fromkeys(added, Role.SCORE))
-
-
-def _with_questions(table: Table, roles: dict[int, Role]) -> Table:
-    columns = (
-        question_column(table.grid.header[at], roles[at]) if at in roles else own
-        for at, own in enumerate(table.columns)
-    )
-    return replace(table, columns=tuple(columns))
-
-
-def _with_keyed_columns(table: Table, expected: Expected) -> Table:
-    """Return the table with each other column as a question if it has a key or a maximum."""
-    grid, roles = table.grid, {}
-    keys, maxima = table.rows_of(RowRole.KEY)[:1], table.rows_of(RowRole.MAXIMA)[:1]
-    lettered = mostly(is_letters, grid.cells[keys][:, table.having(Role.ANSWER)].ravel().tolist())
-    worth = sum(
-        number(text) for text in grid.cells[keys + maxima][:, table.having(Role.SCORE)].ravel() if text
-    )
-    for at in table.having(Role.OTHER):
-        column = grid.columns[at]
-        if column.role or not column.heading or not column.counts or at in grid.sources.values():
-            continue
-        stated = next(filter(None, grid.cells[keys + maxima, at]), "")
-        # A total has a maximum too, and the key's row may have a remark.
-        if (
-            column.has_scores
-            and number(stated) > 0
-            and (len(table.questions) < 2 or number(stated) < max(worth, 2))
-        ):
-            roles[at] = Role.SCORE
-        elif (expected.key and expected.key.first(column.heading)) or (
-            keys and stated and (is_letters(stated) if lettered else column.counts[stated] > 1)
-        ):
-            roles[at] = Role.ANSWER
-    return _with_questions(table, roles)
-
-
-def _without_unused_bubbles(table: Table, expected: Expected) -> Table:
-    """Return the table without the last columns of letters if they have no key, and at most stray marks."""
-    grid, columns, keys = table.grid, list(table.columns), table.rows_of(RowRole.KEY)
-    asking = table.having(Role.ANSWER, Role.SCORE)
-    names = [columns[at].question for at in asking]
-    named = expected.named(names)
-    in_file = (
-        {name for name, own in zip(names, expected.key.paired(names), strict=True) if own}
-        if expected.key
-        else set()
-    )
-    for at in reversed(asking):
-        column, name = grid.columns[at], columns[at].question
-        keyed = any(grid.cells[keys, at]) or name in in_file
-        stray = columns[at].role is Role.ANSWER and column.counts.total() <= _STRAY_SHARE * len(column.cells)
-        if keyed or name in named or not stray or not (keys or expected.key):
-            break
-        columns[at] = ColumnRole(Role.OTHER)
-    return replace(table, columns=tuple(columns))
-
-
-LAYOUT = Layout("Table", _claims, _variants, lambda _: False, typed=True)
+LAYOUT = Layout("Table", _claims, variants, is_sure=lambda _: False, typed=True)

@@ -66,7 +66,7 @@ def arrangements(
         if down and chosen.turned is None:
             yield _turned(upright, asking, None, expected), down
         for aligned in _alignments(replace(upright, guesses=(_UPRIGHT,)) if down else upright):
-            across = _likeness("", [c.heading for c in aligned.columns if c.role is None], expected)
+            across = _likeness([], [c.heading for c in aligned.columns if c.role is None], expected)
             yield aligned, across
             if strings := _columns_of_strings(aligned, chosen, expected, across):
                 yield with_corrections(reduce(with_strings_split, strings, aligned)), Likeness.NAMED
@@ -82,6 +82,8 @@ def _columns_of_strings(
 
 
 def _headed(grid: Grid, chosen_row: int | None, expected: Expected) -> ArrangedGrid:
+    if chosen_row == -1:
+        return _without_headings(ArrangedGrid.of(grid, int(grid.filled_rows[0])))
     if chosen_row is not None:
         return ArrangedGrid.of(grid, min(chosen_row, len(grid.cells) - 1))
     headed = ArrangedGrid.of(grid, grid.find_header(partial(_known_headings, expected)))
@@ -127,7 +129,7 @@ def _without_headings(grid: ArrangedGrid) -> ArrangedGrid:
     )
 
 
-def _likeness(corner: str, names: list[str], expected: Expected) -> Likeness:
+def _likeness(above: list[str], names: list[str], expected: Expected) -> Likeness:
     names = [name for name in names if name]
     if mostly(names_a_question, names):
         return Likeness.NAMED
@@ -137,7 +139,7 @@ def _likeness(corner: str, names: list[str], expected: Expected) -> Likeness:
     counted = (
         len(numbers) > len(names) / 2 and min(numbers) == 1 and len({*map(stem, names)}) <= len(names) / 2 + 1
     )
-    return Likeness(Likeness.COUNTED * counted + Likeness.HEADED * heads_questions(corner))
+    return Likeness(Likeness.COUNTED * counted + Likeness.HEADED * any(map(heads_questions, above)))
 
 
 def _column_of_questions(grid: ArrangedGrid, expected: Expected) -> tuple[int, Likeness]:
@@ -150,7 +152,7 @@ def _column_of_questions(grid: ArrangedGrid, expected: Expected) -> tuple[int, L
         # A log's column of questions repeats them.
         if len(column.counts) < max(column.counts.total() * 0.9, 1):
             continue
-        likeness = _likeness(column.heading, list(column.counts), expected)
+        likeness = _likeness(grid.cells[: grid.header_row + 1, at].tolist(), list(column.counts), expected)
         if likeness is Likeness.COUNTED:
             named = expected.named(column.counts)
             alone = sum(bool(question_number(text)) or text in named for text in column.counts) == len(named)

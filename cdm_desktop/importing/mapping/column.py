@@ -9,7 +9,6 @@ from functools import cached_property
 from cdm_desktop.importing.files.grid import error_problem
 from cdm_desktop.importing.mapping.known_headings import role_of
 from cdm_desktop.importing.mapping.roles import Role
-from cdm_desktop.importing.responses.joining.dates import is_date
 from cdm_desktop.importing.vocabulary.cell_values import (
     are_fractions,
     holds_nothing,
@@ -18,6 +17,7 @@ from cdm_desktop.importing.vocabulary.cell_values import (
     number,
     out_of,
 )
+from cdm_desktop.importing.vocabulary.dates import is_date
 
 _CODE = re.compile(r"[^\W\d]{0,12}[-/_.]?\d[\w/-]*(\.0+)?")
 _NAME = re.compile(r"[^\W\d_]+([ ,.'’·-]+[^\W\d_]+){0,4}\.?")
@@ -83,11 +83,11 @@ class Column:
 
     @cached_property
     def is_right_or_wrong(self) -> bool:
-        return self.has_scores and self.mostly(lambda text: not number(text) > 1)
+        return self.has_scores and self.mostly(lambda text: number(out_of(text)[0]) <= 1)
 
     @property
     def is_constant(self) -> bool:
-        return bool(self.counts) and max(self.counts.values()) >= max(self.counts.total() - 1, 2)
+        return bool(self.counts) and max(self.counts.values()) >= max(self.counts.total() * 7 / 8, 2)
 
     def is_rare(self, text: str) -> bool:
         return self.counts[text] <= 1 + self.counts.total() // 20

@@ -28,9 +28,9 @@ _UNHEADED_AGREEMENT = 0.75
 class Evidence(NamedTuple):
     """The weightiest comes first."""
 
-    readable: bool
-    pairs: bool = False
+    pairs: bool
     """It has most of the expected questions."""
+    readable: bool
     totals: float = 0
     """The share of students who agree with the file's totals, if most do."""
     sound: bool = False
@@ -43,10 +43,10 @@ def weighed(table: Table, choices: Choices, expected: Expected) -> tuple[Table, 
     """Return the mapping, with any column that proves to be its total, and the evidence for it."""
     trial, log = replace(table, most_rows=SAMPLE_ROWS), ReadingLog()
     labels: dict[str, int] = {}
-    if not has_students_and_questions(trial, expected):
-        return table, Evidence(readable=False)
-    pairing = expected.pairing(table.questions)
-    evidence = Evidence(True, pairing > Pairing.FEW, exact=pairing is Pairing.EXACT)
+    pairing, readable = expected.pairing(table.questions), has_students_and_questions(trial, expected)
+    evidence = Evidence(pairing > Pairing.FEW, readable, exact=pairing is Pairing.EXACT)
+    if not readable:
+        return table, evidence
     try:
         (rows,) = with_maxima([read_table(trial, choices, labels, log, Task())], choices, log)
         rows = with_key_file(rows, expected.key, trial, log) if expected.key else rows

@@ -44,12 +44,6 @@ _WORDS = {
     "prerequisite": "prerrequisito prerrequisitos prerequis voraussetzung voraussetzungen 前置技能 "
     "前置知识点",
 }
-_MONTHS = (
-    "enero janvier januar|febrero fevrier februar|marzo mars marz|abril avril april|mayo mai|junio juin juni|"
-    "julio juillet juli|agosto aout august|septiembre septembre september|octubre octobre oktober|"
-    "noviembre novembre november|diciembre decembre dezember"
-)
-MONTHS = {name: month for month, names in enumerate(_MONTHS.split("|"), 1) for name in names.split()}
 _ENGLISH = {word: english for english, words in _WORDS.items() for word in words.split()}
 _NUMBERED = re.compile(r"第?(\D*)(\d*)(题?)")
 

@@ -21,10 +21,14 @@ LETTERS = "701,A,C,C|702,B,B,C|703,A,B,C|704,D,A,B|705,A,D,A"
 @pytest.fixture
 def read(csv_file):
     def paired(text, questions=("Q1", "Q2", "Q3"), key=None, **choices):
-        qmatrix = read_qmatrix(csv_file("Question,Adding\n" + "".join(f"{q},1\n" for q in questions), "q.csv"))
+        qmatrix = read_qmatrix(
+            csv_file("Question,Adding\n" + "".join(f"{q},1\n" for q in questions), "q.csv")
+        )
         key = key and csv_file(key.replace("|", "\n") + "\n", "key.csv")
         path = csv_file(text.replace("|", "\n") + "\n") if isinstance(text, str) else text
-        return pair(read_responses([path], choices=Choices(key=key, qmatrices=(qmatrix,), **choices)), qmatrix).responses
+        return pair(
+            read_responses([path], choices=Choices(key=key, qmatrices=(qmatrix,), **choices)), qmatrix
+        ).responses
 
     return paired
 
@@ -61,7 +65,12 @@ def refusal(call, *arguments, **options):
         "ID;Tulos|701;1,0,1|702;0,1,1|703;1,1,1|704;0,0,0|705;1,0,0",
         "Kysymys,Oikea,701,702,703,704,705|Q1,A,A,B,A,D,A|Q2,B,C,B,B,A,D|Q3,C,C,C,C,B,A",
         "ID,Q1,Q2,Q3|701,3/3,0/2,1/1|702,0/3,2/2,1/1|703,3/3,2/2,1/1|704,0/3,0/2,0/1|705,3/3,0/2,0/1",
-        beside(f"ID,Q1,Q2,Q3|{MARKS}", "Poika 1 0 0 1 1", "RT1 12 40 9 31 18", "Tiedosto a.jpg b.jpg c.jpg d.jpg e.jpg"),
+        beside(
+            f"ID,Q1,Q2,Q3|{MARKS}",
+            "Poika 1 0 0 1 1",
+            "RT1 12 40 9 31 18",
+            "Tiedosto a.jpg b.jpg c.jpg d.jpg e.jpg",
+        ),
         beside(f"ID,Q1,Q2,Q3|{MARKS}", "Total 67 67 100 0 33"),
         beside(f"ID,Q1,Q2,Q3|{MARKS}", "Score 6.7 6.7 10 0 3.3"),
         beside(f"ID,Q1,Q2,Q3|{LETTERS}", "Q1_score 1 0 1 0 1", "Q2_score 0 1 1 0 0", "Q3_score 1 1 1 0 0"),
@@ -73,7 +82,9 @@ def test_a_table_is_read_by_what_it_holds(read, text):
 
 def test_the_columns_that_the_qmatrix_lacks_are_named(read):
     responses = read(beside(f"ID,Q1,Q2,Q3|{MARKS}", "Poika 1 0 0 1 1"))
-    assert [each.names for each in responses.notices if each.kind is NoticeKind.COLUMNS_LEFT_OUT] == [("Poika",)]
+    assert [each.names for each in responses.notices if each.kind is NoticeKind.COLUMNS_LEFT_OUT] == [
+        ("Poika",)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -165,7 +176,10 @@ def test_a_string_that_is_short_is_not_shifted_onto_other_questions(read):
 
 
 def test_a_fixed_width_file_is_read_by_its_fields(read):
-    text = "|".join(f"0123  Y {name:8}{line[:3]}  {line[4:].replace(',', '')}    9" for name, line in zip(("LEE", "ROY", "POE", "FOX", "KIM"), LETTERS.split("|"), strict=True))
+    text = "|".join(
+        f"0123  Y {name:8}{line[:3]}  {line[4:].replace(',', '')}    9"
+        for name, line in zip(("LEE", "ROY", "POE", "FOX", "KIM"), LETTERS.split("|"), strict=True)
+    )
     assert refusal(read, text, key="ABC").remedies == (Remedy.FIELDS,)
     fields = Field(Role.NAME, 8, 16), Field(Role.ID, 16, 19), Field(Role.ANSWERS, 21, 27)
     assert_reads(responses := read(text, key="ABC", fields=fields))
@@ -175,7 +189,8 @@ def test_a_fixed_width_file_is_read_by_its_fields(read):
 def test_a_score_by_hand_replaces_the_automatic_one(read):
     parts = ("Question", "Answer", "Possible Points", "Auto Score", "Manual Score")
     header = ",".join(f"{part} {n}" for n in (1, 2) for part in parts)
-    text = f"Username,{header}|a701,What is it?,x,2,2,,Why is it so?,y,4,0,3|a702,What is it?,z,2,0,,Why is it so?,w,4,,1"
+    rows = "a701,What is it?,x,2,2,,Why is it so?,y,4,0,3|a702,What is it?,z,2,0,,Why is it so?,w,4,,1"
+    text = f"Username,{header}|{rows}"
     assert_reads(read(text, ["Q1", "Q2"]), [[1, 0.75], [0, 0.25]], ("a701", "a702"))
 
 
@@ -193,14 +208,20 @@ def test_a_row_per_option_gives_each_answer_one_score(read, score):
         student, *answers = line.split(",")
         for number, (answer, right) in enumerate(zip(answers, "ABC", strict=True), 1):
             for option in "ABCD":
-                earned = {"earned": answer == right, "if ticked": answer == right == option, "worth": option == right}
-                rows.append(f"{student},{number},{option},{'Checked' if option == answer else 'UnChecked'},{earned[score]:d}")
+                earned = {
+                    "earned": answer == right,
+                    "if ticked": answer == right == option,
+                    "worth": option == right,
+                }
+                ticked = "Checked" if option == answer else "UnChecked"
+                rows.append(f"{student},{number},{option},{ticked},{earned[score]:d}")
     assert_reads(read("ID,Q #,Answer,Answer Match,Score|" + "|".join(rows)))
 
 
 def test_a_question_skipped_in_the_first_attempt_stays_wrong(read):
-    text = "ID,Attempt,Question,Answer,Score|701,1,Q1,,0|701,1,Q2,B,1|701,2,Q1,A,1|701,2,Q2,B,1"
-    assert_reads(read(text, ["Q1", "Q2"]), [[0, 1]], IDS[:1])
+    retaken = "701,1,Q1,,0|701,1,Q2,B,1|701,2,Q1,A,1|701,2,Q2,B,1"
+    text = f"ID,Attempt,Question,Answer,Score|{retaken}|702,1,Q1,A,1|702,1,Q2,C,0"
+    assert_reads(read(text, ["Q1", "Q2"]), [[0, 1], [1, 0]], IDS[:2])
 
 
 def test_of_a_sheet_for_each_test_the_qmatrixs_is_read_but_no_other_class_is_dropped(read, xlsx_file):
@@ -214,11 +235,17 @@ def test_of_a_sheet_for_each_test_the_qmatrixs_is_read_but_no_other_class_is_dro
 
 
 def test_columns_that_nothing_explains_are_named_by_the_user(read):
-    rows = "|".join(f"{who},Q{n + 1},{share},{(at + n) % 2}" for at, who in enumerate(IDS) for n, share in enumerate(SHARES[at]))
+    rows = "|".join(
+        f"{who},Q{n + 1},{share},{(at + n) % 2}"
+        for at, who in enumerate(IDS)
+        for n, share in enumerate(SHARES[at])
+    )
     text = f"Kuka,Mikä,Oikein,Vihje|{rows}"
     assert refusal(read, text).remedies == (Remedy.COLUMNS,)
     assert_reads(read(text, columns={"Oikein": Role.SCORE}))
-    assert 'no column "Pisteet"' in str(refusal(read, text, columns={"Oikein": Role.SCORE, "Pisteet": Role.TOTAL}))
+    assert 'no column "Pisteet"' in str(
+        refusal(read, text, columns={"Oikein": Role.SCORE, "Pisteet": Role.TOTAL})
+    )
 
 
 def test_a_row_of_means_is_no_student_among_names_alone(read):

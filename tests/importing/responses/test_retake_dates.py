@@ -4,8 +4,8 @@ import pytest
 
 from cdm_desktop import InputError
 from cdm_desktop.importing.responses.choices import Choices
-from cdm_desktop.importing.responses.joining.dates import is_date
 from cdm_desktop.importing.responses.reader import read_responses
+from cdm_desktop.importing.vocabulary.dates import is_date
 
 TABLE = 'ID,Date,Q1\n101,"{1}",1\n101,"{0}",0\n102,"{0}",1\n'
 LOG = 'student,date,question,score\n101,"{1}",Q1,1\n101,"{0}",Q1,0\n102,"{0}",Q1,1\n'

@@ -6,8 +6,8 @@ import pandas as pd
 from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.importing.files.grid import Texts
 from cdm_desktop.importing.responses.choices import Choices
-from cdm_desktop.importing.responses.joining.dates import has_day_and_month, may_be_dates, moments
 from cdm_desktop.importing.responses.reading import Query, ReadingLog
+from cdm_desktop.importing.vocabulary.dates import has_day_and_month, may_be_dates, moments
 
 _DAY_OR_MONTH = (("month", "The month"), ("day", "The day"))
 _ROW_ORDER = (("earliest", "The earliest attempt"), ("latest", "The latest attempt"))

@@ -14,11 +14,11 @@ from cdm_desktop.importing.mapping.roles import IDENTIFYING, Role
 from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.joining.attempts import counting_rows
-from cdm_desktop.importing.responses.joining.dates import may_be_dates
 from cdm_desktop.importing.responses.reading import Query, ReadingLog
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.student_details import Known
 from cdm_desktop.importing.shared_addresses import shared_addresses
+from cdm_desktop.importing.vocabulary.dates import may_be_dates
 from cdm_desktop.importing.vocabulary.headings import plain
 
 

@@ -105,6 +105,7 @@ def _ask(paper: Sequence[TableRows], highest: Floats, choices: Choices, log: Rea
         return
     table, questions = paper[0].table, paper[0].rows.questions
     above = [questions[at].name for at, most in zip(paper[0].unbounded, highest, strict=True) if most > 1]
+    may_be_options = not any((each.rows.scores == 0).any() for each in paper)
     log.queries.append(
         Query(
             "maxima",
@@ -118,8 +119,9 @@ def _ask(paper: Sequence[TableRows], highest: Floats, choices: Choices, log: Rea
             ),
             "highest",
             "highest" if choices.maxima else None,
-            'Add a row named "Max marks", or give the maxima, or take the most that anyone earned on each.',
-            (Remedy.MAXIMA,),
+            'Add a row named "Max marks", or give the maxima, or take the most that anyone earned on each.'
+            + " If they are the options chosen, give a key." * may_be_options,
+            (Remedy.MAXIMA, *[Remedy.KEY_FILE] * may_be_options),
         )
     )
 

@@ -14,6 +14,7 @@ from cdm_desktop.importing.mapping.table import Table, numbers_in
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.reading import Query, ReadingLog
 from cdm_desktop.importing.responses.response_rows import ResponseRows
+from cdm_desktop.importing.vocabulary.headings import keyword
 
 _ROUNDING = 0.005
 """The most by which a figure with two decimals has been rounded."""
@@ -68,7 +69,8 @@ def _compare(responses: ResponseRows, table: Table, column: int, headed: bool) -
         return summed
     given = np.maximum((responses.gaps != Gap.NOT_GIVEN) @ points, 1e-9)
     scales = [compared(100 * sums / most, 0.51) for most in (points.sum(), given)]
-    scales.append(compared((responses.scores == 1).sum(axis=1, dtype=float), 0))
+    if "correct" in keyword(table.grid.header[column]):
+        scales.append(compared((responses.scores == 1).sum(axis=1, dtype=float), 0))
     if spread >= _FEWEST_TOTALS and sums[rows].any():
         # A platform may scale the total to a grade of its own, to one decimal.
         grade = sums * np.median(theirs[rows & (sums > 0)] / sums[rows & (sums > 0)])
