@@ -32,7 +32,9 @@ def _claims(grid: ArrangedGrid, expected: Expected) -> Claims | None:
 def _roles(parts: list[BlockPart]) -> dict[Role, BlockPart]:
     """Return the part that has each role: by its heading, or else by its cells."""
     headed = {part: _by_heading(part) for part in parts}
-    by_role = {role: part for part, role in reversed(headed.items()) if role and role is not Role.OTHER}
+    by_role: dict[Role, BlockPart] = {
+        role: part for part, role in reversed(headed.items()) if role and role is not Role.OTHER
+    }
     unknown = [part for part, role in headed.items() if role is None]
     marks = [part for part in unknown if part.has_marks and not part.is_constant]
     if Role.SCORE not in by_role and len(marks) == 1:

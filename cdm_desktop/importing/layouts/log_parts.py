@@ -61,7 +61,7 @@ def with_options(log: LogSample, parts: Parts, free: Sequence[int], students: Se
     def lists_options(at: int) -> bool:
         each = log.distinct(question, at) / log.distinct(question)
         for_everyone = log.distinct(question, at, *students) > 0.8 * each * answers
-        return (
+        return bool(
             for_everyone
             and log.changes(at)[together].mean() > 0.9
             and at not in (*scores, parts.get(Role.ATTEMPT))

@@ -58,7 +58,9 @@ class KeyFile:
 
     @cached_property
     def questions(self) -> list[str]:
-        return list(dict.fromkeys(name for names in (*self.answers.values(), self.points) for name in names))
+        return list(
+            dict.fromkeys([*(name for names in self.answers.values() for name in names), *self.points])
+        )
 
     def first(self, question: str) -> str:
         """Return an accepted answer to a question, which is named as `paired` names it, or else ""."""
