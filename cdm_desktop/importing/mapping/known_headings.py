@@ -1,6 +1,7 @@
 """The roles that headings suggest."""
 
 import re
+from functools import lru_cache
 
 from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.importing.vocabulary.headings import QUESTION_WORD, keyword
@@ -46,6 +47,7 @@ _PARTS = {
 _ASKING = re.compile("^(whati?s|(please)?(enter|type|write|select|choose))(?=your)")
 
 
+@lru_cache(maxsize=4096)
 def role_of(heading: str) -> Role | None:
     """Return what a heading says of the student or their whole paper, if it is a known one."""
     if heading in ("%", "#") or (
@@ -56,6 +58,7 @@ def role_of(heading: str) -> Role | None:
     return next((role for role, pattern in _HEADINGS.items() if re.fullmatch(pattern, word)), None)
 
 
+@lru_cache(maxsize=4096)
 def part_of(heading: str) -> Role | None:
     """Return what a heading says of one answer, in a log or in a question's block of columns."""
     word = keyword(heading)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -37,6 +38,7 @@ _WITH_FRACTION = re.compile(r"(\d{0,9}) ?([¼½¾])")
 _LETTERS = re.compile(r"[(\[]?[a-z](\s*[,;+&|\s]\s*[a-z])*[)\].]?|a?b?c?d?e?f?g?h?|[a-e]{2}", re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)
 def number(text: str) -> float:
     """Return the value of a number (with a point or comma) or of a word for right or wrong, or else NaN."""
     if mixed := _WITH_FRACTION.fullmatch(text):
@@ -80,6 +82,7 @@ def out_of(text: str) -> tuple[str, float | None]:
     return (points.strip(), most) if (most := number(maximum.strip())) >= 0 else (text, None)
 
 
+@lru_cache(maxsize=4096)
 def is_score(text: str) -> bool:
     return not np.isnan(number(out_of(text)[0]))
 
@@ -88,6 +91,7 @@ def holds_nothing(text: str) -> bool:
     return not text or text.lower() in NOT_GIVEN or text.lower() in BLANK
 
 
+@lru_cache(maxsize=4096)
 def is_letters(text: str) -> bool:
     """Return whether the text is one option's letter or several: "b", "AC", "(A,C)"."""
     return bool(text and _LETTERS.fullmatch(unicodedata.normalize("NFKC", text)))

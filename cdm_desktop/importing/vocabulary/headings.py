@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from cdm_desktop.domain.names import plain
 from cdm_desktop.importing.vocabulary.glossary import in_english
@@ -36,6 +37,7 @@ _BEFORE_A_NUMBER = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def keyword(heading: str) -> str:
     """Return a heading in English and without punctuation: "studentid" for "Student_ID" and "学号"."""
     return in_english("".join(filter(str.isalnum, plain(heading))))
@@ -74,6 +76,7 @@ def stems_and_numbers(names: Sequence[str]) -> list[tuple[str, str]]:
     ]
 
 
+@lru_cache(maxsize=4096)
 def _parts(name: str) -> tuple[str, str, str]:
     """Return a name's stem, its number and any figure in brackets after that. All are "" for a wording."""
     text = re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), plain(name))
