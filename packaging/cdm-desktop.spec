@@ -7,7 +7,7 @@ from pathlib import Path
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.config import CONF
-from PyInstaller.utils.hooks import copy_metadata
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
 HERE, WORK = Path(CONF["specpath"]), Path(CONF["workpath"])
 ROOT = HERE.parent
@@ -33,7 +33,10 @@ analysis = Analysis(
         *((str(ROOT / folder), f"cdm_desktop/{folder}") for folder in ("resources", "docs")),
         *copy_metadata("odfdo"),  # It looks up its own version when it is imported.
     ],
-    hiddenimports=["matplotlib.backends.backend_agg", "matplotlib.backends.backend_svg"],
+    hiddenimports=[
+        *("matplotlib.backends.backend_agg", "matplotlib.backends.backend_svg"),
+        *collect_submodules("dateparser.data"),  # It imports each language by its name.
+    ],
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},
     excludes=UNUSED_MODULES,
 )

@@ -20,6 +20,7 @@ from cdm_desktop.domain.results.diagnosis import Diagnosis
 from cdm_desktop.domain.task import Task
 from cdm_desktop.engine import fitting
 from cdm_desktop.gui.shell.window import MainWindow
+from cdm_desktop.importing.responses.reader import read_responses
 from cdm_desktop.jobs.files import save_project
 from cdm_desktop.jobs.report import write_reports
 from cdm_desktop.jobs.simulate import simulate_fitted
@@ -77,6 +78,13 @@ def _parts(window: MainWindow, workers: Workers, folder: Path) -> Iterator[str]:
     until(lambda: document.test.prerequisites.arrows)
     _require(document.test.inputs()[0].students.names == tuple(sample["Name"]), "The names were misread.")
     yield "Import a workbook"
+
+    # The libraries for code pages and for foreign dates load their data only when it is needed.
+    retakes = "ID,Name,Date,Q1\n7,Мария Иванова,12 марта 2026 9:05,0\n7,Мария Иванова,8 марта 2026 9:05,1\n"
+    (folder / "retakes.csv").write_text(retakes, "cp1251")
+    read = read_responses([folder / "retakes.csv"])
+    _require((read.students.names, read.scores.tolist()) == (("Мария Иванова",), [[1]]), "It was misread.")
+    yield "Read a code page and foreign dates"
 
     window.go_to(window.results)
     window.results.diagnose()
