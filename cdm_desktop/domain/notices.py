@@ -61,6 +61,8 @@ class NoticeKind(StrEnum):
     PENALTIES_IGNORED = auto()
     MAXIMA_GUESSED = auto()
     NOT_HANDED_IN = auto()
+    NOT_MARKED_YET = auto()
+    PERHAPS_NOT_MARKED = auto()
     POLLS_LEFT_OUT = auto()
     REPEATED_ANSWERS = auto()
     REPEATED_ANSWERS_UNDATED = auto()
@@ -155,6 +157,8 @@ class NoticeKind(StrEnum):
 _WARNINGS = {
     NoticeKind.ROW_ASSUMED,
     NoticeKind.MAXIMA_GUESSED,
+    NoticeKind.NOT_MARKED_YET,
+    NoticeKind.PERHAPS_NOT_MARKED,
     NoticeKind.KEY_PAIRED_BY_PLACE,
     NoticeKind.TOTALS_DIFFER,
     NoticeKind.NAMES_UNDER_NEW_IDS,

@@ -45,6 +45,10 @@ TEMPLATES = {
     Kind.MAXIMA_GUESSED: "{it} gives no maxima, so each question is taken to be worth the most that anyone "
     "earned on it ({values:, }).",
     Kind.NOT_HANDED_IN: "{where}{count:attempt} not handed in did not count.",
+    Kind.NOT_MARKED_YET: '{where}{count:answer} not marked yet counted as "not given", in {names}. '
+    "Finish the marking and export again or, if it is finished, count blanks as wrong.",
+    Kind.PERHAPS_NOT_MARKED: "{where}{count:answer} to {names} with no points counted as wrong. An answer "
+    "that is not marked yet looks the same, so check that the marking is finished.",
     Kind.POLLS_LEFT_OUT: "{where}what has no right answer was left out: {names}.",
     Kind.REPEATED_ANSWERS: "{where}{count:repeated answer} set aside: the {values[0]} counts.",
     Kind.REPEATED_ANSWERS_UNDATED: "{where}{count:repeated answer} set aside: the {values[0]} counts, going "

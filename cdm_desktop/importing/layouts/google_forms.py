@@ -9,14 +9,22 @@ from cdm_desktop.importing.mapping.roles import ColumnRole, Role
 from cdm_desktop.importing.vocabulary.cell_values import out_of
 from cdm_desktop.importing.vocabulary.headings import keyword
 
-_SCORE = re.compile(r"(.*?)\s*\[(score|puntuación|punktzahl|得分)\]", re.IGNORECASE | re.DOTALL)
+_LABELLED = re.compile(r"(.*?)\s*\[([^\[\]]+)\]", re.DOTALL)
+_POINTS = re.compile(r"(--|\d+[.,]\d\d) / \d+")
 
 
 def _claims(grid: ArrangedGrid, _expected: Expected) -> Claims | None:
     header, claims = grid.header, Claims()
-    scored = {at: match[1] for at, heading in enumerate(header) if (match := _SCORE.fullmatch(heading))}
-    if not scored:
+    labelled = {at: match for at, heading in enumerate(header) if (match := _LABELLED.fullmatch(heading))}
+    # The word in brackets is in the teacher's language, so the cells show which one means "score".
+    words = {"score"} | {
+        keyword(match[2]) for at, match in labelled.items() if grid.columns[at].mostly(_POINTS.fullmatch)
+    }
+    if not (scored := {at: match[1] for at, match in labelled.items() if keyword(match[2]) in words}):
         return _linked_sheet(grid)
+    for at, column in enumerate(grid.columns):
+        if at not in labelled and column.mostly(_POINTS.fullmatch):
+            claims[at] = ColumnRole(Role.TOTAL)
     for at, text in scored.items():
         claims[at] = ColumnRole(Role.OTHER)
         if points := max((out_of(cell)[1] or 0 for cell in grid.columns[at].cells if cell), default=1):

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
 from cdm_desktop.importing.mapping.expected import Expected
 from cdm_desktop.importing.mapping.roles import ColumnRole, Role
@@ -19,6 +21,14 @@ _WITH_MAXIMUM = re.compile(
 
 Claims = dict[int, ColumnRole]
 """The roles of the columns that a layout knows, by their places. General rules settle the others."""
+
+
+class Unmarked(NamedTuple):
+    """Answers whose score of 0 may only mean that nobody has marked them yet."""
+
+    column: int
+    rows: Integers
+    is_likely: bool = True
 
 
 @dataclass(frozen=True)
@@ -38,10 +48,13 @@ class Layout:
     """A skipped question has 0, so an empty score was not drawn for the student or is not graded yet."""
     words_await_marking: bool = False
     """Words in place of a score say, in some language, that the answer is not marked yet."""
+    unmarked: Callable[[Table], Iterable[Unmarked]] = lambda _: ()
     hides_maxima: bool = False
     """Questions may be worth several points, and the export does not say how many."""
     has_penalties: bool = False
     """A score below zero is a wrong answer, and no code."""
+    has_averages: bool = False
+    """A row with no date and no ID holds averages, whatever the language of its label."""
     has_polls: bool = False
     """In a log, a question with no right answer, which nobody got right, was no question."""
     question_name: Callable[[str], str] = str

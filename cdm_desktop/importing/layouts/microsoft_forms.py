@@ -7,15 +7,23 @@ from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
 from cdm_desktop.importing.mapping.expected import Expected
 from cdm_desktop.importing.mapping.known_headings import role_of
 from cdm_desktop.importing.mapping.roles import IDENTIFYING, ColumnRole, Role
+from cdm_desktop.importing.vocabulary.headings import keyword
 
-_POINTS = re.compile(r"(?:points|puntos|pontos|punkte)\s*[-–:]\s*(.+)", re.IGNORECASE | re.DOTALL)
+_LABELLED = re.compile(r"([^\W\d][\w ]*?)\s*[-–:]\s*(.+)", re.DOTALL)
 _OWN = {"id": Role.ATTEMPT}
 
 
 def _claims(grid: ArrangedGrid, _expected: Expected) -> Claims | None:
     header = grid.header
-    scored = {at: match[1] for at, heading in enumerate(header) if (match := _POINTS.fullmatch(heading))}
-    if not scored:
+    labelled = {at: match for at, heading in enumerate(header) if (match := _LABELLED.fullmatch(heading))}
+    # In any language, the points come between an answer and its feedback, and both repeat its heading.
+    words = {"points"} | {
+        keyword(match[1])
+        for at, match in labelled.items()
+        if at + 1 in labelled and header[at - 1] == match[2] == labelled[at + 1][2]
+        if grid.columns[at].has_scores and not grid.columns[at + 1].has_scores
+    }
+    if not (scored := {at: match[2] for at, match in labelled.items() if keyword(match[1]) in words}):
         return None
     claims = headed(grid, _OWN)
     for at, text in scored.items():

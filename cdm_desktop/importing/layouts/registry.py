@@ -3,6 +3,7 @@
 from cdm_desktop.importing.layouts import (
     blocks,
     canvas,
+    canvas_new_quizzes,
     google_forms,
     gradescope,
     kahoot,
@@ -14,7 +15,17 @@ from cdm_desktop.importing.layouts import (
 )
 
 PLATFORMS = tuple(
-    module.LAYOUT for module in (zipgrade, moodle, canvas, google_forms, microsoft_forms, gradescope, kahoot)
+    module.LAYOUT
+    for module in (
+        zipgrade,
+        moodle,
+        canvas,
+        canvas_new_quizzes,
+        google_forms,
+        microsoft_forms,
+        gradescope,
+        kahoot,
+    )
 )
 SHAPES = (log.LAYOUT, blocks.LAYOUT, plain.LAYOUT)
 """The more particular a shape is, the earlier it comes. The last takes any table."""

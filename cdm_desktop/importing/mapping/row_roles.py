@@ -101,7 +101,11 @@ def by_label(line: Line) -> RowRole | None:
         return RowRole.OTHER
     if not line.names and cells and all(map(_UNIT.fullmatch, cells)):
         return RowRole.OTHER
-    return RowRole.KEY if names_key(line.labels) else None
+    if names_key(line.labels):
+        return RowRole.KEY
+    undated = table.having(Role.DATE) and not any(line.texts[at] for at in table.having(Role.DATE))
+    averages = table.layout.has_averages and undated and len(line.names) < 2 and not line.has_id
+    return RowRole.OTHER if averages else None
 
 
 def _names_maxima(line: Line) -> bool:

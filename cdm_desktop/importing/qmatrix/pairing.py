@@ -19,6 +19,7 @@ from cdm_desktop.importing.vocabulary.question_matching import (
     by_number,
     by_place,
     by_wording,
+    leading_numbers,
 )
 
 _BY_NUMBER, _BY_TEXT = Notice(NoticeKind.PAIRED_BY_NUMBER), Notice(NoticeKind.PAIRED_BY_TEXT)
@@ -143,10 +144,14 @@ def _require_whole(qmatrix: QMatrix, names: Sequence[str], rows: Mapping[str, in
     if twice := [labels[row] for row, times in taken.items() if times > 1]:
         problems.append(f"more than one question is paired with {quoted(twice)}")
     if problems:
+        caution = (
+            " The responses may list them in another order than the paper, so head each row with its "
+            "question's text or the number before that."
+        )
         raise UnpairedError(
             f"{qmatrix.source or 'The Q-matrix'} does not pair with the responses: "
             f"{', and '.join(problems)}. Use this test's Q-matrix, "
-            "with the same names or numbers for the questions."
+            f"with the same names or numbers for the questions.{caution * any(leading_numbers(missing))}"
         )
 
 

@@ -13,12 +13,13 @@ from cdm_desktop.domain.errors import InputError, listed, quoted
 from cdm_desktop.importing.responses.marking.form_map import misplaced, with_places_of
 from cdm_desktop.importing.responses.marking.key_file import KeyFile
 from cdm_desktop.importing.vocabulary.headings import plain
-from cdm_desktop.importing.vocabulary.question_matching import matched
+from cdm_desktop.importing.vocabulary.question_matching import by_wording, matched
 
 
 def paper_places(questions: Sequence[Question], paper: Paper) -> list[int | None]:
-    """Return each question's place on the paper, by its name or else its number, or None if it has none."""
-    places = matched([each.name for each in questions], [each.name for each in paper.questions])
+    """Return each question's place on the paper, by its name, number or wording, or None if it has none."""
+    ours, theirs = [each.name for each in questions], [each.name for each in paper.questions]
+    places = by_wording(ours, theirs, matched(ours, theirs))
     return [places.get(at) for at in range(len(questions))]
 
 

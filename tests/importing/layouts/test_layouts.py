@@ -129,6 +129,33 @@ def test_an_export_of_two_questions_reads_too(shared, name):
             ("Ann",),
             [[1]],
         ),
+        (  # Gradescope, with questions that have no titles
+            "Name,SID,Status,Submission ID,1.1 (2.0 pts),2 (1.0 pts)\n"
+            "Ann,1,Graded,901,1.0,1.0\nBo,2,Ungraded,902,2.0,\n",
+            ("1", "2"),
+            [[0.5, 1], [1, NAN]],
+        ),
+        (  # Google Forms in Russian, with a question worth nothing and an answer that is not marked yet
+            "Отметка времени,Имя пользователя,Всего баллов,Город,Город [Количество баллов],Город [Отзыв],"
+            "2 + 2,2 + 2 [Количество баллов],2 + 2 [Отзыв],Почему,Почему [Количество баллов],Почему [Отзыв]\n"
+            "2026/10/08 9:31:07 AM GMT+3,a@example.org,2.00 / 3,Омск,-- / 0,,4,1.00 / 1,,Так,1.00 / 2,\n"
+            "2026/10/08 9:35:07 AM GMT+3,b@example.org,0.00 / 3,Тула,-- / 0,,5,0.00 / 1,,Иначе,-- / 2,\n",
+            ("a@example.org", "b@example.org"),
+            [[1, 0.5], [0, NAN]],
+        ),
+        (  # Microsoft Forms in Italian
+            "ID,Posta elettronica,Totale punti,Somma,Punti - Somma,Commenti - Somma\n"
+            "1,a@example.org,2,4,2,\n2,b@example.org,1,5,1,Riprova\n",
+            ("a@example.org", "b@example.org"),
+            [[1], [0.5]],
+        ),
+        (  # Google Forms in Chinese: the morning's attempt is the first, though it is listed last
+            "时间戳记,电子邮件地址,总分,2 + 2 = ?,2 + 2 = ? [得分],2 + 2 = ? [反馈]\n"
+            "2026/10/08 1:15:00 下午 GMT+8,a@example.org,1.00 / 1,4,1.00 / 1,\n"
+            "2026/10/08 11:31:07 上午 GMT+8,a@example.org,0.00 / 1,5,0.00 / 1,\n",
+            ("a@example.org",),
+            [[0]],
+        ),
         ("Name,Q1 (2 marks),Q2 /4\nAnn,1,3\n", ("Ann",), [[0.5, 0.75]]),
         ("id,Q1,Q2\nKey,2,4\na,2,1\nb,1,4\n", ("a", "b"), [[1, 0], [0, 1]]),
         ("id,Q1,Q2\nKey,A/C,BD\na,c,B\nb,B,DB\n", ("a", "b"), [[1, 0], [0, 1]]),

@@ -56,7 +56,9 @@ def differences(first: ResponseRows, second: ResponseRows) -> str:
 
 
 def _places(questions: Sequence[Question]) -> dict[str, int]:
-    places = {question_key(question.name): at for at, question in enumerate(questions)}
+    # Canvas gives a question another ID, which may stand before its text, in each copy of a course.
+    names = [q.text if q.name.endswith(f": {q.text}") else q.name for q in questions]
+    places = {question_key(name): at for at, name in enumerate(names)}
     return places if len(places) == len(questions) else {plain(q.name): at for at, q in enumerate(questions)}
 
 

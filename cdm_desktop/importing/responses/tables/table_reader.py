@@ -33,6 +33,7 @@ from cdm_desktop.importing.responses.tables.cell_parsing import (
 from cdm_desktop.importing.responses.tables.log_reader import read_log, require_one_order
 from cdm_desktop.importing.responses.tables.strange_words import settle_strange_words
 from cdm_desktop.importing.responses.tables.student_details import read_students
+from cdm_desktop.importing.responses.tables.unmarked import settle_unmarked
 from cdm_desktop.importing.vocabulary.cell_values import DASHES, number
 from cdm_desktop.importing.vocabulary.headings import form_name, keyword, plain
 from cdm_desktop.importing.vocabulary.row_labels import names_nobody
@@ -70,6 +71,7 @@ def read_table(
     read = read_log(reader, choices) if table.having(Role.QUESTION) else _read_rows(reader, task)
     settle_strange_words(reader, read.rows)
     _settle_codes(reader, read.rows, choices)
+    settle_unmarked(table, read.rows, choices, log)
     _note_assumptions(reader)
     return read
 
