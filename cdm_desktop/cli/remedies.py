@@ -21,7 +21,7 @@ OPTIONS = {
     Remedy.LAYOUT: "--layout NAME",
     Remedy.COLUMNS: "--column HEADING=ROLE",
     Remedy.FIELDS: "--fields ROLE=FROM-TO,...",
-    Remedy.MAXIMA: "--maxima highest|N|N,N,...",
+    Remedy.MAXIMA: "--maxima 1,2,4 or --maxima highest",
     Remedy.IGNORE_TOTALS: "--totals ignore",
     Remedy.ABSENCE_CODE: "--absent CODE",
     Remedy.QMATRIX_SHEET: "--qmatrix-sheet NAME",

@@ -55,6 +55,7 @@ class NoticeKind(StrEnum):
     COLUMNS_LEFT_OUT = auto()
     ROWS_LEFT_OUT = auto()
     ROW_ASSUMED = auto()
+    KEY_GIVES_MAXIMA = auto()
     NUMBERED = auto()
     READ_AS_RIGHT = auto()
     READ_AS_NOT_GIVEN = auto()
@@ -117,7 +118,7 @@ class NoticeKind(StrEnum):
     COLUMN_IS_PREREQUISITE = auto()
     LIST_SHEET_LEFT_OUT = auto()
     LIST_ROWS_REPEATED = auto()
-    LIST_COLUMNS_GUESSED = auto()
+    COLUMNS_GUESSED = auto()
 
     # Of who the students are.
     NOT_ON_LIST = auto()

@@ -38,6 +38,7 @@ TEMPLATES = {
     Kind.COLUMNS_LEFT_OUT: "{where}columns that hold no question's scores were left out: {names:8}.",
     Kind.ROWS_LEFT_OUT: "{where}rows that are no student's were left out: {values}.",
     Kind.ROW_ASSUMED: "{place}what starts here is no student's, and was read as the {values[0]}.",
+    Kind.KEY_GIVES_MAXIMA: "{where}the figures in the key's row were read as maximum marks.",
     Kind.NUMBERED: "{where}there is no column of IDs or names, so the students are numbered in order.",
     Kind.READ_AS_RIGHT: "{where}{values} was read as a right answer, with no key.",
     Kind.READ_AS_NOT_GIVEN: '{where}{values} was read as "not given".',
@@ -115,7 +116,7 @@ TEMPLATES = {
     Kind.COLUMN_IS_PREREQUISITE: "{where}a tick was read as the column's skill being a prerequisite of the "
     "row's: " + _EXAMPLE_ARROW,
     Kind.LIST_SHEET_LEFT_OUT: "{source} was left out: it lists no students.",
-    Kind.LIST_COLUMNS_GUESSED: "{where}the cells under {names} were taken for students' own details.",
+    Kind.COLUMNS_GUESSED: "{where}the cells under {names} were taken for students' own details.",
     Kind.LIST_ROWS_REPEATED: "{where}{count:repeated row} counted once.",
     # Of who the students are.
     Kind.NOT_ON_LIST: "In the responses but not in {source}: {number:student} ({students}).",

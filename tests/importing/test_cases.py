@@ -85,7 +85,7 @@ def test_typed_marks_say_right_and_wrong(typed, name):
 
 
 def test_a_child_named_key_is_asked_about(typed):
-    with pytest.raises(InputError, match="Key"):
+    with pytest.raises(InputError, match="might be the key"):
         typed("child-named-key")
 
 

@@ -33,7 +33,8 @@ class BlockPart:
 
     @cached_property
     def has_figures(self) -> bool:
-        return self.most([column.has_scores for column in self.columns])
+        filled = [column for column in self.columns if column.counts]
+        return 2 * sum(column.has_scores for column in filled) > len(filled)
 
     @cached_property
     def has_marks(self) -> bool:

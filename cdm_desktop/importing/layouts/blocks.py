@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from cdm_desktop.importing.layouts.block_parts import BlockPart, block_parts
 from cdm_desktop.importing.layouts.layout import Claims, Layout, question_column, worded
@@ -36,6 +37,14 @@ def _roles(parts: list[BlockPart]) -> dict[Role, BlockPart]:
         role: part for part, role in reversed(headed.items()) if role and role is not Role.OTHER
     }
     unknown = [part for part, role in headed.items() if role is None]
+    for automatic, following in pairwise(parts):
+        if (
+            following in unknown
+            and (automatic.has_marks or headed[automatic] is Role.SCORE)
+            and _is_by_hand(following)
+        ):
+            by_role[Role.MANUAL_SCORE] = following
+            unknown.remove(following)
     marks = [part for part in unknown if part.has_marks and not part.is_constant]
     if Role.SCORE not in by_role and len(marks) == 1:
         by_role[Role.SCORE] = marks[0]
@@ -45,6 +54,17 @@ def _roles(parts: list[BlockPart]) -> dict[Role, BlockPart]:
         if part not in marks and (role := _by_cells(part, by_role.get(Role.SCORE))):
             by_role.setdefault(role, part)
     return by_role
+
+
+def _is_by_hand(part: BlockPart) -> bool:
+    """Return whether it has only some scores, as marks given by hand have beside the automatic ones."""
+    filled = [column for column in part.columns if column.counts]
+    shares = [column.counts.total() / len(column.cells) for column in filled]
+    return (
+        bool(filled)
+        and all(column.has_scores for column in filled)
+        and sum(shares) < 0.75 * len(part.columns)
+    )
 
 
 def _by_heading(part: BlockPart) -> Role | None:
@@ -93,7 +113,7 @@ def _question(
     text = wording.usual if wording and wording.is_constant else ""
     for part in (by_role[role] for role in (Role.ANSWER, Role.SCORE) if role in by_role):
         heading = part.columns[block].heading
-        if part.stem is None and len(heading.split()) > 2:
+        if len(heading.split()) > 2 and (part.stem is None or re.search("[?？=]", heading)):
             return ColumnRole(Role.SCORE, worded(heading, claims), text=heading)
         own = question_column(heading)
         if (part.stem is None and heading) or plain(own.question) in expected.names:

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
+
 from cdm_desktop.importing.layouts.keyed import keyed_variants
 from cdm_desktop.importing.layouts.layout import question_column
+from cdm_desktop.importing.mapping.arranged_grid import SAMPLE_ROWS
 from cdm_desktop.importing.mapping.expected import Expected
 from cdm_desktop.importing.mapping.roles import ColumnRole, Role, RowRole
-from cdm_desktop.importing.mapping.table import Table
+from cdm_desktop.importing.mapping.table import Table, numbers_in
 from cdm_desktop.importing.vocabulary.cell_values import is_letters, mostly, number
 
 _STRAY_SHARE = 0.2
@@ -56,12 +59,13 @@ def _with_keyed_columns(table: Table, expected: Expected) -> Table:
     )
 
     def has_maximum(at: int) -> bool:
-        # So has a total, or a percentage.
-        return (
-            columns[at].has_scores
-            and number(stated[at]) > 0
-            and number(stated[at]) not in (max(worth, 2), 100)
-        )
+        most = question_column(columns[at].heading).maximum or number(stated[at])
+        if not (columns[at].has_scores and most > 0):
+            return False
+        # So has a total or a percentage, which is never less than the sum of the scores.
+        rows = table.student_rows[:SAMPLE_ROWS]
+        sums = sum(np.nan_to_num(numbers_in(table.grid, rows, each)) for each in table.having(Role.SCORE))
+        return bool(np.mean(numbers_in(table.grid, rows, at) < sums - 0.1) > 0.2) or most < worth / 2
 
     def has_key(at: int) -> bool:
         # The key's row may have a remark, which is unlike the answers.

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cdm_desktop.importing.mapping.arranged_grid import Guess
 from cdm_desktop.importing.mapping.column import Column
 from cdm_desktop.importing.mapping.expected import Expected
 from cdm_desktop.importing.mapping.line import Line
@@ -12,9 +11,8 @@ from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.vocabulary.cell_values import is_score, is_yes_or_no, number
 from cdm_desktop.importing.vocabulary.headings import keyword
 
-_ANSWERS = Guess("answers", "The figures in the key's row are right answers")
-_MARKS = Guess("marks", "The figures in the key's row are maximum marks")
-_STUDENT = Guess("student", 'The row named "Key" is a student\'s')
+_SLIP_SHARE = 0.1
+_FEW_MARKS = 5
 
 
 def keyed_variants(table: Table, expected: Expected) -> Iterator[Table]:
@@ -28,18 +26,26 @@ def keyed_variants(table: Table, expected: Expected) -> Iterator[Table]:
     if not answers:
         yield table
         return
-    marks = {at for at in answers if max(columns[at].numbers, default=0) <= number(rights[at])}
+    # A mark that is mistyped must be refused, and not make its question's marks into answers.
+    over = {at: _share_above(columns[at], number(rights[at])) for at in answers}
+    marks = {at for at in answers if over[at] <= _SLIP_SHARE and is_score(rights[at])}
     # Options that are digits count from 1, and marks from 0.
-    from_zero = any(0 in columns[at].numbers for at in answers)
-    # Among letters, several questions whose figures run from 0 to the key's, and never past it, are written.
-    if not (table.having(Role.ANSWER) and from_zero and marks == answers and len(marks) > 1):
-        yield replace(_as_answers(table, answers), guesses=(*table.guesses, _ANSWERS))
-    if marks and (table.having(Role.ANSWER) or (marks == answers and from_zero)):
-        yield replace(_as_answers(table, answers - marks), guesses=(*table.guesses, _MARKS))
-    line = Line(table, keys[0])
-    if from_zero and len(keys) == 1 and not table.having(Role.ANSWER) and _may_be_a_child(line):
+    from_zero, lettered = any(0 in columns[at].numbers for at in answers), bool(table.having(Role.ANSWER))
+    small = all(number(rights[at]) <= _FEW_MARKS and not over[at] for at in answers)
+    # Among letters, several questions whose figures run from 0 to a small key, and no further, are written.
+    if not (lettered and from_zero and small and len(marks) > 1):
+        yield _as_answers(table, answers).guessing("answers")
+    if marks and (lettered or (marks == answers and from_zero)):
+        yield _as_answers(table, answers - marks).guessing("marks")
+    if from_zero and len(keys) == 1 and not lettered and _may_be_a_child(Line(table, keys[0])):
         rows = {row: role for row, role in table.rows.items() if row != keys[0]}
-        yield replace(table, rows=rows, guesses=(*table.guesses, _STUDENT))
+        yield replace(table, rows=rows).guessing("student")
+
+
+def _share_above(column: Column, figure: float) -> float:
+    return sum(count for text, count in column.counts.items() if number(text) > figure) / max(
+        column.counts.total(), 1
+    )
 
 
 def _may_be_a_child(line: Line) -> bool:
@@ -55,12 +61,11 @@ def _by_key_file(table: Table, expected: Expected) -> Table:
     keyed = {at: name for at in columns if (name := paired[table.columns[at].question])}
     rights = {at: key.first(name) for at, name in keyed.items()}
     answers = {at for at, right in rights.items() if right and _are_answers(columns[at], right)}
-    # Zeros and ones under a key of 3s and 4s have been marked already.
-    if (
-        all(columns[at].numbers <= {0, 1} for at in answers)
-        and sum(number(rights[at]) > 1 for at in answers) > 1
-    ):
-        answers.clear()
+    # Zeros and ones under a key of letters, or of 3s and 4s, have been marked already.
+    figures = {value for column in columns.values() for value in column.numbers}
+    unlike = any(right and not (is_yes_or_no(right) or number(right) in (0, 1)) for right in rights.values())
+    if 0 in figures and figures <= {0, 1} and unlike and not table.having(Role.ANSWER):
+        return table
     roles = list(table.columns)
     for at, name in keyed.items():
         if not rights[at] or max(columns[at].numbers, default=0) > 1:

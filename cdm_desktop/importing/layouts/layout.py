@@ -14,7 +14,7 @@ from cdm_desktop.importing.vocabulary.cell_values import number
 from cdm_desktop.importing.vocabulary.headings import keyword
 
 _WITH_MAXIMUM = re.compile(
-    r"(.*?[^\W\d].*?)\s*(?:[(\[]?/\s*|[(\[](?:max\.?|out of)\s*|[(\[](?=[\d.,]+\s*(?:marks?|points?|pts?)))"
+    r"(.*?[^\W\d].*?)\s*(?:[(\[]?/\s*|[(\[ ](?:max\.?|out of)\s*|[(\[](?=[\d.,]+\s*(?:marks?|points?|pts?)))"
     r"(\d+(?:[.,]\d+)?)\s*(?:marks?|points?|pts?)?[)\]]?",
     re.IGNORECASE,
 )
@@ -65,6 +65,7 @@ class Layout:
 
 def question_column(heading: str, role: Role = Role.SCORE) -> ColumnRole:
     """Return a question's column, with the maximum that its heading may give: "Q3 (2 marks)", "Q3 /2"."""
+    heading = " ".join(heading.split())
     match = _WITH_MAXIMUM.fullmatch(heading) if len(heading) < 200 else None
     if match and number(match[2]) > 0 and not re.search(r"[\s(]\d+/\d+\)?$", heading):
         return ColumnRole(role, match[1], number(match[2]))

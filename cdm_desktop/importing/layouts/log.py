@@ -12,6 +12,7 @@ from cdm_desktop.importing.mapping.expected import Expected, Pairing
 from cdm_desktop.importing.mapping.known_headings import part_of
 from cdm_desktop.importing.mapping.roles import IDENTIFYING, ColumnRole, Role
 from cdm_desktop.importing.mapping.table import Table
+from cdm_desktop.importing.vocabulary.cell_values import marks_in
 from cdm_desktop.importing.vocabulary.headings import keyword, plain, question_number, series_numbers
 
 _MOST_COLUMNS = 60
@@ -24,6 +25,12 @@ def _claims(grid: ArrangedGrid, expected: Expected) -> Claims | None:
     unknown = []
     for at, column in enumerate(grid.columns):
         if role := part_of(column.heading):
+            # "Correct" heads whether the answer was, or else which one is.
+            role = (
+                Role.KEY
+                if role is Role.VERDICT and column.has_letters and not marks_in(column.counts)
+                else role
+            )
             headed[role].append(at)
         elif column.counts and column.role is None:
             unknown.append(at)
@@ -45,10 +52,13 @@ def _claims(grid: ArrangedGrid, expected: Expected) -> Claims | None:
     parts = with_unheaded_parts(log, with_options(log, parts, free, students), free)
     parts = with_best_score(log, parts, has_key=bool(expected.key))
     whole_paper = [at for at, column in enumerate(grid.columns) if column.role in (Role.TOTAL, Role.STATE)]
-    unused = [*free, *whole_paper, *(at for places in headed.values() for at in places)]
-    return dict.fromkeys(unused, ColumnRole(Role.OTHER)) | {
-        at: ColumnRole(role) for role, at in parts.items()
+    row_numbers = [at for at in range(len(grid.columns)) if _numbers_rows(log, at)]
+    unused = [*row_numbers, *free, *whole_paper, *(at for places in headed.values() for at in places)]
+    totals = [at for at in whole_paper if grid.columns[at].role is Role.TOTAL and log.follows(at, students)]
+    claims = {
+        at: ColumnRole(Role.TOTAL if at in totals and log.distinct(at) > 2 else Role.OTHER) for at in unused
     }
+    return claims | {at: ColumnRole(role) for role, at in parts.items()}
 
 
 def _has_questions_across(grid: ArrangedGrid) -> bool:
@@ -90,7 +100,13 @@ def _by_names(grid: ArrangedGrid, unknown: list[int], expected: Expected) -> int
 def _student_columns(log: LogSample, unknown: list[int]) -> list[int]:
     """Return the columns that describe each row's student. Who it is may have a known heading, or none."""
     columns = log.columns
-    if not (who := [at for at, column in enumerate(columns) if column.role in IDENTIFYING]):
+    if not (
+        who := [
+            at
+            for at, column in enumerate(columns)
+            if column.role in IDENTIFYING and not _numbers_rows(log, at)
+        ]
+    ):
         repeating = [at for at in unknown if 1 < log.distinct(at) <= len(log.rows) / 2]
         telling = [
             at
@@ -109,6 +125,14 @@ def _student_columns(log: LogSample, unknown: list[int]) -> list[int]:
     return who + [
         at for at in unknown if at not in who and log.follows(at, who) and not columns[at].is_right_or_wrong
     ]
+
+
+def _numbers_rows(log: LogSample, at: int) -> bool:
+    """Return whether a column headed "ID" is each answer's own, as a database's is."""
+    return (
+        keyword(log.columns[at].heading) == "id"
+        and log.distinct(at) == len(log.rows) > 2 * log.distinct(log.question) > 2
+    )
 
 
 def _with_wording(
@@ -132,4 +156,4 @@ def _is_headed(table: Table) -> bool:
     return named and Role.QUESTION in known and bool(known & {Role.SCORE, Role.ANSWER})
 
 
-LAYOUT = Layout("Log", _claims, is_sure=_is_headed, typed=True)
+LAYOUT = Layout("A row per answer", _claims, is_sure=_is_headed, typed=True)

@@ -13,7 +13,8 @@ from cdm_desktop.importing.mapping.roles import IDENTIFYING, ColumnRole, Role
 from cdm_desktop.importing.vocabulary.cell_values import marks_in, mostly
 from cdm_desktop.importing.vocabulary.headings import keyword, question_number
 
-_BRACKETED = re.compile(r"(.+?) ?[(\[（]([1-9]\d?)分?[)\]）]")
+_BRACKETED = re.compile(r"(.+?)\s?[(\[（]([1-9]\d?) ?[^\W\d]{0,6}\.?[)\]）]")
+_ABOUT = re.compile(r"[ _.-]+(rt|time|sec(ond)?s|duration|comments?|feedback|confidence)$", re.IGNORECASE)
 _TOPICS = ("time", "number", "mean", "average", "percent", "percentage")
 _has_digit = re.compile(r"\d").search
 _is_a_sentence = re.compile(r"[?？=]|\S+\s+\S+\s+\S").search
@@ -53,15 +54,18 @@ def _forgotten(columns: dict[int, Column], named: list[int]) -> Iterator[int]:
     """Yield the other columns that hold answers and continue the questions' naming. Pairing refuses them."""
     headings = [columns[at].heading for at in named]
     stems, worded = {stem(each) for each in headings if _has_digit(each)}, mostly(_is_a_sentence, headings)
+    usual = {text for at in named for text in columns[at].counts}
     for at, column in columns.items():
         if at in named or column.role or not column.counts:
             continue
-        if (
-            _has_digit(column.heading) and (stem(column.heading) in stems or _is_numbered_question(column))
-        ) or (question_column(column.heading).maximum and column.has_scores):
-            yield at
+        if _has_digit(column.heading) and stems:
+            continues = stem(column.heading) in stems or _is_numbered_question(column)
+            # "B1" after "A7" begins another section, and "Q1 time" only tells of Q1.
+            section = len(stem(column.heading)) < 3 and {*column.counts} <= usual
+            if (continues or section) and not _ABOUT.search(column.heading):
+                yield at
         elif (worded or not stems) and _may_be_asked(column):
-            beside = named[0] < at <= named[-1] + 1
+            beside = named[0] - 1 <= at <= named[-1] + 1
             if _is_a_sentence(column.heading) if worded else beside:
                 yield at
 

@@ -56,7 +56,9 @@ def with_strings_split(grid: ArrangedGrid, column: int) -> ArrangedGrid:
             # Spaces at either end are lost, so nothing shows which questions a short string skips.
             problem = f"this has {len(answers)} answers where most have {length}. Type a dot for each blank."
             problems.append((row, column, problem))
-    return replace(grid.extended(_numbered(grid, length), cells, column), problems=tuple(problems))
+    return replace(
+        grid.extended(_numbered(grid, length), cells, column), problems=(*grid.problems, *problems)
+    )
 
 
 def with_fields_cut(grid: ArrangedGrid, fields: Sequence[Field]) -> ArrangedGrid:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,13 +12,6 @@ from cdm_desktop.importing.files.headed_grid import Problem
 from cdm_desktop.importing.mapping.column import Column
 
 SAMPLE_ROWS = 300
-
-
-class Guess(NamedTuple):
-    """One side of a doubt about a table. If the evidence favours neither, the user picks by this."""
-
-    name: str
-    wording: str
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,7 +29,8 @@ class ArrangedGrid(Grid):
     with_classmates: Texts | None = None
     """For one student's sheet, the rows of several students' sheets, one below another."""
     problems: tuple[Problem, ...] = ()
-    guesses: tuple[Guess, ...] = ()
+    guesses: tuple[str, ...] = ()
+    """The names of the `GUESSES` that this arrangement makes."""
 
     @classmethod
     def of(cls, grid: Grid, header_at: int) -> ArrangedGrid:
@@ -64,7 +57,11 @@ class ArrangedGrid(Grid):
     @cached_property
     def columns(self) -> list[Column]:
         columns = []
-        for at, (heading, cells) in enumerate(zip(self.header, self.sample(SAMPLE_ROWS).T, strict=True)):
+        # They are spread over the table, since a sorted one changes on the way down.
+        count = min(len(self.body_rows), SAMPLE_ROWS)
+        rows = np.sort(np.random.default_rng(0).choice(self.body_rows, count, replace=False))
+        sample = self.cells[rows] if self.with_classmates is None else self.with_classmates
+        for at, (heading, cells) in enumerate(zip(self.header, sample.T, strict=True)):
             texts = cells if any(cells) else pd.unique(self.cells[self.body_rows, at])[:SAMPLE_ROWS]
             columns.append(Column(heading, texts.tolist()))
         return columns

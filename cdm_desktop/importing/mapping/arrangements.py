@@ -1,18 +1,18 @@
 """The ways in which a grid may lie: where its headings are, and which way its questions run."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum
 from functools import partial, reduce
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from cdm_desktop.importing.files.grid import Grid
 from cdm_desktop.importing.mapping.answer_strings import holds_strings, with_fields_cut, with_strings_split
-from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid, Guess
+from cdm_desktop.importing.mapping.arranged_grid import ArrangedGrid
 from cdm_desktop.importing.mapping.expected import Expected, stem
 from cdm_desktop.importing.mapping.known_headings import heads_questions, names_a_question, part_of, role_of
 from cdm_desktop.importing.mapping.roles import IDENTIFYING, Role
@@ -20,10 +20,6 @@ from cdm_desktop.importing.mapping.student_sheets import as_student_sheet
 from cdm_desktop.importing.responses.choices import TableChoices
 from cdm_desktop.importing.vocabulary.cell_values import is_letters, is_score, mostly
 from cdm_desktop.importing.vocabulary.headings import plain, question_number
-
-_UPRIGHT = Guess("rows", "Each student has a row")
-_TURNED = Guess("columns", "Each student has a column")
-_SHIFTED = Guess("shifted", "The first column has no heading, and each heading belongs to the next column")
 
 
 class Likeness(IntEnum):
@@ -50,7 +46,8 @@ def arrangements(
 
     def with_corrections(wider: ArrangedGrid) -> ArrangedGrid:
         added = [cell for cell in chosen.cells if cell[1] >= grid.cells.shape[1]]
-        return replace(wider, cells=wider.corrected(added).cells)
+        problems = tuple(each for each in wider.problems if all(each[0] != row for row, _, _ in added))
+        return replace(wider, cells=wider.corrected(added).cells, problems=problems)
 
     if grid.fixed_width:
         lines = replace(ArrangedGrid.of(grid, -1), headings=("",))
@@ -63,9 +60,10 @@ def arrangements(
     elif down and (sheet := as_student_sheet(upright, book)):
         yield with_corrections(sheet), down
     else:
-        if down and chosen.turned is None:
+        doubtful = down or (not expected.qmatrices and _may_be_turned(upright))
+        if doubtful and chosen.turned is None:
             yield _turned(upright, asking, None, expected), down
-        for aligned in _alignments(replace(upright, guesses=(_UPRIGHT,)) if down else upright):
+        for aligned in _alignments(replace(upright, guesses=("rows",)) if doubtful else upright):
             across = _likeness([], [c.heading for c in aligned.columns if c.role is None], expected)
             yield aligned, across
             if strings := _columns_of_strings(aligned, chosen, expected, across):
@@ -87,7 +85,23 @@ def _headed(grid: Grid, chosen_row: int | None, expected: Expected) -> ArrangedG
     if chosen_row is not None:
         return ArrangedGrid.of(grid, min(chosen_row, len(grid.cells) - 1))
     headed = ArrangedGrid.of(grid, grid.find_header(partial(_known_headings, expected)))
-    return _without_headings(headed) if _is_a_students_row(headed, expected) else headed
+    return _without_headings(headed) if _is_a_students_row(headed, expected) else _in_one_tier(headed)
+
+
+def _in_one_tier(grid: ArrangedGrid) -> ArrangedGrid:
+    """Return the grid headed "Q1 Answer", "Q1 Score", if "Q1" stands once above each such pair."""
+    for row in (row for row in (grid.header_row, grid.header_row + 1) if 0 < row < len(grid.cells)):
+        upper, lower = grid.cells[row - 1].tolist(), grid.cells[row].tolist()
+        counts = Counter(text for text in lower if text and not (is_score(text) or is_letters(text)))
+        parts = [at for at, text in enumerate(lower) if counts[text] > 1]
+        groups = sum(bool(upper[at]) for at in parts)
+        if 1 < groups < len(parts) and {counts[lower[at]] for at in parts} == {groups}:
+            spread = list(accumulate(upper, lambda last, own: own or last))
+            headings = (
+                f"{spread[at]} {text}" if at in parts else text or upper[at] for at, text in enumerate(lower)
+            )
+            return replace(grid, header_at=row, headings=tuple(headings))
+    return grid
 
 
 def _known_headings(expected: Expected, texts: list[str]) -> int:
@@ -102,10 +116,9 @@ def _known_headings(expected: Expected, texts: list[str]) -> int:
         for text in texts
         if not is_score(text) and (plain(text) in expected.names or names_a_question(text))
     }
-    several = len(named) > 2 or not any(map(is_score, texts))
-    return sum(role_of(text) in IDENTIFYING for text in set(texts)) + max(
-        [len(named) * several * (len(named) > 1), *counted]
-    )
+    if len(named) < (3 if any(map(is_score, texts)) else 2):
+        named.clear()
+    return sum(role_of(text) in IDENTIFYING for text in set(texts)) + max([len(named), *counted])
 
 
 def _is_a_students_row(grid: ArrangedGrid, expected: Expected) -> bool:
@@ -153,12 +166,27 @@ def _column_of_questions(grid: ArrangedGrid, expected: Expected) -> tuple[int, L
         if len(column.counts) < max(column.counts.total() * 0.9, 1):
             continue
         likeness = _likeness(grid.cells[: grid.header_row + 1, at].tolist(), list(column.counts), expected)
-        if likeness is Likeness.COUNTED:
-            named = expected.named(column.counts)
-            alone = sum(bool(question_number(text)) or text in named for text in column.counts) == len(named)
-            likeness = Likeness(likeness * (len(named) in expected.counts and alone and not column.role))
+        # Students are counted too, so only the very questions that are expected will do.
+        if likeness is Likeness.COUNTED and (column.role or not _are_expected(list(column.counts), expected)):
+            continue
         best = max(best, (at, likeness), key=lambda each: each[1])
     return best
+
+
+def _may_be_turned(grid: ArrangedGrid) -> bool:
+    """Return whether "Soal 1", "Soal 2" go down beside unnumbered names, as students or questions may."""
+    first, *others = grid.columns
+    counted = (
+        not first.role
+        and not first.has_scores
+        and _likeness([], [*first.counts], Expected()) is Likeness.COUNTED
+    )
+    return counted and not any(re.search(r"\d", each.heading) or each.role in IDENTIFYING for each in others)
+
+
+def _are_expected(names: list[str], expected: Expected) -> bool:
+    named = expected.named(names)
+    return len(named) in expected.counts and all(name in named for name in names if question_number(name))
 
 
 def _turned(grid: ArrangedGrid, asking: int, chosen_row: int | None, expected: Expected) -> ArrangedGrid:
@@ -166,7 +194,7 @@ def _turned(grid: ArrangedGrid, asking: int, chosen_row: int | None, expected: E
     cells[0, : max(grid.header_row, 0)] = ""  # a title would become a question
     turned = Grid(grid.file, grid.sheet, cells, encoding=grid.encoding)
     headed = _headed(turned, chosen_row or 0, expected)
-    return replace(headed, turned_from=asking, guesses=(_TURNED,))
+    return replace(headed, turned_from=asking, guesses=("columns",))
 
 
 def _alignments(grid: ArrangedGrid) -> Iterator[ArrangedGrid]:
@@ -188,4 +216,4 @@ def _alignments(grid: ArrangedGrid) -> Iterator[ArrangedGrid]:
             return
     cells = grid.cells.copy()
     cells[grid.header_row] = np.roll(cells[grid.header_row], 1)
-    yield replace(grid, cells=cells, shifted=True, guesses=(_SHIFTED,))
+    yield replace(grid, cells=cells, shifted=True, guesses=("shifted",))

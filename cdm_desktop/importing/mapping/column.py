@@ -1,6 +1,7 @@
 """What a column's cells look like."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,7 +21,12 @@ from cdm_desktop.importing.vocabulary.cell_values import (
 from cdm_desktop.importing.vocabulary.dates import is_date
 
 _CODE = re.compile(r"[^\W\d]{0,12}[-/_.]?\d[\w/-]*(\.0+)?")
-_NAME = re.compile(r"[^\W\d_]+([ ,.'’·-]+[^\W\d_]+){0,4}\.?")
+
+
+def _is_a_name(text: str) -> bool:
+    # Vowels in Thai and Hindi are marks, which are not letters to a regular expression.
+    words = re.split("[ ,.'’·-]+", text.rstrip("."))
+    return len(words) <= 5 and all(unicodedata.category(sign)[0] in "LM" for word in words for sign in word)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +80,7 @@ class Column:
 
     @property
     def has_names(self) -> bool:
-        return self.mostly(_NAME.fullmatch) and not self.has_letters and not self.has_scores
+        return self.mostly(_is_a_name) and not self.has_letters and not self.has_scores
 
     @cached_property
     def has_codes(self) -> bool:

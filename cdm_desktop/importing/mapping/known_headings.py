@@ -24,12 +24,13 @@ _HEADINGS = {
     Role.ATTEMPT: "attempt(number|no)?",
     Role.STATE: "state|status|attendance|absent",
     Role.TOTAL: r"(raw|final|overall)?(score|points|marks?)(outof\d+)?|(number(of)?|num|no)correct"
-    r"|(total|sum)(score|points|marks?|correct)?((outof|max)?\d+)?",
-    Role.OTHER: "no|nr|number|average|mean|percent(age|correct|score)?|grade|year|age|gender|sex"
+    r"|(total|sum)(score|points|marks?|correct)?((outof|max)\d+|[5-9]|\d\d+)?|correct|raw"
+    "|percent(age)?(correct|score)?",
+    Role.OTHER: "no|nr|number|average|mean|grade|year|age|gender|sex"
     "|(fe)?male|teacher|middle(name|initial)|courseid|sourcefile"
     "|comments?|notes?|rank|dob|dateofbirth|time(taken|spent)?|duration|yeargroup|gradelevel"
     "|max(imum)?(points|marks|score)|remarks?|feedback|observations?|age(in)?(years|months)"
-    r"|(section|part|paper)\w{1,3}(sub)?total|subtotal\w{0,2}|pass(ed|fail)?|send?|eal|ell|fsm|iep|numquestions|(quiz|test)name",
+    r"|(section|part|paper)\w{1,3}(sub)?total|subtotal\w{0,2}|total[1-4]|pass(ed|fail)?|send?|eal|ell|fsm|iep|numquestions|(quiz|test)name",
 }
 _OF_QUESTION = f"(?:{QUESTION_WORD}|q)"
 _PARTS = {
@@ -37,7 +38,8 @@ _PARTS = {
     Role.VERDICT: "(is|was|answered)?correct(incorrect)?|result|outcome",
     Role.MANUAL_SCORE: "manual(score|points|marks?)",
     Role.SCORE: f"({_OF_QUESTION}|auto|earned)?(score|points|pts|marks?)(earned|awarded|received)?",
-    Role.ANSWER: "(student|chosen|selected|user|raw)?(answer|response|resp|choice|options?)(text)?",
+    Role.ANSWER: f"(student|chosen|selected|user|raw|{_OF_QUESTION})?"
+    "(answer|response|resp|choice|options?)(text)?",
     Role.KEY: "key|(correct|right)(answer|response|option)",
     Role.MAXIMUM: "max(imum)?(score|points|marks?)?|pointspossible|possiblepoints|outof",
     Role.TEXT: f"{_OF_QUESTION}(text|title)",
@@ -53,7 +55,7 @@ def role_of(heading: str) -> Role | None:
     if heading in ("%", "#") or (
         "%" in heading and re.fullmatch("total|score|marks?|correct", keyword(heading))
     ):
-        return Role.OTHER
+        return Role.OTHER if heading == "#" else Role.TOTAL
     word = _ASKING.sub("", keyword(re.sub(r"/\s*(?=\d)", "out of", heading)))
     return next((role for role, pattern in _HEADINGS.items() if re.fullmatch(pattern, word)), None)
 

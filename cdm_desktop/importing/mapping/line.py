@@ -54,6 +54,14 @@ class Line:
         return bool(self.table.having(*IDENTIFYING)) and not self.names
 
     @property
+    def may_be_a_child(self) -> bool:
+        """Return whether it has an ID, or words where the others have their names."""
+        coded = coded_columns(self.table)
+        return self.has_id or any(
+            self.texts[at] in self.names for at in self.table.having(*IDENTIFYING) if at not in coded
+        )
+
+    @property
     def has_id(self) -> bool:
         return any(is_an_id(self.texts[at]) for at in coded_columns(self.table))
 

@@ -35,12 +35,12 @@ def proposals(
         for place, layout in enumerate((*PLATFORMS, *SHAPES)):
             if (claims := layout.claims(grid, expected)) is None:
                 continue
-            table = _mapped(Table(index, grid, layout, guesses=grid.guesses), claims, chosen, expected)
+            table = _mapped(Table(index, grid, layout, guesses=grid.guesses, chosen=chosen), claims, expected)
             if layout.is_sure(table):
                 return [(table, ())]
             for variant in layout.variants(table, expected):
-                rank = (-place, likeness, -len(variant.questions))
-                found.append((_as_chosen(variant, chosen), rank))
+                rank = (-place, likeness, len(table.questions) - len(variant.questions))
+                found.append((_as_chosen(variant), rank))
     return found
 
 
@@ -48,23 +48,24 @@ def _stated_roles(grid: ArrangedGrid, choices: Choices) -> dict[int, Role]:
     return {at: role for name, role in choices.columns.items() if (at := grid.column_named(name)) is not None}
 
 
-def _mapped(table: Table, claims: Claims, chosen: TableChoices, expected: Expected) -> Table:
+def _mapped(table: Table, claims: Claims, expected: Expected) -> Table:
     """Return the table with the layout's claims, and with roles for the other columns and for the rows."""
-    grid = table.grid
+    grid, chosen = table.grid, table.chosen
     claims = _with_chosen_roles(
         grid, {**dict.fromkeys(grid.sources.values(), _split(grid)), **claims}, chosen
     )
     settled = {at: claim.role for at, claim in claims.items()}
     roles = student_roles(grid.columns, settled, repeating=Role.QUESTION in settled.values())
     table = replace(table, columns=tuple(claims.get(at) or ColumnRole(role) for at, role in enumerate(roles)))
-    return _as_chosen(replace(table, rows=row_roles(table, has_key=bool(expected.key))), chosen)
+    return _as_chosen(replace(table, rows=row_roles(table, expected.key)))
 
 
 def _split(grid: ArrangedGrid) -> ColumnRole:
     return ColumnRole(Role.OTHER if grid.fixed_width or grid.with_classmates is not None else Role.ANSWERS)
 
 
-def _as_chosen(table: Table, chosen: TableChoices) -> Table:
+def _as_chosen(table: Table) -> Table:
+    chosen = table.chosen
     columns = _with_chosen_roles(table.grid, dict(enumerate(table.columns)), chosen)
     for at, maximum in chosen.maxima.items():
         if at in columns and np.isfinite(maximum) and maximum > 0:

@@ -1,15 +1,19 @@
 """Rows of averages and totals, known by their figures whatever their labels."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from itertools import dropwhile
 
 import numpy as np
+import pandas as pd
 
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.importing.mapping.column import Column
 from cdm_desktop.importing.mapping.line import TYPED_ROWS, Line
+from cdm_desktop.importing.mapping.roles import RowRole
 from cdm_desktop.importing.mapping.table import numbers_in
 from cdm_desktop.importing.vocabulary.cell_values import is_score, number, out_of
+from cdm_desktop.importing.vocabulary.headings import keyword
 
 
 def sums_up(line: Line, set_aside: Collection[int]) -> bool:
@@ -18,12 +22,18 @@ def sums_up(line: Line, set_aside: Collection[int]) -> bool:
     rare = [(column, text) for _, column, text in scored if column.is_rare(text)]
     if not (rare or line.lacks_id) or {_value(text) for _, _, text in scored} <= {0, 1}:
         return False
-    odd = sum(_is_no_mark(text, column) for column, text in rare)
-    if not line.has_id and 2 * odd >= len(scored) and (line.lacks_id or odd > 2):
+    odd = [text for column, text in rare if _is_no_mark(text, column)]
+    # A child may have earned a third or two, but not figures of every kind, nor below the averages.
+    follows_summary = line.row - 1 in set_aside and line.row - 1 not in line.table.grid.body_rows[:3]
+    if (
+        2 * len(odd) >= len(scored)
+        and not line.has_id
+        and (follows_summary or len({*odd}) > 2 or not line.may_be_a_child)
+    ):
         return True
     rows = line.table.grid.body_rows
     # A few figures can be the averages of a few rows by chance, so a row with a name needs more of both.
-    fewest_rows, fewest_figures = (2, 1) if line.lacks_id else (4, 3)
+    fewest_rows, fewest_figures = (2, 1) if line.lacks_id and not line.may_be_a_child else (3, 2)
     if len(scored) < fewest_figures or (len(rows) > TYPED_ROWS and (line.names or line.row < rows[-3])):
         return False
     others = rows[~np.isin(rows, [line.row, *set_aside])]
@@ -32,6 +42,31 @@ def sums_up(line: Line, set_aside: Collection[int]) -> bool:
     figures = {at: out_of(text)[0] for at, _, text in scored}
     groups = (others, above, above[above > last_break])
     return any(_are_statistics(line, figures, group) for group in groups if len(group) >= fewest_rows)
+
+
+def closing_rows(lines: Sequence[Line], roles: Mapping[int, RowRole]) -> list[int]:
+    """Return the rows that follow a summary or a signature at the table's end, such as the lowest scores."""
+    closing: list[Line] = []
+    for line, row in zip(reversed(lines), lines[0].table.grid.body_rows[::-1] if lines else (), strict=False):
+        if line.row != row or not (row in roles or line.lacks_id or _is_an_extreme(line, roles)):
+            break
+        closing.insert(0, line)
+    else:
+        return []
+    following = dropwhile(lambda line: roles.get(line.row) is not RowRole.OTHER, closing)
+    # A key or the maxima may close a table too, but "Max" among statistics is the highest score.
+    return [line.row for line in following if line.row not in roles or keyword(line.label) == "max"]
+
+
+def _is_an_extreme(line: Line, set_aside: Collection[int]) -> bool:
+    """Return whether a row with no ID holds each question's lowest, highest or median score."""
+    rows = line.table.grid.body_rows
+    if line.has_id or not line.cells or len(rows) > TYPED_ROWS:
+        return False
+    above = rows[(rows < line.row) & ~np.isin(rows, [*set_aside])]
+    scores = pd.DataFrame({at: numbers_in(line.table.grid, above, at) for at, _, _ in line.cells})
+    figures = [_value(text) for _, _, text in line.cells]
+    return any(own.tolist() == figures for own in (scores.min(), scores.max(), scores.median()))
 
 
 def _value(text: str) -> float:

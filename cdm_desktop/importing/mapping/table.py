@@ -13,9 +13,10 @@ import pandas as pd
 from cdm_desktop.domain.arrays import Floats, Integers
 from cdm_desktop.domain.assessments.responses import Question
 from cdm_desktop.importing.files.grid import Grid, Texts
-from cdm_desktop.importing.mapping.arranged_grid import SAMPLE_ROWS, ArrangedGrid, Guess
+from cdm_desktop.importing.mapping.arranged_grid import SAMPLE_ROWS, ArrangedGrid
 from cdm_desktop.importing.mapping.column import Column
 from cdm_desktop.importing.mapping.roles import ColumnRole, Role, RowRole
+from cdm_desktop.importing.responses.choices import TableChoices
 from cdm_desktop.importing.vocabulary.cell_values import number, out_of
 
 if TYPE_CHECKING:
@@ -33,8 +34,10 @@ class Table:
     """The role of each of the grid's columns."""
     rows: Mapping[int, RowRole] = field(default_factory=dict)
     """The role of each row that is no student's."""
-    guesses: tuple[Guess, ...] = ()
-    """What sets this mapping apart from others of the same grid."""
+    guesses: tuple[str, ...] = ()
+    """The names of the `GUESSES` that set this mapping apart from others of the same grid."""
+    chosen: TableChoices = field(default_factory=TableChoices)
+    """What the user has said of it, which no rule overrules."""
     used: bool = True
     signature: str = ""
     """A digest of the headings before any choice, under which the user's choices are remembered."""
@@ -48,6 +51,15 @@ class Table:
     @property
     def turned(self) -> bool:
         return self.grid.turned_from is not None
+
+    @property
+    def of_one_student(self) -> bool:
+        return self.grid.with_classmates is not None
+
+    @property
+    def source(self) -> str:
+        """Return its title for a notice. That is stored, so it must not be a student's sheet's name."""
+        return self.grid.file if self.of_one_student else self.grid.title
 
     @property
     def stored(self) -> bool:
@@ -86,6 +98,9 @@ class Table:
         return Column(
             self.grid.header[column], self.grid.cells[self.student_rows[:SAMPLE_ROWS], column].tolist()
         )
+
+    def guessing(self, guess: str) -> Table:
+        return replace(self, guesses=(*self.guesses, guess))
 
     def with_roles(self, roles: Mapping[int, Role]) -> Table:
         """Return the table with these columns in other roles."""

@@ -1,4 +1,4 @@
-"""Choosing one mapping for each grid, and the sheets to read, by evidence that holds in any language."""
+"""Choosing one mapping for each grid, by evidence that holds in any language."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,21 +8,19 @@ from cdm_desktop.domain.errors import briefly, listed, quoted
 from cdm_desktop.domain.notices import Remedy
 from cdm_desktop.domain.task import Task
 from cdm_desktop.importing.files.grid import Grid
-from cdm_desktop.importing.layouts.registry import PLATFORMS
-from cdm_desktop.importing.mapping.arranged_grid import Guess
-from cdm_desktop.importing.mapping.expected import Expected, Pairing
+from cdm_desktop.importing.mapping.expected import Expected
+from cdm_desktop.importing.mapping.guesses import GUESSES
 from cdm_desktop.importing.mapping.proposals import proposals
-from cdm_desktop.importing.mapping.roles import IDENTIFYING, PER_QUESTION, Role
+from cdm_desktop.importing.mapping.roles import IDENTIFYING, PER_QUESTION, RowRole
+from cdm_desktop.importing.mapping.row_roles import guessed_rows
 from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import Choices, signature
 from cdm_desktop.importing.responses.evidence import (
-    first_students,
-    has_students_and_questions,
     possible_totals,
     weighed,
 )
 from cdm_desktop.importing.responses.reading import Query, ReadingLog
-from cdm_desktop.importing.vocabulary.cell_values import mostly
+from cdm_desktop.importing.responses.sheets import sheets_to_read
 from cdm_desktop.importing.vocabulary.headings import plain
 
 
@@ -38,9 +36,9 @@ def choose_tables(
         for at in book:
             task.check()
             rivals[at] = _best_mappings(at, grids[at], [grids[each] for each in book], choices, expected)
-            named = [table for table in rivals[at] if _doubt(table, rivals[at]).name == choices.layout]
+            named = [table for table in rivals[at] if _doubt(table, rivals[at]) == choices.layout]
             tables[at] = replace((named or rivals[at])[0], signature=_signature(grids[at]))
-        likely = _likely_sheets([tables[at] for at in book], choices, expected)
+        likely = sheets_to_read([tables[at] for at in book], choices, expected, log)
         for at in book:
             use = choices.table(at).use
             tables[at] = replace(tables[at], used=at in likely if use is None else use)
@@ -60,13 +58,31 @@ def _best_mappings(
 ) -> list[Table]:
     """Return the mappings that nothing speaks against more than it does against the others."""
     found = proposals(index, grid, book, choices, expected)
-    if len(found) == 1 and not possible_totals(found[0][0]):
+    if len(found) == 1 and not possible_totals(found[0][0]) and not guessed_rows(found[0][0]):
         return [found[0][0]]
     tried = [(*weighed(table, choices, expected), rank) for table, rank in found]
     best = max((evidence, rank) for _, evidence, rank in tried)
     equal = [table for table, evidence, rank in tried if (evidence, rank) == best]
-    different = {_outcome(table): table for table in reversed(equal)}
-    return [*reversed(different.values())] if best[0].readable else equal[-1:]
+    if not best[0].readable:
+        return equal[-1:]
+    different = [*reversed({_outcome(table): table for table in reversed(equal)}.values())]
+    rivals = [each for table in different for each in _with_child_in_doubt(table, best[0].totals > 0)]
+    # The user's word holds against the evidence too.
+    wanted = {*(choices.layout or "plain").split("+")}
+    named = [(evidence, rank, table) for table, evidence, rank in tried if wanted <= {*table.guesses}]
+    return [max(named, key=lambda each: each[:2])[2]] if named and len(rivals) == 1 else rivals
+
+
+def _with_child_in_doubt(table: Table, totals_agree: bool) -> list[Table]:
+    """Return the mapping and, if a row that it takes for the key or maxima may be a child's, that one too.
+
+    A child with no ID and a label in an unknown language look alike. Totals can only confirm a key.
+    """
+    rows = [row for row in guessed_rows(table) if not (totals_agree and table.rows[row] is RowRole.KEY)]
+    if not rows:
+        return [table]
+    others = {row: role for row, role in table.rows.items() if row not in rows}
+    return [table.guessing("label"), replace(table, rows=others).guessing("student")]
 
 
 def _outcome(table: Table) -> object:
@@ -75,20 +91,19 @@ def _outcome(table: Table) -> object:
     return table.turned, *read, *sorted(table.rows.items())
 
 
-def _doubt(table: Table, rivals: Sequence[Table]) -> Guess:
-    """Return what sets a mapping apart from its rivals."""
+def _doubt(table: Table, rivals: Sequence[Table]) -> str:
+    """Return the name for what sets a mapping apart from its rivals."""
     own = [guess for guess in table.guesses if not all(guess in other.guesses for other in rivals)]
-    if not own:
-        return Guess("plain", "The table is as it stands")
-    return Guess("+".join(guess.name for guess in own), ". ".join(guess.wording for guess in own))
+    return "+".join(own) or "plain"
 
 
 def _ask(doubts: list[list[Table]], choices: Choices, log: ReadingLog) -> None:
     """Ask once about all the tables that have several mappings left."""
     if not doubts:
         return
-    options = dict(_doubt(table, rivals) for rivals in doubts for table in rivals)
-    settled = all(choices.layout in [_doubt(table, rivals).name for table in rivals] for rivals in doubts)
+    names = [_doubt(table, rivals) for rivals in doubts for table in rivals]
+    options = {name: ". ".join(GUESSES[guess] for guess in name.split("+")) for name in names}
+    settled = all(choices.layout in [_doubt(table, rivals) for table in rivals] for rivals in doubts)
     titles = briefly(dict.fromkeys(rivals[0].grid.file for rivals in doubts))
     named = listed(
         (f'"{name}" ({wording[0].lower()}{wording[1:]})' for name, wording in options.items()), "or"
@@ -107,48 +122,15 @@ def _ask(doubts: list[list[Table]], choices: Choices, log: ReadingLog) -> None:
 
 
 def _require_named(grids: Sequence[Grid], tables: Sequence[Table], choices: Choices, log: ReadingLog) -> None:
-    """Record a fault for a sheet or a column that the user named and no file has."""
+    """Record a fault for a sheet, a layout or a column that the user named and that is not there."""
     sheets = [grid.sheet for grid in grids if grid.sheet]
     if strange := [name for name in choices.sheets if plain(name) not in map(plain, sheets)]:
         known = f"The sheets are {quoted(sheets, 20)}." if sheets else "These files have no sheets."
         log.refuse(None, f"There is no sheet {quoted(strange)}. {known}")
+    if choices.layout and not {*choices.layout.split("+")} <= GUESSES.keys():
+        log.refuse(None, f'There is no layout "{choices.layout}". The names are {quoted(GUESSES, 10)}.')
     used = [table for table in tables if table.used]
     if strange := [
         name for name in choices.columns if all(table.grid.column_named(name) is None for table in used)
     ]:
         log.refuse(None, f"There is no column {quoted(strange)}. Give its heading, or its letter.")
-
-
-def _likely_sheets(book: Sequence[Table], choices: Choices, expected: Expected) -> set[int]:
-    """Return the indices of a file's sheets that most surely hold this test's responses."""
-    if len(book) == 1:
-        return {book[0].index}
-    if named := {table.index for table in book if plain(table.grid.sheet) in map(plain, choices.sheets)}:
-        return named
-    ranks = [_likeness(table, expected) for table in book]
-    likely = [table for table, rank in zip(book, ranks, strict=True) if rank == max(ranks)]
-    if not max(ranks):
-        return {book[0].index}
-    if len({tuple(table.questions) for table in likely}) == 1:
-        return {table.index for table in likely}
-    # Another test is left out, but never a sheet with further students, whatever is wrong with it.
-    exact = [table for table in likely if expected.pairing(table.questions) is Pairing.EXACT]
-    seen = {name for table in exact for name in first_students(table)}
-    return {
-        table.index
-        for table in likely
-        if table in exact or not mostly(seen.__contains__, first_students(table))
-    }
-
-
-def _likeness(table: Table, expected: Expected) -> int:
-    """Return how like responses a sheet is, as against notes, a class list, a key or a Q-matrix."""
-    asked = [table.grid.header[at] for at in table.having(Role.SCORE, Role.ANSWER)]
-    if not has_students_and_questions(table, expected):
-        return 0
-    if table.layout in PLATFORMS:
-        return 3
-    named = any(column.role in IDENTIFYING for column in table.grid.columns)
-    # A class list may have a figure or two of its own, such as a reading level.
-    listing = not table.having(Role.QUESTION) and len(asked) < 3 and not any(map(str.isdigit, "".join(asked)))
-    return 2 if table.having(*IDENTIFYING) and (named or not table.turned) and not listing else 1

@@ -14,7 +14,7 @@ from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.marking.answer_keys import marked, with_key_file
 from cdm_desktop.importing.responses.marking.maxima import with_maxima
-from cdm_desktop.importing.responses.marking.totals import best_total
+from cdm_desktop.importing.responses.marking.totals import Comparison, best_total
 from cdm_desktop.importing.responses.reading import ReadingLog
 from cdm_desktop.importing.responses.tables.table_reader import read_table
 from cdm_desktop.importing.vocabulary.cell_values import mostly
@@ -57,18 +57,29 @@ def weighed(table: Table, choices: Choices, expected: Expected) -> tuple[Table, 
         return table, evidence
     asks = any(query.answer is None for query in log.queries)
     evidence = evidence._replace(sound=len(log.faults) <= _FAULTY_SHARE * rows.scores.size and not asks)
-    if (headed := best_total(rows, trial, table.having(Role.TOTAL))) and headed.agreement >= 0.5:
-        evidence = evidence._replace(totals=headed.agreement)
+    headed = best_total(rows, trial, table.having(Role.TOTAL))
     unheaded = best_total(rows, trial, possible_totals(table), headed=False)
-    if unheaded and unheaded.agreement > max(evidence.totals, _UNHEADED_AGREEMENT):
-        return table.with_roles({unheaded.column: Role.TOTAL}), evidence._replace(totals=unheaded.agreement)
-    return table, evidence
+    # A total in an unknown language must also be able to say that a reading is wrong.
+    if unheaded and (
+        _support(unheaded) > max(_support(headed), _UNHEADED_AGREEMENT) or (unheaded.is_near and not headed)
+    ):
+        table, headed = table.with_roles({unheaded.column: Role.TOTAL}), unheaded
+    return table, evidence._replace(totals=_support(headed))
+
+
+def _support(total: Comparison | None) -> float:
+    """Return the share that agrees, if most do. Agreeing on another scale counts for a little less."""
+    return total.agreement - 0.01 * total.rescaled if total and total.agreement >= 0.5 else 0
 
 
 def possible_totals(table: Table) -> list[int]:
     """Return the columns of figures that are left out and have no known heading."""
     columns, unused = table.grid.columns, [] if table.layout in PLATFORMS else table.having(Role.OTHER)
-    return [at for at in unused if columns[at].role is None and columns[at].has_scores]
+    return [
+        at
+        for at in unused
+        if columns[at].role is None and columns[at].has_scores and at not in table.chosen.roles
+    ]
 
 
 def has_students_and_questions(table: Table, expected: Expected) -> bool:

@@ -1,7 +1,7 @@
 """From files of answers to `Responses`: the steps, in order."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,7 +31,7 @@ from cdm_desktop.importing.responses.reading import Reading, ReadingLog
 from cdm_desktop.importing.responses.response_rows import ResponseRows
 from cdm_desktop.importing.responses.tables.student_details import Known
 from cdm_desktop.importing.responses.tables.table_reader import read_table
-from cdm_desktop.importing.vocabulary.cell_values import is_yes_or_no, mostly
+from cdm_desktop.importing.vocabulary.headings import keyword
 
 
 def read_responses(
@@ -47,30 +47,19 @@ def read_responses(
 
 
 def read_tables(grids: Sequence[Grid], choices: Choices, task: Task) -> Reading:
-    if choices.key or not (choices.paper and choices.paper.keys):
-        return _read_tables(grids, choices, None, task)
-    accepted = [label for key in choices.paper.keys for answers in key.answers for label in answers]
-    # Without their key, the answers to a test of true or false would pass for scores.
-    if not mostly(is_yes_or_no, accepted):
-        reading = _read_tables(grids, choices, None, task)
-        if not reading.faults:
-            return reading
-    return _read_tables(grids, choices, paper_key(choices.paper), task)
-
-
-def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | None, task: Task) -> Reading:
-    """Return the reading of these grids. `known_key` marks the tables that have no key of their own."""
+    # The key of a known paper marks the tables that have none of their own.
+    known_key = paper_key(choices.paper) if choices.paper and choices.paper.keys and not choices.key else None
     log = ReadingLog()
     key = form_map = None
     with _noting(log):
-        key = read_key_file(choices.key) if choices.key else None
+        key = read_key_file(choices.key) if choices.key else None if known_key else _key_sheet(grids)
     with _noting(log):
         form_map = chosen_map(choices)
     tables = choose_tables(grids, choices, Expected.of(choices, key or known_key), log, task)
     used = [table for table in tables if table.used]
     for table in tables:
         if not table.used:
-            log.add(Notice(NoticeKind.TABLE_LEFT_OUT, sources=(table.grid.title,)))
+            log.add(Notice(NoticeKind.TABLE_LEFT_OUT, sources=(table.source,)))
     if not used:
         log.refuse(None, "No file or sheet of responses was chosen. Choose at least one.")
 
@@ -110,6 +99,14 @@ def _read_tables(grids: Sequence[Grid], choices: Choices, known_key: KeyFile | N
         responses = replace(responses, notices=notices)
         notices += gap_notices(responses)
     return Reading(tables, notices, students, tuple(faults), tuple(log.queries), responses, new_tests)
+
+
+def _key_sheet(grids: Sequence[Grid]) -> KeyFile | None:
+    """Return the key on a sheet that is named for it. Such a sheet may also just explain the file's codes."""
+    with suppress(InputError):
+        if len(sheets := [grid for grid in grids if keyword(grid.sheet) in ("key", "answerkey")]) == 1:
+            return read_key_file(sheets)
+    return None
 
 
 @contextmanager

@@ -152,10 +152,11 @@ class ReadingLog:
         """Record a notice about a whole table. One that holds for several tables is given once."""
         notice = Notice(kind, **fields)
         at, names = self._shared.setdefault(replace(notice, cells=()), (len(self._notices), []))
-        names.append(table.grid.sheet or table.grid.file)
-        if len(names) == 1:
-            self._notices.append(replace(notice, sources=(table.grid.title,)))
-        else:
+        if not names:
+            self._notices.append(replace(notice, sources=(table.source,)))
+        if not (table.of_one_student and table.source in names):
+            names.append(table.source if table.of_one_student else table.grid.sheet or table.grid.file)
+        if len(names) > 1:
             self._notices[at] = replace(self._notices[at], sources=tuple(names))
         if origins is not None:
             self._origins[at].append(origins)

@@ -40,7 +40,7 @@ def read_roster(file: Path | Sequence[Grid], task: Task | None = None) -> Roster
         Notice(NoticeKind.LIST_SHEET_LEFT_OUT, sources=(t.grid.title,)) for t in tables if t not in lists
     ]
     if guessed := tuple(dict.fromkeys(t.headings[at] for t in lists for at in t.guessed if t.headings[at])):
-        notices.append(Notice(NoticeKind.LIST_COLUMNS_GUESSED, names=guessed, sources=(tables[0].grid.file,)))
+        notices.append(Notice(NoticeKind.COLUMNS_GUESSED, names=guessed, sources=(tables[0].grid.file,)))
     frames = [_frame(table, table.grid.sheet if len(lists) > 1 else "") for table in lists]
     everyone = pd.concat(frames, keys=range(len(frames))).fillna("")
     frame = everyone[~(everyone.duplicated() & ((everyone["id"] != "") | (everyone["email"] != "")))]

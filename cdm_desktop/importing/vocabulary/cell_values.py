@@ -28,7 +28,11 @@ BLANK = frozenset({"blank", "omit", "omitted", "_", "<unanswered>"})
 
 CHECKS, CROSSES = frozenset("✓✔✅☑√"), frozenset("x×✕✖")
 _WORDS = dict.fromkeys(TRUE | CHECKS, 1.0) | dict.fromkeys((*FALSE, *"✗✘❌"), 0.0)
-_MARKS = _WORDS | dict.fromkeys((*YES, *"○◯〇⭕o"), 1.0) | dict.fromkeys((*NO, *CROSSES), 0.0)
+_MARKS = (
+    _WORDS
+    | dict.fromkeys((*YES, *"○◯〇⭕o+v", "sim", "да"), 1.0)
+    | dict.fromkeys((*NO, *CROSSES, "não", "нет"), 0.0)
+)
 _TICKS = {"checked": 1.0, "selected": 1.0, "x": 1.0, "unchecked": 0.0, "unselected": 0.0, "": 0.0}
 _FRACTION = re.compile(r"(\d{1,3}(?:[.,]\d+)?)/([1-9]\d{0,2}(?:[.,]\d+)?)")
 _INITIALS = {"true": "t", "false": "f", "yes": "y", "no": "n"}

@@ -1,4 +1,7 @@
-"""Headings and row labels in Spanish, French, German and Chinese, so that readers need know only English."""
+"""Headings and row labels in Spanish, French, German and Chinese, so that readers need know only English.
+
+The words for a key, a maximum and a total, which no cell can always stand in for, are in further languages.
+"""
 
 import re
 
@@ -29,12 +32,15 @@ _WORDS = {
     "question": "pregunta ejercicio exercice frage aufgabe 题 题号 题目",
     "answer": "respuesta reponse antwort 答案",
     "rightanswer": "respuestacorrecta reponsecorrecte bonnereponse richtigeantwort 正确答案 标准答案",
-    "key": "clave corrige losung",
+    "key": "clave corrige losung gabarito chiave sleutel kunci kuncijawaban đapan cevapanahtari "
+    "cevapanahtarı klucz ключ 正答 正解 정답",
     "points": "puntos punkte",
     "score": "puntuacion puntaje punktzahl 得分",
     "maxmarks": "maximo puntuacionmaxima puntajemaximo bareme maxpunkte maximalpunktzahl hochstpunktzahl "
-    "满分 分值",
-    "total": "puntuaciontotal scoretotal summe gesamt gesamtpunktzahl 总分 合计 总计",
+    "满分 分值 pontuacaomaxima punteggiomassimo skormaksimal "
+    "điemtoiđa максимум максимальныйбалл 配点 満点 배점 만점",
+    "total": "puntuaciontotal scoretotal summe gesamt gesamtpunktzahl 总分 合计 总计 "
+    "totale totaal summa yhteensa razem toplam jumlah tongđiem итого всего 合計 총점 합계 المجموع",
     "average": "media promedio promediogeneral moyenne moyenneglobale moyennegenerale durchschnitt "
     "mittelwert gesamtdurchschnitt 平均 平均分 得分率 正确率",
     "skill": "habilidad habilidades destreza competencia competencias competence competences kompetenz "
@@ -44,7 +50,7 @@ _WORDS = {
     "prerequisite": "prerrequisito prerrequisitos prerequis voraussetzung voraussetzungen 前置技能 "
     "前置知识点",
 }
-_ENGLISH = {word: english for english, words in _WORDS.items() for word in words.split()}
+_ENGLISH = {unaccented(word): english for english, words in _WORDS.items() for word in words.split()}
 _NUMBERED = re.compile(r"第?(\D*)(\d*)(题?)")
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from cdm_desktop import InputError
+from cdm_desktop.domain.assessments.paper import Paper
 from cdm_desktop.domain.notices import NoticeKind, Remedy
 from cdm_desktop.importing.mapping.roles import Field, Role, RowRole
 from cdm_desktop.importing.qmatrix.pairing import pair
@@ -251,3 +252,110 @@ def test_columns_that_nothing_explains_are_named_by_the_user(read):
 def test_a_row_of_means_is_no_student_among_names_alone(read):
     text = "Nimi,Q1,Q2,Q3|Aino,1,0,1|Eino,0,1,1|Ilmi,1,1,1|Onni,0,0,0|Keskiarvo,0.5,0.5,0.75"
     assert_reads(read(text), SHARES[:4], ("Aino", "Eino", "Ilmi", "Onni"))
+
+
+NAMED = "ID,Name,Q1,Q2,Q3|" + "|".join(
+    f"{line[:3]},{name},{line[4:]}"
+    for name, line in zip(("Ann", "Bo", "Cy", "Di", "Ed"), MARKS.split("|"), strict=True)
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{NAMED}|,Average,0.6,0.4,0.6|,Max,1,1,1|,Alin,0,0,0",
+        f"{NAMED}|,Pojat,0.58,0.33,0.83",
+        f"{NAMED}||Tarkistanut,,,,|NIP 1970,,,,",
+        NAMED.replace("|704", "||5B,,,,|ID,Name,Q1,Q2,Q3|704"),
+        beside(NAMED.replace("ID", "Tunnus"), "Email a@x b@x c@x d@x e@x"),
+        beside(NAMED, "Score 6.5 6.5 9 2 4"),
+        beside(NAMED, "Q1_time 12 40 9 31 18"),
+        "Nro,Q1,,Q2,,Q3,|,Vastaus,Pisteet,Vastaus,Pisteet,Vastaus,Pisteet|701,A,1,C,0,C,1|702,B,0,B,1,C,1"
+        "|703,A,1,B,1,C,1|704,D,0,A,0,B,0|705,A,1,D,0,A,0",
+    ],
+)
+def test_what_surrounds_a_class_invents_no_student_and_loses_no_id(read, text):
+    assert_reads(read(text))
+
+
+def test_another_section_that_the_qmatrix_lacks_does_not_vanish(read):
+    text = beside(f"ID,A1,A2,A3|{MARKS}", "B1 1 0 0 1 1")
+    assert 'no row for "B1"' in str(refusal(read, text, ["A1", "A2", "A3"]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ID,Name,Q1,Q2,Q3|,Flo,A,B,C|701,Ann,A,C,C|702,Bo,B,B,C",
+        "Name,Q1,Q2,Q3|Flo,2,3,2|Ann,1,3,0|Bo,2,0,1|Cy,0,1,2",
+    ],
+)
+def test_a_first_child_is_not_taken_for_the_key_or_the_maxima_unasked(read, text):
+    assert refusal(read, text).remedies == (Remedy.LAYOUT,)
+    assert "Flo" not in read(text, layout="label").students.names
+
+
+def test_a_guardian_is_no_child_and_a_phone_number_no_id(read):
+    text = "Name,Guardian,Phone,Q1,Q2,Q3|Ann,Flo Lee,5550101,1,0,1|Bo,Gus Roy,5550177,0,1,1"
+    assert_reads(read(text), SHARES[:2], ("Ann", "Bo"))
+
+
+def test_a_total_under_an_unknown_heading_stops_a_wrong_key(read):
+    rng = np.random.default_rng(0)
+    right = rng.random((30, 12)) < np.linspace(0.1, 0.95, 30)[:, None]
+    rows = [f"{700 + at},{','.join(np.where(own, 'A', 'B'))},{own.sum()}" for at, own in enumerate(right)]
+    names = [f"Q{n + 1}" for n in range(12)]
+    text = "|".join([f"ID,{','.join(names)},Oikeita", *rows])
+    assert refusal(read, text, names, key="A" * 11 + "B").remedies == (Remedy.IGNORE_TOTALS,)
+    np.testing.assert_array_equal(read(text, names, key="A" * 12).scores, right)
+
+
+def test_a_mistyped_mark_among_letters_and_marks_is_a_fault(read):
+    rows = "|".join(f"{700 + n},A,B,{5 if n == 3 else n % 5}" for n in range(20))
+    assert "cell D6: 5 is above" in str(refusal(read, f"ID,Q1,Q2,Q3|Key,A,B,4|{rows}", layout="marks"))
+
+
+def test_nine_is_a_score_where_the_maximum_is_known_to_be_ten(read):
+    responses = read("ID,Q1|701,9|702,1|703,0", ["Q1"], maxima=(10,))
+    assert_reads(responses, [[0.9], [0.1], [0]], IDS[:3])
+
+
+def test_a_late_students_options_are_marked_by_the_tests_key(read):
+    paper = Paper.of(read("ID,Q1,Q2,Q3|KEY,1,2,3|701,1,2,4"))
+    assert read("ID,Q1,Q2,Q3|702,1,1,1", paper=paper).scores.tolist() == [[1, 0, 0]]
+    assert read("ID,Q1,Q2,Q3|702,1,0,1", paper=paper).scores.tolist() == [[1, 0, 1]]
+
+
+def test_a_key_on_a_sheet_of_its_own_is_used(read, xlsx_file):
+    answers = [line.split(",") for line in f"ID,Q1,Q2,Q3|{LETTERS}".split("|")]
+    assert_reads(read(xlsx_file(Answers=answers, Key=[["Question", "Answer"], [1, "A"], [2, "B"], [3, "C"]])))
+
+
+def test_a_class_on_its_side_beside_an_upright_one_is_not_dropped(read, xlsx_file):
+    rows = [line.split(",") for line in MARKS.split("|")]
+    turned = zip(["Question", "Q1", "Q2", "Q3"], *rows[2:], strict=True)
+    assert_reads(read(xlsx_file(A=[["ID", "Q1", "Q2", "Q3"], *rows[:2]], B=turned)))
+
+
+def test_no_notice_names_a_students_own_sheet(read, xlsx_file):
+    names = ("Ann Lee", "Bo Roy", "Cy Poe")
+    sheets = {
+        name: [
+            ["Question", "Score", "Note"],
+            *([n + 1, share, "-"] for n, share in enumerate(shares)),
+            ["Total", sum(shares)],
+        ]
+        for name, shares in zip(names, SHARES, strict=False)
+    }
+    assert_reads(responses := read(xlsx_file(**sheets)), SHARES[:3], names)
+    assert responses.notices and not any(name in repr(responses.notices) for name in names)
+
+
+def test_an_average_far_down_a_long_sheet_is_no_student(read):
+    rows = [f"{7000 + n},{n % 2},{n // 2 % 2},1" for n in range(1300)]
+    rows.insert(1100, "Class average,0.5,0.5,1")
+    assert len(read("|".join(["ID,Q1,Q2,Q3", *rows])).students) == 1300
+
+
+def test_a_layout_that_is_named_is_taken_or_refused(read):
+    assert 'no layout "colums"' in str(refusal(read, NAMED, layout="colums"))

@@ -11,7 +11,7 @@ import numpy as np
 from cdm_desktop.domain.arrays import Integers
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.importing.files.grid import Grid, Texts, error_problem
-from cdm_desktop.importing.files.reader import read_grids
+from cdm_desktop.importing.files.reader import grids_of
 from cdm_desktop.importing.mapping.known_headings import part_of, role_of
 from cdm_desktop.importing.mapping.roles import Role
 from cdm_desktop.importing.vocabulary.cell_values import (
@@ -95,9 +95,9 @@ def accepted_answers(text: str) -> tuple[str, ...]:
     return () if holds_nothing(text) else (answer_label(text),)
 
 
-def read_key_file(path: Path) -> KeyFile:
+def read_key_file(file: Path | Sequence[Grid]) -> KeyFile:
     """Return the keys in a file. Several forms may have a key each, or a column that names them."""
-    grid = max(read_grids(path), key=lambda grid: any(map(_heads_answers, grid.header)))
+    grid = max(grids_of(file), key=lambda grid: any(map(_heads_answers, grid.header)))
     texts, places = _line_per_question(grid)
     asked = _name_column(texts)
     headings, top = _headings(texts, asked)

@@ -1,10 +1,11 @@
 """The sums of the scores against the file's own totals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from cdm_desktop.domain.arrays import Floats, Integers
+from cdm_desktop.domain.arrays import Flags, Floats, Integers
 from cdm_desktop.domain.assessments.responses import Gap
 from cdm_desktop.domain.errors import counted
 from cdm_desktop.domain.notices import Notice, NoticeKind, Remedy
@@ -20,6 +21,7 @@ _ROUNDING = 0.005
 """The most by which a figure with two decimals has been rounded."""
 _CLOSE = 0.8
 """The share of students who must agree on a scale that the file does not state."""
+_EXACT = 0.95
 _FEWEST_TOTALS = 3
 """With fewer different totals, a scale or a column may fit by chance."""
 
@@ -32,20 +34,30 @@ class Comparison:
     theirs: Floats
     compared: int
     differing: Integers
+    rescaled: bool = False
 
     @property
     def agreement(self) -> float:
         return 1 - len(self.differing) / self.compared
+
+    @property
+    def is_near(self) -> bool:
+        """Return whether the figures are so like our sums that they must be meant for them."""
+        both = ~np.isnan(self.theirs) & (self.ours > 0)
+        ours, theirs = self.ours[both], self.theirs[both]
+        if len(ours) < 8 or not (np.ptp(ours) and np.ptp(theirs)):
+            return False
+        return bool(np.corrcoef(ours, theirs)[0, 1] > 0.8 and 0.9 < theirs.mean() / ours.mean() < 1.5)
 
 
 def best_total(
     responses: ResponseRows, table: Table, columns: list[int], *, headed: bool = True
 ) -> Comparison | None:
     """Return the closest of these columns to the scores' sums, or None if none can be compared."""
-    if responses.from_log or not columns:
+    if not columns:
         return None
     found = (_compare(responses, table, column, headed) for column in columns)
-    return max(filter(None, found), key=lambda each: each.agreement, default=None)
+    return max(filter(None, found), key=lambda each: (each.agreement, each.is_near), default=None)
 
 
 def _compare(responses: ResponseRows, table: Table, column: int, headed: bool) -> Comparison | None:
@@ -60,7 +72,7 @@ def _compare(responses: ResponseRows, table: Table, column: int, headed: bool) -
         return None
 
     def compared(ours: Floats, tolerance: float) -> Comparison:
-        differing = np.flatnonzero(rows & (np.abs(ours - theirs) > tolerance))
+        differing = np.flatnonzero(rows & ~(np.abs(ours - theirs) <= tolerance))
         return Comparison(column, ours, theirs, int(rows.sum()), differing)
 
     out_of = table.columns[column].maximum or points.sum()
@@ -71,13 +83,19 @@ def _compare(responses: ResponseRows, table: Table, column: int, headed: bool) -
     scales = [compared(100 * sums / most, 0.51) for most in (points.sum(), given)]
     if "correct" in keyword(table.grid.header[column]):
         scales.append(compared((responses.scores == 1).sum(axis=1, dtype=float), 0))
-    if spread >= _FEWEST_TOTALS and sums[rows].any():
-        # A platform may scale the total to a grade of its own, to one decimal.
-        grade = sums * np.median(theirs[rows & (sums > 0)] / sums[rows & (sums > 0)])
-        scales.append(compared(grade, min(0.1, float(theirs[rows].max()) / 50)))
-    return max(
-        [summed, *(each for each in scales if each.agreement > _CLOSE)], key=lambda each: each.agreement
-    )
+    if spread >= _FEWEST_TOTALS and rows.sum() > 4:
+        scales.append(compared(_as_grades(sums, theirs, rows), 1e-9))
+    close = (replace(each, rescaled=True) for each in scales if each.agreement > _CLOSE)
+    return max([summed, *close], key=lambda each: each.agreement)
+
+
+def _as_grades(sums: Floats, theirs: Floats, rows: Flags) -> Floats:
+    """Return the usual figure for each row's sum (rows,), if those rise with the sums as grades do."""
+    usual = pd.Series(theirs[rows]).groupby(sums[rows].round(3)).median()
+    grades = usual.reindex(sums.round(3)).to_numpy()
+    # A question that is left out also leaves a figure that rises with the sum, but not one for each sum.
+    fits = usual.is_monotonic_increasing and np.mean(grades[rows] == theirs[rows]) > _EXACT
+    return grades if fits else np.full(len(sums), np.nan)
 
 
 def check_totals(responses: ResponseRows, table: Table, choices: Choices, log: ReadingLog) -> None:
@@ -116,7 +134,7 @@ def check_totals(responses: ResponseRows, table: Table, choices: Choices, log: R
     notice = Notice(
         NoticeKind.TOTALS_DIFFER,
         names=(heading,),
-        sources=(table.grid.title,),
+        sources=(table.source,),
         cells=(table.grid.address(responses.rows[at], total.column),),
         count=len(total.differing),
         values=figures,

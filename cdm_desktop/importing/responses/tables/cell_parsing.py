@@ -59,6 +59,8 @@ class CellReader:
     log: ReadingLog
     absences: frozenset[str]
     """The user's own codes for no score, in small letters."""
+    most_points: float
+    """The highest maximum that is known from elsewhere, up to which no figure is a code."""
     codes: set[str] = field(default_factory=set)
     """The texts that were read as "not given"."""
     penalised: list[Integers] = field(default_factory=list)
@@ -172,10 +174,11 @@ class CellReader:
             maximum = max(
                 1 if cell.endswith("%") else most for cell, most in zip(cells, own, strict=True) if most
             )
-        points = np.array([self.marks.get(text, number(text)) for text in texts], float)
+        marks = self.marks and marks_in({*self.marks, *texts})
+        points = np.array([marks.get(text, number(text)) for text in texts], float)
         gaps = np.zeros(len(texts), np.int8)
         may_be_coded = maximum in (None, 1) and not (varies or layout.hides_maxima or layout.has_penalties)
-        coded = _missing_codes(points) if may_be_coded else set()
+        coded = {code for code in _missing_codes(points) if may_be_coded and not 0 < code <= self.most_points}
         for code, text in enumerate(texts):
             word, unread = text.lower(), np.isnan(points[code])
             if text in layout.skips or word in BLANK:

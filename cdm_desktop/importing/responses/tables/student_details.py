@@ -76,7 +76,7 @@ def read_students(table: Table, rows: Integers, log: ReadingLog) -> tuple[Studen
         if (
             problem := error_problem(ids[at])
             if ids[at]
-            else "this row has no ID or name. Type one in, or remove it."
+            else 'this row has no ID or name. Type one in, or "KEY" if it is the key, or remove it.'
         ):
             log.fault(table, rows[at], who[0], problem)
     codes, spellings = pd.factorize(texts(Role.FORM))
@@ -89,8 +89,6 @@ def _details(table: Table, rows: Integers, column: int) -> Texts:
     texts, role = table.grid.cells[rows, column], table.columns[column].role
     for nobody in _NOBODY.get(role, ()):
         texts[texts == nobody] = ""
-    if role in (Role.ID, Role.STUDENT, Role.CLASS) and any(
-        text.endswith((".0", ",0", ".00")) for text in table.grid.columns[column].counts
-    ):
+    if role in (Role.ID, Role.STUDENT, Role.CLASS) and re.search(r"[.,]0+$", "\n".join(texts), re.MULTILINE):
         return np.array([*map(without_point_zero, texts)], object)
     return texts

@@ -12,10 +12,10 @@ from cdm_desktop.domain.assessments.responses import AnswerKey, BlankRule, Gap, 
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.domain.notices import NoticeKind, Remedy
 from cdm_desktop.domain.task import Task
-from cdm_desktop.importing.files.grid import error_problem
+from cdm_desktop.importing.files.grid import column_letters, error_problem
 from cdm_desktop.importing.layouts import plain as plain_layout
 from cdm_desktop.importing.mapping.line import Line
-from cdm_desktop.importing.mapping.roles import PER_QUESTION, Role, RowRole
+from cdm_desktop.importing.mapping.roles import IDENTIFYING, PER_QUESTION, Role, RowRole
 from cdm_desktop.importing.mapping.row_roles import by_label
 from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.choices import Choices
@@ -67,7 +67,11 @@ def read_table(
     for problem in grid.problems:
         log.fault(table, *problem)
     _check_ambiguous_max(table, log)
-    reader = CellReader(table, table.student_rows, labels, log, frozenset(map(str.lower, choices.absent)))
+    known = [each.points for each in choices.paper.questions] if choices.paper else []
+    most = max([0, *known, *(choices.maxima if isinstance(choices.maxima, tuple) else ())])
+    reader = CellReader(
+        table, table.student_rows, labels, log, frozenset(map(str.lower, choices.absent)), most
+    )
     read = read_log(reader, choices) if table.having(Role.QUESTION) else _read_rows(reader, task)
     settle_strange_words(reader, read.rows)
     _settle_codes(reader, read.rows, choices)
@@ -110,6 +114,15 @@ def _note_assumptions(reader: CellReader) -> None:
         log.notice(table, NoticeKind.LAYOUT_USED, values=(table.layout.name,))
     if table.turned:
         log.notice(table, NoticeKind.TURNED)
+    if "marks" in table.guesses:
+        log.notice(table, NoticeKind.KEY_GIVES_MAXIMA)
+    described = [
+        grid.columns[at] for at in table.having(*IDENTIFYING, Role.CLASS) if at not in table.chosen.roles
+    ]
+    if guessed := tuple(
+        each.heading for each in described if each.heading and not each.role and not table.turned
+    ):
+        log.notice(table, NoticeKind.COLUMNS_GUESSED, names=guessed)
     if left_out := tuple(
         dict.fromkeys(filter(None, (grid.header[at] for at in table.having(Role.OTHER, Role.TOTAL))))
     ):
@@ -118,7 +131,7 @@ def _note_assumptions(reader: CellReader) -> None:
         # A notice is stored, so it gives no label that might name a child.
         cells = tuple(_first_cell(line) for line in lines)
         labels = tuple(
-            line.label if line.label and names_nobody(line.label) else f"row {line.row + 1}" for line in lines
+            line.label if line.label and names_nobody(line.label) else _row_name(line) for line in lines
         )
         log.notice(table, NoticeKind.ROWS_LEFT_OUT, values=labels, cells=cells)
     for row, role in table.rows.items():
@@ -132,6 +145,11 @@ def _note_assumptions(reader: CellReader) -> None:
         log.notice(table, NoticeKind.READ_AS_NOT_GIVEN, values=tuple(sorted(reader.codes)))
     if reader.penalised:
         log.notice(table, NoticeKind.PENALTIES_IGNORED, count=sum(map(len, reader.penalised)))
+
+
+def _row_name(line: Line) -> str:
+    column = line.table.grid.in_file(line.row, 0)[1]
+    return f"column {column_letters(column)}" if line.table.turned else f"row {line.row + 1}"
 
 
 def _first_cell(line: Line) -> str:
@@ -204,7 +222,7 @@ def _maximum(reader: CellReader, columns: dict[Role, int]) -> float | None:
     table, places = reader.table, [columns[role] for role in (Role.SCORE, Role.ANSWER) if role in columns]
     if (stated := table.columns[places[0]].maximum) is not None:
         return stated
-    for row, column in product(table.rows_of(RowRole.MAXIMA)[-1:], places):
+    for row, column in product(table.rows_of(RowRole.MAXIMA)[:1], places):
         if (points := number((text := table.grid.cells[row, column]).lstrip("/ "))) > 0:
             return points
         if text:
