@@ -100,7 +100,10 @@ def _are_answers(part: BlockPart, scores: BlockPart) -> bool:
         for given, earned in zip(part.columns, scores.columns, strict=True):
             pairs = {pair for pair in zip(given.cells, earned.cells, strict=False) if all(pair)}
             # One answer earns one score, apart from a slip in the marking or a written question.
-            decides.append(len(pairs) <= len({answer for answer, _ in pairs}) + 1 and not given.is_distinct)
+            decides.append(
+                len(pairs) <= len({answer for answer, _ in pairs}) + 1
+                and (given.has_letters or not given.is_distinct)
+            )
         return 3 * sum(decides) >= len(decides)
     return not any(column.has_dates for column in part.columns)
 

@@ -58,14 +58,8 @@ def _with_keyed_columns(table: Table, expected: Expected) -> Table:
         number(stated[at]) if number(stated[at]) > 0 else 1 for at in table.having(Role.SCORE, Role.ANSWER)
     )
 
-    def has_maximum(at: int) -> bool:
-        most = question_column(columns[at].heading).maximum or number(stated[at])
-        if not (columns[at].has_scores and most > 0):
-            return False
-        # So has a total or a percentage, which is never less than the sum of the scores.
-        rows = table.student_rows[:SAMPLE_ROWS]
-        sums = sum(np.nan_to_num(numbers_in(table.grid, rows, each)) for each in table.having(Role.SCORE))
-        return bool(np.mean(numbers_in(table.grid, rows, at) < sums - 0.1) > 0.2) or most < worth / 2
+    def maximum(at: int) -> float:
+        return question_column(columns[at].heading).maximum or number(stated[at])
 
     def has_key(at: int) -> bool:
         # The key's row may have a remark, which is unlike the answers.
@@ -76,8 +70,25 @@ def _with_keyed_columns(table: Table, expected: Expected) -> Table:
         )
         return bool((keys and own) or (expected.key and expected.key.first(columns[at].heading)))
 
-    table = _with_questions(table, filter(has_maximum, _unexplained(table)), Role.SCORE)
+    bounded = [at for at in _unexplained(table) if columns[at].has_scores and maximum(at) > 0]
+    # A total has a maximum too. If one that is taken for a total is none, the totals will differ.
+    totals = [
+        at
+        for at in bounded
+        if maximum(at) in (worth, 100) or (maximum(at) > worth / 2 and not table.having(Role.TOTAL))
+    ]
+    totals = [at for at in totals if not _falls_short(table, at)]
+    table = _with_questions(
+        table.with_roles(dict.fromkeys(totals, Role.TOTAL)), {*bounded} - {*totals}, Role.SCORE
+    )
     return _with_questions(table, filter(has_key, _unexplained(table)), Role.ANSWER)
+
+
+def _falls_short(table: Table, column: int) -> bool:
+    """Return whether a column is often below the sum of the scores, as no total is."""
+    rows = table.student_rows[:SAMPLE_ROWS]
+    sums = sum(np.nan_to_num(numbers_in(table.grid, rows, at)) for at in table.having(Role.SCORE))
+    return bool(np.count_nonzero(numbers_in(table.grid, rows, column) < sums - 0.1) > len(rows) / 10)
 
 
 def _without_unused_bubbles(table: Table, expected: Expected) -> Table:

@@ -46,13 +46,13 @@ def _bounds(log: LogSample, scores: int, maxima: int) -> bool:
     """Return whether the scores never pass these figures, and often reach them."""
     points, most = log.numbers(scores), log.numbers(maxima)
     bounded = log.columns[maxima].has_scores and not ((points > most) | (most > _MOST_POINTS)).any()
-    return bounded and bool(np.mean(points == most) > 0.1)
+    return bounded and bool(np.count_nonzero(points == most) > len(most) / 10)
 
 
 def with_options(log: LogSample, parts: Parts, free: Sequence[int], students: Sequence[int]) -> Parts:
     """Return the parts of a row per option, if every student has the same several rows for a question."""
     question, answers = log.question, log.distinct(log.question, *students)
-    if len(log.rows) < 1.5 * answers:
+    if len(log.rows) <= 1.5 * answers:
         return parts
     together = ~np.logical_or.reduce([log.changes(at) for at in (question, *students)])
     varying = [at for at in (*parts.values(), *free) if log.changes(at)[together].any()]

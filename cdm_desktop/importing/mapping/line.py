@@ -55,11 +55,10 @@ class Line:
 
     @property
     def may_be_a_child(self) -> bool:
-        """Return whether it has an ID, or words where the others have their names."""
-        coded = coded_columns(self.table)
-        return self.has_id or any(
-            self.texts[at] in self.names for at in self.table.having(*IDENTIFYING) if at not in coded
-        )
+        """Return whether it has an ID, if only 0, or words where the others have their names."""
+        coded, who = coded_columns(self.table), self.table.having(*IDENTIFYING)
+        named = any(self.texts[at] in self.names for at in who if at not in coded)
+        return self.has_id or named or any(self.texts[at].isdecimal() for at in who)
 
     @property
     def has_id(self) -> bool:

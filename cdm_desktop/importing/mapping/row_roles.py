@@ -195,11 +195,17 @@ def _gives_maxima(line: Line, key: KeyFile | None, unnamed: bool) -> bool:
         not (key or line.has_id or any(column.maximum for column in table.columns))
         and len(table.student_rows) > 2
     )
-    if (
-        not figures
-        or not all(value > 0 for value in figures)
-        or not (unnamed or (wanted and max(figures) > 1))
-    ):
+    if not figures or not all(value > 0 for value in figures):
+        return False
+    if max(figures) > 1:
+        likely = unnamed or wanted
+    else:
+        likely = (
+            unnamed
+            and len(figures) == len(table.questions)
+            and not any(map(str.isdecimal, line.texts[: line.cells[0][0]]))
+        )
+    if not likely:
         return False
     return all(number(text) >= max(column.numbers, default=0) for column, text in _beside_students(line))
 

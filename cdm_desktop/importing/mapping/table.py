@@ -1,7 +1,7 @@
 """A file or sheet with its column mapping, which alone decides how it is read."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -112,11 +112,15 @@ class Table:
 
     def first_filled(self, rows: Integers, columns: list[int]) -> Texts:
         """Return each row's first text in these columns that is not empty: (rows,)."""
-        texts = np.full(len(rows), "", object)
-        for done, column in enumerate(columns):
-            found = self.grid.cells[rows, column]
-            texts = np.where(texts == "", found, texts) if done else found
-        return texts
+        return first_filled(len(rows), (self.grid.cells[rows, column] for column in columns))
+
+
+def first_filled(count: int, columns: Iterable[Texts]) -> Texts:
+    """Return the first text that is not empty in each of this many rows: (count,)."""
+    texts = np.full(count, "", object)
+    for done, column in enumerate(columns):
+        texts = np.where(texts == "", column, texts) if done else column
+    return texts
 
 
 def numbers_in(grid: Grid, rows: Integers, column: int) -> Floats:

@@ -93,10 +93,6 @@ class _Candidate:
         return paired, 0 < paired == len(self.qmatrix.questions)
 
 
-def read_qmatrix(path: Path, task: Task | None = None) -> QMatrix:
-    return read_blueprint(path, task).qmatrix
-
-
 def possible_qmatrices(grids: Sequence[Grid]) -> tuple[QMatrix, ...]:
     """Return each Q-matrix that a file may hold, the likeliest first. Faulty sheets are passed over."""
     tables = [_table(grid) for grid in grids if len(grid.filled_rows)]

@@ -37,7 +37,7 @@ _WORDS = {
     "points": "puntos punkte",
     "score": "puntuacion puntaje punktzahl 得分",
     "maxmarks": "maximo puntuacionmaxima puntajemaximo bareme maxpunkte maximalpunktzahl hochstpunktzahl "
-    "满分 分值 pontuacaomaxima punteggiomassimo skormaksimal "
+    "满分 分值 pontuacaomaxima punteggiomassimo skormaksimal skormaks максбалл "
     "điemtoiđa максимум максимальныйбалл 配点 満点 배점 만점",
     "total": "puntuaciontotal scoretotal summe gesamt gesamtpunktzahl 总分 合计 总计 "
     "totale totaal summa yhteensa razem toplam jumlah tongđiem итого всего 合計 총점 합계 المجموع",

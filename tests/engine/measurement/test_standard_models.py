@@ -15,7 +15,7 @@ from cdm_desktop.engine.estimation import convergence, methods
 from cdm_desktop.engine.fitting import fit, success_errors
 from cdm_desktop.engine.inference.enumeration import MOST_SKILLS
 from cdm_desktop.importing.qmatrix.prerequisites import read_prerequisites
-from cdm_desktop.importing.qmatrix.reader import read_qmatrix
+from cdm_desktop.importing.qmatrix.reader import read_blueprint
 from cdm_desktop.importing.responses.reader import read_responses
 from tests.cohorts import cohort
 
@@ -42,7 +42,10 @@ def diagnose(answers, qmatrix, method, arrows=()):
 def beside_r(shared, name):
     data, model, *strict = name.split("-")
     folder = shared / "data" / data
-    answers, qmatrix = read_responses([folder / "responses.csv"]), read_qmatrix(folder / "qmatrix.csv")
+    answers, qmatrix = (
+        read_responses([folder / "responses.csv"]),
+        read_blueprint(folder / "qmatrix.csv").qmatrix,
+    )
     qmatrix = qmatrix.select(answers.question_names, qmatrix.skills)
     arrows = read_prerequisites(folder / "prerequisites.csv", qmatrix.skills) if strict else Prerequisites()
     ours = fit(answers.scores, qmatrix, arrows, Method("ml", model, bool(strict)), None, Task())

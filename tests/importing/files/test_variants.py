@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from cdm_desktop import InputError
 from cdm_desktop.importing.files.reader import read_grids
 from cdm_desktop.importing.qmatrix.prerequisites import read_prerequisites
-from cdm_desktop.importing.qmatrix.reader import read_qmatrix
+from cdm_desktop.importing.qmatrix.reader import read_blueprint
 from cdm_desktop.importing.responses.reader import read_responses
 
 RESPONSES = [
@@ -112,7 +112,10 @@ def test_a_qmatrix_reads_the_same_however_it_was_saved(shared, tmp_path, name, h
     source = shared / "exports/qmatrix" / name
     # Windows-1252 has no tick.
     table = [[re.sub("[✓✔]", "x", cell) for cell in row] for row in table_of(source)]
-    read, clean = read_qmatrix(saved(tmp_path / "variant.csv", table, **habit)), read_qmatrix(source)
+    read, clean = (
+        read_blueprint(saved(tmp_path / "variant.csv", table, **habit)).qmatrix,
+        read_blueprint(source).qmatrix,
+    )
     assert (folded(read.questions), folded(read.skills)) == (folded(clean.questions), folded(clean.skills))
     np.testing.assert_array_equal(read.needs, clean.needs)
 
@@ -133,6 +136,6 @@ def test_damaged_input_raises_nothing_but_input_errors(shared, tmp_path, name):
             scores = read_responses([path]).scores
             assert not ((scores < 0) | (scores > 1)).any()
         with suppress(InputError):
-            assert read_qmatrix(path).needs.any(axis=1).all()
+            assert read_blueprint(path).qmatrix.needs.any(axis=1).all()
         with suppress(InputError):
             read_prerequisites(path, ["Q1", "Q2"])

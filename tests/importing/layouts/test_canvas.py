@@ -7,7 +7,7 @@ import cdm_desktop
 from cdm_desktop.domain.edits.assessment_edits import new_project, with_answers
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.importing.qmatrix.pairing import UnpairedError, pair
-from cdm_desktop.importing.qmatrix.reader import read_qmatrix
+from cdm_desktop.importing.qmatrix.reader import read_blueprint
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.reader import read_responses
 from cdm_desktop.jobs.files import open_project, save_project
@@ -86,8 +86,8 @@ def test_a_reopened_project_still_does_not_pair_by_place(csv_file, tmp_path):
     )
     responses = open_project(tmp_path / "a.cdm").assessment.responses
     with pytest.raises(UnpairedError):
-        pair(responses, read_qmatrix(csv_file(NUMBERED, "q.csv")))
-    paired = pair(responses, read_qmatrix(csv_file(qmatrix(TEXTS), "q.csv")))
+        pair(responses, read_blueprint(csv_file(NUMBERED, "q.csv")).qmatrix)
+    paired = pair(responses, read_blueprint(csv_file(qmatrix(TEXTS), "q.csv")).qmatrix)
     assert paired.qmatrix.labels == tuple(map(str, SHUFFLED))
 
 

@@ -5,7 +5,7 @@ from cdm_desktop import InputError
 from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.skills.skill import SkillWording
 from cdm_desktop.importing.qmatrix.prerequisites import read_prerequisites
-from cdm_desktop.importing.qmatrix.reader import read_qmatrix
+from cdm_desktop.importing.qmatrix.reader import read_blueprint
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.jobs.load import load_qmatrix, load_responses
 from cdm_desktop.reports.notices import sentence, sentences_of
@@ -38,7 +38,7 @@ def tags(qmatrix):
     ],
 )
 def test_every_layout_gives_the_same_qmatrix(csv_file, text):
-    read = read_qmatrix(csv_file(text))
+    read = read_blueprint(csv_file(text)).qmatrix
     assert (read.skills, tags(read)) == (SKILLS, TAGS)
 
 
@@ -59,7 +59,7 @@ def test_skills_are_described_on_a_second_sheet(xlsx_file):
 
 def test_all_of_a_qmatrixs_faults_are_given_at_once(csv_file):
     with pytest.raises(InputError, match=r"(?s)C2.*A3.*no skill.*A4.*twice.*B4.*#REF!"):
-        read_qmatrix(csv_file("Item,A,B\nQ1,1,l\nQ2,0,0\nq1,#REF!,1\n"))
+        read_blueprint(csv_file("Item,A,B\nQ1,1,l\nQ2,0,0\nq1,#REF!,1\n")).qmatrix
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_a_square_of_prerequisites_says_which_way_it_was_read(csv_file):
 
 def test_every_shared_qmatrix_pairs_with_every_export(shared):
     folder = shared / "exports"
-    expected = tags(read_qmatrix(folder / "qmatrix/ones.csv"))
+    expected = tags(read_blueprint(folder / "qmatrix/ones.csv").qmatrix)
     special = {
         "letters": Choices(key=folder / "responses/key.csv"),
         "zipgrade-web": Choices(forms="same"),

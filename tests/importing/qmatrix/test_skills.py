@@ -5,13 +5,13 @@ from cdm_desktop import InputError
 from cdm_desktop.domain.skills.qmatrix import QMatrix
 from cdm_desktop.importing.qmatrix.pairing import pair_questions
 from cdm_desktop.importing.qmatrix.prerequisites import read_prerequisites
-from cdm_desktop.importing.qmatrix.reader import read_qmatrix
+from cdm_desktop.importing.qmatrix.reader import read_blueprint
 
 SKILLS = ("Adding", "Long division")
 
 
 def test_a_qmatrix_takes_ones_or_ticks_and_keeps_a_skill_with_no_question(csv_file):
-    read = read_qmatrix(csv_file("Blueprint\nQuestion;A;B;C;\nQ1;1;0;;\nQ2;x;1,0;;\n"))
+    read = read_blueprint(csv_file("Blueprint\nQuestion;A;B;C;\nQ1;1;0;;\nQ2;x;1,0;;\n")).qmatrix
     assert (read.questions, read.skills) == (("Q1", "Q2"), ("A", "B", "C"))
     assert read.needs.tolist() == [[1, 0, 0], [1, 1, 0]]
 
@@ -26,7 +26,7 @@ def test_a_qmatrix_takes_ones_or_ticks_and_keeps_a_skill_with_no_question(csv_fi
 )
 def test_a_faulty_qmatrix_is_refused_at_its_cell(csv_file, text, message):
     with pytest.raises(InputError, match=message):
-        read_qmatrix(csv_file(text))
+        read_blueprint(csv_file(text)).qmatrix
 
 
 @pytest.mark.parametrize("names", [("Q2", "Q1"), ("q 2", "q1"), ("Question 02", "1"), ("Q. 2 /1.00", "Stu1")])

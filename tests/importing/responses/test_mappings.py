@@ -8,7 +8,7 @@ from cdm_desktop.domain.assessments.paper import Paper
 from cdm_desktop.domain.notices import NoticeKind, Remedy
 from cdm_desktop.importing.mapping.roles import Field, Role, RowRole
 from cdm_desktop.importing.qmatrix.pairing import pair
-from cdm_desktop.importing.qmatrix.reader import read_qmatrix
+from cdm_desktop.importing.qmatrix.reader import read_blueprint
 from cdm_desktop.importing.responses.choices import Choices, TableChoices
 from cdm_desktop.importing.responses.reader import read_responses
 
@@ -22,9 +22,9 @@ LETTERS = "701,A,C,C|702,B,B,C|703,A,B,C|704,D,A,B|705,A,D,A"
 @pytest.fixture
 def read(csv_file):
     def paired(text, questions=("Q1", "Q2", "Q3"), key=None, **choices):
-        qmatrix = read_qmatrix(
+        qmatrix = read_blueprint(
             csv_file("Question,Adding\n" + "".join(f"{q},1\n" for q in questions), "q.csv")
-        )
+        ).qmatrix
         key = key and csv_file(key.replace("|", "\n") + "\n", "key.csv")
         path = csv_file(text.replace("|", "\n") + "\n") if isinstance(text, str) else text
         return pair(

@@ -7,7 +7,7 @@ from cdm_desktop.domain.assessments.paper import Paper
 from cdm_desktop.domain.errors import InputError
 from cdm_desktop.importing.qmatrix.pairing import pair
 from cdm_desktop.importing.qmatrix.prerequisites import read_prerequisites
-from cdm_desktop.importing.qmatrix.reader import read_qmatrix
+from cdm_desktop.importing.qmatrix.reader import read_blueprint
 from cdm_desktop.importing.responses.choices import Choices
 from cdm_desktop.importing.responses.reader import read_responses
 from cdm_desktop.importing.roster.reader import read_roster
@@ -150,7 +150,7 @@ def test_a_question_has_its_number_in_any_wording(name):
 
 
 def test_a_number_pairs_with_a_numbered_wording(typed):
-    qmatrix = read_qmatrix(typed("Item,A,B|2. What is 3+3?,0,1|1. What is 2+2?,1,0", "q.csv"))
+    qmatrix = read_blueprint(typed("Item,A,B|2. What is 3+3?,0,1|1. What is 2+2?,1,0", "q.csv")).qmatrix
     paired = pair(read_responses([typed("Name,Q1,Q2|Ana,1,0")]), qmatrix)
     assert paired.qmatrix.needs.tolist() == [[True, False], [False, True]]
 
@@ -169,7 +169,7 @@ def test_a_number_pairs_with_a_numbered_wording(typed):
     ],
 )
 def test_a_typed_qmatrix_gives_each_question_its_skills(typed, text):
-    read = read_qmatrix(typed(text))
+    read = read_blueprint(typed(text)).qmatrix
     needs = {
         q: [read.skills[at] for at in np.flatnonzero(row)]
         for q, row in zip(read.questions, read.needs, strict=True)
@@ -219,6 +219,6 @@ def test_subheadings_and_footnotes_in_a_class_list_are_not_students(typed):
 
 
 def test_a_row_left_out_of_a_qmatrix_with_a_row_per_skill_is_named(typed):
-    read = read_qmatrix(typed("Skill,Q1,Q2,Q3|Add,1,0,0|Take away,0,1,1|Count,1,1,1"))
+    read = read_blueprint(typed("Skill,Q1,Q2,Q3|Add,1,0,0|Take away,0,1,1|Count,1,1,1")).qmatrix
     assert read.skills == ("Add", "Take away")
     assert sentences(read.notices) == ['table.csv: the rows left out of the Q-matrix are "Count".']

@@ -11,7 +11,7 @@ from cdm_desktop.domain.notices import NoticeKind
 from cdm_desktop.domain.students.details import Students
 from cdm_desktop.importing.files.grid import Texts, error_problem
 from cdm_desktop.importing.mapping.roles import IDENTIFYING, Role
-from cdm_desktop.importing.mapping.table import Table
+from cdm_desktop.importing.mapping.table import Table, first_filled
 from cdm_desktop.importing.responses.reading import ReadingLog
 from cdm_desktop.importing.vocabulary.headings import form_name, without_point_zero
 
@@ -49,23 +49,18 @@ def whole_names(names: Texts, first: Texts, last: Texts) -> Texts:
 def read_students(table: Table, rows: Integers, log: ReadingLog) -> tuple[Students, Integers]:
     """Return the students in these rows, and what each is `Known` by: (rows,)."""
 
-    def first_filled(columns: list[int]) -> Texts:
-        texts = np.full(len(rows), "", object)
-        for done, at in enumerate(columns):
-            texts = (
-                np.where(texts == "", _details(table, rows, at), texts) if done else _details(table, rows, at)
-            )
-        return texts
+    def details(columns: list[int]) -> Texts:
+        return first_filled(len(rows), (_details(table, rows, at) for at in columns))
 
     def texts(role: Role) -> Texts:
-        return first_filled(table.having(role))
+        return details(table.having(role))
 
     either = table.having(Role.STUDENT)
     coded = [at for at in either if table.grid.columns[at].mostly(re.compile(r"[\d@]").search)]
-    names = first_filled(table.having(Role.NAME) + [at for at in either if at not in coded])
+    names = details(table.having(Role.NAME) + [at for at in either if at not in coded])
     if table.having(Role.FIRST_NAME, Role.LAST_NAME):
         names = whole_names(names, texts(Role.FIRST_NAME), texts(Role.LAST_NAME))
-    ids = first_filled(table.having(Role.ID) + coded + table.having(Role.EMAIL))
+    ids = details(table.having(Role.ID) + coded + table.having(Role.EMAIL))
     known = np.where(ids == "", Known.NAME, Known.ID).astype(np.int8)
     ids = np.where(known == Known.NAME, names, ids)
     who = table.having(Role.ID) + table.having(*IDENTIFYING - {Role.ID})
