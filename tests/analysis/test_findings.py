@@ -13,7 +13,7 @@ from cdm_desktop.domain.edits.assessment_edits import new_project
 from cdm_desktop.domain.edits.skill_edits import tick, with_prerequisites
 from cdm_desktop.domain.skills.prerequisites import Prerequisites
 from cdm_desktop.domain.task import Task
-from cdm_desktop.importing.responses.choices import stated_choices
+from cdm_desktop.importing.responses.stated_choices import stated_choices
 from cdm_desktop.jobs import load
 from tests.cohorts import cohort
 
@@ -68,7 +68,7 @@ def test_a_wrong_key_on_one_form_is_found_with_the_right_letter(tmp_path):
         table |= {f"Stu{number}": given, f"PriKey{number}": key, f"Points{number}": 1 * (given == key)}
     pd.DataFrame(table).to_csv(tmp_path / "answers.csv", index=False)
     drawn.qmatrix.to_csv(tmp_path / "qmatrix.csv")
-    choices = stated_choices(None, "same", None, "first", None)
+    choices = stated_choices(forms="same")
     test = load.load_responses(new_project(), [tmp_path / "answers.csv"], None, choices)
     test = load.load_qmatrix(test, tmp_path / "qmatrix.csv")
 

@@ -59,7 +59,7 @@ def test_skills_are_described_on_a_second_sheet(xlsx_file):
 
 def test_all_of_a_qmatrixs_faults_are_given_at_once(csv_file):
     with pytest.raises(InputError, match=r"(?s)C2.*A3.*no skill.*A4.*twice.*B4.*#REF!"):
-        read_blueprint(csv_file("Item,A,B\nQ1,1,l\nQ2,0,0\nq1,#REF!,1\n")).qmatrix
+        read_blueprint(csv_file("Item,A,B\nQ1,1,l\nQ2,0,0\nq1,#REF!,1\n"))
 
 
 @pytest.mark.parametrize(

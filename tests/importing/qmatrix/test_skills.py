@@ -26,7 +26,7 @@ def test_a_qmatrix_takes_ones_or_ticks_and_keeps_a_skill_with_no_question(csv_fi
 )
 def test_a_faulty_qmatrix_is_refused_at_its_cell(csv_file, text, message):
     with pytest.raises(InputError, match=message):
-        read_blueprint(csv_file(text)).qmatrix
+        read_blueprint(csv_file(text))
 
 
 @pytest.mark.parametrize("names", [("Q2", "Q1"), ("q 2", "q1"), ("Question 02", "1"), ("Q. 2 /1.00", "Stu1")])
