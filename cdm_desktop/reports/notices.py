@@ -36,7 +36,7 @@ TEMPLATES = {
     Kind.LAYOUT_USED: '{it} was read in the layout "{values[0]}".',
     Kind.TURNED: "{it} has a column for each student, so it was turned.",
     Kind.COLUMNS_LEFT_OUT: "{where}columns that hold no question's scores were left out: {names:8}.",
-    Kind.ROWS_LEFT_OUT: "{where}rows that are no student's were left out: {values}.",
+    Kind.ROWS_LEFT_OUT: "{where}what is no student's was left out: {values}.",
     Kind.ROW_ASSUMED: "{place}what starts here is no student's, and was read as the {values[0]}.",
     Kind.KEY_GIVES_MAXIMA: "{where}the figures in the key's row were read as maximum marks.",
     Kind.NUMBERED: "{where}there is no column of IDs or names, so the students are numbered in order.",

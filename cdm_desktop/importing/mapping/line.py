@@ -33,7 +33,7 @@ class Line:
     def names(self) -> list[str]:
         """Return its ID and names. A row that is no student's has one label in their place, or none."""
         who = (self.texts[at] for at in self.table.having(*IDENTIFYING))
-        return list(dict.fromkeys(text for text in who if text.strip("0") and text != "NA"))
+        return list(dict.fromkeys(text for text in who if text.strip("0-–—") and text != "NA"))
 
     @cached_property
     def labels(self) -> list[str]:

@@ -14,6 +14,7 @@ from cdm_desktop.importing.mapping.summary_rows import closing_rows, sums_up
 from cdm_desktop.importing.mapping.table import Table
 from cdm_desktop.importing.responses.marking.key_file import KeyFile
 from cdm_desktop.importing.vocabulary.cell_values import (
+    DASHES,
     compared,
     holds_nothing,
     is_letters,
@@ -106,11 +107,8 @@ def by_label(line: Line) -> RowRole | None:
     if line.row < table.header_row and not cells:
         return None
     dated = any(not holds_nothing(line.texts[at]) for at in table.having(Role.DATE))
-    spare = (
-        table.having(*IDENTIFYING)
-        and not cells
-        and not any(line.texts[at] for at in table.having(*IDENTIFYING))
-    )
+    who = [line.texts[at] for at in table.having(*IDENTIFYING)]
+    spare = who and all(text in ("", *DASHES) for text in (*who, *cells))
     if line.texts == table.grid.header or spare:
         return RowRole.OTHER
     if _names_maxima(line) or (not line.names and cells and all(map(_OUT_OF.fullmatch, cells))):

@@ -269,6 +269,7 @@ NAMED = "ID,Name,Q1,Q2,Q3|" + "|".join(
         NAMED.replace("|704", "||5B,,,,|ID,Name,Q1,Q2,Q3|704"),
         beside(NAMED.replace("ID", "Tunnus"), "Email a@x b@x c@x d@x e@x"),
         beside(NAMED, "Score 6.5 6.5 9 2 4"),
+        NAMED.replace("|701", "|-,-,-,-,-|701"),
         beside(NAMED, "Q1_time 12 40 9 31 18"),
         "Nro,Q1,,Q2,,Q3,|,Vastaus,Pisteet,Vastaus,Pisteet,Vastaus,Pisteet|701,A,1,C,0,C,1|702,B,0,B,1,C,1"
         "|703,A,1,B,1,C,1|704,D,0,A,0,B,0|705,A,1,D,0,A,0",
