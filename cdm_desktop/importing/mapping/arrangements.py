@@ -96,7 +96,7 @@ def _in_one_tier(grid: ArrangedGrid) -> ArrangedGrid:
         parts = [at for at, text in enumerate(lower) if counts[text] > 1]
         groups = sum(bool(upper[at]) for at in parts)
         if 1 < groups < len(parts) and {counts[lower[at]] for at in parts} == {groups}:
-            spread = list(accumulate(upper, lambda last, own: own or last))
+            spread: list[str] = list(accumulate(upper, lambda last, own: own or last))
             headings = (
                 f"{spread[at]} {text}" if at in parts else text or upper[at] for at, text in enumerate(lower)
             )
