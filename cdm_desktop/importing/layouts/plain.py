@@ -65,7 +65,8 @@ def _forgotten(columns: dict[int, Column], named: list[int]) -> Iterator[int]:
             if (continues or section) and not _ABOUT.search(column.heading):
                 yield at
         elif (worded or not stems) and _may_be_asked(column):
-            beside = named[0] - 1 <= at <= named[-1] + 1
+            # What stands before the questions usually describes the student.
+            beside = named[0] < at <= named[-1] + 1
             if _is_a_sentence(column.heading) if worded else beside:
                 yield at
 
